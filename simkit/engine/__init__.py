@@ -1,0 +1,1 @@
+"""Compiled and generic: the play loop, search, the conformance checks and the compile cache."""

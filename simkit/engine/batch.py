@@ -1,0 +1,167 @@
+"""The compiled loop over a range of blocks: deal, seat, play and add up."""
+
+from typing import Any
+
+from simkit.engine.columns import DECIDED, FIRST_SEAT, LENGTH, NO_WINNER, SHARED, SOLE, TRUNCATED, WHOLE_WIN
+from simkit.engine.contract import invariants, is_raised, score, setup, winners
+from simkit.engine.loop import Table, count_seats, play_out, sit_down
+from simkit.kit import Array, Context, Int8, Int64, List, Me, Record, clear, field
+from simkit.kit.chance import derive
+from simkit.kit.context import MAX_COLUMNS, MAX_SOURCES, UNBOUNDED
+from simkit.kit.primitives import checking
+from simkit.kit.records import MAX_SEATS, Link
+
+BINS = 4096
+ROW_WIDTH = 3 + MAX_SEATS  # outcome, length, the set of winners, each seat's score
+MAX_BLOCK_VALUE = 2**30  # its square can be added to a nearly full total without overflow
+_NEARLY_FULL = 2**61
+_SHARES = (0, *(WHOLE_WIN // sharing for sharing in range(1, MAX_SEATS + 1)))
+
+
+class Histogram(Record):
+    """Exact counts for any values, in a hash table. The loop hands it over long before it is full."""
+
+    used: int
+    values: Array[Int64] = field(BINS)
+    counts: Array[Int64] = field(BINS)
+
+
+class Totals(Record):
+    sums: Array[Int64] = field(MAX_COLUMNS)
+    squares: Array[Int64] = field(MAX_COLUMNS)
+    products: Array[Int64] = field(MAX_COLUMNS)
+    lengths: Histogram
+    winning_scores: Histogram
+    other_scores: Histogram
+    first_with: Array[Int64] = field(4)  # 1 + the first game with each outcome
+    longest: Int64
+    longest_game: Int64
+    shortest: Int64
+    shortest_game: Int64
+
+
+class Ratio(Record):
+    column: int
+    over: int
+
+
+class Job(Record):
+    """What the loop needs to know of a match, and where it leaves its results."""
+
+    players: int
+    source_keys: List[Int64] = field(MAX_SOURCES)
+    seat_keys: Array[Int64] = field(MAX_SEATS)
+    seating_count: int
+    seatings: Link[Array[Array[Int8]]] = field(UNBOUNDED, MAX_SEATS)  # seat -> place in the line-up
+    lineup: Array[Link[Me]] = field(MAX_SEATS)
+    policy_columns: Array[int] = field(MAX_SEATS)  # by place in the line-up
+    columns: int
+    ratios: List[Ratio] = field(MAX_COLUMNS)
+    keeps_rows: bool
+    rows: Link[Array[Int64]] = field(UNBOUNDED)
+    scores: Array[Int64] = field(MAX_SEATS)
+    totals: Totals
+
+
+def begin(state: Any, rules: Any, ctx: Context, table: Table, job: Job, deal: int, seating: int) -> None:
+    """Set up one game. Nothing of an earlier game may reach it."""
+    ctx.game = deal * job.seating_count + seating
+    for source in range(len(job.source_keys)):
+        ctx.chance[source].position = derive(job.source_keys[source], deal)
+    for seat in range(job.players):
+        me = job.lineup[job.seatings[seating][seat]]
+        table.seated[seat] = me
+        sit_down(me, derive(job.seat_keys[seat], deal))
+    clear(state)
+    state.players = job.players
+    setup(state, rules, ctx)
+    invariants(state, rules)
+
+
+def play_games(state: Any, rules: Any, ctx: Context, table: Table, job: Job, first: int, stop: int) -> int:
+    """Play the games from `first` up to `stop`, and return the number of the first one not played.
+
+    It returns early, at the end of a block, when the totals need emptying.
+    """
+    totals = job.totals
+    deal, seating = divmod(first, job.seating_count)
+    for game in range(first, stop):
+        begin(state, rules, ctx, table, job, deal, seating)
+        ended = play_out(state, rules, ctx, table)
+        if is_raised(table.halt):
+            return game
+        _count_game(state, rules, ctx, table, job, seating, ended, game - first)
+        seating += 1
+        if seating == job.seating_count:
+            deal, seating = deal + 1, 0
+            full = _count_block(ctx, job)
+            if (
+                full
+                or max(totals.lengths.used, totals.winning_scores.used, totals.other_scores.used) > BINS // 8
+            ):
+                return game + 1
+    return stop
+
+
+def _count_game(
+    state: Any, rules: Any, ctx: Context, table: Table, job: Job, seating: int, ended: bool, row: int
+) -> None:
+    block, totals, players = ctx.block, job.totals, job.players
+    won = winners(state, rules) if ended else 0
+    if checking() and won >> players != 0:
+        raise IndexError("winners() names a seat that is not at this table")
+    sharing = count_seats(won)
+    outcome = TRUNCATED if not ended else NO_WINNER if sharing == 0 else SOLE if sharing == 1 else SHARED
+    length = min(state.turn, table.max_turns)
+    block[outcome] += 1
+    block[DECIDED] += sharing > 0
+    block[LENGTH] += length
+    _count_value(totals.lengths, length)
+    for seat in range(players):
+        wins = won >> seat & 1
+        points = job.scores[seat] = score(state, rules, seat)
+        block[FIRST_SEAT + seat] += wins * _SHARES[sharing]
+        block[FIRST_SEAT + players + seat] += points
+        block[job.policy_columns[job.seatings[seating][seat]]] += wins * _SHARES[sharing]
+        _count_value(totals.winning_scores if wins else totals.other_scores, points)
+    if totals.first_with[outcome] == 0:
+        totals.first_with[outcome] = ctx.game + 1
+    if row == 0 or length > totals.longest:
+        totals.longest, totals.longest_game = length, ctx.game
+    if row == 0 or length < totals.shortest:
+        totals.shortest, totals.shortest_game = length, ctx.game
+    if job.keeps_rows:
+        start = row * ROW_WIDTH
+        job.rows[start], job.rows[start + 1], job.rows[start + 2] = outcome, length, won
+        for seat in range(players):
+            job.rows[start + 3 + seat] = job.scores[seat]
+
+
+def _count_value(histogram: Histogram, value: int) -> None:
+    place = value & (BINS - 1)
+    while histogram.values[place] != value and histogram.counts[place] != 0:
+        place = (place + 1) & (BINS - 1)
+    if histogram.counts[place] == 0:
+        if histogram.used == BINS - 1:
+            raise OverflowError("one block of games has more than 4,000 different scores or lengths")
+        histogram.values[place] = value
+        histogram.used += 1
+    histogram.counts[place] += 1
+
+
+def _count_block(ctx: Context, job: Job) -> bool:
+    """Move a finished block into the totals, and say whether they are nearly full."""
+    block, totals = ctx.block, job.totals
+    for index in range(len(job.ratios)):
+        totals.products[index] += block[job.ratios[index].column] * block[job.ratios[index].over]
+    largest = fullest = 0
+    for column in range(job.columns):
+        value = block[column]
+        block[column] = 0
+        totals.sums[column] += value
+        totals.squares[column] += value * value
+        largest |= abs(value)
+        fullest |= totals.squares[column]
+    if largest >= MAX_BLOCK_VALUE:
+        raise OverflowError("a score, length or metric adds up to more than a billion in one block of games")
+    return fullest >= _NEARLY_FULL

@@ -1,0 +1,134 @@
+"""Binds the generic code to one game, and makes it runnable in one of three ways."""
+
+import shutil
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import partial
+from hashlib import sha256
+from threading import Lock
+from typing import Any
+
+from simkit.engine import cache, contract
+from simkit.engine.graph import Function, Graph
+from simkit.errors import RunError
+from simkit.kit import Game, Moves, highest, primitives
+from simkit.kit.memory import Row, Struct
+
+Argument = Row | Struct | type[int]
+
+
+class Mode(Enum):
+    FAST = "fast"
+    CHECKED = "checked"  # compiled, with every index, store and invariant checked
+    UNCOMPILED = "uncompiled"  # plain Python, checked likewise
+
+
+@dataclass(frozen=True)
+class Code:
+    call: Callable[..., Any]
+    address: int
+
+
+def _no_checking() -> bool:
+    return False
+
+
+def _no_invariants(state: Any, rules: Any) -> None:
+    pass
+
+
+def _nothing_hidden(state: Any, rules: Any, seat: int, stream: Any) -> None:
+    pass
+
+
+def ask(state: Any, rules: Any, moves: Moves, me: Any) -> int:
+    """The entry to every policy. It lives here because Numba caches only code from a real file."""
+    return contract.choose(state, rules, moves, me)
+
+
+_LOADED: dict[str, Code] = {}
+_LOADING = Lock()
+
+
+class Build:
+    """`on_compile` is called once, if anything has to be compiled rather than loaded."""
+
+    def __init__(self, game: Game, mode: Mode, on_compile: Callable[[], None] | None = None) -> None:
+        self.game, self.mode, self._on_compile = game, mode, on_compile
+        self._made: dict[Any, Code] = {}
+        self._graphs: dict[Function | None, Graph] = {}
+        fast = mode is Mode.FAST
+        self._bindings: dict[Function, Function] = {
+            contract.setup: game.setup,
+            contract.legal: game.legal,
+            contract.apply: game.apply,
+            contract.score: game.score,
+            contract.winners: game.winners or highest(game.score),
+            contract.resample: game.resample or _nothing_hidden,
+            contract.invariants: _no_invariants if fast else game.invariants or _no_invariants,
+            primitives.checking: _no_checking if fast else primitives.checking,
+        }
+
+    def code(
+        self,
+        function: Function,
+        arguments: Sequence[Argument],
+        returns: type[int] | None = None,
+        choose: Function | None = None,
+    ) -> Code:
+        """One of the engine's functions, bound to the game and, for `ask`, to a policy."""
+        key = (function, tuple(arguments), choose)
+        with _LOADING:
+            if key not in self._made:
+                if choose not in self._graphs:
+                    self._graphs[choose] = self._graph(choose)
+                graph = self._graphs[choose]
+                if self.mode is Mode.UNCOMPILED:
+                    twin = graph.copy(function)
+                    contract.UNCOMPILED[id(twin)] = twin
+                    self._made[key] = Code(twin, id(twin))
+                else:
+                    self._made[key] = self._compiled(graph, function, arguments, returns)
+            return self._made[key]
+
+    def _graph(self, choose: Function | None) -> Graph:
+        bindings = self._bindings | ({contract.choose: choose} if choose else {})
+        if self.mode is Mode.UNCOMPILED:
+            return Graph(bindings, {twin: twin for twin in contract.PRIMITIVES}, lambda twin, _: twin, "")
+        from simkit.engine.native import compiler
+
+        def finish(twin: Function, original: Function) -> Any:
+            return compiler.helper(twin, self.mode is Mode.CHECKED, "not_inlined" not in vars(original))
+
+        return Graph(bindings, compiler.TWINS, finish, f"{sys.version}{compiler.TOOLCHAIN}{self.mode}")
+
+    def _compiled(
+        self, graph: Graph, function: Function, arguments: Sequence[Argument], returns: type[int] | None
+    ) -> Code:
+        from simkit.engine.native import compiler
+
+        checked = self.mode is Mode.CHECKED
+        signature = compiler.signature(arguments, returns, checked)
+        key = sha256(f"{graph.fingerprint(function)}{signature}".encode()).hexdigest()[:32]
+        if key in _LOADED:
+            return _LOADED[key]
+        load = partial(
+            compiler.entry, graph.copy(function), signature, checked=checked, announce=self._announce
+        )
+        with cache.locked_folder(key) as folder:
+            try:
+                _LOADED[key] = Code(*load(folder=folder))
+            except compiler.CompileError as error:
+                raise RunError(f"{self.game.name} does not compile: {error}") from error
+            except Exception:
+                # A damaged cache file can fail in any way; a second failure is a real one.
+                shutil.rmtree(folder, ignore_errors=True)
+                _LOADED[key] = Code(*load(folder=folder))
+        return _LOADED[key]
+
+    def _announce(self) -> None:
+        announce, self._on_compile = self._on_compile, None
+        if announce:
+            announce()

@@ -1,0 +1,67 @@
+"""The folders that hold compiled code: one for each fingerprint, so stale code is never found."""
+
+import atexit
+import os
+import re
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from platformdirs import user_cache_path
+
+KEPT_FOLDERS = 500
+KEPT_DAYS = 30
+_OURS = re.compile(r"[0-9a-f]{32}")
+
+
+def root() -> Path:
+    """The user's cache folder, or a private temporary one if that cannot be written."""
+    chosen = Path(os.environ.get("SIMKIT_CACHE_DIR") or user_cache_path("simkit")).expanduser() / "compiled"
+    try:
+        # Private, because the files are pickles and machine code.
+        chosen.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=chosen).close()
+    except OSError:
+        return _temporary_root()
+    return chosen
+
+
+@cache
+def _temporary_root() -> Path:
+    path = Path(tempfile.mkdtemp(prefix="simkit-"))
+    atexit.register(shutil.rmtree, path, ignore_errors=True)
+    return path
+
+
+@contextmanager
+def locked_folder(fingerprint: str) -> Iterator[Path]:
+    """The folder for some code. Numba's writers take no lock, so we do."""
+    folder = root() / fingerprint
+    with FileLock(folder.with_suffix(".lock")):
+        is_new = not folder.exists()
+        folder.mkdir(exist_ok=True)
+        os.utime(folder)
+        yield folder
+    if is_new:
+        prune(folder.parent)
+
+
+def prune(parent: Path) -> None:
+    """Remove the folders that have gone unused the longest, unless someone holds them."""
+    used = {}
+    for folder in parent.iterdir():
+        with suppress(OSError):
+            if _OURS.fullmatch(folder.name):
+                used[folder] = folder.stat().st_mtime
+    cutoff = time.time() - KEPT_DAYS * 86_400
+    for rank, folder in enumerate(sorted(used, key=used.__getitem__, reverse=True)):
+        if rank >= KEPT_FOLDERS or used[folder] < cutoff:
+            lock = folder.with_suffix(".lock")
+            with suppress(Timeout, OSError), FileLock(lock, timeout=0):
+                shutil.rmtree(folder)
+                lock.unlink()

@@ -1,0 +1,175 @@
+"""Follows a function to all that it refers to, in order to fingerprint it and to copy it.
+
+Copies are what let one source serve every game and every build: a copy's globals lead to other
+copies, so the generic loop can be bound to a game, and then compiled or left as it is.
+"""
+
+import dis
+import sys
+from collections.abc import Callable, Mapping
+from functools import cache
+from hashlib import sha256
+from types import CellType, CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+Function = Callable[..., Any]
+_LIBRARIES = {*sys.stdlib_module_names, "numpy", "numba", "scipy"}
+
+
+class _Namespace(dict[str, Any]):
+    """The attributes that a function may read from a module or a class."""
+
+
+@cache
+def _names(code: CodeType) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The globals that some code reads, and every name that it uses."""
+    read = {op.argval for op in dis.get_instructions(code) if op.opname == "LOAD_GLOBAL"}
+    used = set(code.co_names)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            inner_read, inner_used = _names(constant)
+            read.update(inner_read)
+            used.update(inner_used)
+    return tuple(sorted(read)), tuple(sorted(used))
+
+
+def _is_library(value: Any) -> bool:
+    module = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None) or ""
+    top = module.partition(".")[0]
+    if top in sys.stdlib_module_names and (path := getattr(sys.modules.get(top), "__file__", None)):
+        # A designer's file may well be called code.py or queue.py.
+        return str(path).startswith(sys.base_prefix)
+    return top in _LIBRARIES
+
+
+def _describe_code(code: CodeType) -> str:
+    constants = [
+        _describe_code(each)
+        if isinstance(each, CodeType)
+        else sorted(map(repr, each))
+        if isinstance(each, frozenset)
+        else repr(each)
+        for each in code.co_consts
+    ]
+    return repr(
+        (code.co_code, constants, code.co_names, code.co_varnames, code.co_freevars, code.co_argcount)
+    )
+
+
+class Graph:
+    """`bindings` replaces one function by another wherever it is called.
+
+    `fixed` replaces a function by something that is not looked into. `finish` receives each copy
+    of a helper, with its original, and returns what callers should call.
+    """
+
+    def __init__(
+        self,
+        bindings: Mapping[Function, Function],
+        fixed: Mapping[Function, Any],
+        finish: Callable[[FunctionType, FunctionType], Any],
+        salt: str,
+    ) -> None:
+        self._bindings, self._fixed, self._finish, self._salt = bindings, fixed, finish, salt
+        self._surveyed: dict[FunctionType, tuple[dict[str, Any], str, list[FunctionType]]] = {}
+        self._helpers: dict[FunctionType, Any] = {}
+
+    def fingerprint(self, function: Function) -> str:
+        """Changes whenever the function would compile differently: its code, callees or constants."""
+        reached = [self._resolve(function, ())]
+        places = {reached[0]: 0}
+        digest = sha256(self._salt.encode())
+        for each in reached:
+            _, description, callees = self._survey(each)
+            for callee in callees:
+                if places.setdefault(callee, len(reached)) == len(reached):
+                    reached.append(callee)
+            digest.update(f"{description}{[places[callee] for callee in callees]}".encode())
+        return digest.hexdigest()[:32]
+
+    def copy(self, function: Function) -> FunctionType:
+        original = self._resolve(function, ())
+        twin = self._blank(original)
+        self._link(original, twin)
+        return twin
+
+    def _blank(self, original: FunctionType) -> FunctionType:
+        cells = tuple(CellType() for _ in original.__code__.co_freevars)
+        scope = {"__builtins__": __builtins__, "__name__": __name__}
+        twin = FunctionType(original.__code__, scope, original.__name__, original.__defaults__, cells)
+        twin.__kwdefaults__ = original.__kwdefaults__
+        # Machine code from several processes meets in one, where equal names are taken for equal code.
+        twin.__qualname__ = f"{original.__name__}_{self.fingerprint(original)}"
+        return twin
+
+    def _link(self, original: FunctionType, twin: FunctionType) -> None:
+        cells = dict(zip(original.__code__.co_freevars, twin.__closure__ or (), strict=True))
+        for name, value in self._survey(original)[0].items():
+            if name in cells:
+                cells[name].cell_contents = self._translate(value)
+            else:
+                twin.__globals__[name] = self._translate(value)
+
+    def _translate(self, value: Any) -> Any:
+        if isinstance(value, _Namespace):
+            module = ModuleType("namespace")
+            vars(module).update({name: self._translate(each) for name, each in value.items()})
+            return module
+        if not self._is_followed(value):
+            return self._fixed.get(value, value) if isinstance(value, FunctionType) else value
+        if value not in self._helpers:
+            twin = self._blank(value)
+            self._helpers[value] = self._finish(twin, value)
+            self._link(value, twin)
+        return self._helpers[value]
+
+    def _is_followed(self, value: Any) -> bool:
+        return isinstance(value, FunctionType) and value not in self._fixed and not _is_library(value)
+
+    def _resolve(self, value: Any, used: tuple[str, ...], within: tuple[Any, ...] = ()) -> Any:
+        value = getattr(value, "py_func", value)  # someone's own @njit function
+        if isinstance(value, FunctionType):
+            bound = self._bindings.get(value, value)
+            return getattr(bound, "py_func", bound)
+        if isinstance(value, int) and not isinstance(value, bool):
+            return int(value)  # an enum's member is its number, in every build
+        is_error = isinstance(value, type) and issubclass(value, BaseException)
+        if isinstance(value, ModuleType | type) and not is_error and not _is_library(value):
+            present = [name for name in used if hasattr(value, name) and value not in within]
+            return _Namespace(
+                {name: self._resolve(getattr(value, name), used, (*within, value)) for name in present}
+            )
+        if type(value) is tuple:
+            return tuple(self._resolve(each, used, within) for each in value)
+        return value
+
+    def _survey(self, function: FunctionType) -> tuple[dict[str, Any], str, list[FunctionType]]:
+        """What a function refers to by name, a digest of that and its code, and its callees."""
+        if function not in self._surveyed:
+            code = function.__code__
+            read, used = _names(code)
+            found = {name: function.__globals__[name] for name in read if name in function.__globals__}
+            cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
+            found |= {name: cell.cell_contents for name, cell in cells}
+            references = {name: self._resolve(value, used) for name, value in found.items()}
+            callees: list[FunctionType] = []
+            values = self._describe((_Namespace(references), function.__defaults__), callees)
+            description = f"{_describe_code(code)}{values}{vars(function).get('not_inlined')}"
+            self._surveyed[function] = references, sha256(description.encode()).hexdigest(), callees
+        return self._surveyed[function]
+
+    def _describe(self, value: Any, callees: list[FunctionType]) -> str:
+        if self._is_followed(value):
+            callees.append(value)
+            return "callee"
+        if isinstance(value, _Namespace):
+            return repr({name: self._describe(each, callees) for name, each in value.items()})
+        if isinstance(value, tuple):
+            return repr((getattr(value, "_fields", ()), [self._describe(each, callees) for each in value]))
+        if isinstance(value, np.ndarray):
+            return repr((value.dtype, value.shape, sha256(value.tobytes()).hexdigest()))
+        if isinstance(value, ModuleType) or callable(value):
+            return f"{getattr(value, '__module__', '')}.{getattr(value, '__name__', repr(value))}"
+        return repr(value)

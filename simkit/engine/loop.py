@@ -1,0 +1,123 @@
+"""Plays one game from any position to its end. Batches and search both use it."""
+
+from typing import Any
+
+from simkit.engine.contract import Flag, apply, call_policy, invariants, is_raised, legal
+from simkit.kit import Array, Context, Int64, List, Me, Moves, Record, field, item_of, kind_of, not_inlined
+from simkit.kit.chance import pick, uniform
+from simkit.kit.context import MOVE, trace
+from simkit.kit.memory import wipe
+from simkit.kit.moves import MAX_MOVES
+from simkit.kit.primitives import checking
+from simkit.kit.records import MAX_SEATS, Link
+
+
+class IllegalMoveError(Exception):
+    """A policy chose a move that was not offered. `Table.refused` holds it."""
+
+
+class Table(Record):
+    """Who sits where, and when to stop."""
+
+    seated: Array[Link[Me]] = field(MAX_SEATS)
+    halt: Link[Flag]
+    max_turns: int
+    max_decisions: int
+    has_refused: bool
+    refused: Int64
+    moves: List[Int64] = field(MAX_MOVES)
+    allowed: List[Int64] = field(MAX_MOVES)
+
+
+def count_seats(seats: int) -> int:
+    count = 0
+    for seat in range(MAX_SEATS):
+        count += seats >> seat & 1
+    return count
+
+
+def sit_down(me: Me, key: int) -> None:
+    """Ready a seat's record for a new game."""
+    me.stream.position = key
+    me._steering.ties = 0
+    if me._steering.memory_size:
+        wipe(me, me._steering.memory_start, me._steering.memory_size)
+
+
+def play_out(state: Any, rules: Any, ctx: Context, table: Table) -> bool:
+    """Whether the game came to its end, rather than to a cap or a halt."""
+    moves = table.moves
+    for _ in range(table.max_decisions):
+        if state.over or state.turn > table.max_turns or is_raised(table.halt):
+            break
+        moves.clear()
+        legal(state, rules, moves)
+        if checking():
+            _check_offer(state, moves)
+        move = decide(state, rules, table, table.seated[state.actor])
+        if ctx.tracing:
+            trace(ctx, MOVE, state.actor, len(moves), move)
+        apply(state, rules, move, ctx)
+        invariants(state, rules)
+    return bool(state.over and state.turn <= table.max_turns)
+
+
+def _check_offer(state: Any, moves: Moves) -> None:
+    if not 0 <= state.actor < state.players:
+        raise IndexError("the actor is not a seat at this table")
+    for later in range(len(moves)):
+        for earlier in range(later):
+            if moves[earlier] == moves[later]:
+                raise ValueError("legal() lists a move twice")
+
+
+def decide(state: Any, rules: Any, table: Table, me: Me) -> int:
+    """The actor's choice among `table.moves`. A policy is not asked about a forced move."""
+    moves = table.moves
+    if len(moves) <= 1:
+        if len(moves) == 0:
+            raise ValueError("legal() lists no move, yet the game is not over")
+        return moves[0]
+    if me._steering.restricted:
+        return _decide_restricted(state, rules, table, me)
+    if me._steering.code == 0:
+        return pick(me.stream, moves)
+    return _legal_choice(table, call_policy(me._steering.code, state, rules, moves, me))
+
+
+def _legal_choice(table: Table, move: int) -> int:
+    if not _is_among(table.moves, move):
+        table.has_refused, table.refused = True, move
+        raise IllegalMoveError
+    return move
+
+
+def _is_among(moves: Moves, move: int) -> bool:
+    found = False
+    for offered in moves:
+        found |= offered == move
+    return found
+
+
+@not_inlined
+def _decide_restricted(state: Any, rules: Any, table: Table, me: Me) -> int:
+    steering, allowed = me._steering, table.allowed
+    allowed.clear()
+    for move in table.moves:
+        if not _is_banned(me, move):
+            allowed.append(move)
+    moves = allowed if len(allowed) else table.moves
+    noisy = steering.noise > 0 and uniform(me.stream) < steering.noise
+    if not noisy and steering.code != 0 and len(moves) > 1:
+        move = _legal_choice(table, call_policy(steering.code, state, rules, moves, me))
+        # A policy that builds its move, rather than taking one of those offered, may name a banned one.
+        if _is_among(moves, move):
+            return move
+    return pick(me.stream, moves)
+
+
+def _is_banned(me: Me, move: int) -> bool:
+    for ban in me._steering.bans:
+        if ban.kind == kind_of(move) and (ban.item < 0 or ban.item == item_of(move)):
+            return True
+    return False

@@ -1,0 +1,96 @@
+"""Turns plain functions into machine code, through Numba and its disk cache."""
+
+from collections.abc import Callable, Sequence
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import llvmlite
+import numba
+import numpy as np
+from numba import types
+from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.errors import NumbaError as CompileError
+from numba.core.registry import CPUDispatcher
+
+from simkit.engine.native.refs import ref_type
+from simkit.engine.native.twins import TWINS
+from simkit.kit.memory import Row, Struct
+
+__all__ = ["TOOLCHAIN", "TWINS", "CompileError", "entry", "helper", "signature"]
+
+# Cached code depends on all of this, beside the functions themselves.
+TOOLCHAIN = repr(
+    (
+        numba.__version__,
+        llvmlite.__version__,
+        np.__version__,
+        [sha256(path.read_bytes()).hexdigest() for path in sorted(Path(__file__).parent.glob("*.py"))],
+    )
+)
+
+
+class _Helper(CPUDispatcher):
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        # Otherwise each constant argument gets a compilation of its own.
+        plain = {name: types.unliteral(given) for name, given in kws.items()}
+        return super().get_call_template(tuple(map(types.unliteral, args)), plain)
+
+
+def _options(checked: bool) -> dict[str, Any]:
+    return {
+        "nopython": True,
+        "boundscheck": checked,
+        "error_model": "python" if checked else "numpy",
+        "no_cfunc_wrapper": True,
+    }
+
+
+def helper(function: Callable[..., Any], checked: bool, inline: bool) -> Any:
+    """A function for other compiled code to call. It is compiled only when a caller is."""
+    options = {"forceinline": inline and not checked, "no_cpython_wrapper": True}
+    return _Helper(function, targetoptions=_options(checked) | options)
+
+
+class _OnCompile(event.Listener):
+    def __init__(self, announce: Callable[[], None]) -> None:
+        self.announce = announce
+
+    def on_start(self, started: Any) -> None:
+        self.announce()
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+def signature(arguments: Sequence[Row | Struct | type[int]], returns: type[int] | None, checked: bool) -> Any:
+    given = (ref_type(each, checked) if isinstance(each, Row | Struct) else types.int64 for each in arguments)
+    return (types.none if returns is None else types.int64)(*given)
+
+
+def entry(
+    function: Callable[..., Any],
+    typed: Any,
+    *,
+    checked: bool,
+    folder: Path,
+    announce: Callable[[], None],
+) -> tuple[Callable[..., Any], int]:
+    """Compile a function or load it from `folder`. Gives it as a callable, and as an address."""
+    dispatcher = CPUDispatcher(function, targetoptions=_options(checked) | {"nogil": True})
+    with global_compiler_lock, event.install_listener("numba:compile", _OnCompile(announce)):
+        # Numba takes its cache folder from this one global, once, in enable_caching().
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            dispatcher.enable_caching()
+        finally:
+            numba.config.CACHE_DIR = usual
+        call = dispatcher.compile(typed)
+        compiled = dispatcher.overloads[typed.args]
+        address = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+    _ALIVE.append(dispatcher)
+    return call, address
+
+
+_ALIVE: list[Any] = []  # records hold bare addresses of this code

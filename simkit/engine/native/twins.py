@@ -1,0 +1,80 @@
+"""The compiled twin of each function that Python and machine code must do in different ways."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from simkit.engine import contract
+from simkit.engine.native.refs import BYTE, WORD, Ref, at
+from simkit.kit import memory, primitives
+
+TWINS: dict[Callable[..., Any], Any] = {}
+
+
+def _twin_of(function: Callable[..., Any]) -> Callable[[Any], None]:
+    def register(definition: Any) -> None:
+        TWINS[function] = intrinsic(definition)
+
+    return register
+
+
+@_twin_of(primitives.wrapping_add)
+def _add(typing_context: Any, a: Any, b: Any) -> Any:
+    return types.int64(types.int64, types.int64), lambda context, builder, signature, args: builder.add(*args)
+
+
+@_twin_of(primitives.wrapping_multiply)
+def _multiply(typing_context: Any, a: Any, b: Any) -> Any:
+    return types.int64(types.int64, types.int64), lambda context, builder, signature, args: builder.mul(*args)
+
+
+@_twin_of(memory.copy)
+def _copy(typing_context: Any, target: Any, source: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        cgutils.raw_memmove(builder, args[0], args[1], WORD(target.size), 1)
+        return context.get_dummy_value()
+
+    return (types.none(target, source), generate) if isinstance(target, Ref) and target == source else None
+
+
+@_twin_of(memory.clear)
+def _clear(typing_context: Any, target: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        cgutils.memset(builder, args[0], WORD(target.size), 0)
+        return context.get_dummy_value()
+
+    return (types.none(target), generate) if isinstance(target, Ref) else None
+
+
+@_twin_of(memory.wipe)
+def _wipe(typing_context: Any, target: Any, start: Any, size: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        cgutils.memset(builder, at(builder, args[0], args[1]), args[2], 0)
+        return context.get_dummy_value()
+
+    return types.none(target, types.int64, types.int64), generate
+
+
+@_twin_of(contract.is_raised)
+def _is_raised(typing_context: Any, flag: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        # Atomic, or the optimiser would read it once, before the loop.
+        return builder.icmp_unsigned("!=", builder.load_atomic(args[0], "monotonic", 1), BYTE(0))
+
+    return types.boolean(flag), generate
+
+
+@_twin_of(contract.call_policy)
+def _call_policy(typing_context: Any, code: Any, state: Any, rules: Any, moves: Any, me: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        convention, given = context.call_conv, signature.args[1:]
+        function = builder.inttoptr(args[0], convention.get_function_type(types.int64, given).as_pointer())
+        status, move = convention.call_function(builder, function, types.int64, given, args[1:])
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return move
+
+    return types.int64(types.int64, state, rules, moves, me), generate

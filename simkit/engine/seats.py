@@ -1,0 +1,58 @@
+"""Makes the records of tables and seats, with each policy's code and parameters in place."""
+
+from simkit.engine.build import Build, ask
+from simkit.engine.builtin_policies import RANDOM
+from simkit.engine.contract import Flag
+from simkit.engine.loop import Table
+from simkit.engine.match import Contender
+from simkit.kit import Me, Policy
+from simkit.kit.memory import Pointer, allocate
+from simkit.kit.policy import Ban, parameters_of
+from simkit.kit.ruleset import Ruleset
+from simkit.kit.settings import fill
+
+
+def new_table(ruleset: Ruleset, halt: Flag) -> Table:
+    table = Table()
+    table.halt = halt
+    table.max_turns, table.max_decisions = (
+        int(ruleset.values["max_turns"]),
+        int(ruleset.values["max_decisions"]),
+    )
+    return table
+
+
+def policy_address(policy: Policy, build: Build) -> int:
+    if policy is RANDOM:
+        return 0
+    game = build.game
+    arguments = [game.state._struct, game.rules._struct, Table().moves._layout, policy.me._struct]
+    return build.code(ask, arguments, int, choose=policy.choose).address
+
+
+def new_me(contender: Contender, ruleset: Ruleset, build: Build, halt: Flag) -> Me:
+    policy, values = contender.policy, dict(contender.values)
+    me = policy.me()
+    fill(me, values)
+    steering = me._steering
+    steering.code = policy_address(policy, build)
+    steering.noise, steering.restricted = contender.noise, bool(contender.noise or contender.bans)
+    for kind, item in contender.bans:
+        ban = Ban()
+        ban.kind, ban.item = kind, item
+        steering.bans.append(ban)
+
+    kept = {*Me._fields, *parameters_of(policy)}
+    for name, (offset, layout) in policy.me._struct.members.items():
+        inner = values.get(name)
+        if isinstance(inner, Contender):
+            table = new_table(ruleset, halt)
+            for seat in range(ruleset.players):
+                table.seated[seat] = new_me(inner, ruleset, build, halt)
+            setattr(me, name, table)
+        elif isinstance(layout, Pointer):
+            setattr(me, name, allocate(layout.target))
+        elif name not in kept:
+            steering.memory_start = steering.memory_start or offset
+            steering.memory_size = offset + layout.size - steering.memory_start
+    return me

@@ -1,0 +1,174 @@
+"""One thread's records for one match, and the calls into the loop that plays on them."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simkit.engine import batch
+from simkit.engine.build import Build
+from simkit.engine.columns import OUTCOMES, Columns
+from simkit.engine.contract import Flag
+from simkit.engine.loop import IllegalMoveError
+from simkit.engine.match import Match
+from simkit.engine.seats import new_me, new_table
+from simkit.engine.tally import Tally
+from simkit.errors import RunError
+from simkit.kit import Context, clear
+from simkit.kit.chance import derive
+from simkit.kit.context import MAX_SOURCES, TRACE_WIDTH, Sink
+from simkit.kit.memory import Row, Scalar, allocate, as_numpy
+from simkit.kit.moves import amount_of, item_of, kind_of
+from simkit.kit.records import MAX_SEATS
+
+Rows = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Chunk:
+    tally: Tally
+    rows: Rows | None  # for each game, batch.ROW_WIDTH numbers
+
+
+class Entry(NamedTuple):
+    """A line of a trace. For a move, `item` is how many were legal and `amount` is the move."""
+
+    turn: int
+    event: int
+    seat: int
+    item: int
+    amount: int
+
+
+def _numbers(count: int) -> Any:
+    return allocate(Row(Scalar("q"), count))
+
+
+class Workspace:
+    def __init__(self, match: Match, build: Build, halt: Flag | None = None) -> None:
+        self.match, self.build, self.columns = match, build, Columns(match)
+        self.halt = halt or Flag()
+        self.state, self.rules = match.game.state(), match.ruleset.record()
+        self.table = new_table(match.ruleset, self.halt)
+        self.ctx, self.job = self._context(), self._job()
+        self.records = (self.state, self.rules, self.ctx, self.table, self.job)
+        layouts = [record._layout for record in self.records]
+        self._play = build.code(batch.play_games, [*layouts, int, int], int).call
+
+    def _context(self) -> Context:
+        ctx = Context()
+        ctx.header = self.state
+        for span in self.columns.spans.values():
+            metric, sink = span.metric, Sink()
+            sink.column, sink.items, sink.seats = span.start, span.items, span.seats
+            sink.item_step, sink.seat_step = int(metric.by_item), metric.by_seat * span.items
+            sink.per_amount = int(metric.measure == "amount")
+            sink.each, sink.once = 1 - sink.per_amount, metric.measure == "any"
+            ctx.sinks[metric.event].append(sink)
+            ctx.heeded[metric.event] = True
+        return ctx
+
+    def _job(self) -> batch.Job:
+        match, job = self.match, batch.Job()
+        job.players, job.columns, job.seating_count = match.players, self.columns.count, len(match.seatings)
+        seed_key = derive(0, match.seed)
+        for source in range(len(match.game.chance or ())):
+            job.source_keys.append(derive(seed_key, source))
+        for place, contender in enumerate(match.lineup):
+            job.seat_keys[place] = derive(seed_key, MAX_SOURCES + place)
+            job.lineup[place] = new_me(contender, match.ruleset, self.build, self.halt)
+            job.policy_columns[place] = self.columns.first_policy + match.seatings[0][place]
+        job.seatings = allocate(Row(Row(Scalar("b"), MAX_SEATS), len(match.seatings)))
+        for number, seating in enumerate(match.seatings):
+            # Equal contenders take their places in order, so that each seat has a record of its own.
+            unseated: list[int | None] = list(match.seatings[0])
+            for seat, contender_index in enumerate(seating):
+                place = job.seatings[number][seat] = unseated.index(contender_index)
+                unseated[place] = None
+        for pair in self.columns.ratios:
+            ratio = batch.Ratio()
+            ratio.column, ratio.over = pair
+            job.ratios.append(ratio)
+        return job
+
+    def play(self, first: int, stop: int, keep_rows: bool = False) -> Chunk | None:
+        """Play a range of blocks. None if the halt flag was raised before the end."""
+        seatings = len(self.match.seatings)
+        tally, rows = None, []
+        while first < stop:
+            played = self._run(first * seatings, stop * seatings, keep_rows) // seatings
+            if self.halt.raised:
+                return None
+            part = self._tally(first, played)
+            tally = part if tally is None else tally.merge(part)
+            if keep_rows:
+                rows.append(as_numpy(self.job.rows).reshape(-1, batch.ROW_WIDTH)[: part.games].copy())
+            first = played
+        assert tally is not None
+        return Chunk(tally, np.concatenate(rows) if keep_rows else None)
+
+    def trace(self, game: int, room: int = 2**16) -> tuple[list[Entry], Rows]:
+        """Play one game, by the same code as a batch, and give all that happened and its row."""
+        ctx = self.ctx
+        heeded = as_numpy(ctx.heeded).copy()
+        ctx.tracing, ctx.traced, ctx.trace_room, ctx.trace = True, 0, room, _numbers(room * TRACE_WIDTH)
+        as_numpy(ctx.heeded)[:] = True
+        try:
+            self._run(game, game + 1, keep_rows=True)
+        finally:
+            ctx.tracing, as_numpy(ctx.heeded)[:] = False, heeded
+        if ctx.traced > room:
+            return self.trace(game, ctx.traced)
+        entries = as_numpy(ctx.trace).reshape(-1, TRACE_WIDTH)[: ctx.traced].tolist()
+        return [Entry(*entry) for entry in entries], as_numpy(self.job.rows).copy()
+
+    def _run(self, first: int, stop: int, keep_rows: bool) -> int:
+        for scratch in (self.job.totals, self.ctx.block, self.ctx.counted_in):
+            clear(scratch)
+        self.job.keeps_rows = keep_rows
+        if keep_rows:
+            self.job.rows = _numbers((stop - first) * batch.ROW_WIDTH)
+        try:
+            return int(self._play(*self.records, first, stop))
+        except Exception as error:
+            raise self.failure(error) from error
+
+    def failure(self, error: Exception) -> RunError:
+        """An error from inside the current game, with the game and the policy named."""
+        match, number, seat = self.match, self.ctx.game, self.state.actor
+        where = f"game {number} of {match.game.name} (seed {match.seed})"
+        if not isinstance(error, IllegalMoveError):
+            return RunError(f"{where} failed on turn {self.state.turn}: {type(error).__name__}: {error}")
+        contender = match.contenders[match.seatings[number % len(match.seatings)][seat]]
+        move, kinds = self.table.refused, match.game.actions._all
+        if not self.table.has_refused:
+            return RunError(
+                f"in {where}, a policy that {contender.label!r} plays games out with made an illegal move"
+            )
+        name = kinds[kind_of(move)].name if kind_of(move) < len(kinds) else f"kind {kind_of(move)}"
+        told = f"{name}, item {item_of(move)}, amount {amount_of(move)}"
+        return RunError(f"policy {contender.label!r} made an illegal move in {where}: {told}")
+
+    def _tally(self, first: int, stop: int) -> Tally:
+        totals, columns = self.job.totals, self.columns
+        return Tally(
+            ((first, stop),),
+            len(self.match.seatings),
+            tuple(as_numpy(totals.sums)[: columns.count].tolist()),
+            tuple(as_numpy(totals.squares)[: columns.count].tolist()),
+            dict(zip(columns.ratios, as_numpy(totals.products)[: len(columns.ratios)].tolist(), strict=True)),
+            _counter(totals.lengths),
+            _counter(totals.winning_scores),
+            _counter(totals.other_scores),
+            {name: game - 1 for name, game in zip(OUTCOMES, totals.first_with, strict=True) if game},
+            (totals.longest, totals.longest_game),
+            (totals.shortest, totals.shortest_game),
+        )
+
+
+def _counter(histogram: batch.Histogram) -> Counter[int]:
+    values, counts = as_numpy(histogram.values), as_numpy(histogram.counts)
+    used = np.flatnonzero(counts)
+    return Counter(dict(zip(values[used].tolist(), counts[used].tolist(), strict=True)))

@@ -1,0 +1,1 @@
+"""Turns what users type into validated values, or into an InputError that names the cause."""

@@ -1,0 +1,88 @@
+"""Reads the arguments that every command shares, and makes a Match of them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+from simkit import games
+from simkit.engine.match import Match
+from simkit.errors import InputError
+from simkit.inputs.policies import read_policy
+from simkit.inputs.values import knob_value, lookup, normal, several, whole_number
+from simkit.kit import Game
+from simkit.kit.ruleset import Ruleset, settings_of
+from simkit.kit.settings import Knob, Value
+
+Settings: TypeAlias = Mapping[str, Any] | Sequence[str] | str | None
+Texts: TypeAlias = Sequence[str] | str | None
+
+
+def read_game(game: str | Game) -> Game:
+    return game if isinstance(game, Game) else games.load(lookup("game", game, games.names()))
+
+
+def read_match(
+    game: str | Game,
+    players: int | str | None = None,
+    policy: Texts = None,
+    settings: Settings = None,
+    fixed_seats: bool = False,
+    seed: int | str = 0,
+) -> Match:
+    ruleset = read_ruleset(read_game(game), players, settings)
+    lineup = [read_policy(text, ruleset) for text in several(policy, "policy") or ["default"]]
+    if len(lineup) > ruleset.players:
+        raise InputError(f"--policy is given {len(lineup)} times, but there are {ruleset.players} players")
+    lineup += lineup[-1:] * (ruleset.players - len(lineup))
+    return Match(ruleset, tuple(lineup), bool(fixed_seats), whole_number(seed, "--seed", 0, 2**63 - 1))
+
+
+def read_ruleset(game: Game, players: int | str | None, settings: Settings) -> Ruleset:
+    pairs = _pairs(settings)
+    counts = [
+        _player_count(game, count)
+        for count in (players, *(value for key, value in pairs if normal(key) == "players"))
+        if count is not None
+    ]
+    if len(set(counts)) > 1:
+        raise InputError(f"the number of players is given as both {counts[0]} and {counts[-1]}")
+    count = counts[0] if counts else game.default_players or game.players[1]
+
+    knobs = settings_of(game, game.players[1])
+    given: dict[str, Value] = {}
+    for key, value in pairs:
+        if normal(key) == "players":
+            continue
+        key = lookup(f"setting for {game.name}:", key, _keys(knobs))
+        for knob in knobs.values():
+            if key in (knob.key, knob.field):
+                given[knob.key] = knob_value(knob, value, f"--set {key}")
+    in_use = settings_of(game, count)
+    ruleset = Ruleset(game, count, tuple(sorted(pair for pair in given.items() if pair[0] in in_use)))
+    try:
+        ruleset.record()
+    except InputError as error:
+        raise InputError(f"{game.name} cannot be played by these rules: {error}") from None
+    return ruleset
+
+
+def _keys(knobs: Mapping[str, Knob]) -> list[str]:
+    """A per-seat setting can also be set for all seats at once."""
+    return list(
+        dict.fromkeys(key for knob in knobs.values() for key in (knob.field, knob.key)[not knob.per_seat :])
+    )
+
+
+def _player_count(game: Game, count: Any) -> int:
+    return whole_number(count, f"--players for {game.name}", *game.players)
+
+
+def _pairs(settings: Settings) -> list[tuple[str, Any]]:
+    if isinstance(settings, Mapping):
+        return [(str(key), value) for key, value in settings.items()]
+    pairs = []
+    for text in several(settings, "set"):
+        key, equals, value = text.partition("=")
+        if not equals:
+            raise InputError(f"--set takes KEY=VALUE, not {text!r}")
+        pairs.append((key.strip(), value.strip()))
+    return pairs

@@ -1,0 +1,85 @@
+"""Reads `name` and `name:key=value,key=value`."""
+
+from simkit.engine.builtin_policies import policies_of
+from simkit.engine.match import Contender
+from simkit.errors import InputError
+from simkit.inputs.values import knob_value, lookup, real_number
+from simkit.kit.policy import MAX_BANS, parameters_of
+from simkit.kit.ruleset import Ruleset
+from simkit.kit.settings import Value
+
+MAX_NESTING = 2
+
+
+def read_policy(text: str, ruleset: Ruleset, depth: int = 0) -> Contender:
+    if depth > MAX_NESTING:
+        raise InputError(f"--policy nests policies more than {MAX_NESTING} deep, at {text!r}")
+    known = policies_of(ruleset.game)
+    name, _, rest = text.partition(":")
+    policy = known[lookup(f"policy for {ruleset.game.name}:", name.strip(), known)]
+    knobs = parameters_of(policy)
+    given: dict[str, Value | Contender] = {}
+    bans: dict[str, tuple[int, int]] = {}
+    for part in _split(rest, text):
+        key, equals, value = (piece.strip() for piece in part.partition("="))
+        if not equals:
+            raise InputError(f"--policy {text!r}: write each parameter as key=value, not {part!r}")
+        key = lookup(f"parameter of policy {policy.name}:", key, [*knobs, "noise", "never"])
+        where = f"--policy {policy.name}:{key}"
+        if key in given:
+            raise InputError(f"{where} is given twice in {text!r}")
+        if key == "never":
+            bans.update([_ban(value, ruleset)])
+        elif key == "noise":
+            given[key] = real_number(value, where, 0, 1)
+        elif knobs[key].names_policy:
+            given[key] = read_policy(value.removeprefix("(").removesuffix(")"), ruleset, depth + 1)
+        else:
+            given[key] = knob_value(knobs[key], value, where)
+    if len(bans) > MAX_BANS:
+        raise InputError(f"--policy {policy.name} has {len(bans)} never= entries; the limit is {MAX_BANS}")
+
+    written = [f"{key}={_write(given[key])}" for key in (*knobs, "noise") if key in given]
+    written += [f"never={ban}" for ban in sorted(bans)]
+    for key, knob in knobs.items():
+        if key not in given:
+            given[key] = read_policy(str(knob.default), ruleset, depth) if knob.names_policy else knob.default
+    noise = given.get("noise", 0.0)
+    assert isinstance(noise, float)
+    label = f"{policy.name}:{','.join(written)}" if written else policy.name
+    return Contender(
+        label, policy, tuple((key, given[key]) for key in knobs), noise, tuple(sorted(bans.values()))
+    )
+
+
+def _split(parameters: str, text: str) -> list[str]:
+    """Split at the commas outside brackets."""
+    parts, depth = [""], 0
+    for character in parameters:
+        depth += (character == "(") - (character == ")")
+        if character == "," and depth == 0:
+            parts.append("")
+        else:
+            parts[-1] += character
+    if depth:
+        raise InputError(f"--policy {text!r} has a bracket without its pair")
+    return [part for part in parts if part.strip()]
+
+
+def _ban(text: str, ruleset: Ruleset) -> tuple[str, tuple[int, int]]:
+    kinds = {kind.name: kind for kind in ruleset.game.actions._all}
+    name, dot, item = text.partition(".")
+    kind = kinds[lookup("kind of move in never=", name, kinds)]
+    if not dot:
+        return kind.name, (int(kind), -1)
+    if kind.item is None:
+        raise InputError(f"never={text}: the move {kind.name!r} names no item, so write never={kind.name}")
+    items = ruleset.names(kind.item)
+    item = lookup(f"item in never={kind.name}:", item, items)
+    return f"{kind.name}.{item}", (int(kind), items.index(item))
+
+
+def _write(value: Value | Contender) -> str:
+    if isinstance(value, Contender):
+        return f"({value.label})" if ":" in value.label else value.label
+    return str(value).lower().removesuffix(".0")

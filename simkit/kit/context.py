@@ -1,0 +1,75 @@
+"""What a game may use but a policy may not: the streams of chance, and the sink for notes."""
+
+from simkit.kit.chance import Stream
+from simkit.kit.memory import Array, List
+from simkit.kit.primitives import checking, not_inlined
+from simkit.kit.records import GameState, Int64, Link, Record, field
+
+MAX_SOURCES = 16
+MAX_EVENTS = 128
+MAX_COLUMNS = 4096
+MAX_METRICS_PER_EVENT = 4
+UNBOUNDED = 2**40  # the nominal size of an array that is sized at run time
+TRACE_WIDTH = 5  # turn, event, seat, item, amount
+MOVE = -1  # in a trace, the event whose amount is a move
+
+
+class Sink(Record):
+    """How one event feeds one metric."""
+
+    column: int
+    item_step: int
+    seat_step: int
+    items: int
+    seats: int
+    each: int
+    per_amount: int
+    once: bool
+
+
+class Context(Record):
+    """Games use `chance[source]` and note(). The other fields belong to the engine."""
+
+    chance: Array[Stream] = field(MAX_SOURCES)
+    heeded: Array[bool] = field(MAX_EVENTS)
+    tracing: bool
+    game: Int64
+    traced: Int64
+    trace_room: Int64
+    trace: Link[Array[Int64]] = field(UNBOUNDED)
+    header: Link[GameState]  # traces need the turn
+    block: Array[Int64] = field(MAX_COLUMNS)  # what the games of this block have added up to
+    counted_in: Array[Int64] = field(MAX_COLUMNS)  # 1 + the last game that each "any" column counted
+    sinks: Array[List[Sink]] = field(MAX_EVENTS, MAX_METRICS_PER_EVENT)
+
+
+def note(ctx: Context, event: int, seat: int, item: int = 0, amount: int = 0) -> None:
+    """Say that something happened. It feeds the game's metrics and its replays."""
+    if ctx.heeded[event]:
+        _heed(ctx, event, seat, item, amount)
+
+
+@not_inlined
+def _heed(ctx: Context, event: int, seat: int, item: int, amount: int) -> None:
+    for sink in ctx.sinks[event]:
+        if checking() and (
+            (sink.item_step and not 0 <= item < sink.items) or (sink.seat_step and not 0 <= seat < sink.seats)
+        ):
+            raise IndexError("a note names an item or a seat that its metric does not have")
+        column = sink.column + item * sink.item_step + seat * sink.seat_step
+        if sink.once:
+            if ctx.counted_in[column] == ctx.game + 1:
+                continue
+            ctx.counted_in[column] = ctx.game + 1
+        ctx.block[column] += sink.each + sink.per_amount * amount
+    if ctx.tracing:
+        trace(ctx, event, seat, item, amount)
+
+
+@not_inlined
+def trace(ctx: Context, event: int, seat: int, item: int, amount: int) -> None:
+    start = ctx.traced * TRACE_WIDTH
+    ctx.traced += 1  # counts on past the room, so that the caller learns how much is needed
+    if ctx.traced <= ctx.trace_room:
+        for offset, value in enumerate((ctx.header.turn, event, seat, item, amount)):
+            ctx.trace[start + offset] = value

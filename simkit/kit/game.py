@@ -1,0 +1,97 @@
+"""The declaration that makes a set of functions a game."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, TypeAlias
+
+from simkit.kit.context import MAX_EVENTS, MAX_SOURCES, Context
+from simkit.kit.kinds import Kinds, Metric
+from simkit.kit.moves import Moves
+from simkit.kit.policy import Policy
+from simkit.kit.records import MAX_SEATS, GameState, Record
+
+Measure: TypeAlias = Callable[[Any, Any, int], int]
+Winners: TypeAlias = Callable[[Any, Any], int]
+
+
+class NoRules(Record):
+    """The rules record of a game without settings."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Game:
+    """A game: its records, its functions and what it declares. docs/authoring.md has the contract."""
+
+    name: str
+    title: str
+    help: str
+    players: tuple[int, int]
+    default_players: int | None = None  # else the most that the game allows
+    version: int = 1  # raise it whenever the same seed would give another game
+    unit: str = "turns"
+    score_unit: str = "points"
+    max_turns: int = 10_000
+    max_decisions: int = 1_000_000
+
+    state: type[GameState]
+    rules: type[Record] = NoRules
+    actions: type[Kinds]
+    events: type[Kinds] = Kinds
+    chance: type[IntEnum] | None = None
+    metrics: tuple[Metric, ...] = ()
+    policies: tuple[Policy, ...] = ()
+    assumptions: tuple[str, ...] = ()  # rulings that no setting covers
+
+    setup: Callable[[Any, Any, Context], None]
+    legal: Callable[[Any, Any, Moves], None]
+    apply: Callable[[Any, Any, int, Context], None]
+    score: Measure
+    winners: Winners | None = None
+    resample: Callable[[Any, Any, int, Any], None] | None = None
+    invariants: Callable[[Any, Any], None] | None = None
+
+    # These two stay ordinary Python.
+    prepare: Callable[[Any, int], None] | None = None
+    show: Callable[[Any, Any], str] | None = None
+
+    def __post_init__(self) -> None:
+        fewest, most = self.players
+        names = [policy.name for policy in self.policies]
+        faults = {
+            f"players must lie between 1 and {MAX_SEATS}": not 1 <= fewest <= most <= MAX_SEATS,
+            f"there can be {MAX_EVENTS} kinds of event at most": len(self.events._all) > MAX_EVENTS,
+            f"there can be {MAX_SOURCES} sources of chance at most": len(self.chance or ()) > MAX_SOURCES,
+            "two policies have the same name": len(set(names)) < len(names),
+            "the policies 'random' and 'search' are built in": bool({"random", "search"} & set(names)),
+        }
+        for fault, found in faults.items():
+            if found:
+                raise TypeError(f"game {self.name!r}: {fault}")
+
+
+def _all_seats(state: GameState, rules: Any) -> int:
+    return (1 << state.players) - 1
+
+
+def highest(measure: Measure, *tie_breaks: Measure, among: Winners = _all_seats) -> Winners:
+    """A `winners` function: the seats with the highest measure, after each tie-break in turn.
+
+    A set of seats is an integer with bit 0 for the first seat, bit 1 for the second, and so on.
+    """
+
+    def leaders(state: GameState, rules: Any) -> int:
+        candidates = among(state, rules)
+        if candidates & (candidates - 1) == 0:
+            return candidates
+        ahead, top = 0, -(2**62)
+        for seat in range(state.players):
+            if candidates >> seat & 1:
+                value = measure(state, rules, seat)
+                ahead = (ahead if value <= top else 0) | (value >= top) << seat
+                top = max(top, value)
+        return ahead
+
+    return highest(*tie_breaks, among=leaders) if tie_breaks else leaders

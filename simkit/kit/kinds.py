@@ -1,0 +1,58 @@
+"""The kinds of move and event in a game, the words that tell them, and the metrics that count them."""
+
+from dataclasses import KW_ONLY, dataclass
+from enum import IntEnum
+from typing import ClassVar, Literal, TypeAlias
+
+# What a number stands for: a member of an enum, a place in a tuple of names, or "seat".
+Names: TypeAlias = type[IntEnum] | tuple[str, ...] | str
+
+
+class Kind(int):
+    name: str
+    text: str
+    item: Names | None
+    amount: Names | None
+
+
+def kind(text: str, *, item: Names | None = None, amount: Names | None = None) -> Kind:
+    """Declare a kind of move or event, with its line in a replay.
+
+    The text may use {seat}, {item} and {amount}; `{amount:jewel}` gives "1 jewel" or "2 jewels".
+    An empty text keeps it out of replays.
+    """
+    declared = Kind()
+    declared.text, declared.item, declared.amount = text, item, amount
+    return declared
+
+
+class Kinds:
+    """Subclass it and list `NAME = kind(...)`. They become the integers 0, 1, 2 and so on."""
+
+    _all: ClassVar[tuple[Kind, ...]] = ()
+
+    def __init_subclass__(cls) -> None:
+        for name, declared in list(vars(cls).items()):
+            if isinstance(declared, Kind):
+                numbered = Kind(len(cls._all))
+                vars(numbered).update(vars(declared), name=name.lower())
+                setattr(cls, name, numbered)
+                cls._all += (numbered,)
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A figure made from the notes of one event.
+
+    `measure` is how often it happens in a game, the total of its amounts, or whether it happens
+    at all. With `per`, the figure is divided by the metric of that name and not by the games.
+    """
+
+    name: str
+    help: str
+    event: Kind
+    measure: Literal["count", "amount", "any"] = "count"
+    _: KW_ONLY
+    by_item: bool = False
+    by_seat: bool = False
+    per: str | None = None

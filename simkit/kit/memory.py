@@ -1,0 +1,219 @@
+"""Fixed layouts in raw memory, and the Python views that read and write them.
+
+Compiled code works on the same bytes through bare pointers. Both sides read every integer as
+64 bits, so a game behaves the same either way; the Python side also checks every access.
+"""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeAlias, TypeVar
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+T = TypeVar("T")
+CACHE_LINE = 64
+
+
+@dataclass(frozen=True)
+class Scalar:
+    code: str  # as in the struct module
+
+    @cached_property
+    def size(self) -> int:
+        return struct.calcsize(self.code)
+
+    @property
+    def align(self) -> int:
+        return self.size
+
+
+@dataclass(frozen=True)
+class Pointer:
+    target: Row | Struct
+    size = align = 8
+
+
+@dataclass(frozen=True)
+class Row:
+    item: Layout
+    length: int
+    grows: bool = False  # if so, a 64-bit count comes before the items
+
+    @property
+    def start(self) -> int:
+        return 8 if self.grows else 0
+
+    @cached_property
+    def align(self) -> int:
+        return 8 if self.grows else self.item.align
+
+    @cached_property
+    def size(self) -> int:
+        return aligned(self.start + self.length * self.item.size, self.align)
+
+
+@dataclass(frozen=True, eq=False)
+class Struct:
+    view: type[View]
+    members: dict[str, tuple[int, Layout]]  # name -> offset, layout
+    size: int
+    align: int
+
+
+Layout: TypeAlias = Scalar | Pointer | Row | Struct
+COUNT = Scalar("q")
+
+
+def aligned(offset: int, align: int) -> int:
+    return -(-offset // align) * align
+
+
+class View:
+    """A record or an array, somewhere in a block of memory."""
+
+    __slots__ = ("__weakref__", "_address", "_layout", "_linked", "_memory")
+    _address: int
+    _layout: Any
+    _linked: dict[int, View]  # shared by the whole block: keeps the targets of its pointers alive
+    _memory: memoryview
+
+    def _allocate(self, layout: Row | Struct) -> None:
+        # Padded to whole cache lines, so that two threads never write to the same one.
+        block = np.zeros(layout.size + 2 * CACHE_LINE, np.uint8)
+        start = -block.ctypes.data % CACHE_LINE
+        self._bind(layout, block.data[start : start + layout.size], block.ctypes.data + start, {})
+
+    def _bind(self, layout: Row | Struct, memory: memoryview, address: int, linked: dict[int, View]) -> None:
+        self._layout, self._memory, self._address, self._linked = layout, memory, address, linked
+
+    def _read(self, offset: int, layout: Layout) -> Any:
+        if isinstance(layout, Scalar):
+            return struct.unpack_from(layout.code, self._memory, offset)[0]
+        if isinstance(layout, Pointer):
+            return _TARGETS[self._read(offset, COUNT)]
+        view = _blank_view(layout)
+        view._bind(layout, self._memory[offset : offset + layout.size], self._address + offset, self._linked)
+        return view
+
+    def _write(self, offset: int, layout: Layout, value: Any) -> None:
+        if isinstance(layout, Scalar):
+            try:
+                self._memory[offset : offset + layout.size] = struct.pack(layout.code, value)
+            except struct.error:
+                bits = 8 * layout.size
+                raise OverflowError(f"{value!r} does not fit a {bits}-bit integer field") from None
+        elif isinstance(layout, Pointer):
+            _TARGETS[value._address] = self._linked[self._address + offset] = value
+            self._write(offset, COUNT, value._address)
+        else:
+            copy(self._read(offset, layout), value)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({plain(self)})"
+
+
+_TARGETS: WeakValueDictionary[int, View] = WeakValueDictionary()
+
+
+class Array(View, Generic[T]):
+    """A fixed number of items. Index it from 0, loop over it, or take its len, sum, min or max."""
+
+    __slots__ = ()
+
+    def __len__(self) -> int:
+        return int(self._layout.length)
+
+    def _offset(self, index: int) -> int:
+        if not 0 <= index < len(self):
+            raise IndexError(f"index {index} is outside an array of {len(self)}")
+        return int(self._layout.start + index * self._layout.item.size)
+
+    def __getitem__(self, index: int) -> T:
+        item: T = self._read(self._offset(index), self._layout.item)
+        return item
+
+    def __setitem__(self, index: int, value: T) -> None:
+        self._write(self._offset(index), self._layout.item, value)
+
+    def __iter__(self) -> Iterator[T]:
+        return (self[index] for index in range(len(self)))
+
+
+class List(Array[T]):
+    """An array that starts empty and grows up to its declared size."""
+
+    __slots__ = ()
+
+    def __len__(self) -> int:
+        return int(self._read(0, COUNT))
+
+    def append(self, value: T) -> None:
+        count = len(self)
+        if count == self._layout.length:
+            raise IndexError(f"a list with room for {count} is full")
+        self._write(0, COUNT, count + 1)
+        self[count] = value
+
+    def pop(self) -> T:
+        last = self[len(self) - 1]
+        self._write(0, COUNT, len(self) - 1)
+        return last
+
+    def clear(self) -> None:
+        self._write(0, COUNT, 0)
+
+
+def _blank_view(layout: Row | Struct) -> View:
+    kind = layout.view if isinstance(layout, Struct) else List if layout.grows else Array
+    return object.__new__(kind)
+
+
+def allocate(layout: Row | Struct) -> Any:
+    view = _blank_view(layout)
+    view._allocate(layout)
+    return view
+
+
+V = TypeVar("V", bound=View)
+
+
+def copy(target: V, source: V) -> None:
+    """Make one record or array equal to another of the same type."""
+    if target._layout != source._layout:
+        raise TypeError("only records or arrays of the same type and size can be copied")
+    target._memory[:] = source._memory
+
+
+def clear(target: View) -> None:
+    """Set every field of a record, or every item of an array, to zero."""
+    wipe(target, 0, len(target._memory))
+
+
+def wipe(target: View, start: int, size: int) -> None:
+    target._memory[start : start + size] = bytes(size)
+
+
+def duplicate(source: V) -> V:
+    twin: V = allocate(source._layout)
+    copy(twin, source)
+    return twin
+
+
+def as_numpy(array: Array[Any]) -> np.ndarray[Any, Any]:
+    """An array of numbers as NumPy sees it, without a copy."""
+    return np.frombuffer(array._memory, array._layout.item.code, len(array), array._layout.start)
+
+
+def plain(value: Any) -> Any:
+    """A view as nested dicts and lists."""
+    if isinstance(value, Array):
+        return [plain(item) for item in value]
+    if isinstance(value, View):
+        members = value._layout.members.items()
+        return {name: plain(getattr(value, name)) for name, (_, of) in members if not isinstance(of, Pointer)}
+    return value

@@ -1,0 +1,28 @@
+"""A move is one integer: its kind, the item that it names, and an amount or target."""
+
+from typing import TypeAlias
+
+from simkit.kit.memory import List
+from simkit.kit.primitives import checking
+
+MAX_MOVES = 1024
+Moves: TypeAlias = List[int]
+_LOW_16 = 2**16 - 1
+
+
+def move_of(kind: int, item: int = 0, amount: int = 0) -> int:
+    if checking() and not (0 <= item <= _LOW_16 and -(2**31) <= amount < 2**31):
+        raise OverflowError("a move holds an item from 0 to 65,535 and a 32-bit amount")
+    return kind | item << 16 | amount << 32
+
+
+def kind_of(move: int) -> int:
+    return move & _LOW_16
+
+
+def item_of(move: int) -> int:
+    return move >> 16 & _LOW_16
+
+
+def amount_of(move: int) -> int:
+    return move >> 32

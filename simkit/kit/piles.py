@@ -1,0 +1,37 @@
+"""Piles, hands and bags, kept as a count for each kind of card.
+
+A pile has no order: each draw picks at random from what is left, which is the same as drawing
+from a shuffled pile. So nothing is shuffled, and no state holds the future.
+"""
+
+from simkit.kit.chance import Stream, below
+from simkit.kit.memory import Array
+
+
+def draw(stream: Stream, pile: Array[int], size: int) -> int:
+    """Take a random card out of a pile that holds `size` cards, and return its kind."""
+    place = below(stream, size)
+    kind = 0
+    # Counting rather than stopping early leaves the processor no branch to guess wrong.
+    for earlier in range(len(pile) - 1):
+        place -= pile[earlier]
+        kind += place >= 0
+    pile[kind] -= 1
+    return kind
+
+
+def deal(stream: Stream, pile: Array[int], hand: Array[int], count: int) -> None:
+    """Move `count` random cards from a pile that has enough of them to a hand."""
+    size = sum(pile)
+    for dealt in range(count):
+        hand[draw(stream, pile, size - dealt)] += 1
+
+
+def move_all(source: Array[int], target: Array[int]) -> int:
+    """Move every card from one pile to another, and return how many there were."""
+    moved = 0
+    for kind in range(len(source)):
+        moved += source[kind]
+        target[kind] += source[kind]
+        source[kind] = 0
+    return moved

@@ -1,0 +1,97 @@
+"""Policies: how a seat chooses its moves."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import field as dataclass_field
+from typing import Any
+
+from simkit.kit.chance import Stream, below
+from simkit.kit.memory import List
+from simkit.kit.records import Int64, Record, field
+from simkit.kit.settings import Knob, Value, knobs_of
+
+MAX_BANS = 16
+
+
+class Ban(Record):
+    kind: int
+    item: int  # -1 for every item
+
+
+class Steering(Record):
+    """The engine's part of a seat's record."""
+
+    code: Int64  # where the policy's function is; 0 for uniform random play, which needs no call
+    restricted: bool  # whether there is noise or a ban
+    memory_start: int
+    memory_size: int
+    best_move: Int64
+    best_value: float
+    ties: int
+    noise: float
+    bans: List[Ban] = field(MAX_BANS)
+
+
+class Me(Record):
+    """A seat's own record. Subclass it to add parameters and, after them, memory.
+
+    Memory is every field that is not a parameter. It is zeroed before each game.
+    """
+
+    stream: Stream
+    _steering: Steering
+
+
+def consider(me: Me, move: int, value: float) -> None:
+    """Weigh a move; best(me) then gives the one with the highest value, with ties broken at random."""
+    steering = me._steering
+    if steering.ties == 0 or value > steering.best_value:
+        steering.best_move, steering.best_value, steering.ties = move, value, 1
+    elif value == steering.best_value:
+        steering.ties += 1
+        if below(me.stream, steering.ties) == 0:
+            steering.best_move = move
+
+
+def best(me: Me) -> int:
+    """The best move considered since the last call."""
+    if me._steering.ties == 0:
+        raise ValueError("best() was called before any move was considered")
+    me._steering.ties = 0
+    return me._steering.best_move
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    """A function `(state, rules, moves, me) -> move`, under a name.
+
+    `values` replaces defaults of the parameters, so that one function can give several styles.
+    Raise `version` whenever the same seed would give other moves.
+    """
+
+    name: str
+    help: str
+    choose: Callable[[Any, Any, Any, Any], int]
+    me: type[Me] = Me
+    _: KW_ONLY
+    values: Mapping[str, Value] = dataclass_field(default_factory=dict)
+    version: int = 1
+
+    def __post_init__(self) -> None:
+        declared = knobs_of(self.me)
+        for key in self.values.keys() - declared.keys():
+            raise TypeError(f"policy {self.name!r} has no parameter {key!r}")
+        for key in declared.keys() & {"noise", "never"}:
+            raise TypeError(f"policy {self.name!r} cannot declare {key!r}, which every policy has")
+        is_parameter = [name in declared for name in self.me._fields if name not in Me._fields]
+        if is_parameter != sorted(is_parameter, reverse=True):
+            raise TypeError(f"{self.me.__name__} must declare its parameters before its memory")
+
+
+def parameters_of(policy: Policy) -> dict[str, Knob]:
+    knobs = knobs_of(policy.me)
+    for key, value in policy.values.items():
+        knobs[key] = replace(knobs[key], default=type(knobs[key].default)(value))
+    return knobs

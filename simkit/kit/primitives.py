@@ -1,0 +1,29 @@
+"""What Python and compiled code must do in different ways. engine/native/ holds each one's twin."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _signed(value: int) -> int:
+    return (value + 2**63) % 2**64 - 2**63
+
+
+def wrapping_add(a: int, b: int) -> int:
+    return _signed(a + b)
+
+
+def wrapping_multiply(a: int, b: int) -> int:
+    return _signed(a * b)
+
+
+def checking() -> bool:
+    """False only in the fast build, which drops whatever this guards."""
+    return True
+
+
+def not_inlined(function: F) -> F:
+    """Compile this function once, not into each caller: for large or rarely called ones."""
+    vars(function)["not_inlined"] = True
+    return function

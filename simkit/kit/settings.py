@@ -1,0 +1,147 @@
+"""The values that a user can change: a game's settings and a policy's parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, Literal, TypeAlias, get_args
+
+from simkit.kit.memory import Row, Scalar
+from simkit.kit.records import MAX_SEATS, Field, Record
+
+Provenance: TypeAlias = Literal["rulebook", "published", "assumed"]
+Value: TypeAlias = int | float | bool | str
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Declared(Field):
+    default: Any
+    help: str
+    low: float
+    high: float | None
+    provenance: Provenance | None = None
+    per: type[IntEnum] | Literal["seat"] | None = None
+
+
+def setting(
+    default: Any,
+    help: str,
+    *,
+    low: float = 0,
+    high: float | None = None,
+    provenance: Provenance = "rulebook",
+    per: type[IntEnum] | Literal["seat"] | None = None,
+) -> Any:
+    """Declare a field of the rules that `--set` can change.
+
+    With `per`, the field is an Array with a value for each seat or each member of an enum, and
+    the default is one value for all, or a tuple.
+    """
+    if provenance not in get_args(Provenance):
+        raise TypeError(f"provenance must be one of {get_args(Provenance)}, not {provenance!r}")
+    shape = () if per is None else (MAX_SEATS if per == "seat" else len(per),)
+    return _Declared(shape, default=default, help=help, low=low, high=high, provenance=provenance, per=per)
+
+
+def parameter(default: Any, help: str, *, low: float = 0, high: float | None = None) -> Any:
+    """Declare a field of a policy's record that `name:key=value` can change."""
+    return _Declared(default=default, help=help, low=low, high=high)
+
+
+@dataclass(frozen=True)
+class Knob:
+    """One value that a user can change. An array has a knob for each item."""
+
+    field: str
+    default: Value  # its type is the knob's; text is one of `choices`, or else names a policy
+    help: str
+    low: float = 0
+    high: float = 0
+    choices: tuple[str, ...] = ()
+    provenance: Provenance | None = None
+    part: str | None = None
+    index: int | None = None
+    per_seat: bool = False
+
+    @property
+    def key(self) -> str:
+        return self.field if self.part is None else f"{self.field}.{self.part}"
+
+    @property
+    def names_policy(self) -> bool:
+        return isinstance(self.default, str) and not self.choices
+
+    @property
+    def allowed(self) -> str:
+        if self.names_policy:
+            return "a policy"
+        if isinstance(self.default, bool):
+            return "true or false"
+        if self.choices:
+            return " or ".join(self.choices)
+        return f"{self.low:.15g} to {self.high:.15g}"
+
+
+def member_names(members: type[IntEnum]) -> tuple[str, ...]:
+    if [int(member) for member in members] != list(range(len(members))):
+        raise TypeError(f"the members of {members.__name__} must be numbered 0, 1, 2 and so on")
+    return tuple(member.name.lower() for member in members)
+
+
+def knobs_of(record: type[Record], players: int = MAX_SEATS) -> dict[str, Knob]:
+    return {
+        knob.key: knob
+        for name, declared in record._fields.items()
+        if isinstance(declared, _Declared)
+        for knob in _knobs(record, name, declared, players)
+    }
+
+
+def _knobs(record: type[Record], name: str, declared: _Declared, players: int) -> Iterator[Knob]:
+    hint, layout = record._hints[name], record._struct.members[name][1]
+    if isinstance(layout, Row):
+        hint, layout = get_args(hint)[0], layout.item
+    if not isinstance(layout, Scalar):
+        yield Knob(name, declared.default, declared.help)
+        return
+    most = 1e9 if layout.code == "d" else 2 ** (8 * layout.size - 1) - 1
+    high = most if declared.high is None else declared.high
+    if declared.low < -most or high > most:
+        raise TypeError(f"the range of {record.__name__}.{name} does not fit its field")
+    choices = member_names(hint) if isinstance(hint, type) and issubclass(hint, IntEnum) else ()
+    parts: tuple[str | None, ...] = (None,)
+    if declared.per == "seat":
+        parts = tuple(f"seat{seat + 1}" for seat in range(players))
+    elif declared.per is not None:
+        parts = member_names(declared.per)
+    for index, part in enumerate(parts):
+        given = declared.default[index] if isinstance(declared.default, tuple) else declared.default
+        if not declared.low <= given <= high:
+            raise TypeError(f"the default of {record.__name__}.{name} is outside its range")
+        default = choices[given] if choices else {"?": bool, "d": float}.get(layout.code, int)(given)
+        yield Knob(
+            name,
+            default,
+            declared.help,
+            declared.low,
+            high,
+            choices,
+            declared.provenance,
+            part,
+            None if part is None else index,
+            declared.per == "seat",
+        )
+
+
+def fill(record: Record, values: Mapping[str, Any]) -> None:
+    """Store a value, or else its default, for each knob that the record holds as a number."""
+    for key, knob in knobs_of(type(record)).items():
+        if knob.names_policy:
+            continue
+        value = values.get(key, knob.default)
+        stored = knob.choices.index(value) if knob.choices else value
+        if knob.index is None:
+            setattr(record, knob.field, stored)
+        else:
+            getattr(record, knob.field)[knob.index] = stored
