@@ -1,1 +1,39 @@
+"""Monte Carlo balance analysis for tabletop games.
+
+Public: the names here, `simkit.kit`, and what each package of `simkit.games` exports. Every other
+module is internal and may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from simkit.errors import InputError, Interrupted, RunError
+
 __version__ = "0.1.0"
+# `list` is public too, but `import *` must not hide the built-in.
+__all__ = ["InputError", "Interrupted", "RunError", "describe", "replay", "run"]
+
+# Imported on first use, so that `simkit --help` loads no NumPy.
+_LAZY = {
+    "list": ("describe", "list_games"),
+    "describe": ("describe", "describe"),
+    "replay": ("replay", "replay"),
+    "run": ("run", "run"),
+}
+
+if TYPE_CHECKING:
+    from simkit.studies.describe import describe, list_games
+    from simkit.studies.replay import replay
+    from simkit.studies.run import run
+
+    list = list_games
+else:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'simkit' has no attribute {name!r}")
+        module, function = _LAZY[name]
+        return getattr(import_module(f"simkit.studies.{module}"), function)
+
+    def __dir__() -> Any:
+        return sorted({*globals(), *_LAZY})

@@ -6,12 +6,13 @@ and every estimate is then a column's sum over the games, or over another column
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from simkit.engine.match import Match
 from simkit.kit import Metric
 from simkit.kit.context import MAX_COLUMNS
 
+Estimator: TypeAlias = Literal["rate", "count", "amount"]
 WHOLE_WIN = 840  # divisible by every number of winners up to 8
 OUTCOMES = ("sole", "shared", "no_winner", "truncated")
 SOLE, SHARED, NO_WINNER, TRUNCATED, DECIDED, LENGTH, FIRST_SEAT = range(7)
@@ -20,9 +21,10 @@ SOLE, SHARED, NO_WINNER, TRUNCATED, DECIDED, LENGTH, FIRST_SEAT = range(7)
 @dataclass(frozen=True)
 class Column:
     name: str
+    family: str  # its name with the seat, policy or item left open
     index: int
     help: str
-    kind: Literal["rate", "count", "amount"]
+    kind: Estimator
     scale: int = 1  # what a whole one is stored as
     over: int | None = None  # the column of its denominator, if that is not the games
 
@@ -35,6 +37,10 @@ class Span:
     start: int
     items: int
     seats: int
+
+    def column(self, seat: int, item: int) -> int:
+        """A seat or an item that the metric is not split by is ignored."""
+        return self.start + seat % self.seats * self.items + item % self.items
 
 
 class Columns:
@@ -66,29 +72,44 @@ class Columns:
         match = self._match
         helps = ("with one winner", "with several winners", "that nobody won", "cut off at a cap")
         for index, name in enumerate(OUTCOMES):
-            yield Column(name, index, f"share of games {helps[index]}", "rate")
-        yield Column("length", LENGTH, f"mean length in {match.game.unit}", "amount")
+            yield Column(name, name, index, f"share of games {helps[index]}", "rate")
+        yield Column("length", "length", LENGTH, f"mean length in {match.game.unit}", "amount")
         for seat in range(match.players):
             name, wins = f"seat{seat + 1}", FIRST_SEAT + seat
-            yield Column(f"{name}.win_rate", wins, "wins out of all games", "rate", WHOLE_WIN)
-            yield Column(f"{name}.share", wins, "wins out of games with a winner", "rate", WHOLE_WIN, DECIDED)
-            yield Column(f"{name}.mean_score", self.first_score + seat, "mean final score", "amount")
+            yield Column(
+                f"{name}.win_rate", "seatN.win_rate", wins, "wins out of all games", "rate", WHOLE_WIN
+            )
+            yield Column(
+                f"{name}.share",
+                "seatN.share",
+                wins,
+                "wins out of games with a winner",
+                "rate",
+                WHOLE_WIN,
+                DECIDED,
+            )
+            yield Column(
+                f"{name}.mean_score",
+                "seatN.mean_score",
+                self.first_score + seat,
+                "mean final score",
+                "amount",
+            )
         for index, contender in enumerate(match.contenders):
             scale = WHOLE_WIN * match.lineup.count(contender)
-            name = f"policy{index + 1}.win_rate"
-            yield Column(name, self.first_policy + index, "wins for each seat held", "rate", scale)
+            name, family = f"policy.{contender.label}.win_rate", "policy.NAME.win_rate"
+            yield Column(name, family, self.first_policy + index, "wins for each seat held", "rate", scale)
 
     def _declared(self) -> Iterator[Column]:
         for span in self.spans.values():
             metric = span.metric
             under = self.spans[metric.per] if metric.per else None
-            kind: Literal["rate", "count", "amount"] = "rate" if metric.measure == "any" else metric.measure
+            family = f"{'seatN.' * metric.by_seat}{metric.name}{'.ITEM' * metric.by_item}"
+            kind: Estimator = "amount" if metric.measure == "amount" else "count"
+            if metric.measure == "any" and not under:
+                kind = "rate"
             for seat in range(span.seats):
                 for item, suffix in enumerate(self._items(metric)):
-                    prefix = f"seat{seat + 1}." if metric.by_seat else ""
-                    over = under and under.start + seat % under.seats * under.items + item % under.items
-                    index = span.start + seat * span.items + item
-                    named = f"{prefix}{metric.name}{suffix}"
-                    yield Column(
-                        named, index, metric.help, "count" if under and kind == "rate" else kind, over=over
-                    )
+                    name = f"seat{seat + 1}." * metric.by_seat + metric.name + suffix
+                    over = under.column(seat, item) if under else None
+                    yield Column(name, family, span.column(seat, item), metric.help, kind, over=over)

@@ -36,12 +36,13 @@ class Workings(Record):
 
 
 def search_policy(state: type[GameState], rollout: str) -> Policy:
+    link: Any = Link  # the type of the state is known only now
     fields = {
         "iterations": (int, parameter(200, "games played out for each decision", low=1, high=10**8)),
         "rollout": (Link[Table], parameter(rollout, "the policy of every seat in those games")),
         "workings": (Link[Workings], field()),
-        "guess": (Link[state], field()),  # type: ignore[valid-type]
-        "future": (Link[state], field()),  # type: ignore[valid-type]
+        "guess": (link[state], field()),
+        "future": (link[state], field()),
     }
     body = {name: declared for name, (_, declared) in fields.items()}
     me = type(

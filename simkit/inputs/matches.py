@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 from simkit import games
 from simkit.engine.match import Match
 from simkit.errors import InputError
-from simkit.inputs.policies import read_policy
+from simkit.inputs.policies import read_lineup
 from simkit.inputs.values import knob_value, lookup, normal, several, whole_number
 from simkit.kit import Game
 from simkit.kit.ruleset import Ruleset, settings_of
@@ -28,16 +28,17 @@ def read_match(
     fixed_seats: bool = False,
     seed: int | str = 0,
 ) -> Match:
-    ruleset = read_ruleset(read_game(game), players, settings)
-    lineup = [read_policy(text, ruleset) for text in several(policy, "policy") or ["default"]]
+    pairs = _pairs(settings)
+    for_policies = {key: value for key, value in pairs if normal(key).startswith("policy.")}
+    ruleset = _read_ruleset(read_game(game), players, [pair for pair in pairs if pair[0] not in for_policies])
+    lineup = read_lineup(several(policy, "policy") or ["default"], ruleset, for_policies)
     if len(lineup) > ruleset.players:
         raise InputError(f"--policy is given {len(lineup)} times, but there are {ruleset.players} players")
     lineup += lineup[-1:] * (ruleset.players - len(lineup))
     return Match(ruleset, tuple(lineup), bool(fixed_seats), whole_number(seed, "--seed", 0, 2**63 - 1))
 
 
-def read_ruleset(game: Game, players: int | str | None, settings: Settings) -> Ruleset:
-    pairs = _pairs(settings)
+def _read_ruleset(game: Game, players: int | str | None, pairs: list[tuple[str, Any]]) -> Ruleset:
     counts = [
         _player_count(game, count)
         for count in (players, *(value for key, value in pairs if normal(key) == "players"))

@@ -1,14 +1,40 @@
 """Reads `name` and `name:key=value,key=value`."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 from simkit.engine.builtin_policies import policies_of
 from simkit.engine.match import Contender
 from simkit.errors import InputError
-from simkit.inputs.values import knob_value, lookup, real_number
+from simkit.inputs.values import knob_value, lookup, normal, real_number
 from simkit.kit.policy import MAX_BANS, parameters_of
 from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import Value
 
 MAX_NESTING = 2
+
+
+def read_lineup(texts: Sequence[str], ruleset: Ruleset, shared: Mapping[str, Any]) -> list[Contender]:
+    """`shared` holds the keys `policy.NAME.KEY`, which apply wherever that policy leaves KEY open."""
+    lineup = [read_policy(text, ruleset) for text in texts]
+    for key, value in shared.items():
+        name, _, parameter = key.partition(".")[2].partition(".")
+        name = lookup(f"policy at the table, in --set {key}:", name, [each.policy.name for each in lineup])
+        places = [
+            place
+            for place, each in enumerate(lineup)
+            if each.policy.name == name and normal(parameter) not in _keys_written(each.label)
+        ]
+        if not places:
+            raise InputError(f"--set {key} would change nothing, as --policy already gives {parameter}")
+        for place in places:
+            label = lineup[place].label
+            lineup[place] = read_policy(f"{label}{',' if ':' in label else ':'}{parameter}={value}", ruleset)
+    return lineup
+
+
+def _keys_written(label: str) -> list[str]:
+    return [normal(part.partition("=")[0]) for part in _split(label.partition(":")[2], label)]
 
 
 def read_policy(text: str, ruleset: Ruleset, depth: int = 0) -> Contender:

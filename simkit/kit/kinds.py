@@ -19,6 +19,7 @@ def kind(text: str, *, item: Names | None = None, amount: Names | None = None) -
     """Declare a kind of move or event, with its line in a replay.
 
     The text may use {seat}, {item} and {amount}; `{amount:jewel}` gives "1 jewel" or "2 jewels".
+    With {items}, consecutive notes for one seat share a line that lists their items and amounts.
     An empty text keeps it out of replays.
     """
     declared = Kind()

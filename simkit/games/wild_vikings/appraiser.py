@@ -6,22 +6,20 @@ from simkit.kit import Me, Moves, best, consider, move_of, next_seat, parameter
 
 
 class Appraiser(Me):
-    price: float = parameter(
-        1.0, "worth of a card, against the jewels to come for each card in play", high=10
-    )
-    joker: float = parameter(1.3, "worth of a joker, in colour cards", high=10)
-    stranded: float = parameter(6.0, "jewels that it expects never to be sold", high=100)
-    own_hand: float = parameter(0.5, "how far its own hand, not the average one, sets a card's worth", high=1)
-    threat: float = parameter(0.45, "share of a rival's hand that it expects to be usable", high=1)
-    doubt: float = parameter(0.25, "how fast the chance of being outbid falls with each card", high=2)
-    patience: float = parameter(1.0, "cards that it expects a rival to pay for each jewel", high=10)
-    spite: float = parameter(0.1, "gain from each card that it makes a rival pay", high=2)
-    denial: float = parameter(0.3, "extra worth of a jewel taken from the nearest rival", high=5)
-    spread: float = parameter(0.0, "liking for a ship that is already loaded", low=-2, high=2)
+    """The defaults came from self-play at every player count."""
+
+    price: float = parameter(1.95, "worth of a card, in jewels to come for each card in play", high=10)
+    joker: float = parameter(1.8, "worth of a joker, in colour cards", high=10)
+    stranded: float = parameter(7.1, "jewels that it expects never to be sold", high=100)
+    threat: float = parameter(0.56, "share of a rival's hand that it expects to be usable", high=1)
+    doubt: float = parameter(0.34, "how fast the chance of being outbid falls with each card", high=2)
+    patience: float = parameter(1.1, "what it expects a rival to pay for each jewel", high=10)
+    spite: float = parameter(0.11, "gain from each card that it makes a rival pay", high=2)
+    denial: float = parameter(0.42, "extra worth of a jewel kept from a rival who would lead it", high=5)
     par: float = parameter(
-        0.5, "usable cards, against an average hand, at which a ship is worth loading", high=2
+        0.69, "usable cards, against an average hand, that make a ship worth loading", high=2
     )
-    hurry: float = parameter(0.1, "dislike of loading a ship further from the village", high=1)
+    hurry: float = parameter(0.4, "how much less a ship counts at the tail of the row", high=1)
 
 
 def appraise(state: State, rules: Rules, moves: Moves, me: Appraiser) -> int:
@@ -47,8 +45,9 @@ def card_worth(state: State, rules: Rules, me: Appraiser) -> float:
     else:
         another_return = min(1.0, (state.supply + 1) * rules.returns_per_jewel)
         to_come = max(state.supply + waiting - me.stranded, 0.5 * waiting * another_return)
-    held = me.own_hand * state.seats[state.actor].hand_size + (1 - me.own_hand) * mean_hand(state)
-    return me.price * to_come / (state.players * (1 + held + state.supply * rules.draws_per_jewel))
+    return (
+        me.price * to_come / (state.players * (1 + mean_hand(state) + state.supply * rules.draws_per_jewel))
+    )
 
 
 def chance_to_stand(state: State, me: Appraiser, cards: int, cargo: int, worth: float) -> float:
@@ -89,6 +88,6 @@ def choose_ship(state: State, rules: Rules, me: Appraiser) -> int:
     for place in range(SHIPS):
         ship = state.row[place]
         comes_home = 1.0 if rules.final_auctions else min(1.0, returns / (place + 1.5))
-        edge = hand[ship] + hand[Card.JOKER] - par + me.spread * state.cargo[ship]
+        edge = hand[ship] + hand[Card.JOKER] - par
         consider(me, move_of(Action.LOAD, ship), edge * comes_home * (1 - me.hurry * place / 2))
     return best(me)

@@ -115,8 +115,8 @@ class Action(Kinds):
 
 
 class Event(Kinds):
-    SHIP_PLACED = kind("the {item} ship takes place {amount} in the row", item=Colour)
-    DEALT = kind("{seat} is dealt {amount} {item}", item=Card)
+    SHIP_PLACED = kind("from the village outwards, the ships are {items}", item=Colour)
+    DEALT = kind("{seat} is dealt {items}", item=Card)
     ROLLED = kind(
         "{seat} rolls {item}",
         item=(

@@ -1,0 +1,1 @@
+"""Turns summaries into terminal text, HTML, CSV and figures. Users' text stays text in all of them."""

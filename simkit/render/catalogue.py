@@ -1,0 +1,50 @@
+"""What `list` and `describe` print."""
+
+from simkit.render import words
+from simkit.render.page import Line, Page, Table
+from simkit.render.words import Summary, written
+
+
+def _players(game: Summary) -> str:
+    return "-".join(dict.fromkeys((str(game["min_players"]), str(game["max_players"]))))
+
+
+def list_page(summary: Summary) -> Page:
+    rows = [[game["game"], _players(game), game["help"]] for game in summary["games"]]
+    return [Table(["Game", "Players", "About"], rows), Line(), Line("More: simkit describe GAME", "quiet")]
+
+
+def describe_page(summary: Summary) -> Page:
+    settings = [
+        [each["setting"], written(each["value"]), each["allowed"], each["provenance"] or "-", each["help"]]
+        for each in summary["settings"]
+    ]
+    policies = []
+    for policy in summary["policies"]:
+        policies.append([policy["policy"], "", policy["help"]])
+        policies += [
+            [f"  {each['parameter']}={written(each['default'])}", each["allowed"], each["help"]]
+            for each in summary["parameters"]
+            if each["policy"] == policy["policy"]
+        ]
+    moves = [[each["move"], ", ".join(each["items"])] for each in summary["moves"]]
+    metrics = {each["family"]: each["help"] for each in summary["metrics"]}
+    shown = f", shown for {summary['players']}" * (summary["min_players"] < summary["max_players"])
+    return [
+        Line(f"{summary['title']} ({summary['game']})", "strong"),
+        Line(summary["help"]),
+        Line(f"Players: {_players(summary)}{shown}. Length is counted in {summary['unit']}."),
+        Line(),
+        Line("Settings, for --set KEY=VALUE. Leave out .seatN to set every seat.", "strong"),
+        Table(["Setting", "Value", "Allowed", "Source", "Meaning"], settings),
+        Line(),
+        Line("Policies, for --policy NAME:KEY=VALUE. Each also takes noise=P and never=MOVE.ITEM.", "strong"),
+        Table(["Policy", "Allowed", "Meaning"], policies),
+        Line(),
+        Table(["Move", "Items"], moves),
+        Line(),
+        Line("Metrics, for --require METRIC=LOW..HIGH", "strong"),
+        Table(["Metric", "Meaning"], list(metrics.items())),
+        *[Line()] * bool(summary["assumptions"]),
+        *words.assumptions(summary),
+    ]

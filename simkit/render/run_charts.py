@@ -1,0 +1,180 @@
+"""The charts of a run. Each draws on an Axes and returns its finding, for the title."""
+
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from simkit.render.page import harmless
+from simkit.render.words import Summary, with_interval
+
+Tables: TypeAlias = Mapping[str, Sequence[Mapping[str, Any]]]
+MAX_BARS = 80
+# From Okabe and Ito's palette for colour-blind readers.
+_COLOURS = {"wins": "#0072B2", "others": "#E69F00", "length": "#009E73"}
+
+
+def _colour(meaning: str) -> str:
+    """Ours, unless the caller's style has colours of its own."""
+    if mpl.rcParams["axes.prop_cycle"] == mpl.rcParamsDefault["axes.prop_cycle"]:
+        return _COLOURS[meaning]
+    return f"C{list(_COLOURS).index(meaning)}"
+
+
+def _ink() -> Any:
+    return mpl.rcParams["text.color"]
+
+
+def _errors(rows: Sequence[Summary], value: str, low: str, high: str) -> list[list[float]] | None:
+    if any(row[low] is None for row in rows):
+        return None
+    return [[row[value] - row[low] for row in rows], [row[high] - row[value] for row in rows]]
+
+
+def _legend(ax: Axes, columns: int) -> None:
+    """Along the top, in room kept clear for it."""
+    bottom, top = ax.get_ylim()
+    ax.set_ylim(bottom, top + 0.16 * (top - bottom))
+    legend = ax.legend(
+        loc="upper left", ncols=columns, fontsize="small", columnspacing=1.2, borderaxespad=0.2
+    )
+    for text in legend.get_texts():
+        text.set_parse_math(False)
+
+
+def seats(ax: Axes, summary: Summary, tables: Tables) -> str:
+    rows = [row for row in tables["seats"] if row["share"] is not None]
+    fair, tolerance = 1 / summary["players"], summary["tolerance"]
+    ax.axhline(fair, color=_ink(), linestyle="--", linewidth=1, label=f"Fair share, {fair:.1%}")
+    band = f"Tolerance, ±{tolerance * 100:g} points"
+    ax.axhspan(
+        max(0, fair - tolerance), min(1, fair + tolerance), color=_ink(), alpha=0.09, linewidth=0, label=band
+    )
+    errors = _errors(rows, "share", "share_low", "share_high")
+    label = "95% intervals, jointly" if errors else "Too few games for intervals"
+    places, shares = [row["seat"] for row in rows], [row["share"] for row in rows]
+    if rows:
+        ax.errorbar(
+            places, shares, errors, fmt="o", markersize=4, capsize=7, color=_colour("wins"), label=label
+        )
+    for place, share in zip(places, shares, strict=True):
+        side = "bottom" if share >= fair else "top"
+        ax.annotate(
+            f"{share:.1%}",
+            (place, share),
+            (10, 2 if share >= fair else -2),
+            textcoords="offset points",
+            va=side,
+        )
+    ax.set_xticks(range(1, summary["players"] + 1))
+    ax.set_xlim(0.5, summary["players"] + 0.6)
+    ax.margins(y=0.12)
+    ax.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.set(xlabel="Seat", ylabel="Share of games with a winner")
+    _legend(ax, 3)
+    if len(summary["policies"]) > 1:
+        return "Wins by seat in a mixed line-up, which gets no verdict on the seats"
+    return f"{summary['verdict'].capitalize()}: {_first_sentence(summary['verdict_reason'])}"
+
+
+def _first_sentence(text: str) -> str:
+    return (text[0].lower() + text[1:]).partition(". ")[0].removesuffix(".")
+
+
+def policies(ax: Axes, summary: Summary, tables: Tables) -> str:
+    rows = tables["policies"]
+    fair = (summary["outcomes"]["sole"] + summary["outcomes"]["shared"]) / summary["players"]
+    places, rates = [-place for place in range(len(rows))], [row["win_rate"] for row in rows]
+    errors = _errors(rows, "win_rate", "low", "high")
+    ax.axvline(fair, color=_ink(), linestyle="--", linewidth=1, ymax=0.87, label=f"Fair share, {fair:.1%}")
+    label = "95% interval" if errors else "Too few deals for intervals"
+    ax.errorbar(
+        rates, places, xerr=errors, fmt="o", markersize=4, capsize=7, color=_colour("wins"), label=label
+    )
+    for place, rate in zip(places, rates, strict=True):
+        side = "left" if rate >= fair else "right"
+        ax.annotate(
+            f"{rate:.1%}", (rate, place), (4 if rate >= fair else -4, 10), textcoords="offset points", ha=side
+        )
+    names = [textwrap.fill(harmless(row["policy"]), 24, max_lines=4) for row in rows]
+    ax.set_yticks(places, names, parse_math=False)
+    ax.set_ylim(0.5 - len(rows), 0.5)
+    widest = max(fair, *(row["high"] or row["win_rate"] for row in rows), 0.01)
+    ax.set_xlim(-0.1 * widest if min(rates) < 0.1 * widest else 0, 1.15 * widest)
+    ax.set_xticks(
+        [
+            tick
+            for tick in MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(0, widest)
+            if tick <= min(1, 1.15 * widest)
+        ]
+    )
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.set_xlabel("Games won, for each seat held")
+    _legend(ax, 2)
+    if len(rows) == 1:
+        return f"Every seat plays {rows[0]['policy']}, so there is no policy to compare"
+    top, *rest = sorted(rows, key=lambda row: -row["win_rate"])
+    if top["low"] is None or any(row["high"] >= top["low"] for row in rest):
+        return "No policy is clearly ahead of all the others"
+    caveat = " from its fixed seat" * summary["fixed_seats"]
+    return f"{top['policy']} wins most{caveat}: {top['win_rate']:.1%} of games"
+
+
+def _binned(rows: Sequence[Summary], value: str, count: str) -> tuple[Any, Any]:
+    """Shares in bars that each hold the same number of whole values, and the edges of the bars."""
+    low, high = rows[0][value], rows[-1][value]
+    width = -(-(high - low + 1) // MAX_BARS)
+    edges = np.arange(low, high + width + 1, width) - 0.5
+    counts, _ = np.histogram([row[value] for row in rows], edges, weights=[float(row[count]) for row in rows])
+    return counts / max(counts.sum(), 1), edges
+
+
+def _whole_numbers_against_shares(ax: Axes, edges: Any, xlabel: str, ylabel: str) -> None:
+    width = round(edges[1] - edges[0])
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    ax.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.set(xlabel=harmless(xlabel), ylabel=ylabel + f", in bars of {width}" * (width > 1))
+
+
+def length(ax: Axes, summary: Summary, tables: Tables) -> str:
+    found = summary["length"]
+    shares, edges = _binned(tables["lengths"], "length", "games")
+    ax.stairs(shares, edges, fill=True, color=_colour("length"))
+    mean, interval = with_interval(found["mean"], found["low"], found["high"])
+    label = f"Mean, {mean}" + f" (95%: {interval})" * (interval != "-")
+    ax.axvline(found["mean"], color=_ink(), linewidth=1, ymax=0.87, label=label)
+    span = (found["p5"] - 0.5, found["p95"] + 0.5)
+    ax.axvspan(
+        *span, ymax=0.87, color=_ink(), alpha=0.09, linewidth=0, zorder=0, label="5th to 95th percentile"
+    )
+    _whole_numbers_against_shares(ax, edges, f"Length ({found['unit']})", "Share of games")
+    _legend(ax, 2)
+    cut = "; some were cut off" * bool(summary["outcomes"]["truncated"])
+    return f"Nine games in ten take {found['p5']:,} to {found['p95']:,} {found['unit']}{cut}"
+
+
+def scores(ax: Axes, summary: Summary, tables: Tables) -> str:
+    rows, unit, means = tables["scores"], summary["score_unit"], {}
+    for column, meaning, name in (("others", "others", "Other players"), ("winners", "wins", "Winners")):
+        shares, edges = _binned(rows, "score", column)
+        if players := sum(row[column] for row in rows):
+            means[column] = sum(row["score"] * row[column] for row in rows) / players
+            ax.stairs(shares, edges, fill=True, color=_colour(meaning), alpha=0.25)
+            style = "-" if column == "winners" else "--"
+            ax.stairs(shares, edges, color=_colour(meaning), linewidth=1.5, linestyle=style, label=name)
+    _whole_numbers_against_shares(ax, edges, f"Final score ({unit})", "Share of the group")
+    _legend(ax, 2)
+    if len(means) == 1:
+        return f"Players average {next(iter(means.values())):.1f} {unit}"
+    return f"Winners average {means['winners']:.1f} {unit}, and the others {means['others']:.1f}"
+
+
+CHARTS: dict[str, Callable[[Axes, Summary, Tables], str]] = {
+    chart.__name__: chart for chart in (seats, policies, length, scores)
+}

@@ -1,0 +1,156 @@
+"""What `run` prints."""
+
+from simkit.render import words
+from simkit.render.page import Line, Page, Table, Tone
+from simkit.render.words import Summary, counted, percent, with_interval
+
+_TONES: dict[str, Tone] = {
+    "balanced": "good",
+    "met": "good",
+    "imbalanced": "bad",
+    "failed": "bad",
+    "undecided": "unsure",
+}
+_OUTCOMES = {"sole": "one winner", "shared": "shared", "no_winner": "no winner", "truncated": "cut off"}
+_INTERVAL = ">95% interval"
+MAX_METRICS_SHOWN = 8  # of one family
+
+
+def run_page(summary: Summary) -> Page:
+    sections = [
+        _heading(summary),
+        _seats(summary),
+        _policies(summary),
+        _length_and_outcomes(summary),
+        _metrics(summary),
+        _verdict(summary),
+        _footer(summary),
+    ]
+    return [part for section in sections if section for part in (*section, Line())][:-1]
+
+
+def _heading(summary: Summary) -> Page:
+    size = f"{counted(summary['players'], 'players')}, {counted(summary['games'], 'games')}"
+    play = words.lineup(summary)
+    if summary["seatings"] > 1:
+        play += f", in all {summary['seatings']} seatings of {counted(summary['blocks'], 'deals')}"
+    page: Page = [
+        Line(f"{summary['title']}: {size}, seed {summary['seed']}", "strong"),
+        Line(f"Play: {play}"),
+    ]
+    if summary["settings_given"]:
+        page.append(Line(f"Settings: {', '.join(words.settings(summary))}"))
+    if not summary["complete"]:
+        page.append(
+            Line("PARTIAL: the run was interrupted. These figures cover the games finished.", "unsure")
+        )
+    return page
+
+
+def _seats(summary: Summary) -> Page:
+    all_won = not (summary["outcomes"]["no_winner"] or summary["outcomes"]["truncated"])
+    headings = ["Seat", ">Wins", _INTERVAL, *[">Of games with a winner"] * (not all_won)]
+    rows = [
+        [
+            str(seat["seat"]),
+            *with_interval(seat["win_rate"], seat["low"], seat["high"], rate=True),
+            *[with_interval(seat["share"], seat["share_low"], seat["share_high"], rate=True)[0]]
+            * (not all_won),
+            f"{seat['mean_score']:.2f}",
+        ]
+        for seat in summary["seats"]
+    ]
+    return [Table([*headings, f">Mean {summary['score_unit']}"], rows)]
+
+
+def _policies(summary: Summary) -> Page:
+    if len(summary["policies"]) == 1:
+        return []
+    rows = [
+        [
+            each["policy"],
+            str(each["seats"]),
+            *with_interval(each["win_rate"], each["low"], each["high"], rate=True),
+        ]
+        for each in summary["policies"]
+    ]
+    fair = (summary["outcomes"]["sole"] + summary["outcomes"]["shared"]) / summary["players"]
+    note = (
+        "Seats were fixed, so these rates mix policy with seat."
+        if summary["fixed_seats"]
+        else f"Equal players would each win {fair:.1%}."
+    )
+    return [Table(["Policy", ">Seats", ">Wins per seat", _INTERVAL], rows), Line(note)]
+
+
+def _length_and_outcomes(summary: Summary) -> Page:
+    length, outcomes = summary["length"], summary["outcomes"]
+    mean, interval = with_interval(length["mean"], length["low"], length["high"])
+    at_least, known = "at least " * bool(outcomes["truncated"]), f" ({interval})" * (interval != "-")
+    spread = f"median {length['p50']:,}; 9 games in 10 take {length['p5']:,} to {length['p95']:,}"
+    ends = ", ".join(f"{percent(rate)} {_OUTCOMES[name]}" for name, rate in outcomes.items() if rate)
+    page: Page = [
+        Line(f"Length: {at_least}{mean} {length['unit']} on average{known}; {spread}."),
+        Line(f"Outcomes: {ends}."),
+    ]
+    if outcomes["truncated"]:
+        command = words.replay_command(summary, summary["notable_games"]["truncated"])
+        page.append(Line(f"The first game cut off: {command}", verbatim=True))
+    return page
+
+
+def _metrics(summary: Summary) -> Page:
+    families: dict[str, list[Summary]] = {}
+    for metric in summary["metrics"]:
+        families.setdefault(metric["family"], []).append(metric)
+    rows = [
+        [
+            each["metric"],
+            *with_interval(each["value"], each["low"], each["high"], each["is_rate"]),
+            "" if place else each["help"],
+        ]
+        for family in families.values()
+        if len(family) <= MAX_METRICS_SHOWN
+        for place, each in enumerate(family)
+    ]
+    page: Page = [Table(["Metric", ">Mean", _INTERVAL, "Meaning"], rows)] if rows else []
+    if longer := [name for name, family in families.items() if len(family) > MAX_METRICS_SHOWN]:
+        page.append(Line(f"Also in --json and --out: {', '.join(longer)}.", "quiet"))
+    return page
+
+
+def _verdict(summary: Summary) -> Page:
+    partial = "" if summary["complete"] else " (partial)"
+    if len(summary["policies"]) > 1:
+        page: Page = [Line(f"No verdict on the seats. {summary['verdict_reason']}")]
+    else:
+        page = [
+            Line(f"Verdict{partial}: {summary['verdict']}", _TONES[summary["verdict"]]),
+            Line(summary["verdict_reason"]),
+        ]
+    if summary["precision"]:
+        target = f"{summary['precision']['target'] * 100:g} points"
+        reached = summary["precision"]["reached"]
+        page.append(
+            Line(f"Precision: win rates are {'' if reached else 'not yet '}known to within {target}.")
+        )
+    for each in summary["requirements"]:
+        value, interval = with_interval(each["value"], each["low"], each["high"])
+        found = (
+            "" if value == "-" else f" ({value})" if interval == "-" else f" ({value}, interval {interval})"
+        )
+        page.append(Line(f"Required {each['condition']}: {each['status']}{found}", _TONES[each["status"]]))
+    return page
+
+
+def _footer(summary: Summary) -> Page:
+    timing = summary["timing"]
+    speed = f"{timing['games_per_second']:,.{0 if timing['games_per_second'] >= 10 else 2}f} games a second"
+    return [
+        *words.assumptions(summary),
+        Line("Intervals cover sampling noise only. Other ways of playing may give other results.", "quiet"),
+        Line(
+            f"Played in {timing['seconds']:.2f} s on {counted(timing['threads'], 'threads')}: {speed}.",
+            "quiet",
+        ),
+    ]

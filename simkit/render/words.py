@@ -1,0 +1,75 @@
+"""Numbers and matches in words, the same way in every output."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from math import floor, log10
+from typing import Any, TypeAlias
+
+from simkit.render.page import Line, Page
+
+Summary: TypeAlias = Mapping[str, Any]
+
+
+def counted(count: int, plural: str) -> str:
+    return f"{count:,} {plural.removesuffix('s') if count == 1 else plural}"
+
+
+def listed(words: Sequence[str]) -> str:
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def written(value: Any) -> str:
+    """A value as it would be typed after `--set KEY=`."""
+    return str(value).lower() if isinstance(value, bool) else str(value).removesuffix(".0")
+
+
+def with_interval(
+    value: float | None, low: float | None, high: float | None, rate: bool = False
+) -> tuple[str, str]:
+    """A value and its interval, to as many decimals as the interval's width makes worth reading."""
+    if value is None:
+        return "-", "-"
+    scale, unit = (100, "%") if rate else (1, "")
+    width = scale * (high - low) if low is not None and high is not None else 0
+    decimals = min(6, max(1, -floor(log10(width / 2)))) if width > 0 else 1
+
+    def number(fraction: float) -> str:
+        return f"{scale * fraction:,.{decimals}f}{unit}"
+
+    return number(value), "-" if low is None or high is None else f"{number(low)} to {number(high)}"
+
+
+def percent(rate: float) -> str:
+    """Never rounds something rare to 0%, or something nearly sure to 100%."""
+    rarity = min(rate, 1 - rate)
+    decimals = max(1, -floor(log10(100 * rarity))) if rarity > 0 else 0
+    return f"{rate:.{decimals}%}"
+
+
+def lineup(summary: Summary) -> str:
+    labels = list(dict.fromkeys(summary["lineup"]))
+    if len(labels) == 1:
+        return f"every seat plays {labels[0]}"
+    if summary["fixed_seats"]:
+        return f"fixed seats: {', '.join(summary['lineup'])}"
+    return " against ".join(f"{summary['lineup'].count(label)} {label}" for label in labels)
+
+
+def settings(summary: Summary) -> list[str]:
+    return [f"{key}={written(value)}" for key, value in summary["settings_given"].items()]
+
+
+def replay_command(summary: Summary, index: int) -> str:
+    policies = list(summary["lineup"])
+    while len(policies) > 1 and policies[-1] == policies[-2]:
+        policies.pop()
+    words = ["simkit", "replay", summary["game"], "--players", str(summary["players"])]
+    words += [word for label in policies if policies != ["default"] for word in ("--policy", label)]
+    words += ["--fixed-seats"] * summary["fixed_seats"]
+    words += [word for setting in settings(summary) for word in ("--set", setting)]
+    words += ["--seed", str(summary["seed"])] * bool(summary["seed"])
+    return shlex.join([*words, "--index", str(index)])
+
+
+def assumptions(summary: Summary) -> Page:
+    return [Line(f"Assumed: {assumption}", "quiet") for assumption in summary["assumptions"]]

@@ -1,0 +1,1 @@
+"""Plays a match in chunks on a pool of threads, and stores what comes of it."""

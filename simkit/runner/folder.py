@@ -1,0 +1,98 @@
+"""The `--out` folder. A result is written aside, and replaces the earlier one only when it is whole."""
+
+import json
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from filelock import FileLock, Timeout
+
+from simkit.errors import InputError, RunError
+
+SUMMARY = "summary.json"
+_MANIFEST = "files.json"
+
+
+class Folder:
+    """Write a result's files into `staging`, then call publish()."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._private = path / ".simkit"
+        self.staging = self._private / "staging"
+        self._ready = self._private / "ready"
+        self._manifest = self._private / _MANIFEST
+
+    def holds_complete_result(self) -> bool:
+        try:
+            return bool(json.loads((self.path / SUMMARY).read_bytes())["complete"])
+        except (OSError, ValueError, KeyError, TypeError):
+            return False
+
+    def publish(self) -> None:
+        names = sorted(path.name for path in self.staging.iterdir())
+        (self.staging / _MANIFEST).write_text(json.dumps({"format": 1, "files": names}), encoding="utf-8")
+        self.staging.rename(self._ready)  # from here on, the next run finishes what this one cannot
+        self._move_in()
+
+    def _published(self) -> list[str]:
+        try:
+            return [Path(name).name for name in json.loads(self._manifest.read_bytes())["files"]]
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            return []
+
+    def _move_in(self) -> None:
+        """Safe to repeat. Old and new files never mix, and a summary stands only with all its files."""
+        if (self._ready / _MANIFEST).exists():
+            for name in sorted(self._published(), key=lambda name: name != SUMMARY):
+                (self.path / name).unlink(missing_ok=True)
+            (self._ready / _MANIFEST).replace(self._manifest)
+        for file in sorted(self._ready.iterdir(), key=lambda file: file.name == SUMMARY):
+            file.replace(self.path / file.name)
+        self._ready.rmdir()
+
+    def _prepare(self, names: Collection[str]) -> None:
+        if self._ready.exists():
+            self._move_in()
+        ours = self._published()
+        for name in names:
+            if (self.path / name).is_dir() or ((self.path / name).exists() and name not in ours):
+                raise InputError(
+                    f"--out would replace {self.path / name}, which simkit did not write. Use another folder."
+                )
+        shutil.rmtree(self.staging, ignore_errors=True)
+        self.staging.mkdir()
+
+
+@contextmanager
+def open_folder(path: Path, names: Collection[str]) -> Iterator[Folder]:
+    """Claim a folder for files of these names, or refuse at once if they could not be saved."""
+    folder = Folder(path)
+    lock = FileLock(folder._private / "lock", timeout=0)
+    try:
+        try:
+            if path.exists() and not path.is_dir():
+                raise InputError(f"--out {path} is a file, and must be a folder")
+            folder._private.mkdir(parents=True, exist_ok=True)
+            # The private folder may be writable when its parent no longer is.
+            TemporaryFile(dir=path).close()
+            lock.acquire()
+            folder._prepare(names)
+        except Timeout:
+            raise InputError(f"--out {path} is in use by another run") from None
+        except (OSError, ValueError) as error:
+            if isinstance(error, InputError):
+                raise
+            raise InputError(
+                f"cannot write to --out {path}: {getattr(error, 'strerror', None) or error}"
+            ) from None
+        try:
+            yield folder
+        except OSError as error:
+            raise RunError(f"could not save to {path}: {error.strerror or error}") from error
+        finally:
+            shutil.rmtree(folder.staging, ignore_errors=True)
+    finally:
+        lock.release()

@@ -1,0 +1,76 @@
+"""Streams a row for each seat of each game to Parquet. docs/commands.md describes the columns."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from simkit.engine.columns import OUTCOMES
+from simkit.engine.match import Match
+from simkit.engine.workspace import Rows
+
+GROUP_GAMES = 2**16  # fixed, so that the file is the same however the games were chunked
+_TEXT = pa.dictionary(pa.int8(), pa.string())
+_SCHEMA = pa.schema(
+    [
+        ("game", pa.int64()),
+        ("block", pa.int64()),
+        ("seat", pa.int8()),
+        ("policy", _TEXT),
+        ("outcome", _TEXT),
+        ("win_share", pa.float64()),
+        ("score", pa.int64()),
+        ("length", pa.int64()),
+    ],
+    metadata={"simkit_format": "1"},
+)
+
+
+class RowWriter:
+    """Takes the rows of consecutive games, starting at game 0."""
+
+    def __init__(self, path: Path, match: Match) -> None:
+        self._match = match
+        # Opened here, as Arrow would take some file names for URLs.
+        self._file = path.open("wb")
+        counters = dict.fromkeys(("game", "block"), "DELTA_BINARY_PACKED")
+        others = [name for name in _SCHEMA.names if name not in counters]
+        self._writer = pq.ParquetWriter(self._file, _SCHEMA, use_dictionary=others, column_encoding=counters)
+        self._written = 0
+        self._waiting: list[Rows] = []
+
+    def add(self, rows: Rows) -> None:
+        self._waiting.append(rows)
+        if sum(map(len, self._waiting)) >= GROUP_GAMES:
+            rest = np.concatenate(self._waiting)
+            while len(rest) >= GROUP_GAMES:
+                self._write(rest[:GROUP_GAMES])
+                rest = rest[GROUP_GAMES:]
+            self._waiting = [rest]
+
+    def close(self) -> None:
+        if self._file.closed:
+            return
+        with self._file, self._writer:
+            if any(map(len, self._waiting)):
+                self._write(np.concatenate(self._waiting))
+
+    def _write(self, rows: Rows) -> None:
+        match, players = self._match, self._match.players
+        games = np.arange(self._written, self._written + len(rows))
+        self._written += len(rows)
+        blocks, seatings = np.divmod(games, len(match.seatings))
+        won = rows[:, 2:3] >> np.arange(players) & 1
+        labels = [contender.label for contender in match.contenders]
+        columns = [
+            games.repeat(players),
+            blocks.repeat(players),
+            np.tile(np.arange(1, players + 1, dtype=np.int8), len(rows)),
+            pa.DictionaryArray.from_arrays(np.array(match.seatings, np.int8)[seatings].ravel(), labels),
+            pa.DictionaryArray.from_arrays(rows[:, 0].astype(np.int8).repeat(players), list(OUTCOMES)),
+            (won / np.maximum(won.sum(axis=1, keepdims=True), 1)).ravel(),
+            rows[:, 3 : 3 + players].ravel(),
+            rows[:, 1].repeat(players),
+        ]
+        self._writer.write_table(pa.table(columns, schema=_SCHEMA))

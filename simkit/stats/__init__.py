@@ -1,0 +1,1 @@
+"""Pure functions from tallies to estimates and verdicts. docs/statistics.md gives the methods."""

@@ -1,0 +1,64 @@
+"""Conditions on a result, judged on intervals: met, failed or undecided."""
+
+from dataclasses import dataclass
+from math import inf
+from typing import Literal, TypeAlias
+
+from simkit.engine.columns import LENGTH, TRUNCATED, Column
+from simkit.engine.tally import Tally
+from simkit.stats.intervals import Estimate, estimate
+from simkit.stats.verdict import Verdict
+
+Status: TypeAlias = Literal["met", "failed", "undecided"]
+_BY_VERDICT: dict[str, Status] = {"balanced": "met", "imbalanced": "failed", "undecided": "undecided"}
+
+
+@dataclass(frozen=True)
+class Condition:
+    text: str
+    column: Column | None = None  # None for fair-seats
+    low: float = -inf
+    high: float = inf
+
+
+@dataclass(frozen=True)
+class Judgement:
+    condition: Condition
+    status: Status
+    estimate: Estimate
+
+
+def judge(conditions: list[Condition], tally: Tally, verdict: Verdict, alpha: float) -> list[Judgement]:
+    """The ranges share `alpha` between them, so that a long list raises no more false alarms."""
+    ranges = sum(condition.column is not None for condition in conditions)
+    return [
+        Judgement(condition, _BY_VERDICT[verdict.word], Estimate(None))
+        if condition.column is None
+        else _judge_range(condition, condition.column, tally, alpha / ranges)
+        for condition in conditions
+    ]
+
+
+def _judge_range(condition: Condition, column: Column, tally: Tally, alpha: float) -> Judgement:
+    found = estimate(tally, column, alpha)
+    if found.bounds is None:
+        return Judgement(condition, "undecided", found)
+    low, high = _had_all_ended(found.bounds, column, tally)
+    if condition.low <= low and high <= condition.high:
+        return Judgement(condition, "met", found)
+    failed = high < condition.low or low > condition.high
+    return Judgement(condition, "failed" if failed else "undecided", found)
+
+
+def _had_all_ended(bounds: tuple[float, float], column: Column, tally: Tally) -> tuple[float, float]:
+    """Widen an interval to whatever the truncated games might have gone on to add."""
+    (low, high), truncated = bounds, tally.sums[TRUNCATED]
+    if truncated == 0 or column.index == TRUNCATED:
+        return bounds
+    if column.kind == "rate" and column.over is None:
+        return low, min(1.0, high + truncated / tally.games)
+    if column.kind == "rate" and column.over is not None:
+        counted = tally.sums[column.over]
+        return low * counted / (counted + truncated), (high * counted + truncated) / (counted + truncated)
+    only_grows = column.index == LENGTH or (column.kind == "count" and column.over is None)
+    return (low if only_grows else -inf), inf

@@ -1,0 +1,23 @@
+"""When a run with `--precision` may stop."""
+
+from math import ceil
+
+from simkit.engine.columns import Columns
+from simkit.engine.tally import Tally
+from simkit.stats.intervals import ALPHA, MIN_BLOCKS, estimate, z_score
+
+LOOKS = 5
+# Each look gets an equal part of the 5%, so the intervals hold at whichever look ends the run.
+ALPHA_PER_LOOK = ALPHA / LOOKS
+
+
+def looks(precision: float, most_blocks: int) -> list[int]:
+    """The numbers of blocks at which to look. They double, up to the number that is always enough."""
+    enough = ceil((z_score(ALPHA_PER_LOOK) / (2 * precision)) ** 2)
+    return sorted({min(most_blocks, max(MIN_BLOCKS, ceil(enough / 2**halved))) for halved in range(LOOKS)})
+
+
+def is_precise(tally: Tally, columns: Columns, precision: float) -> bool:
+    """Whether every seat's and every policy's win rate is known to within `precision`."""
+    rates = (column for name, column in columns.by_name.items() if name.endswith(".win_rate"))
+    return all(estimate(tally, column, ALPHA_PER_LOOK).reach <= precision for column in rates)

@@ -1,0 +1,68 @@
+"""`list` and `describe`: which games, settings, policies, metrics and assumptions are there?"""
+
+from typing import Any
+
+from simkit import games
+from simkit.engine.builtin_policies import policies_of
+from simkit.engine.columns import Columns
+from simkit.inputs.matches import Settings, read_match
+from simkit.kit import Game
+from simkit.kit.policy import parameters_of
+from simkit.kit.settings import Knob
+from simkit.render.catalogue import describe_page, list_page
+from simkit.studies.result import Result, envelope
+
+
+def _about(game: Game) -> dict[str, Any]:
+    fewest, most = game.players
+    return {
+        "game": game.name,
+        "title": game.title,
+        "min_players": fewest,
+        "max_players": most,
+        "help": game.help,
+    }
+
+
+def list_games() -> Result:
+    """The games that can be played. The result holds the DataFrame `games`."""
+    rows = [_about(games.load(name)) for name in games.names()]
+    return Result(envelope([]) | {"games": rows}, {"games": rows}, list_page)
+
+
+def _knob_row(knob: Knob) -> dict[str, Any]:
+    return {"default": knob.default, "allowed": knob.allowed, "help": knob.help}
+
+
+def describe(game: str | Game, *, players: int | str | None = None, set: Settings = None) -> Result:
+    """What a game declares: the DataFrames `settings`, `policies`, `parameters`, `moves` and `metrics`."""
+    match = read_match(game, players, settings=set)
+    ruleset, policies, given = match.ruleset, policies_of(match.game), dict(match.ruleset.given)
+    tables: dict[str, list[dict[str, Any]]] = {
+        "settings": [
+            {"setting": key, "value": ruleset.values[key]}
+            | _knob_row(knob)
+            | {"provenance": "user" if key in given else knob.provenance}
+            for key, knob in ruleset.knobs.items()
+        ],
+        "policies": [
+            {"policy": name, "version": each.version, "help": each.help} for name, each in policies.items()
+        ],
+        "parameters": [
+            {"policy": name, "parameter": key} | _knob_row(knob)
+            for name, each in policies.items()
+            for key, knob in parameters_of(each).items()
+        ],
+        "moves": [
+            {"move": kind.name, "items": list(ruleset.names(kind.item)) if kind.item else []}
+            for kind in match.game.actions._all
+        ],
+        "metrics": [
+            {"metric": name, "family": column.family, "help": column.help}
+            for name, column in Columns(match).by_name.items()
+        ],
+    }
+    about = {"players": match.players, "unit": match.game.unit, "rules_version": match.game.version}
+    return Result(
+        envelope(ruleset.assumptions()) | _about(match.game) | about | tables, tables, describe_page
+    )

@@ -1,0 +1,91 @@
+"""`replay`: what happened in that game?"""
+
+from simkit.engine.build import Build
+from simkit.engine.columns import OUTCOMES
+from simkit.engine.contract import Flag
+from simkit.engine.match import Match
+from simkit.engine.workspace import Workspace
+from simkit.errors import InputError, Interrupted, RunError
+from simkit.inputs.matches import Settings, Texts, read_match
+from simkit.inputs.values import lookup, whole_number
+from simkit.kit import Game
+from simkit.render.story import replay_page, tell
+from simkit.runner.interrupts import interruptible
+from simkit.studies import playing
+from simkit.studies.result import Result, envelope, match_summary
+from simkit.studies.run_result import notable_games
+
+FINDS = ("longest", "shortest", "shared", "no-winner", "truncated")
+
+
+def replay(
+    game: str | Game,
+    *,
+    index: int | str | None = None,
+    find: str | None = None,
+    players: int | str | None = None,
+    games: int | float | str | None = None,
+    seed: int | str = 0,
+    policy: Texts = None,
+    fixed_seats: bool = False,
+    set: Settings = None,
+    threads: int | str | None = None,
+    uncompiled: bool = False,
+) -> Result:
+    """Tell one game of the run with these arguments. The result holds the DataFrames `steps` and `seats`."""
+    match = read_match(game, players, policy, set, fixed_seats, seed)
+    blocks = playing.read_blocks(games, match, playing.DEFAULT_GAMES if find else playing.MAX_GAMES)
+    thread_count, build = playing.read_threads(threads, uncompiled), playing.new_build(match, uncompiled)
+    if find is None:
+        number = whole_number(0 if index is None else index, "--index", 0, blocks * len(match.seatings) - 1)
+    elif index is None:
+        number = _find(lookup("outcome for --find:", find, FINDS), match, build, blocks, thread_count)
+    else:
+        raise InputError("give --index or --find, not both")
+
+    def play_it(halt: Flag) -> Result:
+        return _replay(Workspace(match, build, halt), number)
+
+    return play_it(Flag()) if uncompiled else interruptible(play_it)
+
+
+def _find(wanted: str, match: Match, build: Build, blocks: int, threads: int) -> int:
+    key = wanted.replace("-", "_")
+    played = playing.play(match, build, [blocks], threads, is_enough=lambda tally: key in tally.first_with)
+    if played.tally is None or played.interrupted:
+        raise Interrupted
+    number = notable_games(played.tally)[key]
+    if number is None:
+        raise RunError(f"none of the {played.tally.games:,} games had the outcome {wanted}; try more --games")
+    return number
+
+
+def _replay(workspace: Workspace, number: int) -> Result:
+    match = workspace.match
+    entries, row = workspace.trace(number)
+    outcome, length, won, *scores = row.tolist()
+    block, seating = divmod(number, len(match.seatings))
+    seats = [
+        {
+            "seat": seat + 1,
+            "policy": match.contenders[contender].label,
+            "score": scores[seat],
+            "won": bool(won >> seat & 1),
+        }
+        for seat, contender in enumerate(match.seatings[seating])
+    ]
+    steps = tell(entries, match.ruleset)
+    show = match.game.show
+    summary = {
+        **envelope(match.ruleset.assumptions()),
+        **match_summary(match),
+        "index": number,
+        "block": block,
+        "outcome": OUTCOMES[outcome],
+        "length": length,
+        "unit": match.game.unit,
+        "seats": seats,
+        "steps": steps,
+        "final_position": show(workspace.state, workspace.rules) if show else None,
+    }
+    return Result(summary, {"steps": steps, "seats": seats}, replay_page)

@@ -1,0 +1,191 @@
+"""The result of a run: made from a tally, drawn, and saved."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from simkit.engine.columns import OUTCOMES, Columns
+from simkit.engine.match import Match
+from simkit.engine.tally import Tally
+from simkit.inputs.values import lookup
+from simkit.render.run_page import run_page
+from simkit.render.sheets import write_csv
+from simkit.runner.folder import SUMMARY, Folder, open_folder
+from simkit.stats import stopping
+from simkit.stats.conditions import Condition, judge
+from simkit.stats.intervals import ALPHA, Estimate, estimate, quantile, standard_deviation
+from simkit.stats.verdict import judge_seats, seat_shares
+from simkit.studies.result import Result, envelope, match_summary
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+TABLES = ("seats", "policies", "outcomes", "lengths", "scores", "metrics")
+FIGURES = ("seats", "policies", "length", "scores")
+FIGURE_FORMATS = ("png", "svg")
+ROWS_FILE = "games.parquet"
+
+
+@dataclass(frozen=True)
+class Question:
+    tolerance: float  # as fractions
+    precision: float | None
+    conditions: list[Condition]
+
+
+class RunResult(Result):
+    """Holds the DataFrames `seats`, `policies`, `outcomes`, `lengths`, `scores` and `metrics`."""
+
+    out: Path | None = None  # where it was saved
+
+    @property
+    def verdict(self) -> str:
+        return str(self._summary["verdict"])
+
+    @property
+    def verdict_reason(self) -> str:
+        return str(self._summary["verdict_reason"])
+
+    @property
+    def games(self) -> int:
+        return int(self._summary["games"])
+
+    @property
+    def complete(self) -> bool:
+        return bool(self._summary["complete"])
+
+    def plot(
+        self, kind: str = "seats", ax: Axes | None = None, *, title: bool = True, footer: bool = True
+    ) -> Axes:
+        """Draw "seats", "policies", "length" or "scores" in the current Matplotlib style."""
+        kind = lookup("kind of figure", kind, FIGURES)
+        from simkit.render import figures
+
+        return figures.draw(kind, self._summary, self._tables, ax, title=title, footer=footer)
+
+
+def _fields(found: Estimate, name: str = "value", prefix: str = "") -> dict[str, float | None]:
+    low, high = found.bounds or (None, None)
+    return {name: found.value, f"{prefix}low": low, f"{prefix}high": high}
+
+
+def summarise(
+    match: Match,
+    columns: Columns,
+    question: Question,
+    tally: Tally,
+    complete: bool,
+    seconds: float,
+    threads: int,
+) -> RunResult:
+    alpha = ALPHA if question.precision is None else stopping.ALPHA_PER_LOOK
+    found = {name: estimate(tally, column, alpha) for name, column in columns.by_name.items()}
+    shares = seat_shares(tally, columns, match.players, alpha)
+    verdict = judge_seats(match, tally, shares, question.tolerance)
+    seats = [
+        {"seat": seat}
+        | _fields(found[f"seat{seat}.win_rate"], "win_rate")
+        | _fields(found[f"seat{seat}.mean_score"], "mean_score", "score_")
+        | _fields(share, "share", "share_")
+        for seat, share in enumerate(shares, 1)
+    ]
+    policies = [
+        {"policy": each.label}
+        | _fields(found[f"policy.{each.label}.win_rate"], "win_rate")
+        | {"seats": match.lineup.count(each)}
+        for each in match.contenders
+    ]
+    metrics = [
+        {"metric": name}
+        | _fields(found[name])
+        | {"family": column.family, "is_rate": column.kind == "rate", "help": column.help}
+        for name, column in columns.by_name.items()
+        if column.index >= columns.first_metric
+    ]
+    precision = question.precision and {
+        "target": question.precision,
+        "reached": stopping.is_precise(tally, columns, question.precision),
+    }
+    summary: dict[str, Any] = {
+        **envelope(match.ruleset.assumptions(), complete),
+        **match_summary(match),
+        "games": tally.games,
+        "blocks": tally.blocks,
+        "seatings": tally.seatings,
+        "tolerance": question.tolerance,
+        "precision": precision,
+        "verdict": verdict.word,
+        "verdict_reason": verdict.reason,
+        "games_needed": verdict.games_needed,
+        "seats": seats,
+        "policies": policies,
+        "outcomes": {name: found[name].value for name in OUTCOMES},
+        "length": {"unit": match.game.unit}
+        | _fields(found["length"], "mean")
+        | {"sd": standard_deviation(tally.lengths)}
+        | {f"p{percent}": quantile(tally.lengths, percent) for percent in (5, 50, 95)}
+        | {"min": tally.shortest[0], "max": tally.longest[0]},
+        "metrics": metrics,
+        "notable_games": notable_games(tally),
+        "requirements": [
+            {"condition": each.condition.text, "status": each.status} | _fields(each.estimate)
+            for each in judge(question.conditions, tally, verdict, alpha)
+        ],
+        "digest": tally.digest(match.players),
+        "timing": {"games_per_second": tally.games / seconds, "seconds": seconds, "threads": threads},
+    }
+    tables: dict[str, Any] = {
+        "seats": seats,
+        "policies": policies,
+        "outcomes": [
+            {"outcome": name, "games": tally.sums[index]} | _fields(found[name], "rate")
+            for index, name in enumerate(OUTCOMES)
+        ],
+        "lengths": [{"length": length, "games": games} for length, games in sorted(tally.lengths.items())],
+        "scores": [
+            {"score": score, "winners": tally.winning_scores[score], "others": tally.other_scores[score]}
+            for score in sorted(tally.winning_scores + tally.other_scores)
+        ],
+        "metrics": metrics,
+    }
+    return RunResult(summary, tables, run_page)
+
+
+def notable_games(tally: Tally) -> dict[str, int | None]:
+    """The game that `replay --find` tells for each outcome: the first, where several qualify."""
+    firsts = {name: tally.first_with.get(name) for name in OUTCOMES[1:]}
+    return {"longest": tally.longest[1], "shortest": tally.shortest[1], **firsts}
+
+
+def file_names(keep_games: bool) -> list[str]:
+    figures = [f"{kind}.{extension}" for kind in FIGURES for extension in FIGURE_FORMATS]
+    return [SUMMARY, *(f"{name}.csv" for name in TABLES), *figures, *[ROWS_FILE] * keep_games]
+
+
+def save(result: RunResult, folder: Folder) -> None:
+    """A partial result gets no figures, which are slow, and never replaces a complete one."""
+    if not result.complete and folder.holds_complete_result():
+        with open_folder(folder.path / "partial", file_names(keep_games=True)) as aside:
+            for staged in folder.staging.iterdir():
+                staged.replace(aside.staging / staged.name)
+            return save(result, aside)
+    text = json.dumps(result._summary, indent=2, allow_nan=False)
+    (folder.staging / SUMMARY).write_text(f"{text}\n", encoding="utf-8")
+    for name, rows in result._tables.items():
+        write_csv(
+            folder.staging / f"{name}.csv",
+            rows,
+            ("metric", "value", "low", "high", "family", "is_rate", "help"),
+        )
+    if result.complete:
+        from simkit.render import figures
+
+        for kind in FIGURES:
+            paths = [folder.staging / f"{kind}.{extension}" for extension in FIGURE_FORMATS]
+            figures.save(kind, result._summary, result._tables, paths)
+    folder.publish()
+    result.out = folder.path
+    return None
