@@ -57,6 +57,7 @@ class Build:
 
     def __init__(self, game: Game, mode: Mode, on_compile: Callable[[], None] | None = None) -> None:
         self.game, self.mode, self._on_compile = game, mode, on_compile
+        self.has_compiled = False
         self._made: dict[Any, Code] = {}
         self._graphs: dict[Function | None, Graph] = {}
         fast = mode is Mode.FAST
@@ -129,6 +130,6 @@ class Build:
         return _LOADED[key]
 
     def _announce(self) -> None:
-        announce, self._on_compile = self._on_compile, None
-        if announce:
-            announce()
+        if self._on_compile and not self.has_compiled:
+            self._on_compile()
+        self.has_compiled = True

@@ -1,11 +1,15 @@
 """The policies that every game has: `random`, `search`, and `default` where the author gave none."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from simkit.engine.match import Contender
 from simkit.engine.search import search_policy
 from simkit.kit import Game, Me, Moves, Policy, pick
+from simkit.kit.policy import parameters_of
+from simkit.kit.settings import Value
 
 
 def _any_move(state: Any, rules: Any, moves: Moves, me: Me) -> int:
@@ -26,3 +30,20 @@ def policies_of(game: Game) -> dict[str, Policy]:
         values={"iterations": 50, "rollout": "random"},
     )
     return {"default": stand_in, **own, "random": RANDOM, "search": search}
+
+
+def contender_of(game: Game, name: str, given: Mapping[str, Value | Contender] | None = None) -> Contender:
+    """One of a game's policies, with its defaults wherever no parameter is given."""
+    policy, given = policies_of(game)[name], given or {}
+    values = [
+        (
+            key,
+            given[key]
+            if key in given
+            else contender_of(game, str(knob.default))
+            if knob.names_policy
+            else knob.default,
+        )
+        for key, knob in parameters_of(policy).items()
+    ]
+    return Contender(name, policy, tuple(values))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from simkit.engine.columns import WHOLE_WIN
-from simkit.engine.contract import apply, is_raised, resample, winners
+from simkit.engine.contract import apply, is_raised, resample, score, winners
 from simkit.engine.loop import Table, count_seats, play_out, sit_down
 from simkit.kit import (
     Array,
@@ -31,6 +31,7 @@ class Workings(Record):
     """Needs no reset between games, since each decision overwrites what it uses."""
 
     wins: Array[Int64] = field(MAX_MOVES)
+    leads: Array[Int64] = field(MAX_MOVES)
     guessing: Stream
     ctx: Context  # notes are off, and its streams are not the real game's
 
@@ -54,7 +55,7 @@ def search_policy(state: type[GameState], rollout: str) -> Policy:
 def search(state: Any, rules: Any, moves: Moves, me: Any) -> int:
     seat, workings, table = state.actor, me.workings, me.rollout
     for index in range(len(moves)):
-        workings.wins[index] = 0
+        workings.wins[index] = workings.leads[index] = 0
     # Every move meets the same hidden cards and the same dice, so luck cancels between them.
     for _ in range((me.iterations + len(moves) - 1) // len(moves)):
         if is_raised(table.halt):
@@ -65,19 +66,32 @@ def search(state: Any, rules: Any, moves: Moves, me: Any) -> int:
         resample(me.guess, rules, seat, workings.guessing)
         for index in range(len(moves)):
             copy(me.future, me.guess)
-            workings.wins[index] += _play_future(me.future, rules, moves[index], workings.ctx, table, key)
+            won = _play_future(me.future, rules, moves[index], workings.ctx, table, key)
+            workings.wins[index] += WHOLE_WIN // count_seats(won) if won >> seat & 1 else 0
+            workings.leads[index] += _lead(me.future, rules, seat)
+    most = 0
     for index in range(len(moves)):
-        consider(me, moves[index], workings.wins[index])
+        most = max(most, workings.wins[index])
+    for index in range(len(moves)):
+        # Far ahead or far behind, every move wins as often; without the lead it would play at random.
+        if workings.wins[index] == most:
+            consider(me, moves[index], workings.leads[index])
     return best(me)
 
 
 def _play_future(state: Any, rules: Any, move: int, ctx: Context, table: Table, key: int) -> int:
-    """The actor's share of the win after making this move."""
-    seat = state.actor
+    """The seats that win after this move."""
     for source in range(MAX_SOURCES):
         ctx.chance[source].position = derive(key, source)
-    for other in range(state.players):
-        sit_down(table.seated[other], derive(key, MAX_SOURCES + other))
+    for seat in range(state.players):
+        sit_down(table.seated[seat], derive(key, MAX_SOURCES + seat))
     apply(state, rules, move, ctx)
-    won = winners(state, rules) if play_out(state, rules, ctx, table) else 0
-    return WHOLE_WIN // count_seats(won) if won >> seat & 1 else 0
+    return winners(state, rules) if play_out(state, rules, ctx, table) else 0
+
+
+def _lead(state: Any, rules: Any, seat: int) -> int:
+    rival = 0 if state.players == 1 else -(2**62)
+    for other in range(state.players):
+        if other != seat:
+            rival = max(rival, score(state, rules, other))
+    return score(state, rules, seat) - rival

@@ -1,10 +1,13 @@
 """Makes the records of tables and seats, with each policy's code and parameters in place."""
 
-from simkit.engine.build import Build, ask
+from contextlib import suppress
+
+from simkit.engine.build import Build, Code, ask
 from simkit.engine.builtin_policies import RANDOM
 from simkit.engine.contract import Flag
 from simkit.engine.loop import Table
 from simkit.engine.match import Contender
+from simkit.errors import RunError
 from simkit.kit import Me, Policy
 from simkit.kit.memory import Pointer, allocate
 from simkit.kit.policy import Ban, parameters_of
@@ -22,12 +25,17 @@ def new_table(ruleset: Ruleset, halt: Flag) -> Table:
     return table
 
 
-def policy_address(policy: Policy, build: Build) -> int:
-    if policy is RANDOM:
-        return 0
+def policy_code(policy: Policy, build: Build) -> Code:
     game = build.game
     arguments = [game.state._struct, game.rules._struct, Table().moves._layout, policy.me._struct]
-    return build.code(ask, arguments, int, choose=policy.choose).address
+    return build.code(ask, arguments, int, choose=policy.choose)
+
+
+def compile_own_policies(build: Build) -> None:
+    """Done along with a game's first compilation, so that a new line-up compiles nothing."""
+    for policy in build.game.policies:
+        with suppress(RunError):  # reported when that policy is asked for
+            policy_code(policy, build)
 
 
 def new_me(contender: Contender, ruleset: Ruleset, build: Build, halt: Flag) -> Me:
@@ -35,7 +43,7 @@ def new_me(contender: Contender, ruleset: Ruleset, build: Build, halt: Flag) -> 
     me = policy.me()
     fill(me, values)
     steering = me._steering
-    steering.code = policy_address(policy, build)
+    steering.code = 0 if policy is RANDOM else policy_code(policy, build).address
     steering.noise, steering.restricted = contender.noise, bool(contender.noise or contender.bans)
     for kind, item in contender.bans:
         ban = Ban()

@@ -13,7 +13,7 @@ from simkit.engine.columns import OUTCOMES, Columns
 from simkit.engine.contract import Flag
 from simkit.engine.loop import IllegalMoveError
 from simkit.engine.match import Match
-from simkit.engine.seats import new_me, new_table
+from simkit.engine.seats import compile_own_policies, new_me, new_table
 from simkit.engine.tally import Tally
 from simkit.errors import RunError
 from simkit.kit import Context, clear
@@ -56,6 +56,8 @@ class Workspace:
         self.records = (self.state, self.rules, self.ctx, self.table, self.job)
         layouts = [record._layout for record in self.records]
         self._play = build.code(batch.play_games, [*layouts, int, int], int).call
+        if build.has_compiled:
+            compile_own_policies(build)
 
     def _context(self) -> Context:
         ctx = Context()

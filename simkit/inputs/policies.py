@@ -1,9 +1,10 @@
 """Reads `name` and `name:key=value,key=value`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from simkit.engine.builtin_policies import policies_of
+from simkit.engine.builtin_policies import contender_of, policies_of
 from simkit.engine.match import Contender
 from simkit.errors import InputError
 from simkit.inputs.values import knob_value, lookup, normal, real_number
@@ -67,15 +68,11 @@ def read_policy(text: str, ruleset: Ruleset, depth: int = 0) -> Contender:
 
     written = [f"{key}={_write(given[key])}" for key in (*knobs, "noise") if key in given]
     written += [f"never={ban}" for ban in sorted(bans)]
-    for key, knob in knobs.items():
-        if key not in given:
-            given[key] = read_policy(str(knob.default), ruleset, depth) if knob.names_policy else knob.default
     noise = given.get("noise", 0.0)
     assert isinstance(noise, float)
     label = f"{policy.name}:{','.join(written)}" if written else policy.name
-    return Contender(
-        label, policy, tuple((key, given[key]) for key in knobs), noise, tuple(sorted(bans.values()))
-    )
+    contender = contender_of(ruleset.game, policy.name, given)
+    return replace(contender, label=label, noise=noise, bans=tuple(sorted(bans.values())))
 
 
 def _split(parameters: str, text: str) -> list[str]:

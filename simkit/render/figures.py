@@ -36,6 +36,8 @@ def draw(
     finding = CHARTS[kind](ax, summary, tables)
     for text in (ax.xaxis.label, ax.yaxis.label):
         text.set_parse_math(False)
+    if title or footer:
+        ax.figure.canvas.figure.draw_without_rendering()  # the width to wrap to is known only after layout
     if title:
         finding = finding if summary["complete"] else f"Partial run. {finding}"
         heading = ax.set_title("", loc="left", parse_math=False)
@@ -58,7 +60,7 @@ def draw(
 
 def _wrapped(ax: Axes, text: str, points: float) -> str:
     width = ax.get_window_extent().width * 72 / ax.figure.dpi
-    return textwrap.fill(harmless(text), max(20, int(width / (0.56 * points))), break_on_hyphens=False)
+    return textwrap.fill(harmless(text), max(20, int(width / (0.6 * points))), break_on_hyphens=False)
 
 
 def _footer(summary: Summary) -> str:

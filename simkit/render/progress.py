@@ -12,7 +12,7 @@ from simkit.render.page import harmless
 
 def announce_compiling(title: str) -> None:
     print(
-        f"Compiling {harmless(title)}. This is done once and kept for later runs.",
+        f"Compiling {harmless(title)}. The code is kept for later runs.",
         file=sys.stderr,
         flush=True,
     )

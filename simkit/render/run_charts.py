@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from simkit.render.page import harmless
 from simkit.render.words import Summary, with_interval
@@ -27,6 +27,10 @@ def _colour(meaning: str) -> str:
 
 def _ink() -> Any:
     return mpl.rcParams["text.color"]
+
+
+def _as_percent(rate: float, position: float) -> str:
+    return f"{rate * 100:g}%"
 
 
 def _errors(rows: Sequence[Summary], value: str, low: str, high: str) -> list[list[float]] | None:
@@ -74,7 +78,7 @@ def seats(ax: Axes, summary: Summary, tables: Tables) -> str:
     ax.set_xlim(0.5, summary["players"] + 0.6)
     ax.margins(y=0.12)
     ax.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
-    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.yaxis.set_major_formatter(_as_percent)
     ax.set(xlabel="Seat", ylabel="Share of games with a winner")
     _legend(ax, 3)
     if len(summary["policies"]) > 1:
@@ -113,7 +117,7 @@ def policies(ax: Axes, summary: Summary, tables: Tables) -> str:
             if tick <= min(1, 1.15 * widest)
         ]
     )
-    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.xaxis.set_major_formatter(_as_percent)
     ax.set_xlabel("Games won, for each seat held")
     _legend(ax, 2)
     if len(rows) == 1:
@@ -138,7 +142,7 @@ def _whole_numbers_against_shares(ax: Axes, edges: Any, xlabel: str, ylabel: str
     width = round(edges[1] - edges[0])
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     ax.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
-    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.yaxis.set_major_formatter(_as_percent)
     ax.set(xlabel=harmless(xlabel), ylabel=ylabel + f", in bars of {width}" * (width > 1))
 
 

@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from math import sqrt
+from math import log, sqrt
 
-from scipy.special import ndtri, stdtrit
+from scipy.special import betaincinv, gammaincinv, ndtri, stdtrit
 
 from simkit.engine.columns import Column
 from simkit.engine.tally import Tally
 
 ALPHA = 0.05
 MIN_BLOCKS = 30
+RARE = 10  # a rate is rare when it varies less than this many yes/no events would make it
 
 
 @dataclass(frozen=True)
@@ -51,32 +52,48 @@ def estimate(tally: Tally, column: Column, alpha: float = ALPHA) -> Estimate:
         return Estimate(value)
     # The delta method, in integers so that nothing overflows or cancels.
     variance = (xx * y * y - 2 * x * y * xy + x * x * yy) / (y**4 * column.scale**2)
-    z = z_score(alpha)
     if column.kind == "rate":
-        low = value - _rate_reach(value, variance * size, size, z)
-        high = value + _rate_reach(1 - value, variance * size, size, z)
-        return Estimate(value, (max(0.0, low), min(1.0, high)))
-    if column.kind == "count" or xx == 0:
-        # A Poisson score interval, scaled to the spread that was seen.
-        step = z * z * (variance / value if value else 1 / size)
-        reach = sqrt(step * value + step * step / 4)
-        return Estimate(value, (max(0.0, value + step / 2 - reach), value + step / 2 + reach))
-    reach = -float(stdtrit(size - 1, alpha / 2)) * sqrt(variance * size / (size - 1))
-    return Estimate(value, (value - reach, value + reach))
+        low, high = _rate_low(value, variance, size, alpha), 1 - _rate_low(1 - value, variance, size, alpha)
+        return Estimate(value, (low, high))
+    low, high = (_count_bounds if column.kind == "count" else _student_bounds)(value, variance, size, alpha)
+    # However alike the blocks were, this many more could have differed by one without being seen.
+    unseen = -log(alpha / 2) / size
+    low, high = min(low, value - unseen), max(high, value + unseen)
+    return Estimate(value, (max(0.0, low) if column.kind == "count" or xx == 0 else low, high))
 
 
-def _rate_reach(room: float, spread: float, size: float, z: float) -> float:
-    """How far a rate may lie towards the end of its range that is `room` away.
-
-    Wilson's score interval, extended to fractions of a win. A candidate rate is tested against the
-    variance of the blocks seen, mixed with enough blocks at that end to give the rate. For yes/no
-    data this is exactly Wilson's interval, and it has width even when every block was the same.
-    """
-    if room <= 0:
+def _rate_low(rate: float, variance: float, size: float, alpha: float) -> float:
+    """The lower bound of a rate. The upper one is that of its complement."""
+    if rate <= 0:
         return 0.0
-    c = z * z / size
-    half = c * (room * room - spread) / 2
-    return (half + sqrt(half * half + room * room * (1 + c) * c * spread)) / (room * (1 + c))
+    z2 = z_score(alpha) ** 2
+    # As many yes/no trials as would give this variance: for yes/no data, exactly the blocks.
+    trials = rate * (1 - rate) / variance if variance and rate < 1 else size
+    if variance * size * size >= RARE:
+        half = z2 / (2 * trials)
+        return (rate + half - sqrt(z2 * variance + half * half)) / (1 + 2 * half)  # Wilson
+    # Few blocks differed, so the variance is not to be trusted and Wilson's interval covers too little.
+    # Take the lower of Clopper and Pearson's bound and a score bound that allows for unseen losses.
+    exact = float(betaincinv(rate * trials, (1 - rate) * trials + 1, alpha / 2)) if variance else rate
+    c, spread = z2 / size, variance * size
+    half = c * (rate * rate - spread) / 2
+    reach = (half + sqrt(half * half + rate * rate * (1 + c) * c * spread)) / (rate * (1 + c))
+    return max(0.0, min(exact, rate - reach))
+
+
+def _count_bounds(mean: float, variance: float, size: float, alpha: float) -> tuple[float, float]:
+    """The exact Poisson interval, scaled to the spread that was seen. It stays right for rare events."""
+    if variance == 0:
+        return mean, mean
+    events, weight = mean * mean / variance, variance / mean
+    return weight * float(gammaincinv(events, alpha / 2)), weight * float(
+        gammaincinv(events + 1, 1 - alpha / 2)
+    )
+
+
+def _student_bounds(mean: float, variance: float, size: float, alpha: float) -> tuple[float, float]:
+    reach = -float(stdtrit(size - 1, alpha / 2)) * sqrt(variance * size / (size - 1))
+    return mean - reach, mean + reach
 
 
 def quantile(counts: Mapping[int, int], percent: int) -> int:

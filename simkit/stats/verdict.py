@@ -46,7 +46,7 @@ def judge_seats(match: Match, tally: Tally, shares: list[Estimate], tolerance: f
     # Any seat might have won all of the truncated games, or none.
     games = decided + truncated
     possible = [(low * decided / games, (high * decided + truncated) / games) for low, high in seen]
-    band = f"{tolerance * 100:g} point{'s' * (tolerance != 0.01)} of the fair share ({fair:.1%})"
+    band = f"{tolerance * 100:g} point{'s' * (tolerance != 0.01)} of a fair {fair:.1%}"
     of_games = "" if decided == tally.games else " of the games that have a winner"
 
     def about(seat: int) -> str:
@@ -56,7 +56,7 @@ def judge_seats(match: Match, tally: Tally, shares: list[Estimate], tolerance: f
         worst = max(outside, key=lambda seat: (round(abs(gaps[seat]), 12), gaps[seat]))
         gap = f"{abs(gaps[worst]) * 100:.1f} points {'above' if gaps[worst] > 0 else 'below'}"
         limit = f"The tolerance is {tolerance * 100:g}."
-        return Verdict("imbalanced", f"Seat {about(worst)}, {gap} the fair share ({fair:.1%}). {limit}")
+        return Verdict("imbalanced", f"Seat {about(worst)}, {gap} a fair {fair:.1%}. {limit}")
     furthest = max(range(match.players), key=lambda seat: (round(abs(gaps[seat]), 12), gaps[seat]))
     if _inside(possible, fair, tolerance):
         return Verdict("balanced", f"Every seat is within {band}. At the furthest, seat {about(furthest)}.")

@@ -134,7 +134,7 @@ class Event(Kinds):
     NO_CARD = kind("{seat} draws nothing, as no card is left")
     RETURNED = kind("the {item} ship comes home with {amount:jewel}", item=Colour)
     RETURNED_EMPTY = kind("the {item} ship comes home empty", item=Colour)
-    PAID = kind("{seat} discards {amount:card}, with {item:joker}")
+    PAID = kind("{seat} discards the bid of {amount:card}")
     WON_LOT = kind("{seat} takes {amount:jewel}", item=Colour)
     UNSOLD = kind("nobody bids, and the {item} ship goes to the tail loaded", item=Colour)
     NO_JEWEL = kind("no jewel is left in the provisions")

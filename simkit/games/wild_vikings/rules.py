@@ -150,7 +150,7 @@ def close_auction(state: State, ctx: Context) -> None:
         note(ctx, Event.UNSOLD, state.roller, ship)
     else:
         buyer = state.seats[state.high_bidder]
-        note(ctx, Event.PAID, state.high_bidder, buyer.laid_jokers, state.bid)
+        note(ctx, Event.PAID, state.high_bidder, ship, state.bid)
         note(ctx, Event.WON_LOT, state.high_bidder, ship, state.cargo[ship])
         state.discards[ship] += buyer.laid_colour
         state.discards[Card.JOKER] += buyer.laid_jokers

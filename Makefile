@@ -1,0 +1,41 @@
+# Each target builds what it needs in .venv. Choose the interpreter with `make PYTHON=python3.12 ...`.
+PYTHON ?= $(shell for p in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done)
+VENV := .venv
+BIN := $(VENV)/bin
+
+.PHONY: run test test-slow lint bench clean
+.PRECIOUS: $(VENV)/with-%
+
+run: $(VENV)/installed
+	$(BIN)/simkit run wild-vikings --games 1e6 --out results/wild-vikings
+
+test: $(VENV)/with-test
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+
+test-slow: $(VENV)/with-test
+	$(BIN)/pytest -q -m slow
+
+lint: $(VENV)/with-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/with-bench
+	$(BIN)/python -m benchmarks $(ONLY)
+
+clean:
+	rm -rf $(VENV) .*_cache .hypothesis
+
+$(BIN)/pip:
+	@test -n "$(PYTHON)" || { echo "simkit needs Python 3.11 or later; name it with PYTHON=..." >&2; exit 1; }
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/with-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	@touch $@

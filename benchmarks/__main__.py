@@ -1,0 +1,23 @@
+"""Runs the named benchmarks, or all of them, and prints each figure beside its target."""
+
+import platform
+import sys
+
+from benchmarks import footprint, speed
+from simkit.runner.pool import cores
+
+PARTS = {
+    "speed": speed.per_core,
+    "threads": speed.two_threads,
+    "start": footprint.start_up,
+    "memory": footprint.memory,
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(PARTS):
+        sys.exit(f"unknown benchmark {unknown.pop()!r}; choose from {', '.join(PARTS)}")
+    print(f"{platform.machine()}, {cores()} cores, Python {platform.python_version()}")
+    for name in sys.argv[1:] or PARTS:
+        print(f"\n{PARTS[name].__doc__}")
+        for line in PARTS[name]():
+            print(f"  {line}", flush=True)

@@ -1,0 +1,48 @@
+"""Start-up time and peak memory, each measured on a process of its own."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from statistics import median
+
+from simkit import games
+
+
+def measure(*arguments: str, cache: str | None = None) -> tuple[float, float]:
+    """The seconds and the peak megabytes of one Python process."""
+    environment = os.environ | ({"SIMKIT_CACHE_DIR": cache} if cache else {})
+    began = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, *arguments], env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return time.perf_counter() - began, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def start_up() -> Iterator[str]:
+    """Seconds from the command to its answer"""
+    run = ("-m", "simkit", "run", "--games", "1000")
+    with tempfile.TemporaryDirectory() as cache:
+        for game in games.names():
+            yield f"{f'first run of {game}':<40}{measure(*run, game, cache=cache)[0]:6.2f}"
+        commands = {
+            "warm run of 1,000 games": (*run, "wild-vikings"),
+            "import numba, pandas, scipy.special": ("-c", "import numba, pandas, scipy.special"),
+            "--help": ("-m", "simkit", "--help"),
+        }
+        for name, command in commands.items():
+            yield f"{name:<40}{median(measure(*command, cache=cache)[0] for _ in range(5)):6.2f}"
+
+
+def memory() -> Iterator[str]:
+    """Peak memory of a run"""
+    run = ("-m", "simkit", "run", "wild-vikings", "--policy", "random", "--games")
+    measure(*run, "1")  # so that compiling is not counted
+    for count in ("1e7", "1e8"):
+        yield f"{count} games: {measure(*run, count)[1]:.1f} MB"

@@ -1,0 +1,60 @@
+"""Games a second, always as a ratio to something measured moments before, since machines are noisy."""
+
+import time
+from collections.abc import Iterator
+from statistics import median
+
+import pyspiel
+
+import simkit
+
+ROUNDS = 7
+SECONDS = 0.6  # for each measurement
+CASES = (  # game, players, policy, target in yardsticks
+    ("wild-vikings", 4, "thrifty", 3),
+    ("wild-vikings", 4, "default", 2),
+    ("wild-vikings", 4, "random", None),
+    ("connect-four", 2, "random", 8),
+)
+
+
+def yardstick(rollouts: int = 25_000) -> float:
+    """OpenSpiel's random games of Connect Four a second. A two-step search keeps them all in C++."""
+    game = pyspiel.load_game("connect_four")
+    bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(rollouts, 1), 2.0, 2, 1000, False, 1, False)
+    began = time.perf_counter()
+    root = bot.mcts_search(game.new_initial_state())
+    return rollouts * root.explore_count / (time.perf_counter() - began)
+
+
+def rate(game: str, players: int, policy: str, games: float, threads: int = 1) -> float:
+    """As a user gets it: through the thread pool, with every metric tallied."""
+    result = simkit.run(game, players=players, policy=policy, games=int(games), threads=threads)
+    return result.to_dict()["timing"]["games_per_second"]
+
+
+def judged(ratios: list[float], target: float | None) -> str:
+    verdict = (
+        "" if target is None else f"; target {target:g}: {'met' if median(ratios) >= target else 'MISSED'}"
+    )
+    return f"{median(ratios):.3g} (from {min(ratios):.3g} to {max(ratios):.3g}){verdict}"
+
+
+def per_core() -> Iterator[str]:
+    """Games a second on one core, and in yardsticks (median of the rounds)"""
+    sticks = []
+    for *case, target in CASES:
+        games = SECONDS * rate(*case, 5_000)
+        rounds = [(yardstick(), rate(*case, games)) for _ in range(ROUNDS)]
+        sticks += [stick for stick, _ in rounds]
+        name, ours = "{}, {} x {}".format(*case), median(ours for _, ours in rounds)
+        yield f"{name:<28}{ours:>11,.0f}   {judged([ours / stick for stick, ours in rounds], target)}"
+    yield f"{'yardstick':<28}{median(sticks):>11,.0f}"
+
+
+def two_threads() -> Iterator[str]:
+    """Two threads against one"""
+    case = CASES[1][:3]
+    games = 2 * SECONDS * rate(*case, 20_000)
+    ratios = [rate(*case, 2 * games, threads=2) / rate(*case, games) for _ in range(ROUNDS)]
+    yield judged(ratios, 1.8)

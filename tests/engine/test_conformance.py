@@ -1,0 +1,62 @@
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from simkit import games
+from simkit.engine.conformance import CHECKS, Suite, faults
+from tests.toys import DUEL, Fault, broken_duel
+
+
+@cache
+def suite_for(name):
+    return Suite(DUEL if name == "duel" else games.load(name))
+
+
+@pytest.mark.parametrize("check", CHECKS)
+@pytest.mark.parametrize("name", [*games.names(), "duel"])
+def test_every_game_and_policy_conforms(name, check):
+    assert faults(suite_for(name), check) == []
+
+
+@pytest.mark.parametrize(
+    ("fault", "check", "message"),
+    [
+        (Fault.LOST_CARD, "plays", "a card is lost"),
+        (Fault.OUT_OF_BOUNDS, "plays", "IndexError"),
+        (Fault.NEGATIVE_INDEX, "plays", " at toys.py:"),
+        (Fault.OVERFLOW, "plays", "does not fit a 32-bit"),
+        (Fault.ENDLESS, "plays", "does not end"),
+        (Fault.DUPLICATE_MOVE, "plays", "lists a move twice"),
+        (Fault.NO_MOVE, "plays", "lists no move"),
+        (Fault.ILLEGAL_MOVE, "plays", "policy 'saver' made an illegal move in game 0 of duel"),
+        (Fault.KEEPS_STATE, "plays", "the rules record was written to"),
+        (Fault.KEEPS_STATE, "repeats", "depends on the games before it"),
+        (Fault.TRUNCATES_FLOAT, "uncompiled", "does not fit a 32-bit integer"),
+        (Fault.IDLE_RESAMPLE, "resample", "never changes the hidden field hands"),
+        (Fault.RESAMPLES_OWN_HAND, "resample", "changes hands, which the seat can see"),
+        (Fault.PARTIAL_RESAMPLE, "resample", "never changes the hidden field hands[2]"),
+        (Fault.TIMID_RESAMPLE, "resample", "depends on what was hidden before"),
+        (Fault.LEGAL_WRITES, "resample", "legal() writes to the state"),
+        (Fault.LEGAL_PEEKS, "resample", "legal moves depend on something"),
+        (Fault.PEEKS, "no-peeking", "policy 'saver' peeks"),
+        (Fault.POLICY_WRITES, "no-peeking", "policy 'saver' writes to the state"),
+        (Fault.DEAD_SETTING, "settings", "hand_size changes nothing"),
+        (Fault.DEAD_PARAMETER, "parameters", "saver:high changes nothing"),
+    ],
+)
+def test_each_planted_fault_is_caught_and_named(fault, check, message):
+    assert message in "\n".join(faults(Suite(broken_duel(fault)), check))
+
+
+def test_hidden_fields_need_a_resample():
+    assert faults(Suite(replace(DUEL, resample=None)), "resample") == [
+        "the state has hidden fields, but the game has no resample()"
+    ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("check", ["plays", "resample", "no-peeking"])
+@pytest.mark.parametrize("name", games.names())
+def test_every_game_conforms_over_many_games(name, check):
+    assert faults(Suite(games.load(name), games=2000), check) == []

@@ -1,0 +1,165 @@
+from dataclasses import replace
+from enum import IntEnum
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from simkit.engine.build import Build, Mode
+from simkit.kit import (
+    Array,
+    GameState,
+    Int8,
+    Int16,
+    Int64,
+    List,
+    Me,
+    Policy,
+    Record,
+    amount_of,
+    clear,
+    copy,
+    field,
+    highest,
+    item_of,
+    kind_of,
+    move_of,
+    parameter,
+    setting,
+)
+from simkit.kit.memory import plain
+from simkit.kit.settings import knobs_of
+from tests.toys import LOTTERY
+
+
+class Suit(IntEnum):
+    CLUBS = 0
+    HEARTS = 1
+
+
+class Card(Record):
+    rank: Int8
+    suit: Suit
+
+
+class Box(Record):
+    flag: bool
+    wide: Int64
+    narrow: Int16
+    fraction: float
+    grid: Array[Array[Int8]] = field(2, 3)
+    cards: Array[Card] = field(2)
+    stack: List[int] = field(3)
+
+
+def use_everything(box, count):
+    box.flag, box.wide, box.narrow, box.fraction = True, -(2**40), -300, 0.25
+    box.grid[1][2] = 100
+    box.wide += box.grid[1][2] * box.grid[1][2]  # read as 64 bits, so it does not wrap
+    box.cards[0].rank, box.cards[0].suit = 7, Suit.HEARTS
+    box.cards[1] = box.cards[0]
+    box.cards[0].rank = 3
+    copy(box.grid[0], box.grid[1])
+    clear(box.grid[1])
+    for number in range(count):
+        box.stack.append(10 + number)
+    popped = box.stack.pop()
+    for place, card in enumerate(box.cards):
+        popped += place * card.rank
+    return popped + sum(box.stack) + min(box.stack) + max(box.grid[0]) + len(box.stack)
+
+
+def built(function, mode):
+    return Build(LOTTERY, mode).code(function, [Box._struct, int], int).call
+
+
+@pytest.mark.parametrize("mode", Mode)
+def test_records_behave_alike_in_every_build(mode):
+    box = Box()
+    assert built(use_everything, mode)(box, 3) == 12 + 7 + 21 + 10 + 100 + 2
+    assert plain(box) == {
+        "flag": True,
+        "wide": 10_000 - 2**40,
+        "narrow": -300,
+        "fraction": 0.25,
+        "grid": [[0, 0, 100], [0, 0, 0]],
+        "cards": [{"rank": 3, "suit": 1}, {"rank": 7, "suit": 1}],
+        "stack": [10, 11],
+    }
+
+
+@pytest.mark.parametrize("mode", Mode)
+@pytest.mark.parametrize("count", [0, 4])
+def test_a_list_never_leaves_its_room_even_in_the_fast_build(mode, count):
+    with pytest.raises(IndexError):
+        built(use_everything, mode)(Box(), count)
+
+
+def store_at(box, index):
+    box.grid[0][index] = 100 * index
+    return box.grid[1][0]
+
+
+@pytest.mark.parametrize("mode", [Mode.CHECKED, Mode.UNCOMPILED])
+@pytest.mark.parametrize(("index", "error"), [(3, IndexError), (-1, IndexError), (2, OverflowError)])
+def test_checked_builds_refuse_bad_indexes_and_values_though_the_fast_build_is_cached(mode, index, error):
+    assert built(store_at, Mode.FAST)(Box(), 1) == 0
+    with pytest.raises(error):
+        built(store_at, mode)(Box(), index)
+
+
+def test_a_misspelt_field_is_an_error():
+    with pytest.raises(AttributeError):
+        Box().narow = 1
+
+
+@pytest.mark.parametrize(
+    ("hint", "value", "message"),
+    [
+        (Array[int], field(), "needs a size"),
+        (int, field(3), "more sizes"),
+        (str, field(), "must be an int"),
+        (int, 5, "plain value"),
+        (Int8, setting(1, "", high=200), "does not fit"),
+        (int, setting(9, "", high=5), "outside its range"),
+    ],
+)
+def test_a_wrong_declaration_names_the_field(hint, value, message):
+    with pytest.raises(TypeError, match=message) as raised:
+        knobs_of(type("Bad", (Record,), {"__annotations__": {"spot": hint}, "spot": value}))
+    assert "Bad.spot" in str(raised.value)
+
+
+def test_a_settings_range_defaults_to_what_its_field_holds():
+    class Rules(Record):
+        coins: Int8 = setting(1, "")
+
+    assert knobs_of(Rules)["coins"].high == 127
+
+
+def test_parameters_come_before_memory_so_that_a_reset_spares_them():
+    class Muddled(Me):
+        plan: int
+        greed: int = parameter(1, "")
+
+    with pytest.raises(TypeError, match="parameters before its memory"):
+        Policy("muddled", "", lambda *_: 0, Muddled)
+
+
+def test_a_game_states_its_limits():
+    with pytest.raises(TypeError, match="between 1 and 8"):
+        replace(LOTTERY, players=(2, 9))
+
+
+@given(st.integers(0, 2**16 - 1), st.integers(0, 2**16 - 1), st.integers(-(2**31), 2**31 - 1))
+def test_a_move_unpacks_to_what_was_packed(kind, item, amount):
+    move = move_of(kind, item, amount)
+    assert (kind_of(move), item_of(move), amount_of(move)) == (kind, item, amount)
+
+
+@given(st.lists(st.tuples(st.integers(-2, 2), st.integers(0, 1)), min_size=1, max_size=8))
+def test_highest_gives_every_seat_that_leads_after_the_tie_break(values):
+    state = GameState()
+    state.players = len(values)
+    won = highest(lambda s, r, seat: values[seat][0], lambda s, r, seat: values[seat][1])(state, None)
+    assert won == sum(1 << seat for seat, value in enumerate(values) if value == max(values))

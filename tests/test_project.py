@@ -1,0 +1,95 @@
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import simkit
+from simkit import games
+from tests.helpers import ROOT, python
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def test_only_the_games_package_names_a_game():
+    names = [name.replace("-", "[-_ ]") for name in games.names()]
+    pattern = re.compile(rf"\b({'|'.join(names)})\b", re.IGNORECASE)
+    outside = [
+        path for path in (ROOT / "simkit").rglob("*.py") if "games" not in path.relative_to(ROOT).parts
+    ]
+    assert len(outside) > 20
+    assert [path for path in outside if pattern.search(path.read_text())] == []
+
+
+def test_a_star_import_hides_no_built_in():
+    scope = {}
+    exec("from simkit import *", scope)
+    assert "run" in scope
+    assert "list" not in scope
+
+
+@pytest.mark.parametrize("game", games.names())
+def test_a_games_page_names_each_setting_and_policy(game):
+    page, described = (ROOT / "docs" / "games" / f"{game}.md").read_text(), simkit.describe(game)
+    settings = {key.partition(".")[0] for key in described.settings["setting"]} - {
+        "max_turns",
+        "max_decisions",
+    }
+    policies = set(described.policies["policy"]) - {"random", "search"}
+    assert [name for name in settings | policies if f"`{name}" not in page] == []
+
+
+def test_links_between_pages_lead_somewhere():
+    links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
+    assert links
+    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "(?:sh|python)")], ids=lambda page: page.name
+)
+def test_the_examples_in_the_docs_run(page, tmp_path):
+    lines = [
+        line for block in blocks(page, "sh") for line in block.splitlines() if line.startswith("simkit ")
+    ]
+    commands = [["-m", *shlex.split(line, comments=True)] for line in lines]
+    if code := blocks(page, "python"):
+        (tmp_path / "example.py").write_text("\n".join(code))
+        commands.append(["example.py"])
+    assert commands
+    for command in commands:
+        done = python(*command, cwd=tmp_path, MPLBACKEND="agg")
+        assert done.returncode == 0, (command, done.stderr)
+
+
+@pytest.mark.slow
+def test_it_runs_outside_the_checkout_from_a_wheel_and_from_a_git_url(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    monkeypatch.setenv("SIMKIT_CACHE_DIR", str(tmp_path / "cache"))
+    tools = tmp_path / "venv" / "bin"
+
+    def call(*command):
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    call(sys.executable, "-m", "venv", "venv")
+    call(tools / "pip", "wheel", "--no-deps", "--wheel-dir", "dist", ROOT)
+    for source in (next((tmp_path / "dist").glob("simkit_balance-*.whl")), f"git+{ROOT.as_uri()}"):
+        call(tools / "pip", "install", source)
+        assert Path(
+            call(tools / "python", "-c", "import simkit; print(simkit.__file__)").strip()
+        ).is_relative_to(tmp_path)
+        assert "Verdict: balanced" in call(
+            tools / "simkit", "run", "wild-vikings", "--out", "result", "--keep-games"
+        )
+        for game in games.names():
+            assert game in call(tools / "simkit", "describe", game)
+        call(tools / "pip", "uninstall", "--yes", "simkit-balance")
