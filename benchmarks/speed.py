@@ -55,6 +55,6 @@ def per_core() -> Iterator[str]:
 def two_threads() -> Iterator[str]:
     """Two threads against one"""
     case = CASES[1][:3]
-    games = 2 * SECONDS * rate(*case, 20_000)
-    ratios = [rate(*case, 2 * games, threads=2) / rate(*case, games) for _ in range(ROUNDS)]
+    games = SECONDS * rate(*case, 20_000)
+    ratios = [rate(*case, 2 * games, threads=2) / rate(*case, games) for _ in range(3 * ROUNDS)]
     yield judged(ratios, 1.8)
