@@ -6,9 +6,10 @@ from pathlib import Path
 
 from simkit.engine.build import Build, Mode
 from simkit.engine.loop import Table
+from simkit.engine.seats import context_for
 from simkit.engine.workspace import Workspace
 from simkit.inputs.matches import read_match
-from simkit.kit import Context, Stream, below
+from simkit.kit import Stream, below
 from simkit.kit.settings import fill
 
 ROOT = Path(__file__).parents[1]
@@ -71,7 +72,7 @@ class Scene:
             game, players, settings={key.replace("__", "."): v for key, v in settings.items()}
         ).ruleset
         self.game, self.ruleset, self.rules = ruleset.game, ruleset, ruleset.record()
-        self.state, self.ctx = self.game.state(), Context()
+        self.state, self.ctx = self.game.state(), context_for(self.game)
         for source, stream in enumerate(self.ctx.chance):
             stream.position = 1000 * source
         self.state.players = ruleset.players

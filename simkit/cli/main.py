@@ -102,6 +102,11 @@ def _answer(study: Callable[[], Any], as_json: bool, debugging: bool = False) ->
 
         click.echo(f"Error: {harmless(str(error))}", err=True)
         sys.exit(BAD_INPUT if isinstance(error, simkit.InputError) else FAILED)
+    except OSError as error:
+        if isinstance(error, BrokenPipeError):
+            raise  # click ends quietly
+        click.echo(f"Error: {error}", err=True)
+        os._exit(FAILED)  # an ordinary exit would try the same write again
     except KeyboardInterrupt as interrupt:
         with suppress(KeyboardInterrupt, OSError):
             if partial := getattr(interrupt, "result", None):

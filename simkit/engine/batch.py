@@ -4,8 +4,8 @@ from typing import Any
 
 from simkit.engine.columns import DECIDED, FIRST_SEAT, LENGTH, NO_WINNER, SHARED, SOLE, TRUNCATED, WHOLE_WIN
 from simkit.engine.contract import invariants, is_raised, score, setup, winners
-from simkit.engine.loop import Table, count_seats, play_out, sit_down
-from simkit.kit import Array, Context, Int8, Int64, List, Me, Record, clear, field
+from simkit.engine.loop import Table, play_out, sit_down
+from simkit.kit import Array, Context, Int8, Int64, List, Me, Record, clear, field, size_of
 from simkit.kit.chance import derive
 from simkit.kit.context import MAX_COLUMNS, MAX_SOURCES, UNBOUNDED
 from simkit.kit.primitives import checking
@@ -110,7 +110,7 @@ def _count_game(
     won = winners(state, rules) if ended else 0
     if checking() and won >> players != 0:
         raise IndexError("winners() names a seat that is not at this table")
-    sharing = count_seats(won)
+    sharing = size_of(won)
     outcome = TRUNCATED if not ended else NO_WINNER if sharing == 0 else SOLE if sharing == 1 else SHARED
     length = min(state.turn, table.max_turns)
     block[outcome] += 1

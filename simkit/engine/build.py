@@ -121,10 +121,10 @@ class Build:
         with cache.locked_folder(key) as folder:
             try:
                 _LOADED[key] = Code(*load(folder=folder))
-            except compiler.CompileError as error:
-                raise RunError(f"{self.game.name} does not compile: {error}") from error
-            except Exception:
-                # A damaged cache file can fail in any way; a second failure is a real one.
+            except Exception as error:
+                # A damaged cache file can fail in any way, so start afresh once.
+                if isinstance(error, compiler.CompileError) or not any(folder.rglob("*.nb?")):
+                    raise RunError(f"{self.game.name} does not compile: {error}") from error
                 shutil.rmtree(folder, ignore_errors=True)
                 _LOADED[key] = Code(*load(folder=folder))
         return _LOADED[key]

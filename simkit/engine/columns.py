@@ -62,10 +62,8 @@ class Columns:
         )
 
     def _items(self, metric: Metric) -> tuple[str, ...]:
-        if not metric.by_item:
+        if not metric.by_item or metric.event.item is None:
             return ("",)
-        if metric.event.item is None:
-            raise TypeError(f"metric {metric.name!r} is by item, but its event names no items")
         return tuple(f".{name}" for name in self._match.ruleset.names(metric.event.item))
 
     def _common(self) -> Iterator[Column]:
@@ -103,7 +101,8 @@ class Columns:
     def _declared(self) -> Iterator[Column]:
         for span in self.spans.values():
             metric = span.metric
-            under = self.spans[metric.per] if metric.per else None
+            under = self.spans.get(metric.per or "")
+            scale = self._match.players if metric.per == "player" else 1
             family = f"{'seatN.' * metric.by_seat}{metric.name}{'.ITEM' * metric.by_item}"
             kind: Estimator = "amount" if metric.measure == "amount" else "count"
             if metric.measure == "any" and not under:
@@ -112,4 +111,4 @@ class Columns:
                 for item, suffix in enumerate(self._items(metric)):
                     name = f"seat{seat + 1}." * metric.by_seat + metric.name + suffix
                     over = under.column(seat, item) if under else None
-                    yield Column(name, family, span.column(seat, item), metric.help, kind, over=over)
+                    yield Column(name, family, span.column(seat, item), metric.help, kind, scale, over)

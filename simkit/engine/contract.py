@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from simkit.kit import Context, Moves, Record, Stream, memory, primitives
+from simkit.kit import Context, Moves, Record, Stream, memory, primitives, sets
 
 
 def _unbound(name: str) -> Any:
@@ -47,6 +47,9 @@ PRIMITIVES: tuple[Callable[..., Any], ...] = (
     memory.copy,
     memory.clear,
     memory.wipe,
+    memory.shorten,
+    sets.members,
+    sets.size_of,
     is_raised,
     call_policy,
 )

@@ -155,7 +155,10 @@ class Graph:
             found |= {name: cell.cell_contents for name, cell in cells}
             references = {name: self._resolve(value, used) for name, value in found.items()}
             callees: list[FunctionType] = []
-            values = self._describe((_Namespace(references), function.__defaults__), callees)
+            values = self._describe(
+                (_Namespace(references), function.__defaults__, _Namespace(function.__kwdefaults__ or {})),
+                callees,
+            )
             description = f"{_describe_code(code)}{values}{vars(function).get('not_inlined')}"
             self._surveyed[function] = references, sha256(description.encode()).hexdigest(), callees
         return self._surveyed[function]

@@ -3,7 +3,7 @@
 from typing import Any
 
 from simkit.engine.contract import Flag, apply, call_policy, invariants, is_raised, legal
-from simkit.kit import Array, Context, Int64, List, Me, Moves, Record, field, item_of, kind_of, not_inlined
+from simkit.kit import Array, Context, Int64, List, Me, Moves, Record, avoids, field, not_inlined
 from simkit.kit.chance import pick, uniform
 from simkit.kit.context import MOVE, trace
 from simkit.kit.memory import wipe
@@ -27,13 +27,6 @@ class Table(Record):
     refused: Int64
     moves: List[Int64] = field(MAX_MOVES)
     allowed: List[Int64] = field(MAX_MOVES)
-
-
-def count_seats(seats: int) -> int:
-    count = 0
-    for seat in range(MAX_SEATS):
-        count += seats >> seat & 1
-    return count
 
 
 def sit_down(me: Me, key: int) -> None:
@@ -104,7 +97,7 @@ def _decide_restricted(state: Any, rules: Any, table: Table, me: Me) -> int:
     steering, allowed = me._steering, table.allowed
     allowed.clear()
     for move in table.moves:
-        if not _is_banned(me, move):
+        if not avoids(me, move):
             allowed.append(move)
     moves = allowed if len(allowed) else table.moves
     noisy = steering.noise > 0 and uniform(me.stream) < steering.noise
@@ -114,10 +107,3 @@ def _decide_restricted(state: Any, rules: Any, table: Table, me: Me) -> int:
         if _is_among(moves, move):
             return move
     return pick(me.stream, moves)
-
-
-def _is_banned(me: Me, move: int) -> bool:
-    for ban in me._steering.bans:
-        if ban.kind == kind_of(move) and (ban.item < 0 or ban.item == item_of(move)):
-            return True
-    return False

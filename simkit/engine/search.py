@@ -4,7 +4,7 @@ from typing import Any
 
 from simkit.engine.columns import WHOLE_WIN
 from simkit.engine.contract import apply, is_raised, resample, score, winners
-from simkit.engine.loop import Table, count_seats, play_out, sit_down
+from simkit.engine.loop import Table, play_out, sit_down
 from simkit.kit import (
     Array,
     Context,
@@ -20,6 +20,7 @@ from simkit.kit import (
     copy,
     field,
     parameter,
+    size_of,
 )
 from simkit.kit.chance import derive, next_bits
 from simkit.kit.context import MAX_SOURCES
@@ -33,7 +34,6 @@ class Workings(Record):
     wins: Array[Int64] = field(MAX_MOVES)
     leads: Array[Int64] = field(MAX_MOVES)
     guessing: Stream
-    ctx: Context  # notes are off, and its streams are not the real game's
 
 
 def search_policy(state: type[GameState], rollout: str) -> Policy:
@@ -42,6 +42,7 @@ def search_policy(state: type[GameState], rollout: str) -> Policy:
         "iterations": (int, parameter(200, "games played out for each decision", low=1, high=10**8)),
         "rollout": (Link[Table], parameter(rollout, "the policy of every seat in those games")),
         "workings": (Link[Workings], field()),
+        "ctx": (Link[Context], field()),  # notes are off, and its streams are not the real game's
         "guess": (link[state], field()),
         "future": (link[state], field()),
     }
@@ -66,8 +67,8 @@ def search(state: Any, rules: Any, moves: Moves, me: Any) -> int:
         resample(me.guess, rules, seat, workings.guessing)
         for index in range(len(moves)):
             copy(me.future, me.guess)
-            won = _play_future(me.future, rules, moves[index], workings.ctx, table, key)
-            workings.wins[index] += WHOLE_WIN // count_seats(won) if won >> seat & 1 else 0
+            won = _play_future(me.future, rules, moves[index], me.ctx, table, key)
+            workings.wins[index] += WHOLE_WIN // size_of(won) if won >> seat & 1 else 0
             workings.leads[index] += _lead(me.future, rules, seat)
     most = 0
     for index in range(len(moves)):
@@ -81,7 +82,7 @@ def search(state: Any, rules: Any, moves: Moves, me: Any) -> int:
 
 def _play_future(state: Any, rules: Any, move: int, ctx: Context, table: Table, key: int) -> int:
     """The seats that win after this move."""
-    for source in range(MAX_SOURCES):
+    for source in range(len(ctx.chance)):
         ctx.chance[source].position = derive(key, source)
     for seat in range(state.players):
         sit_down(table.seated[seat], derive(key, MAX_SOURCES + seat))

@@ -8,11 +8,16 @@ from simkit.engine.contract import Flag
 from simkit.engine.loop import Table
 from simkit.engine.match import Contender
 from simkit.errors import RunError
-from simkit.kit import Me, Policy
+from simkit.kit import Context, Game, Me, Policy
+from simkit.kit.context import new_context
 from simkit.kit.memory import Pointer, allocate
 from simkit.kit.policy import Ban, parameters_of
 from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import fill
+
+
+def context_for(game: Game) -> Context:
+    return new_context(len(game.chance or ()), len(game.events._all))
 
 
 def new_table(ruleset: Ruleset, halt: Flag) -> Table:
@@ -59,7 +64,8 @@ def new_me(contender: Contender, ruleset: Ruleset, build: Build, halt: Flag) -> 
                 table.seated[seat] = new_me(inner, ruleset, build, halt)
             setattr(me, name, table)
         elif isinstance(layout, Pointer):
-            setattr(me, name, allocate(layout.target))
+            is_context = layout.target is Context._struct
+            setattr(me, name, context_for(build.game) if is_context else allocate(layout.target))
         elif name not in kept:
             steering.memory_start = steering.memory_start or offset
             steering.memory_size = offset + layout.size - steering.memory_start

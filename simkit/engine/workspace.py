@@ -13,7 +13,7 @@ from simkit.engine.columns import OUTCOMES, Columns
 from simkit.engine.contract import Flag
 from simkit.engine.loop import IllegalMoveError
 from simkit.engine.match import Match
-from simkit.engine.seats import compile_own_policies, new_me, new_table
+from simkit.engine.seats import compile_own_policies, context_for, new_me, new_table
 from simkit.engine.tally import Tally
 from simkit.errors import RunError
 from simkit.kit import Context, clear
@@ -60,7 +60,7 @@ class Workspace:
             compile_own_policies(build)
 
     def _context(self) -> Context:
-        ctx = Context()
+        ctx = context_for(self.match.game)
         ctx.header = self.state
         for span in self.columns.spans.values():
             metric, sink = span.metric, Sink()
@@ -68,6 +68,7 @@ class Workspace:
             sink.item_step, sink.seat_step = int(metric.by_item), metric.by_seat * span.items
             sink.per_amount = int(metric.measure == "amount")
             sink.each, sink.once = 1 - sink.per_amount, metric.measure == "any"
+            sink.once_for_each_seat = metric.per == "player"
             ctx.sinks[metric.event].append(sink)
             ctx.heeded[metric.event] = True
         return ctx

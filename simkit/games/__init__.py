@@ -13,3 +13,7 @@ def names() -> list[str]:
 def load(name: str) -> Game:
     game: Game = import_module(f"{__name__}.{name.replace('-', '_')}").GAME
     return game
+
+
+def includes(game: Game) -> bool:
+    return game.name in names() and load(game.name) is game

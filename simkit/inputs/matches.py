@@ -7,10 +7,10 @@ from simkit import games
 from simkit.engine.match import Match
 from simkit.errors import InputError
 from simkit.inputs.policies import read_lineup
-from simkit.inputs.values import knob_value, lookup, normal, several, whole_number
+from simkit.inputs.settings import apply_settings
+from simkit.inputs.values import lookup, normal, several, whole_number
 from simkit.kit import Game
-from simkit.kit.ruleset import Ruleset, settings_of
-from simkit.kit.settings import Knob, Value
+from simkit.kit.ruleset import Ruleset
 
 Settings: TypeAlias = Mapping[str, Any] | Sequence[str] | str | None
 Texts: TypeAlias = Sequence[str] | str | None
@@ -47,30 +47,7 @@ def _read_ruleset(game: Game, players: int | str | None, pairs: list[tuple[str, 
     if len(set(counts)) > 1:
         raise InputError(f"the number of players is given as both {counts[0]} and {counts[-1]}")
     count = counts[0] if counts else game.default_players or game.players[1]
-
-    knobs = settings_of(game, game.players[1])
-    given: dict[str, Value] = {}
-    for key, value in pairs:
-        if normal(key) == "players":
-            continue
-        key = lookup(f"setting for {game.name}:", key, _keys(knobs))
-        for knob in knobs.values():
-            if key in (knob.key, knob.field):
-                given[knob.key] = knob_value(knob, value, f"--set {key}")
-    in_use = settings_of(game, count)
-    ruleset = Ruleset(game, count, tuple(sorted(pair for pair in given.items() if pair[0] in in_use)))
-    try:
-        ruleset.record()
-    except InputError as error:
-        raise InputError(f"{game.name} cannot be played by these rules: {error}") from None
-    return ruleset
-
-
-def _keys(knobs: Mapping[str, Knob]) -> list[str]:
-    """A per-seat setting can also be set for all seats at once."""
-    return list(
-        dict.fromkeys(key for knob in knobs.values() for key in (knob.field, knob.key)[not knob.per_seat :])
-    )
+    return apply_settings(Ruleset(game, count), [pair for pair in pairs if normal(pair[0]) != "players"])
 
 
 def _player_count(game: Game, count: Any) -> int:

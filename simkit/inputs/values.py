@@ -50,7 +50,10 @@ def whole_number(value: Any, where: str, low: float, high: float) -> int:
     """Takes `1e6`, `1_000_000`, `2M` and `3.0` too."""
     number = _decimal(value)
     if number is None or number != number.to_integral_value() or not low <= number <= high:
-        raise InputError(f"{where} must be a whole number from {int(low):,} to {int(high):,}, not {value!r}")
+        hint = "; give one number, without commas" * (isinstance(value, str) and "," in value)
+        raise InputError(
+            f"{where} must be a whole number from {int(low):,} to {int(high):,}, not {value!r}{hint}"
+        )
     return int(number)
 
 

@@ -9,16 +9,20 @@ from simkit.kit.context import Context, note
 from simkit.kit.game import Game, NoRules, highest
 from simkit.kit.kinds import Kinds, Metric, kind
 from simkit.kit.memory import Array, List, clear, copy
-from simkit.kit.moves import Moves, amount_of, item_of, kind_of, move_of
+from simkit.kit.moves import Moves, amount_of, append_if, item_of, kind_of, move_of
+from simkit.kit.notation import Effect, phrase
 from simkit.kit.piles import deal, draw, move_all
-from simkit.kit.policy import Me, Policy, best, consider
+from simkit.kit.policy import Me, Policy, avoids, best, consider
 from simkit.kit.primitives import not_inlined
 from simkit.kit.records import GameState, Int8, Int16, Int64, Record, field, next_seat
+from simkit.kit.sets import has, members, size_of
 from simkit.kit.settings import parameter, setting
+from simkit.kit.tables import RowError, column, effects, table
 
 __all__ = [
     "Array",
     "Context",
+    "Effect",
     "Game",
     "GameState",
     "InputError",
@@ -33,28 +37,38 @@ __all__ = [
     "NoRules",
     "Policy",
     "Record",
+    "RowError",
     "Stream",
     "amount_of",
+    "append_if",
+    "avoids",
     "below",
     "best",
     "clear",
+    "column",
     "consider",
     "copy",
     "deal",
     "draw",
+    "effects",
     "field",
+    "has",
     "highest",
     "item_of",
     "kind",
     "kind_of",
+    "members",
     "move_all",
     "move_of",
     "next_seat",
     "not_inlined",
     "note",
     "parameter",
+    "phrase",
     "pick",
     "setting",
     "shuffle",
+    "size_of",
+    "table",
     "uniform",
 ]

@@ -3,7 +3,7 @@
 from simkit.kit.chance import Stream
 from simkit.kit.memory import Array, List
 from simkit.kit.primitives import checking, not_inlined
-from simkit.kit.records import GameState, Int64, Link, Record, field
+from simkit.kit.records import MAX_SEATS, GameState, Int64, Link, Record, field
 
 MAX_SOURCES = 16
 MAX_EVENTS = 128
@@ -25,13 +25,14 @@ class Sink(Record):
     each: int
     per_amount: int
     once: bool
+    once_for_each_seat: bool
 
 
 class Context(Record):
     """Games use `chance[source]` and note(). The other fields belong to the engine."""
 
-    chance: Array[Stream] = field(MAX_SOURCES)
-    heeded: Array[bool] = field(MAX_EVENTS)
+    chance: List[Stream] = field(MAX_SOURCES)
+    heeded: List[bool] = field(MAX_EVENTS)
     tracing: bool
     game: Int64
     traced: Int64
@@ -39,8 +40,18 @@ class Context(Record):
     trace: Link[Array[Int64]] = field(UNBOUNDED)
     header: Link[GameState]  # traces need the turn
     block: Array[Int64] = field(MAX_COLUMNS)  # what the games of this block have added up to
-    counted_in: Array[Int64] = field(MAX_COLUMNS)  # 1 + the last game that each "any" column counted
+    counted_in: Array[Int64] = field(MAX_COLUMNS)  # each "any" column's last game, and a bit for each seat
     sinks: Array[List[Sink]] = field(MAX_EVENTS, MAX_METRICS_PER_EVENT)
+
+
+def new_context(sources: int, events: int) -> Context:
+    """Sized exactly, so that the checks catch a source or an event that the game did not declare."""
+    ctx = Context()
+    for _ in range(sources):
+        ctx.chance.add()
+    for _ in range(events):
+        ctx.heeded.append(False)
+    return ctx
 
 
 def note(ctx: Context, event: int, seat: int, item: int = 0, amount: int = 0) -> None:
@@ -58,9 +69,11 @@ def _heed(ctx: Context, event: int, seat: int, item: int, amount: int) -> None:
             raise IndexError("a note names an item or a seat that its metric does not have")
         column = sink.column + item * sink.item_step + seat * sink.seat_step
         if sink.once:
-            if ctx.counted_in[column] == ctx.game + 1:
+            mark, stamp = 1 << seat * sink.once_for_each_seat, ctx.game + 1 << MAX_SEATS
+            marks = max(ctx.counted_in[column], stamp)
+            if marks & mark:
                 continue
-            ctx.counted_in[column] = ctx.game + 1
+            ctx.counted_in[column] = marks | mark
         ctx.block[column] += sink.each + sink.per_amount * amount
     if ctx.tracing:
         trace(ctx, event, seat, item, amount)

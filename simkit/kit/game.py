@@ -7,14 +7,30 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, TypeAlias
 
-from simkit.kit.context import MAX_EVENTS, MAX_SOURCES, Context
+from simkit.kit.context import MAX_EVENTS, MAX_METRICS_PER_EVENT, MAX_SOURCES, Context
 from simkit.kit.kinds import Kinds, Metric
 from simkit.kit.moves import Moves
 from simkit.kit.policy import Policy
-from simkit.kit.records import MAX_SEATS, GameState, Record
+from simkit.kit.records import MAX_SEATS, GameState, Record, hides
+from simkit.kit.settings import member_names
 
 Measure: TypeAlias = Callable[[Any, Any, int], int]
 Winners: TypeAlias = Callable[[Any, Any], int]
+_COMMON_METRICS = (
+    "sole",
+    "shared",
+    "no_winner",
+    "truncated",
+    "length",
+    "win_rate",
+    "share",
+    "mean_score",
+    "policy",
+    "player",
+    "seats",
+    "policies",
+    "scores",
+)
 
 
 class NoRules(Record):
@@ -66,10 +82,34 @@ class Game:
             f"there can be {MAX_SOURCES} sources of chance at most": len(self.chance or ()) > MAX_SOURCES,
             "two policies have the same name": len(set(names)) < len(names),
             "the policies 'random' and 'search' are built in": bool({"random", "search"} & set(names)),
+            "the state has hidden fields, so resample is needed": hides(self.state._struct)
+            and not self.resample,
         }
+        if self.chance:
+            member_names(self.chance)
+        for metric in self.metrics:
+            faults |= self._faults_of(metric)
         for fault, found in faults.items():
             if found:
                 raise TypeError(f"game {self.name!r}: {fault}")
+
+    def _faults_of(self, metric: Metric) -> dict[str, bool]:
+        names, about = [each.name for each in self.metrics], f"metric {metric.name!r}"
+        taken = metric.name in _COMMON_METRICS or names.count(metric.name) > 1
+        crowded = sum(each.event is metric.event for each in self.metrics) > MAX_METRICS_PER_EVENT
+        return {
+            f"the name of {about} is taken": taken,
+            f"{about} needs one of the game's events": not any(
+                metric.event is each for each in self.events._all
+            ),
+            f"{about} must measure 'count', 'amount' or 'any'": metric.measure
+            not in ("count", "amount", "any"),
+            f"{about} is per a metric that does not exist": metric.per not in (None, "player", *names),
+            f"{about} is by item, but its event names no items": metric.by_item and not metric.event.item,
+            f"{about} needs by_item to have a curve": bool(metric.curve) and not metric.by_item,
+            f"{about} cannot be both by seat and per player": metric.by_seat and metric.per == "player",
+            f"an event can have {MAX_METRICS_PER_EVENT} metrics at most": crowded,
+        }
 
 
 def _all_seats(state: GameState, rules: Any) -> int:

@@ -2,9 +2,11 @@
 
 from dataclasses import KW_ONLY, dataclass
 from enum import IntEnum
+from string import Formatter
 from typing import ClassVar, Literal, TypeAlias
 
-# What a number stands for: a member of an enum, a place in a tuple of names, or "seat".
+# What a number stands for: a member of an enum, a place in a tuple of names, a row of the table
+# of that name, one of the numbers from 1 to the setting of that name, or "seat".
 Names: TypeAlias = type[IntEnum] | tuple[str, ...] | str
 
 
@@ -13,15 +15,22 @@ class Kind(int):
     text: str
     item: Names | None
     amount: Names | None
+    other: Names | None = None  # only in the phrases of effects
 
 
 def kind(text: str, *, item: Names | None = None, amount: Names | None = None) -> Kind:
     """Declare a kind of move or event, with its line in a replay.
 
     The text may use {seat}, {item} and {amount}; `{amount:jewel}` gives "1 jewel" or "2 jewels".
-    With {items}, consecutive notes for one seat share a line that lists their items and amounts.
+    With {items} or {names}, consecutive notes for one seat share a line that lists their items,
+    with or without their amounts.
     An empty text keeps it out of replays.
     """
+    for _, slot, _, _ in Formatter().parse(text):
+        if slot not in (None, "seat", "item", "amount", "items", "names"):
+            raise TypeError(
+                f"{text!r} can use {{seat}}, {{item}}, {{amount}}, {{items}} and {{names}}, not {{{slot}}}"
+            )
     declared = Kind()
     declared.text, declared.item, declared.amount = text, item, amount
     return declared
@@ -46,7 +55,9 @@ class Metric:
     """A figure made from the notes of one event.
 
     `measure` is how often it happens in a game, the total of its amounts, or whether it happens
-    at all. With `per`, the figure is divided by the metric of that name and not by the games.
+    at all. With `per`, the figure is divided by the metric of that name and not by the games;
+    `per="player"` gives the mean for one player, or with "any" the share of players.
+    `curve` asks for a figure of the metric against its items, with that label on their axis.
     """
 
     name: str
@@ -57,3 +68,4 @@ class Metric:
     by_item: bool = False
     by_seat: bool = False
     per: str | None = None
+    curve: str | None = None

@@ -153,11 +153,20 @@ class List(Array[T]):
         return int(self._read(0, COUNT))
 
     def append(self, value: T) -> None:
+        self[self._grow()] = value
+
+    def add(self) -> T:
+        """Append a record of zeros, and return it to be filled in."""
+        place = self._grow()
+        wipe(self, self._offset(place), self._layout.item.size)
+        return self[place]
+
+    def _grow(self) -> int:
         count = len(self)
         if count == self._layout.length:
             raise IndexError(f"a list with room for {count} is full")
         self._write(0, COUNT, count + 1)
-        self[count] = value
+        return count
 
     def pop(self) -> T:
         last = self[len(self) - 1]
@@ -196,6 +205,10 @@ def clear(target: View) -> None:
 
 def wipe(target: View, start: int, size: int) -> None:
     target._memory[start : start + size] = bytes(size)
+
+
+def shorten(items: List[Any], by: int) -> None:
+    items._write(0, COUNT, len(items) - by)
 
 
 def duplicate(source: V) -> V:

@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from simkit.kit.memory import List
+from simkit.kit.memory import List, shorten
 from simkit.kit.primitives import checking
 
 MAX_MOVES = 1024
@@ -14,6 +14,12 @@ def move_of(kind: int, item: int = 0, amount: int = 0) -> int:
     if checking() and not (0 <= item <= _LOW_16 and -(2**31) <= amount < 2**31):
         raise OverflowError("a move holds an item from 0 to 65,535 and a 32-bit amount")
     return kind | item << 16 | amount << 32
+
+
+def append_if(moves: Moves, move: int, legal: bool) -> None:
+    """`if legal: moves.append(move)`, without a branch for the processor to guess wrong."""
+    moves.append(move)
+    shorten(moves, not legal)
 
 
 def kind_of(move: int) -> int:

@@ -13,7 +13,10 @@ def draw(stream: Stream, pile: Array[int], size: int) -> int:
     place = below(stream, size)
     kind = 0
     # Counting rather than stopping early leaves the processor no branch to guess wrong.
+    # A long pile is mostly spare room, though, so it does look up now and then.
     for earlier in range(len(pile) - 1):
+        if earlier % 28 == 27 and place < 0:
+            break
         place -= pile[earlier]
         kind += place >= 0
     pile[kind] -= 1

@@ -9,6 +9,7 @@ from typing import Any
 
 from simkit.kit.chance import Stream, below
 from simkit.kit.memory import List
+from simkit.kit.moves import item_of, kind_of
 from simkit.kit.records import Int64, Record, field
 from simkit.kit.settings import Knob, Value, knobs_of
 
@@ -55,6 +56,14 @@ def consider(me: Me, move: int, value: float) -> None:
             steering.best_move = move
 
 
+def avoids(me: Me, move: int) -> bool:
+    """Whether `never=` rules a move out. Such moves are not offered, so only a policy that plans need ask."""
+    for ban in me._steering.bans:
+        if ban.kind == kind_of(move) and (ban.item < 0 or ban.item == item_of(move)):
+            return True
+    return False
+
+
 def best(me: Me) -> int:
     """The best move considered since the last call."""
     if me._steering.ties == 0:
@@ -91,7 +100,7 @@ class Policy:
 
 
 def parameters_of(policy: Policy) -> dict[str, Knob]:
-    knobs = knobs_of(policy.me)
+    knobs = dict(knobs_of(policy.me))
     for key, value in policy.values.items():
         knobs[key] = replace(knobs[key], default=type(knobs[key].default)(value))
     return knobs

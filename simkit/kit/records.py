@@ -103,6 +103,16 @@ def layout_of(hint: Any, shape: tuple[int, ...], where: str) -> Layout:
     raise TypeError(f"{where} must be an int, bool, float, IntEnum, Record, Array or List, not {hint!r}")
 
 
+def hides(layout: Layout | None) -> bool:
+    """Whether any field within is hidden from someone."""
+    if isinstance(layout, Row):
+        return hides(layout.item)
+    if not isinstance(layout, Struct) or not issubclass(layout.view, Record):
+        return False
+    fields = layout.view._fields
+    return any(fields[name].seen_by != "everyone" or hides(of) for name, (_, of) in layout.members.items())
+
+
 class GameState(Record):
     """The header of every game's state. The engine zeroes the state and fills in `players`."""
 

@@ -6,9 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from simkit.errors import InputError
 from simkit.kit.game import Game
 from simkit.kit.kinds import Names
+from simkit.kit.memory import duplicate
 from simkit.kit.settings import Knob, Value, fill, knobs_of, member_names
+from simkit.kit.tables import Row, RowError, tables_of
+
+STAND_IN = " (a stand-in table)"
 
 
 def settings_of(game: Game, players: int) -> dict[str, Knob]:
@@ -25,6 +30,7 @@ class Ruleset:
     game: Game
     players: int
     given: tuple[tuple[str, Value], ...] = ()  # validated, and sorted by key
+    tables: tuple[tuple[str, tuple[Row, ...]], ...] = ()  # those that replace the game's own
 
     @cached_property
     def knobs(self) -> dict[str, Knob]:
@@ -32,22 +38,47 @@ class Ruleset:
 
     @cached_property
     def values(self) -> dict[str, Value]:
-        return {key: knob.default for key, knob in self.knobs.items()} | dict(self.given)
+        given = dict(self.given)
+        return {key: given.get(key, knob.default) for key, knob in self.knobs.items()}
+
+    def rows(self, table: str) -> list[dict[str, Value]]:
+        """A table's rows, with any cells that were set."""
+        given = dict(self.given)
+        return [
+            {column: given.get(f"{table}.{row[0][1]}.{column}", value) for column, value in row}
+            for row in self._unedited(table)
+        ]
+
+    def _unedited(self, table: str) -> tuple[Row, ...]:
+        return dict(self.tables).get(table, tables_of(self.game.rules)[table].default_rows)
 
     def record(self) -> Any:
         """A new rules record. Raises InputError if the game cannot be played by it."""
+        return duplicate(self._record)
+
+    @cached_property
+    def _record(self) -> Any:
         rules = self.game.rules()
         fill(rules, self.values)
+        for name, table in tables_of(self.game.rules).items():
+            table.store(getattr(rules, name), self.rows(name), self.names)
         if self.game.prepare:
-            self.game.prepare(rules, self.players)
+            try:
+                self.game.prepare(rules, self.players)
+            except RowError as error:
+                raise InputError(f"{error.table}.{self.names(error.table)[error.row]}: {error}") from None
         return rules
 
     def names(self, source: Names) -> tuple[str, ...]:
         """What each number of an item or an amount is called."""
         if source == "seat":
             return tuple(f"seat {seat + 1}" for seat in range(self.players))
+        if isinstance(source, str) and source in self.knobs:
+            return tuple(str(number + 1) for number in range(int(self.values[source])))
         if isinstance(source, str):
-            raise TypeError(f"game {self.game.name!r} has no names called {source!r}")
+            if source not in tables_of(self.game.rules):
+                raise TypeError(f"game {self.game.name!r} has no table or setting called {source!r}")
+            return tuple(str(row[0][1]) for row in self._unedited(source))
         return source if isinstance(source, tuple) else member_names(source)
 
     def assumptions(self) -> list[str]:
@@ -58,4 +89,9 @@ class Ruleset:
             for key, knob in self.knobs.items()
             if knob.provenance == "assumed" and key not in supplied
         ]
-        return [*assumed, *self.game.assumptions]
+        stand_ins = [
+            f"{name}{STAND_IN}: {table.help}"
+            for name, table in tables_of(self.game.rules).items()
+            if table.provenance == "assumed" and name not in dict(self.tables)
+        ]
+        return [*stand_ins, *assumed, *self.game.assumptions]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 from typing import Any, Literal, TypeAlias, get_args
 
 from simkit.kit.memory import Row, Scalar
@@ -89,7 +90,9 @@ def member_names(members: type[IntEnum]) -> tuple[str, ...]:
     return tuple(member.name.lower() for member in members)
 
 
+@cache
 def knobs_of(record: type[Record], players: int = MAX_SEATS) -> dict[str, Knob]:
+    """Shared between callers, so not to be changed."""
     return {
         knob.key: knob
         for name, declared in record._fields.items()

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from simkit.render import words
 from simkit.render.page import harmless
-from simkit.render.run_charts import CHARTS, Tables
+from simkit.render.run_charts import CHARTS, Tables, curve
 from simkit.render.words import Summary, counted
 
 _STYLE: Any = {
@@ -33,7 +33,7 @@ def draw(
         import matplotlib.pyplot as plt
 
         ax = plt.figure(layout="constrained").add_subplot()
-    finding = CHARTS[kind](ax, summary, tables)
+    finding = CHARTS[kind](ax, summary, tables) if kind in CHARTS else curve(ax, summary, kind)
     for text in (ax.xaxis.label, ax.yaxis.label):
         text.set_parse_math(False)
     if title or footer:
@@ -71,8 +71,11 @@ def _footer(summary: Summary) -> str:
         f"{counted(summary['games'], 'games')}{partial}, seed {summary['seed']}",
         *words.settings(summary),
     ]
-    if summary["assumptions"]:
-        parts.append(f"assumes {', '.join(each.partition(':')[0] for each in summary['assumptions'])}")
+    if cut := summary["outcomes"]["truncated"]:
+        parts.append(f"{words.percent(cut)} cut off, and counted as far as they got")
+    if assumed := words.assumed(summary):
+        more = [f"{len(assumed) - 2} more"] * (len(assumed) > 2)
+        parts.append(f"assumes {words.listed([*assumed[:2], *more])}")
     return "; ".join(parts)
 
 

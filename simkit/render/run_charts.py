@@ -10,12 +10,13 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from simkit.render.page import harmless
-from simkit.render.words import Summary, with_interval
+from simkit.render.words import Summary, percent, with_interval
 
 Tables: TypeAlias = Mapping[str, Sequence[Mapping[str, Any]]]
 MAX_BARS = 80
 # From Okabe and Ito's palette for colour-blind readers.
 _COLOURS = {"wins": "#0072B2", "others": "#E69F00", "length": "#009E73"}
+_SEAT_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#555555", "#F0E442")
 
 
 def _colour(meaning: str) -> str:
@@ -25,12 +26,17 @@ def _colour(meaning: str) -> str:
     return f"C{list(_COLOURS).index(meaning)}"
 
 
+def _seat_colour(seat: int) -> str:
+    is_default = mpl.rcParams["axes.prop_cycle"] == mpl.rcParamsDefault["axes.prop_cycle"]
+    return _SEAT_COLOURS[seat] if is_default else f"C{seat}"
+
+
 def _ink() -> Any:
     return mpl.rcParams["text.color"]
 
 
 def _as_percent(rate: float, position: float) -> str:
-    return f"{rate * 100:g}%"
+    return f"{rate * 100:g}%" if -1e-9 < rate < 1 + 1e-9 else ""
 
 
 def _errors(rows: Sequence[Summary], value: str, low: str, high: str) -> list[list[float]] | None:
@@ -123,7 +129,8 @@ def policies(ax: Axes, summary: Summary, tables: Tables) -> str:
     if len(rows) == 1:
         return f"Every seat plays {rows[0]['policy']}, so there is no policy to compare"
     top, *rest = sorted(rows, key=lambda row: -row["win_rate"])
-    if top["low"] is None or any(row["high"] >= top["low"] for row in rest):
+    cut = summary["outcomes"]["truncated"]  # any policy might have won those
+    if top["low"] is None or any(row["high"] + cut >= top["low"] for row in rest):
         return "No policy is clearly ahead of all the others"
     caveat = " from its fixed seat" * summary["fixed_seats"]
     return f"{top['policy']} wins most{caveat}: {top['win_rate']:.1%} of games"
@@ -151,7 +158,9 @@ def length(ax: Axes, summary: Summary, tables: Tables) -> str:
     shares, edges = _binned(tables["lengths"], "length", "games")
     ax.stairs(shares, edges, fill=True, color=_colour("length"))
     mean, interval = with_interval(found["mean"], found["low"], found["high"])
-    label = f"Mean, {mean}" + f" (95%: {interval})" * (interval != "-")
+    label = f"Mean, {'at least ' * bool(summary['outcomes']['truncated'])}{mean}" + f" (95%: {interval})" * (
+        interval != "-"
+    )
     ax.axvline(found["mean"], color=_ink(), linewidth=1, ymax=0.87, label=label)
     span = (found["p5"] - 0.5, found["p95"] + 0.5)
     ax.axvspan(
@@ -159,8 +168,12 @@ def length(ax: Axes, summary: Summary, tables: Tables) -> str:
     )
     _whole_numbers_against_shares(ax, edges, f"Length ({found['unit']})", "Share of games")
     _legend(ax, 2)
-    cut = "; some were cut off" * bool(summary["outcomes"]["truncated"])
-    return f"Nine games in ten take {found['p5']:,} to {found['p95']:,} {found['unit']}{cut}"
+    span_text = " to ".join(f"{end:,}" for end in dict.fromkeys((found["p5"], found["p95"])))
+    if cut := summary["outcomes"]["truncated"]:
+        return (
+            f"{percent(cut)} of games were cut off; as played, nine in ten take {span_text} {found['unit']}"
+        )
+    return f"Nine games in ten take {span_text} {found['unit']}"
 
 
 def scores(ax: Axes, summary: Summary, tables: Tables) -> str:
@@ -177,6 +190,41 @@ def scores(ax: Axes, summary: Summary, tables: Tables) -> str:
     if len(means) == 1:
         return f"Players average {next(iter(means.values())):.1f} {unit}"
     return f"Winners average {means['winners']:.1f} {unit}, and the others {means['others']:.1f}"
+
+
+def curve(ax: Axes, summary: Summary, metric: str) -> str:
+    """One of the game's own metrics against its items, with a line for each seat if it is split so."""
+    axis = next(each["axis"] for each in summary["curves"] if each["metric"] == metric)
+    lines: dict[str, list[Summary]] = {}
+    for row in summary["metrics"]:
+        if row["family"].removeprefix("seatN.") == f"{metric}.ITEM" and row["value"] is not None:
+            seat = row["metric"].partition(".")[0].removeprefix("seat") * row["family"].startswith("seatN.")
+            item = row["metric"].split(".", 1 + bool(seat))[-1]
+            lines.setdefault(f"Seat {seat}" if seat else "All seats", []).append({**row, "item": item})
+    if not lines:
+        return f"No game gave a value for {metric}"
+    for number, (name, rows) in enumerate(lines.items()):
+        values, errors = [row["value"] for row in rows], _errors(rows, "value", "low", "high")
+        colour, marker = _seat_colour(number), "osD^vP*X"[number]
+        ax.errorbar(
+            range(len(rows)), values, errors, fmt=f"{marker}-", ms=4, capsize=3, color=colour, label=name
+        )
+    shown = range(0, len(rows), -(-len(rows) // 15))
+    ax.set_xticks(shown, [harmless(rows[place]["item"]) for place in shown], parse_math=False)
+    is_rate, meaning = rows[0]["is_rate"], harmless(rows[0]["help"])
+    if is_rate:
+        ax.yaxis.set_major_formatter(_as_percent)
+    ax.set_ylim(bottom=min(0, ax.get_ylim()[0]))
+    meaning = meaning[:1].upper() + meaning[1:] + ", with 95% intervals" * bool(errors)
+    ax.set(xlabel=harmless(axis).capitalize(), ylabel=textwrap.fill(meaning, 42))
+    _legend(ax, 6)
+    ends = sorted((rows[-1]["value"], name.lower()) for name, rows in lines.items())
+    told = [
+        (percent(value) if is_rate else f"{value:.3g}") + f" for {name}" * (len(ends) > 1)
+        for value, name in dict.fromkeys((ends[0], ends[-1]))
+    ]
+    span = f"ranges from {' to '.join(told)}" if len(told) > 1 else f"is {told[0]}"
+    return f"At {axis} {rows[-1]['item']}, {metric.replace('_', ' ')} {span}"
 
 
 CHARTS: dict[str, Callable[[Axes, Summary, Tables], str]] = {

@@ -13,7 +13,8 @@ _TONES: dict[str, Tone] = {
 }
 _OUTCOMES = {"sole": "one winner", "shared": "shared", "no_winner": "no winner", "truncated": "cut off"}
 _INTERVAL = ">95% interval"
-MAX_METRICS_SHOWN = 8  # of one family
+MAX_METRICS_SHOWN = 10  # of one family
+MAX_NEVER_SHOWN = 30
 
 
 def run_page(summary: Summary) -> Page:
@@ -40,6 +41,7 @@ def _heading(summary: Summary) -> Page:
     ]
     if summary["settings_given"]:
         page.append(Line(f"Settings: {', '.join(words.settings(summary))}"))
+    page += words.stand_in_warning(summary)
     if not summary["complete"]:
         page.append(
             Line("PARTIAL: the run was interrupted. These figures cover the games finished.", "unsure")
@@ -95,6 +97,13 @@ def _length_and_outcomes(summary: Summary) -> Page:
     ]
     if outcomes["truncated"]:
         command = words.replay_command(summary, summary["notable_games"]["truncated"])
+        caveat = "Nobody wins a game that is cut off, and every figure counts it only as far as it got."
+        page.append(
+            Line(
+                f"{caveat} Any win rate might be up to {percent(outcomes['truncated'])} of games higher.",
+                "unsure",
+            )
+        )
         page.append(Line(f"The first game cut off: {command}", verbatim=True))
     return page
 
@@ -103,19 +112,28 @@ def _metrics(summary: Summary) -> Page:
     families: dict[str, list[Summary]] = {}
     for metric in summary["metrics"]:
         families.setdefault(metric["family"], []).append(metric)
+    # Items that never occur are named together, which keeps the table short and makes them stand out.
+    never = [each["metric"] for each in summary["metrics"] if "ITEM" in each["family"] and each["value"] == 0]
+    shown = [
+        [each for each in family if each["metric"] not in never and each["value"] is not None]
+        for family in families.values()
+        if len(family) <= MAX_METRICS_SHOWN
+    ]
     rows = [
         [
             each["metric"],
             *with_interval(each["value"], each["low"], each["high"], each["is_rate"]),
             "" if place else each["help"],
         ]
-        for family in families.values()
-        if len(family) <= MAX_METRICS_SHOWN
+        for family in shown
         for place, each in enumerate(family)
     ]
     page: Page = [Table(["Metric", ">Mean", _INTERVAL, "Meaning"], rows)] if rows else []
     if longer := [name for name, family in families.items() if len(family) > MAX_METRICS_SHOWN]:
         page.append(Line(f"Also in --json and --out: {', '.join(longer)}.", "quiet"))
+    if never:
+        more = f" and {len(never) - MAX_NEVER_SHOWN} more" * (len(never) > MAX_NEVER_SHOWN)
+        page.append(Line(f"Zero in every game: {', '.join(never[:MAX_NEVER_SHOWN])}{more}."))
     return page
 
 

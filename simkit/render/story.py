@@ -53,20 +53,19 @@ def tell(entries: Sequence[Entry], ruleset: Ruleset) -> list[dict[str, Any]]:
 
     def line_of(numbered: tuple[int, _Step]) -> Any:
         place, step = numbered
-        return (step.turn, step.seat, step.is_move, step.kind.name) if "{items}" in step.kind.text else place
+        is_list = "{items}" in step.kind.text or "{names}" in step.kind.text
+        return (step.turn, step.seat, step.is_move, step.kind.name) if is_list else place
 
     rows = []
     for _, group in groupby(enumerate(_decode(entry, ruleset) for entry in entries), line_of):
         steps = [step for _, step in group]
         first, kind = steps[0], steps[0].kind
-        numbered = any(step.amount > 1 for step in steps)
-        items = [
-            f"{step.amount} " * numbered + f"{named(step.item, kind.item)}" for step in steps if step.amount
-        ]
+        items = [f"{step.amount} {named(step.item, kind.item)}" for step in steps if step.amount]
         text = kind.text.format(
             seat=named(first.seat, "seat"),
             item=named(first.item, kind.item),
             amount=named(first.amount, kind.amount),
+            names=words.listed([f"{named(step.item, kind.item)}" for step in steps]),
             items=words.listed(items) or "nothing",
         )
         if text or first.is_move:
@@ -87,6 +86,7 @@ def replay_page(summary: Summary) -> Page:
     page: Page = [Line(f"{title}, {counted(summary['players'], 'players')}", "strong")]
     if summary["settings_given"]:
         page.append(Line(f"Settings: {', '.join(words.settings(summary))}"))
+    page += words.stand_in_warning(summary)
     lines, unit = [], summary["unit"].removesuffix("s").capitalize()
     width = max(len("Set-up"), len(f"{unit} {summary['length']}")) + 2
     for turn, steps in groupby(

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from math import floor, log10
 from typing import Any, TypeAlias
 
+from simkit.kit.ruleset import STAND_IN
 from simkit.render.page import Line, Page
 
 Summary: TypeAlias = Mapping[str, Any]
@@ -71,5 +72,23 @@ def replay_command(summary: Summary, index: int) -> str:
     return shlex.join([*words, "--index", str(index)])
 
 
-def assumptions(summary: Summary) -> Page:
-    return [Line(f"Assumed: {assumption}", "quiet") for assumption in summary["assumptions"]]
+def assumed(summary: Summary) -> list[str]:
+    """The short name of each assumption, which is its text up to the colon."""
+    return [assumption.partition(":")[0] for assumption in summary["assumptions"]]
+
+
+def stand_ins(assumptions: Sequence[str]) -> str:
+    """A sentence that names the tables that are assumed as a whole, or nothing."""
+    tables = [each.partition(STAND_IN)[0] for each in assumptions if STAND_IN in each]
+    return f"Assumed stand-ins, not the published game's: {listed(tables)}." if tables else ""
+
+
+def stand_in_warning(summary: Summary) -> Page:
+    return [Line(text, "unsure")] if (text := stand_ins(summary["assumptions"])) else []
+
+
+def assumptions(summary: Summary, in_full: bool = False) -> Page:
+    if in_full or len(summary["assumptions"]) <= 2:
+        return [Line(f"Assumed: {assumption}", "quiet") for assumption in summary["assumptions"]]
+    explain = f"`simkit describe {summary['game']}` explains them."
+    return [Line(f"Assumed: {', '.join(assumed(summary))}. {explain}", "quiet")]

@@ -4,6 +4,7 @@ import json
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -13,6 +14,12 @@ from simkit.errors import InputError, RunError
 
 SUMMARY = "summary.json"
 _MANIFEST = "files.json"
+
+
+def _digest(path: Path) -> str:
+    """Tells whether the user has edited a file. Of a large one, the start and the size will do."""
+    with path.open("rb") as file:
+        return f"{path.stat().st_size}:{sha256(file.read(2**22)).hexdigest()}"
 
 
 class Folder:
@@ -32,16 +39,19 @@ class Folder:
             return False
 
     def publish(self) -> None:
-        names = sorted(path.name for path in self.staging.iterdir())
+        names = {path.name: _digest(path) for path in sorted(self.staging.iterdir())}
         (self.staging / _MANIFEST).write_text(json.dumps({"format": 1, "files": names}), encoding="utf-8")
         self.staging.rename(self._ready)  # from here on, the next run finishes what this one cannot
         self._move_in()
 
-    def _published(self) -> list[str]:
+    def _published(self) -> dict[str, str]:
         try:
-            return [Path(name).name for name in json.loads(self._manifest.read_bytes())["files"]]
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
-            return []
+            return {
+                Path(name).name: digest
+                for name, digest in json.loads(self._manifest.read_bytes())["files"].items()
+            }
+        except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+            return {}
 
     def _move_in(self) -> None:
         """Safe to repeat. Old and new files never mix, and a summary stands only with all its files."""
@@ -57,11 +67,11 @@ class Folder:
         if self._ready.exists():
             self._move_in()
         ours = self._published()
-        for name in names:
-            if (self.path / name).is_dir() or ((self.path / name).exists() and name not in ours):
-                raise InputError(
-                    f"--out would replace {self.path / name}, which simkit did not write. Use another folder."
-                )
+        for name in (*names, *ours):
+            file = self.path / name
+            if file.exists() and (file.is_dir() or _digest(file) != ours.get(name)):
+                why = "was edited after it was saved" if name in ours else "simkit did not write"
+                raise InputError(f"--out would replace {file}, which {why}. Move it, or use another folder.")
         shutil.rmtree(self.staging, ignore_errors=True)
         self.staging.mkdir()
 

@@ -1,17 +1,56 @@
-"""Keeps Ctrl-C working during one long call, which compiled code and the compiler would both ignore."""
+"""Ctrl-C, which compiled code ignores and which must not land in the middle of saving."""
 
-from collections.abc import Callable
+import signal
+import threading
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from threading import Thread
-from typing import TypeVar
+from contextlib import contextmanager
+from typing import Any, Self, TypeVar
 
 from simkit.engine.contract import Flag
 
 T = TypeVar("T")
 
 
+class CtrlC:
+    """Inside its `with` block, Ctrl-C only sets `pressed`, for the work to act on when it is safe."""
+
+    def __init__(self) -> None:
+        self.pressed = False
+        self.caught: KeyboardInterrupt | None = None  # its traceback shows where uncompiled code was
+        self._at_once = False
+        self._usual: Any = None
+
+    def __enter__(self) -> Self:
+        in_main_thread = threading.current_thread() is threading.main_thread()
+        if in_main_thread and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            self._usual = signal.signal(signal.SIGINT, self._press)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._usual:
+            signal.signal(signal.SIGINT, self._usual)
+
+    def _press(self, number: int, frame: object) -> None:
+        self.pressed = True
+        if self._at_once:
+            self._at_once = False
+            raise KeyboardInterrupt
+
+    @contextmanager
+    def at_once(self) -> Iterator[None]:
+        """For work that can be dropped at any point: Ctrl-C ends this block there and then."""
+        try:
+            self._at_once = True
+            yield
+        except KeyboardInterrupt as interrupt:
+            self.pressed, self.caught = True, interrupt
+        finally:
+            self._at_once = False
+
+
 def interruptible(work: Callable[[Flag], T]) -> T:
-    """Do the work on another thread. Its flag is raised if this one is interrupted."""
+    """Make one long call on another thread. Its flag is raised if this one is interrupted."""
     halt = Flag()
     future: Future[T] = Future()
 
@@ -21,7 +60,7 @@ def interruptible(work: Callable[[Flag], T]) -> T:
         except BaseException as error:
             future.set_exception(error)
 
-    Thread(target=do, name="simkit", daemon=True).start()
+    threading.Thread(target=do, name="simkit", daemon=True).start()
     try:
         while not future.done():
             wait([future], timeout=0.05)

@@ -1,18 +1,18 @@
 """Plays a match on several threads, and hands the chunks over in the order of their games."""
 
 import os
-import signal
 import threading
 import time
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from types import TracebackType
-from typing import Any, Self
+from typing import Self
 
 from simkit.engine.build import Build, Mode
 from simkit.engine.contract import Flag
 from simkit.engine.match import Match
 from simkit.engine.workspace import Chunk, Workspace
+from simkit.runner.interrupts import CtrlC
 
 CHUNK_SECONDS = 0.05  # long enough to hide the cost of a call, short enough that Ctrl-C loses little
 MAX_CHUNK_GAMES = 2**16  # with rows kept, this bounds the memory in flight
@@ -25,7 +25,7 @@ def cores() -> int:
 
 
 class Pool:
-    """Iterate over it in a `with` block, inside which Ctrl-C ends the iteration and sets `interrupted`.
+    """Iterate over it in a `with` block. Ctrl-C ends the iteration early.
 
     It plays blocks up to the last of `stops`, and a chunk ends at each of them.
     """
@@ -36,11 +36,12 @@ class Pool:
         build: Build,
         stops: Sequence[int],
         threads: int,
+        ctrl_c: CtrlC,
         *,
         keep_rows: bool = False,
         chunk_blocks: int | None = None,
     ) -> None:
-        self._match, self._build, self._stops = match, build, stops
+        self._match, self._build, self._stops, self._ctrl_c = match, build, stops, ctrl_c
         self._keep_rows, self._chunk_blocks = keep_rows, chunk_blocks
         self._thread_count = min(threads, stops[-1])
         self._threads: list[threading.Thread] = []
@@ -49,16 +50,10 @@ class Pool:
         self._claimed = 0
         self._finished: dict[int, Chunk | BaseException] = {}  # by first block
         self._broken: BaseException | None = None
-        self._usual_handler: Any = None
         self._started: float | None = None
         self.seconds = 0.0  # of playing and tallying, without compilation
-        self.interrupted = False
 
     def __enter__(self) -> Self:
-        # A flag, not an exception, so that Ctrl-C cannot land between a chunk's rows and its tally.
-        in_main_thread = threading.current_thread() is threading.main_thread()
-        if in_main_thread and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-            self._usual_handler = signal.signal(signal.SIGINT, self._interrupt)
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
@@ -69,11 +64,6 @@ class Pool:
         deadline = time.monotonic() + _GRACE_SECONDS
         for thread in self._threads:
             thread.join(max(0.0, deadline - time.monotonic()))
-        if self._usual_handler:
-            signal.signal(signal.SIGINT, self._usual_handler)
-
-    def _interrupt(self, number: int, frame: object) -> None:
-        self.interrupted = self._halt.raised = True
 
     def __iter__(self) -> Iterator[Chunk]:
         # A debugger stops only in the thread that it was started in.
@@ -83,9 +73,15 @@ class Pool:
             yield chunk
 
     def _play_here(self) -> Iterator[Chunk]:
-        for _, outcome in self._play():
+        outcomes = self._play()
+        while not self._ctrl_c.pressed:
+            outcome = None
+            with self._ctrl_c.at_once():  # the game may be in an endless loop
+                _, outcome = next(outcomes, (0, None))
             if isinstance(outcome, BaseException):
                 raise outcome
+            if outcome is None:
+                return
             yield outcome
 
     def _collect(self) -> Iterator[Chunk]:
@@ -93,10 +89,10 @@ class Pool:
             self._threads.append(threading.Thread(target=self._work, name="simkit", daemon=True))
             self._threads[-1].start()
         block = 0
-        while block < self._stops[-1]:
+        while block < self._stops[-1] and not self._ctrl_c.pressed:
             with self._changed:
                 while block not in self._finished:
-                    if self.interrupted:
+                    if self._ctrl_c.pressed:
                         return
                     if self._broken:
                         raise self._broken

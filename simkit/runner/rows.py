@@ -1,5 +1,6 @@
 """Streams a row for each seat of each game to Parquet. docs/commands.md describes the columns."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +24,6 @@ _SCHEMA = pa.schema(
         ("score", pa.int64()),
         ("length", pa.int64()),
     ],
-    metadata={"simkit_format": "1"},
 )
 
 
@@ -36,7 +36,9 @@ class RowWriter:
         self._file = path.open("wb")
         counters = dict.fromkeys(("game", "block"), "DELTA_BINARY_PACKED")
         others = [name for name in _SCHEMA.names if name not in counters]
-        self._writer = pq.ParquetWriter(self._file, _SCHEMA, use_dictionary=others, column_encoding=counters)
+        about = {"simkit_format": "1", "simkit_assumptions": json.dumps(match.ruleset.assumptions())}
+        schema = _SCHEMA.with_metadata(about)
+        self._writer = pq.ParquetWriter(self._file, schema, use_dictionary=others, column_encoding=counters)
         self._written = 0
         self._waiting: list[Rows] = []
 

@@ -45,7 +45,10 @@ def judge_seats(match: Match, tally: Tally, shares: list[Estimate], tolerance: f
     seen = [share.bounds or (0.0, 1.0) for share in shares]
     # Any seat might have won all of the truncated games, or none.
     games = decided + truncated
-    possible = [(low * decided / games, (high * decided + truncated) / games) for low, high in seen]
+    possible, at_best = (
+        [(low * decided / games, (high * decided + truncated) / games) for low, high in bounds]
+        for bounds in (seen, [(fair + gap, fair + gap) for gap in gaps])
+    )
     band = f"{tolerance * 100:g} point{'s' * (tolerance != 0.01)} of a fair {fair:.1%}"
     of_games = "" if decided == tally.games else " of the games that have a winner"
 
@@ -60,10 +63,10 @@ def judge_seats(match: Match, tally: Tally, shares: list[Estimate], tolerance: f
     furthest = max(range(match.players), key=lambda seat: (round(abs(gaps[seat]), 12), gaps[seat]))
     if _inside(possible, fair, tolerance):
         return Verdict("balanced", f"Every seat is within {band}. At the furthest, seat {about(furthest)}.")
-    if _inside(seen, fair, tolerance) or _outside(seen, fair, tolerance):
+    if truncated and not (_inside(at_best, fair, tolerance) or _outside(at_best, fair, tolerance)):
         cut = f"{truncated:,} of {tally.games:,} games were cut off, enough to change the verdict"
         return Verdict("undecided", f"{cut}. Raise max_turns or max_decisions, or replay one to see why.")
-    needed = _games_needed(tally.games, shares, gaps, tolerance)
+    needed = _games_needed(tally.games, [share.reach for share in shares], at_best, fair, tolerance)
     advice = (
         f"About {needed:,} games in all would settle it, if the rates stay as they are."
         if needed
@@ -84,14 +87,17 @@ def _outside(bounds: list[tuple[float, float]], fair: float, tolerance: float) -
     ]
 
 
-def _games_needed(games: int, shares: list[Estimate], gaps: list[float], tolerance: float) -> int | None:
+def _games_needed(
+    games: int, reaches: list[float], at_best: list[tuple[float, float]], fair: float, tolerance: float
+) -> int | None:
     """Intervals narrow with the square root of the games, until they clear the tolerance."""
-    margins = [abs(gap) - tolerance for gap in gaps]
-    factors = [
-        (share.reach / margin) ** 2 if margin else inf for share, margin in zip(shares, margins, strict=True)
-    ]
-    beyond = [factor for factor, margin in zip(factors, margins, strict=True) if margin > 0]
-    needed = games * max(1.1, min(beyond) if beyond else max(factors))
+    beyond = _outside(at_best, fair, tolerance)
+    factors = []
+    for seat in beyond or range(len(reaches)):
+        low, high = at_best[seat][0] - fair, at_best[seat][1] - fair
+        margin = max(low, -high) - tolerance if beyond else tolerance - max(high, -low)
+        factors.append((reaches[seat] / margin) ** 2 if margin > 0 else inf)
+    needed = games * max(1.1, min(factors) if beyond else max(factors))
     if needed > _TOO_MANY_GAMES:
         return None
     step: int = 10 ** (floor(log10(needed)) - 1)

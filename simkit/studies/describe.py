@@ -7,8 +7,12 @@ from simkit.engine.builtin_policies import policies_of
 from simkit.engine.columns import Columns
 from simkit.inputs.matches import Settings, read_match
 from simkit.kit import Game
+from simkit.kit.kinds import Kind
+from simkit.kit.notation import spelling
 from simkit.kit.policy import parameters_of
+from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import Knob
+from simkit.kit.tables import tables_of
 from simkit.render.catalogue import describe_page, list_page
 from simkit.studies.result import Result, envelope
 
@@ -32,6 +36,38 @@ def list_games() -> Result:
 
 def _knob_row(knob: Knob) -> dict[str, Any]:
     return {"default": knob.default, "allowed": knob.allowed, "help": knob.help}
+
+
+def _tables(ruleset: Ruleset) -> tuple[list[dict[str, Any]], list[dict[str, Any]], list[dict[str, Any]]]:
+    tables, columns, phrases = [], [], []
+    for name, table in tables_of(ruleset.game.rules).items():
+        provenance = "user" if name in dict(ruleset.tables) else table.provenance
+        about = {"table": name, "help": table.help, "provenance": provenance, "room": table.room}
+        tables.append(about | {"rows": ruleset.rows(name)})
+        columns += [{"table": name, "column": key} | _knob_row(knob) for key, knob in table.knobs.items()]
+        for key, declared in table.effect_columns.items():
+            allowed = f"up to {declared.shape[0]} phrases"
+            columns.append(
+                {"table": name, "column": key, "default": "", "allowed": allowed, "help": declared.help}
+            )
+            phrases += [
+                {"table": name, "column": key, "phrase": spelling(verb), "names": _names(verb, ruleset)}
+                for verb in declared.vocabulary._all
+            ]
+    return tables, columns, phrases
+
+
+def _names(verb: Kind, ruleset: Ruleset) -> list[str]:
+    """What each NAME of a phrase may be, in the order that they stand in it."""
+    slots = sorted(
+        (verb.text.find(slot), source)
+        for slot, source in (("{item}", verb.item), ("{other}", verb.other))
+        if source
+    )
+    return [
+        f"a row of {source}" if isinstance(source, str) else ", ".join(ruleset.names(source))
+        for _, source in slots
+    ]
 
 
 def describe(game: str | Game, *, players: int | str | None = None, set: Settings = None) -> Result:
@@ -62,7 +98,10 @@ def describe(game: str | Game, *, players: int | str | None = None, set: Setting
             for name, column in Columns(match).by_name.items()
         ],
     }
+    data, tables["columns"], tables["phrases"] = _tables(ruleset)
     about = {"players": match.players, "unit": match.game.unit, "rules_version": match.game.version}
     return Result(
-        envelope(ruleset.assumptions()) | _about(match.game) | about | tables, tables, describe_page
+        envelope(ruleset.assumptions()) | _about(match.game) | about | tables | {"tables": data},
+        tables | {each["table"]: each["rows"] for each in data},
+        describe_page,
     )

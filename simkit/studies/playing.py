@@ -3,12 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from simkit import games as shipped
 from simkit.engine.build import Build, Mode
+from simkit.engine.conformance.first_look import take_a_first_look
 from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.engine.workspace import Rows
 from simkit.inputs.values import whole_number
 from simkit.render.progress import announce_compiling, progress_bar
+from simkit.runner.interrupts import CtrlC
 from simkit.runner.pool import Pool, cores
 
 DEFAULT_GAMES = 100_000
@@ -34,6 +37,8 @@ def read_threads(threads: int | str | None, uncompiled: bool) -> int:
 
 
 def new_build(match: Match, uncompiled: bool) -> Build:
+    if not shipped.includes(match.game):
+        take_a_first_look(match)
     mode = Mode.UNCOMPILED if uncompiled else Mode.FAST
     return Build(match.game, mode, lambda: announce_compiling(match.game.title))
 
@@ -43,6 +48,7 @@ def play(
     build: Build,
     stops: Sequence[int],
     threads: int,
+    ctrl_c: CtrlC,
     *,
     is_enough: Callable[[Tally], bool] = lambda tally: False,
     keep: Callable[[Rows], None] | None = None,
@@ -50,7 +56,7 @@ def play(
     """Play from game 0, without gaps, until the last of `stops` or until the tally is enough."""
     tally = None
     with (
-        Pool(match, build, stops, threads, keep_rows=keep is not None) as pool,
+        Pool(match, build, stops, threads, ctrl_c, keep_rows=keep is not None) as pool,
         progress_bar(stops[-1] * len(match.seatings)) as show_progress,
     ):
         for chunk in pool:

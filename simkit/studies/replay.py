@@ -10,7 +10,7 @@ from simkit.inputs.matches import Settings, Texts, read_match
 from simkit.inputs.values import lookup, whole_number
 from simkit.kit import Game
 from simkit.render.story import replay_page, tell
-from simkit.runner.interrupts import interruptible
+from simkit.runner.interrupts import CtrlC, interruptible
 from simkit.studies import playing
 from simkit.studies.result import Result, envelope, match_summary
 from simkit.studies.run_result import notable_games
@@ -51,7 +51,10 @@ def replay(
 
 def _find(wanted: str, match: Match, build: Build, blocks: int, threads: int) -> int:
     key = wanted.replace("-", "_")
-    played = playing.play(match, build, [blocks], threads, is_enough=lambda tally: key in tally.first_with)
+    with CtrlC() as ctrl_c:
+        played = playing.play(
+            match, build, [blocks], threads, ctrl_c, is_enough=lambda tally: key in tally.first_with
+        )
     if played.tally is None or played.interrupted:
         raise Interrupted
     number = notable_games(played.tally)[key]
@@ -74,7 +77,7 @@ def _replay(workspace: Workspace, number: int) -> Result:
         }
         for seat, contender in enumerate(match.seatings[seating])
     ]
-    steps = tell(entries, match.ruleset)
+    steps = tell([entry for entry in entries if entry.turn <= length], match.ruleset)
     show = match.game.show
     summary = {
         **envelope(match.ruleset.assumptions()),

@@ -14,6 +14,7 @@ from simkit.inputs.matches import Settings, Texts, read_match
 from simkit.inputs.values import real_number, several
 from simkit.kit import Game
 from simkit.runner.folder import open_folder
+from simkit.runner.interrupts import CtrlC
 from simkit.stats import stopping
 from simkit.studies import playing
 from simkit.studies.run_result import ROWS_FILE, Question, RunResult, file_names, save, summarise
@@ -58,27 +59,28 @@ def run(
         stops = stopping.looks(question.precision, playing.read_blocks(games, match, playing.MAX_GAMES))
     thread_count = playing.read_threads(threads, uncompiled)
     path = _read_out(out, keep_games)
+    build = playing.new_build(match, uncompiled)
 
     def is_enough(tally: Tally) -> bool:
         return tally.blocks in stops and stopping.is_precise(tally, columns, question.precision or 0)
 
-    with ExitStack() as stack:
-        folder = path and stack.enter_context(open_folder(path, file_names(keep_games)))
+    with CtrlC() as ctrl_c, ExitStack() as stack:
+        names = file_names(keep_games, (metric.name for metric in match.game.metrics if metric.curve))
+        folder = path and stack.enter_context(open_folder(path, names))
         with ExitStack() as rows:
             keep = (
                 rows.enter_context(_row_writer(folder.staging, match)).add if folder and keep_games else None
             )
-            build = playing.new_build(match, uncompiled)
-            played = playing.play(match, build, stops, thread_count, is_enough=is_enough, keep=keep)
+            played = playing.play(match, build, stops, thread_count, ctrl_c, is_enough=is_enough, keep=keep)
         if played.tally is None:
-            raise Interrupted
+            raise Interrupted from ctrl_c.caught
         result = summarise(
             match, columns, question, played.tally, not played.interrupted, played.seconds, thread_count
         )
         if folder:
-            save(result, folder)
-    if played.interrupted:
-        raise Interrupted(result)
+            save(result, folder, ctrl_c)
+    if ctrl_c.pressed:
+        raise Interrupted(result) from ctrl_c.caught
     return result
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,7 +14,9 @@ from simkit.engine.tally import Tally
 from simkit.inputs.values import lookup
 from simkit.render.run_page import run_page
 from simkit.render.sheets import write_csv
+from simkit.render.words import stand_ins
 from simkit.runner.folder import SUMMARY, Folder, open_folder
+from simkit.runner.interrupts import CtrlC
 from simkit.stats import stopping
 from simkit.stats.conditions import Condition, judge
 from simkit.stats.intervals import ALPHA, Estimate, estimate, quantile, standard_deviation
@@ -60,8 +63,8 @@ class RunResult(Result):
     def plot(
         self, kind: str = "seats", ax: Axes | None = None, *, title: bool = True, footer: bool = True
     ) -> Axes:
-        """Draw "seats", "policies", "length" or "scores" in the current Matplotlib style."""
-        kind = lookup("kind of figure", kind, FIGURES)
+        """Draw "seats", "policies", "length", "scores" or one of the game's curves, in the current style."""
+        kind = lookup("kind of figure", kind, _figures(self._summary))
         from simkit.render import figures
 
         return figures.draw(kind, self._summary, self._tables, ax, title=title, footer=footer)
@@ -129,6 +132,7 @@ def summarise(
         | {f"p{percent}": quantile(tally.lengths, percent) for percent in (5, 50, 95)}
         | {"min": tally.shortest[0], "max": tally.longest[0]},
         "metrics": metrics,
+        "curves": [{"metric": each.name, "axis": each.curve} for each in match.game.metrics if each.curve],
         "notable_games": notable_games(tally),
         "requirements": [
             {"condition": each.condition.text, "status": each.status} | _fields(each.estimate)
@@ -160,32 +164,46 @@ def notable_games(tally: Tally) -> dict[str, int | None]:
     return {"longest": tally.longest[1], "shortest": tally.shortest[1], **firsts}
 
 
-def file_names(keep_games: bool) -> list[str]:
-    figures = [f"{kind}.{extension}" for kind in FIGURES for extension in FIGURE_FORMATS]
+def _figures(summary: dict[str, Any]) -> list[str]:
+    return [*FIGURES, *(curve["metric"] for curve in summary["curves"])]
+
+
+def file_names(keep_games: bool, curves: Iterable[str] = ()) -> list[str]:
+    figures = [f"{kind}.{extension}" for kind in (*FIGURES, *curves) for extension in FIGURE_FORMATS]
     return [SUMMARY, *(f"{name}.csv" for name in TABLES), *figures, *[ROWS_FILE] * keep_games]
 
 
-def save(result: RunResult, folder: Folder) -> None:
-    """A partial result gets no figures, which are slow, and never replaces a complete one."""
+def save(result: RunResult, folder: Folder, ctrl_c: CtrlC) -> None:
+    """After Ctrl-C there are no figures, which are slow. A partial result never replaces a complete one."""
     if not result.complete and folder.holds_complete_result():
         with open_folder(folder.path / "partial", file_names(keep_games=True)) as aside:
             for staged in folder.staging.iterdir():
                 staged.replace(aside.staging / staged.name)
-            return save(result, aside)
+            return save(result, aside, ctrl_c)
     text = json.dumps(result._summary, indent=2, allow_nan=False)
     (folder.staging / SUMMARY).write_text(f"{text}\n", encoding="utf-8")
+    caveat = {"assumed": text} if (text := stand_ins(result._summary["assumptions"])) else {}
     for name, rows in result._tables.items():
         write_csv(
             folder.staging / f"{name}.csv",
-            rows,
+            [row | caveat for row in rows],
             ("metric", "value", "low", "high", "family", "is_rate", "help"),
         )
-    if result.complete:
-        from simkit.render import figures
-
-        for kind in FIGURES:
-            paths = [folder.staging / f"{kind}.{extension}" for extension in FIGURE_FORMATS]
-            figures.save(kind, result._summary, result._tables, paths)
+    if not ctrl_c.pressed:
+        with ctrl_c.at_once():
+            _draw_all(result, folder.staging)
+    if ctrl_c.pressed:
+        for extension in FIGURE_FORMATS:
+            for drawn in folder.staging.glob(f"*.{extension}"):
+                drawn.unlink()
     folder.publish()
     result.out = folder.path
     return None
+
+
+def _draw_all(result: RunResult, into: Path) -> None:
+    from simkit.render import figures
+
+    for kind in _figures(result._summary):
+        paths = [into / f"{kind}.{extension}" for extension in FIGURE_FORMATS]
+        figures.save(kind, result._summary, result._tables, paths)

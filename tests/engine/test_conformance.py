@@ -1,11 +1,14 @@
+import random
 from dataclasses import replace
 from functools import cache
 
 import pytest
 
+import simkit
 from simkit import games
 from simkit.engine.conformance import CHECKS, Suite, faults
-from tests.toys import DUEL, Fault, broken_duel
+from simkit.kit import Kinds
+from tests.toys import DUEL, LOTTERY, Fault, broken_duel
 
 
 @cache
@@ -49,10 +52,23 @@ def test_each_planted_fault_is_caught_and_named(fault, check, message):
     assert message in "\n".join(faults(Suite(broken_duel(fault)), check))
 
 
-def test_hidden_fields_need_a_resample():
-    assert faults(Suite(replace(DUEL, resample=None)), "resample") == [
-        "the state has hidden fields, but the game has no resample()"
-    ]
+@pytest.mark.parametrize(
+    ("game", "message"),
+    [
+        (broken_duel(Fault.OUT_OF_BOUNDS), r"index 3 is outside an array of 3 at toys.py:\d+"),
+        (broken_duel(Fault.TRUNCATES_FLOAT), "does not fit a 32-bit integer"),
+        (broken_duel(Fault.KEEPS_STATE), "writes to its rules"),
+        (replace(DUEL, chance=None), "index 0 is outside an array of 0"),
+        (replace(LOTTERY, events=Kinds, metrics=()), "is outside an array of 0"),
+        (
+            replace(LOTTERY, score=lambda state, rules, seat: random.randrange(10**6)),
+            "plays differently each time",
+        ),
+    ],
+)
+def test_a_designers_mistake_is_caught_before_it_yields_a_figure(game, message):
+    with pytest.raises(simkit.RunError, match=message):
+        simkit.run(game)
 
 
 @pytest.mark.slow

@@ -147,7 +147,11 @@ def test_an_illegal_move_names_the_policy_and_the_game():
 
 def test_a_policy_that_cannot_compile_is_a_run_error_and_spares_the_others():
     game = replace(
-        LOTTERY, policies=(*LOTTERY.policies, Policy("bad", "", lambda s, r, moves, me: s.nothing))
+        LOTTERY,
+        policies=(
+            *LOTTERY.policies,
+            Policy("bad", "", lambda s, r, moves, me: max({0: moves[0]}.values(), key=abs)),
+        ),
     )
     with pytest.raises(simkit.RunError, match="does not compile"):
         simkit.run(game, policy="bad")

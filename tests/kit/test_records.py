@@ -14,6 +14,7 @@ from simkit.kit import (
     Int64,
     List,
     Me,
+    Metric,
     Policy,
     Record,
     amount_of,
@@ -22,6 +23,7 @@ from simkit.kit import (
     field,
     highest,
     item_of,
+    kind,
     kind_of,
     move_of,
     parameter,
@@ -29,7 +31,7 @@ from simkit.kit import (
 )
 from simkit.kit.memory import plain
 from simkit.kit.settings import knobs_of
-from tests.toys import LOTTERY
+from tests.toys import DUEL, LOTTERY, LotteryAction, LotteryEvent
 
 
 class Suit(IntEnum):
@@ -146,15 +148,32 @@ def test_parameters_come_before_memory_so_that_a_reset_spares_them():
         Policy("muddled", "", lambda *_: 0, Muddled)
 
 
-def test_a_game_states_its_limits():
-    with pytest.raises(TypeError, match="between 1 and 8"):
-        replace(LOTTERY, players=(2, 9))
+@pytest.mark.parametrize(
+    ("game", "change", "message"),
+    [
+        (LOTTERY, {"players": (2, 9)}, "between 1 and 8"),
+        (DUEL, {"resample": None}, "resample is needed"),
+        (LOTTERY, {"chance": IntEnum("Source", "DIE")}, "must be numbered 0, 1, 2"),
+        (LOTTERY, {"metrics": (Metric("length", "", LotteryEvent.OMEN),)}, "is taken"),
+        (LOTTERY, {"metrics": (Metric("waits", "", LotteryAction.WAIT),)}, "one of the game's events"),
+        (LOTTERY, {"metrics": (Metric("omens", "", LotteryEvent.OMEN, "total"),)}, "must measure"),
+        (LOTTERY, {"metrics": (Metric("omens", "", LotteryEvent.OMEN, per="turn"),)}, "does not exist"),
+    ],
+)
+def test_a_wrong_game_is_refused_where_it_is_declared(game, change, message):
+    with pytest.raises(TypeError, match=message):
+        replace(game, **change)
+
+
+def test_a_wrong_slot_in_a_replays_words_is_refused():
+    with pytest.raises(TypeError, match=r"not \{player\}"):
+        kind("{player} passes")
 
 
 @given(st.integers(0, 2**16 - 1), st.integers(0, 2**16 - 1), st.integers(-(2**31), 2**31 - 1))
-def test_a_move_unpacks_to_what_was_packed(kind, item, amount):
-    move = move_of(kind, item, amount)
-    assert (kind_of(move), item_of(move), amount_of(move)) == (kind, item, amount)
+def test_a_move_unpacks_to_what_was_packed(action, item, amount):
+    move = move_of(action, item, amount)
+    assert (kind_of(move), item_of(move), amount_of(move)) == (action, item, amount)
 
 
 @given(st.lists(st.tuples(st.integers(-2, 2), st.integers(0, 1)), min_size=1, max_size=8))

@@ -101,3 +101,13 @@ def test_numbers_are_as_precise_as_their_intervals_and_rare_is_not_never():
         "99.9998%",
         "100%",
     ]
+
+
+def test_games_that_were_cut_off_rank_no_policy_and_are_named_everywhere():
+    # Without the cap, at=60 loses two games in three.
+    result = simkit.run("pig", games=4000, policy=["hold:at=60", "hold:at=15"], set="max_turns=16")
+    assert result.policies["low"][0] > result.policies["high"][1]
+    assert result.plot("policies").get_title("left").startswith("No policy is clearly ahead")
+    assert "Any win rate might be up to 7" in " ".join(str(result).split())
+    for kind in FIGURES:
+        assert "% cut off" in " ".join(result.plot(kind).texts[-1].get_text().split())

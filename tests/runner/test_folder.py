@@ -88,3 +88,11 @@ def test_an_unwritable_folder_is_bad_input(tmp_path, name, message):
     (tmp_path / "file").touch()
     with pytest.raises(simkit.InputError, match=message):
         publish(tmp_path / name, "")
+
+
+def test_a_saved_file_that_the_user_has_edited_is_never_replaced_or_removed(tmp_path):
+    publish(tmp_path, "old")
+    (tmp_path / "b.csv").write_text("odd")
+    with pytest.raises(simkit.InputError, match="was edited"):
+        publish(tmp_path, "new", NAMES[:2])
+    assert contents(tmp_path) == {SUMMARY: "old", "a.csv": "old", "b.csv": "odd"}

@@ -4,7 +4,6 @@ import pytest
 
 import simkit
 from simkit.stats import stopping
-from simkit.stats.intervals import Estimate
 from simkit.stats.verdict import _games_needed, judge_seats, seat_shares
 from tests.helpers import replications, timeless
 from tests.toys import LOTTERY
@@ -41,7 +40,7 @@ def test_fifty_games_are_undecided_and_say_how_many_more():
 
 def test_the_games_needed_are_of_the_right_size():
     # Rates that stay at exactly a half need (1.96 * 0.5 / 0.02) ** 2 = 2,401 games with a winner.
-    assert _games_needed(100, [Estimate(0.5, (0.402, 0.598))] * 2, [0, 0], 0.02) == 2500
+    assert _games_needed(100, [0.098] * 2, [(0.5, 0.5)] * 2, 0.5, 0.02) == 2500
 
 
 def test_seats_are_judged_on_the_games_that_have_a_winner():
@@ -77,6 +76,7 @@ def test_always_tied_is_balanced_and_never_won_is_undecided():
 def test_the_verdict_is_withheld_only_if_truncated_games_could_change_it():
     withheld = run(100_000, endless=0.05)
     assert (withheld.verdict, "cut off" in withheld.verdict_reason) == ("undecided", True)
+    assert "cut off" in run(200, endless=0.5).verdict_reason  # more games would not help
     assert run(100_000, endless=0.005).verdict == "balanced"
     assert run(100_000, endless=0.05, odds__seat1=3).verdict == "imbalanced"
     assert run(100_000, endless=0.3, odds__seat1=1.3).verdict == "undecided"

@@ -64,3 +64,7 @@ def test_the_command_that_a_run_prints_replays_its_truncated_game():
     command = replay_command(result.to_dict(), result.to_dict()["notable_games"]["truncated"])
     assert command in str(result)
     assert "The game is cut off after 25 turns." in python("-m", *shlex.split(command)).stdout
+
+
+def test_a_game_that_is_cut_off_is_told_only_up_to_the_cap():
+    assert simkit.replay("wild-vikings", index=3, set="max_turns=50").steps["turn"].max() == 50

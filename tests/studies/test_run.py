@@ -2,6 +2,7 @@ import json
 import os
 import pickle
 import signal
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ import simkit
 from simkit.engine.tally import Tally
 from simkit.studies.run_result import file_names
 from tests.helpers import timeless
-from tests.toys import LOTTERY
+from tests.toys import LOTTERY, lottery_setup
 
 ARGUMENTS = {"policy": ["thrifty", "default"], "players": 3, "games": 70_000, "seed": 5}
 
@@ -108,3 +109,22 @@ def test_without_out_nothing_is_written(tmp_path, monkeypatch):
 
 def test_a_result_can_be_pickled(saved):
     assert pickle.loads(pickle.dumps(saved[0])).to_dict() == saved[0].to_dict()
+
+
+def test_ctrl_c_while_drawing_keeps_the_finished_run(tmp_path, monkeypatch):
+    monkeypatch.setattr("simkit.render.figures.draw", lambda *_: os.kill(os.getpid(), signal.SIGINT))
+    with pytest.raises(simkit.Interrupted) as raised:
+        simkit.run(LOTTERY, games=100, out=tmp_path, keep_games=True)
+    assert raised.value.result.complete
+    assert {path.suffix for path in tmp_path.iterdir()} == {"", ".json", ".csv", ".parquet"}
+
+
+def test_ctrl_c_ends_an_endless_loop_in_uncompiled_play():
+    def setup(state, rules, ctx):
+        lottery_setup(state, rules, ctx)
+        while ctx.game == 50:
+            signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(simkit.Interrupted) as raised:
+        simkit.run(replace(LOTTERY, setup=setup), uncompiled=True)
+    assert 0 < raised.value.result.games <= 50

@@ -11,18 +11,10 @@ from simkit.engine.loop import Table, play_out
 from simkit.engine.seats import policy_code
 from simkit.engine.workspace import Workspace
 from simkit.kit import Array, Moves, Record, Stream, copy
-from simkit.kit.memory import Layout, Row, Struct, duplicate, plain
+from simkit.kit.memory import duplicate, plain
+from simkit.kit.records import hides
 
 Parts = dict[tuple[str, tuple[int, ...]], Any]  # by field name and the indexes on the way to it
-
-
-def _hides(layout: Layout) -> bool:
-    if isinstance(layout, Row):
-        return _hides(layout.item)
-    if not isinstance(layout, Struct) or not issubclass(layout.view, Record):
-        return False
-    fields = layout.view._fields
-    return any(fields[name].seen_by != "everyone" or _hides(of) for name, (_, of) in layout.members.items())
 
 
 def split(state: Record, seat: int) -> tuple[Parts, Parts]:
@@ -31,7 +23,7 @@ def split(state: Record, seat: int) -> tuple[Parts, Parts]:
     unseen: Parts = {}
 
     def walk(value: Any, name: str, indexes: tuple[int, ...], seen_by: str) -> None:
-        mixed = seen_by == "everyone" and _hides(getattr(value, "_layout", None))  # type: ignore[arg-type]
+        mixed = seen_by == "everyone" and hides(getattr(value, "_layout", None))
         if isinstance(value, Array) and (mixed or (seen_by == "owner" and not indexes)):
             for index, item in enumerate(value):
                 walk(item, name, (*indexes, index), seen_by)
@@ -105,9 +97,6 @@ class _Probe:
 
 
 def resamples_what_is_hidden(suite: Suite) -> Iterator[str]:
-    if _hides(suite.game.state._struct) and suite.game.resample is None:
-        yield "the state has hidden fields, but the game has no resample()"
-        return
     held: dict[
         tuple[str, tuple[int, ...]], set[str]
     ] = {}  # the values that each hidden field was seen to take

@@ -9,8 +9,9 @@ from simkit.engine.conformance.suite import NOISE, Suite
 from simkit.engine.match import Match
 from simkit.errors import InputError
 from simkit.kit.policy import parameters_of
-from simkit.kit.ruleset import settings_of
+from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import Knob, Value
+from simkit.kit.tables import tables_of
 
 
 def _alternatives(knob: Knob) -> list[Value]:
@@ -45,14 +46,29 @@ def _playable(match: Match) -> bool:
     return True
 
 
+def _changes(ruleset: Ruleset) -> Iterator[tuple[str, list[dict[str, Value]]]]:
+    """Ways to change each setting, and each column of each table: in one row, or in all."""
+    for key, knob in ruleset.knobs.items():
+        if knob.provenance is not None:  # the caps are the engine's
+            yield key, [{key: value} for value in _alternatives(knob)]
+    for name, table in tables_of(ruleset.game.rules).items():
+        rows = ruleset.names(name)
+        for column, knob in table.knobs.items():
+            filled = [str(row["name"]) for row in ruleset.rows(name) if row[column] != knob.default]
+            changes = [
+                {f"{name}.{row}.{column}": value for row in chosen}
+                for chosen in (filled[:1] or rows[:1], rows[-1:], rows)
+                for value in _alternatives(knob)
+            ]
+            yield f"{name}.{column}", changes
+
+
 def every_setting_matters(suite: Suite) -> Iterator[str]:
     game, players = suite.game, suite.player_counts[-1]
     contenders = [replace(each, noise=NOISE) for each, games in suite.contenders() if games == suite.games]
-    for key, knob in settings_of(game, players).items():
-        if knob.provenance is None:
-            continue  # a cap, which is the engine's
+    for key, changes in _changes(Ruleset(game, players)):
         for contender in contenders:
-            variants = [suite.match(contender, players, {key: value}) for value in _alternatives(knob)]
+            variants = [suite.match(contender, players, change) for change in changes]
             if _differs(suite, suite.match(contender, players), list(filter(_playable, variants))):
                 break
         else:

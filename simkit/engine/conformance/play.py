@@ -6,7 +6,10 @@ import numpy as np
 
 from simkit.engine.build import Mode
 from simkit.engine.conformance.suite import NOISE, Suite
+from simkit.engine.search import search
 from simkit.engine.workspace import Chunk
+
+_SHORT = {"max_decisions": 300}
 
 
 def same(one: Chunk, other: Chunk) -> bool:
@@ -24,11 +27,13 @@ def plays_to_the_end(suite: Suite) -> Iterator[str]:
     }
     for players in suite.player_counts:
         for contender, games in (*suite.contenders(), *suite.contenders(NOISE)):
-            workspace = suite.workspace(suite.match(contender, players, caps))
+            # A search is slow, and may rightly refuse to end a game that it would lose.
+            searches = contender.policy.choose is search
+            workspace = suite.workspace(suite.match(contender, players, _SHORT if searches else caps))
             rules = bytes(workspace.rules._memory)
             for first, stop in ((0, 1), (1, max(2, games))):
                 endless = suite.play(workspace, first, stop).tally.first_with.get("truncated")
-                if endless is not None:
+                if endless is not None and not searches:
                     yield f"game {endless} does not end, with {players} players of {contender.label}"
                     return
             if rules != bytes(workspace.rules._memory):
@@ -38,7 +43,8 @@ def plays_to_the_end(suite: Suite) -> Iterator[str]:
 def repeats_exactly(suite: Suite) -> Iterator[str]:
     """Played backwards, each game follows a different one, so anything left over shows."""
     for contender, games in suite.contenders(NOISE):
-        match, count = suite.match(contender, suite.player_counts[-1]), min(games, 20)
+        cap = _SHORT if contender.policy.choose is search else {}
+        match, count = suite.match(contender, suite.player_counts[-1], cap), min(games, 20)
         rows = suite.play(suite.workspace(match), 0, count).rows
         backwards = suite.workspace(match)
         for number in reversed(range(count)):

@@ -58,8 +58,14 @@ class Suite:
         try:
             self.workspace(failed.match, Mode.UNCOMPILED).play(failed.ctx.game, failed.ctx.game + 1)
         except RunError as error:
-            for frame in reversed(traceback.extract_tb((error.__cause__ or error).__traceback__)):
-                path = Path(frame.filename)
-                if not (path.is_relative_to(_PACKAGE / "kit") or path.is_relative_to(_PACKAGE / "engine")):
-                    return f" at {path.name}:{frame.lineno}"
+            return line_at_fault(error)
         return ""
+
+
+def line_at_fault(error: RunError) -> str:
+    """The author's own line, in the traceback of an uncompiled game."""
+    for frame in reversed(traceback.extract_tb((error.__cause__ or error).__traceback__)):
+        path = Path(frame.filename)
+        if not (path.is_relative_to(_PACKAGE / "kit") or path.is_relative_to(_PACKAGE / "engine")):
+            return f" at {path.name}:{frame.lineno}"
+    return ""

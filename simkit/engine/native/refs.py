@@ -65,7 +65,7 @@ class RecordRef(Ref):
 class ArrayRef(Ref, types.IterableType):
     def __init__(self, item: Slot, row: Row, checked: bool) -> None:
         self.item, self.length, self.grows, self.start = item, row.length, row.grows, row.start
-        self.size, self.checked = row.size, checked
+        self.size, self.checked, self.place = row.size, checked, f"[{item.stored}]"
         kind = "List" if row.grows else "Array"
         super().__init__(f"{kind}[{item.seen}, {item.stored}, {row.length}{', checked' * checked}]")
 
@@ -126,15 +126,30 @@ def _raise_if(context: Any, builder: Any, condition: Any, error: type[Exception]
         context.call_conv.return_user_exc(builder, error, (message,))
 
 
-def _load(context: Any, builder: Any, slot: Slot, pointer: Any) -> Any:
+def _tagged(builder: Any, access: Any, place: str) -> Any:
+    """Tell LLVM that this load or store meets only those with the same `place`.
+
+    It can then keep a value in a register while other fields are written. That is sound because
+    memory is only ever reached as the one field, or the one type of item, that it was declared as.
+    """
+    node = builder.module.add_metadata
+    kind = node([place, node(["simkit"]), WORD(0)])
+    access.set_metadata("tbaa", node([kind, kind, WORD(0)]))
+    return access
+
+
+def _load(context: Any, builder: Any, slot: Slot, pointer: Any, place: str) -> Any:
     if slot.stored is None:
         return pointer
-    typed = builder.bitcast(pointer, context.get_data_type(slot.stored).as_pointer())
-    value = context.unpack_value(builder, slot.stored, typed)
+    model = context.data_model_manager[slot.stored]
+    typed = builder.bitcast(pointer, model.get_data_type().as_pointer())
+    value = model.from_data(builder, _tagged(builder, builder.load(typed), place))
     return value if isinstance(slot.seen, Ref) else context.cast(builder, value, slot.stored, slot.seen)
 
 
-def _store(context: Any, builder: Any, slot: Slot, pointer: Any, value: Any, checked: bool) -> None:
+def _store(
+    context: Any, builder: Any, slot: Slot, pointer: Any, value: Any, checked: bool, place: str
+) -> None:
     if slot.stored is None:
         cgutils.raw_memmove(builder, pointer, value, WORD(slot.size), 1)
         return
@@ -143,8 +158,9 @@ def _store(context: Any, builder: Any, slot: Slot, pointer: Any, value: Any, che
         changed = builder.icmp_signed("!=", builder.sext(narrow, WORD), value)
         message = f"a value does not fit a {8 * slot.size}-bit integer field"
         _raise_if(context, builder, changed, OverflowError, message)
-    typed = builder.bitcast(pointer, context.get_data_type(slot.stored).as_pointer())
-    context.pack_value(builder, slot.stored, narrow, typed)
+    model = context.data_model_manager[slot.stored]
+    typed = builder.bitcast(pointer, model.get_data_type().as_pointer())
+    _tagged(builder, builder.store(model.as_data(builder, narrow), typed), place)
 
 
 @infer_getattr
@@ -158,7 +174,7 @@ class _Fields(AttributeTemplate):
 @lower_getattr_generic(RecordRef)
 def _get_field(context: Any, builder: Any, record: RecordRef, pointer: Any, name: str) -> Any:
     offset, slot = record.members[name]
-    return _load(context, builder, slot, at(builder, pointer, offset))
+    return _load(context, builder, slot, at(builder, pointer, offset), f".{name}")
 
 
 @lower_setattr_generic(RecordRef)
@@ -166,20 +182,24 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str)
     record, given = signature.args
     offset, slot = record.members[name]
     value = context.cast(builder, args[1], given, slot.seen)
-    _store(context, builder, slot, at(builder, args[0], offset), value, record.checked)
+    _store(context, builder, slot, at(builder, args[0], offset), value, record.checked, f".{name}")
 
 
-def _count_at(builder: Any, pointer: Any) -> Any:
-    return builder.bitcast(pointer, WORD.as_pointer())
+def length_of(builder: Any, array: ArrayRef, pointer: Any) -> Any:
+    if not array.grows:
+        return WORD(array.length)
+    count = _tagged(builder, builder.load(builder.bitcast(pointer, WORD.as_pointer())), "length")
+    count.set_metadata("range", builder.module.add_metadata([WORD(0), WORD(array.length + 1)]))
+    return count
 
 
-def _length(builder: Any, array: ArrayRef, pointer: Any) -> Any:
-    return builder.load(_count_at(builder, pointer)) if array.grows else WORD(array.length)
+def set_length(builder: Any, pointer: Any, count: Any) -> None:
+    _tagged(builder, builder.store(count, builder.bitcast(pointer, WORD.as_pointer())), "length")
 
 
 def _item_at(context: Any, builder: Any, array: ArrayRef, pointer: Any, index: Any) -> Any:
     if array.checked:
-        outside = builder.icmp_unsigned(">=", index, _length(builder, array, pointer))
+        outside = builder.icmp_unsigned(">=", index, length_of(builder, array, pointer))
         _raise_if(context, builder, outside, IndexError, "an index is outside its array")
     offset = builder.mul(index, WORD(array.item.size), flags=["nsw"])
     return at(builder, at(builder, pointer, array.start), offset)
@@ -205,19 +225,27 @@ _array_operator(operator.setitem, 3, lambda array: types.none(array, types.int64
 
 @lower_builtin(len, ArrayRef)
 def _len(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return _length(builder, signature.args[0], args[0])
+    return length_of(builder, signature.args[0], args[0])
 
 
 @lower_builtin(operator.getitem, ArrayRef, types.int64)
 def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     array = signature.args[0]
-    return _load(context, builder, array.item, _item_at(context, builder, array, *args))
+    return _load(context, builder, array.item, _item_at(context, builder, array, *args), array.place)
 
 
 @lower_builtin(operator.setitem, ArrayRef, types.int64, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     array = signature.args[0]
-    _store(context, builder, array.item, _item_at(context, builder, array, *args[:2]), args[2], array.checked)
+    _store(
+        context,
+        builder,
+        array.item,
+        _item_at(context, builder, array, *args[:2]),
+        args[2],
+        array.checked,
+        array.place,
+    )
     return context.get_dummy_value()
 
 
@@ -234,56 +262,62 @@ def _next_item(context: Any, builder: Any, signature: Any, args: Any, result: An
     array = signature.args[0].array
     cursor = context.make_helper(builder, signature.args[0], args[0])
     index = builder.load(cursor.index)
-    more = builder.icmp_signed("<", index, _length(builder, array, cursor.array))
+    more = builder.icmp_signed("<", index, length_of(builder, array, cursor.array))
     result.set_valid(more)
     with builder.if_then(more):
         result.yield_(
-            _load(context, builder, array.item, _item_at(context, builder, array, cursor.array, index))
+            _load(
+                context,
+                builder,
+                array.item,
+                _item_at(context, builder, array, cursor.array, index),
+                array.place,
+            )
         )
         builder.store(cgutils.increment_index(builder, index), cursor.index)
 
 
 @intrinsic
-def _resize(typing_context: Any, array: ArrayRef, count: Any) -> Any:
+def resize(typing_context: Any, array: ArrayRef, count: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         # Checked in the fast build too: a list's size depends on the user's settings.
         too_many = builder.icmp_unsigned(">", args[1], WORD(array.length))
         message = f"a list with room for {array.length} is full, or an empty one was popped"
         _raise_if(context, builder, too_many, IndexError, message)
-        builder.store(args[1], _count_at(builder, args[0]))
+        set_length(builder, args[0], args[1])
         return context.get_dummy_value()
 
     return types.none(array, types.int64), generate
 
 
-def _list_method(name: str) -> Callable[[Callable[..., Any]], None]:
+def list_method(name: str) -> Callable[[Callable[..., Any]], None]:
     return overload_method(ArrayRef, name, jit_options={"forceinline": True})  # type: ignore[no-any-return]
 
 
-@_list_method("append")
+@list_method("append")
 def _append(items: Any, value: Any) -> Any:
     def append(items: Any, value: Any) -> Any:
         count = len(items)
-        _resize(items, count + 1)
+        resize(items, count + 1)
         items[count] = value
 
     return append if items.grows else None
 
 
-@_list_method("pop")
+@list_method("pop")
 def _pop(items: Any) -> Any:
     def pop(items: Any) -> Any:
         last = items[len(items) - 1]
-        _resize(items, len(items) - 1)
+        resize(items, len(items) - 1)
         return last
 
     return pop if items.grows else None
 
 
-@_list_method("clear")
+@list_method("clear")
 def _clear(items: Any) -> Any:
     def clear(items: Any) -> Any:
-        _resize(items, 0)
+        resize(items, 0)
 
     return clear if items.grows else None
 

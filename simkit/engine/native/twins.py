@@ -8,8 +8,9 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from simkit.engine import contract
-from simkit.engine.native.refs import BYTE, WORD, Ref, at
-from simkit.kit import memory, primitives
+from simkit.engine.native import sets as native_sets
+from simkit.engine.native.refs import BYTE, WORD, Ref, at, length_of, list_method, resize, set_length
+from simkit.kit import memory, primitives, sets
 
 TWINS: dict[Callable[..., Any], Any] = {}
 
@@ -19,6 +20,10 @@ def _twin_of(function: Callable[..., Any]) -> Callable[[Any], None]:
         TWINS[function] = intrinsic(definition)
 
     return register
+
+
+_twin_of(sets.members)(native_sets.members)
+_twin_of(sets.size_of)(native_sets.size_of)
 
 
 @_twin_of(primitives.wrapping_add)
@@ -49,6 +54,18 @@ def _clear(typing_context: Any, target: Any) -> Any:
     return (types.none(target), generate) if isinstance(target, Ref) else None
 
 
+@list_method("add")
+def _add_record(items: Any) -> Any:
+    zero = TWINS[memory.clear]
+
+    def add(items: Any) -> Any:
+        resize(items, len(items) + 1)
+        zero(items[len(items) - 1])
+        return items[len(items) - 1]
+
+    return add if items.grows else None
+
+
 @_twin_of(memory.wipe)
 def _wipe(typing_context: Any, target: Any, start: Any, size: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -56,6 +73,15 @@ def _wipe(typing_context: Any, target: Any, start: Any, size: Any) -> Any:
         return context.get_dummy_value()
 
     return types.none(target, types.int64, types.int64), generate
+
+
+@_twin_of(memory.shorten)
+def _shorten(typing_context: Any, items: Any, by: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        set_length(builder, args[0], builder.sub(length_of(builder, items, args[0]), args[1]))
+        return context.get_dummy_value()
+
+    return types.none(items, types.int64), generate
 
 
 @_twin_of(contract.is_raised)

@@ -115,7 +115,7 @@ class Action(Kinds):
 
 
 class Event(Kinds):
-    SHIP_PLACED = kind("from the village outwards, the ships are {items}", item=Colour)
+    SHIP_PLACED = kind("from the village outwards, the ships are {names}", item=Colour)
     DEALT = kind("{seat} is dealt {items}", item=Card)
     ROLLED = kind(
         "{seat} rolls {item}",

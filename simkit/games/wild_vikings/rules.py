@@ -26,7 +26,7 @@ def setup(state: State, rules: Rules, ctx: Context) -> None:
         state.cargo[colour] = rules.starting_cargo
     shuffle(ctx.chance[Source.SHIPS], state.row)
     for place in range(SHIPS):
-        note(ctx, Event.SHIP_PLACED, 0, state.row[place], 1)
+        note(ctx, Event.SHIP_PLACED, 0, state.row[place])
     state.supply = rules.jewels - SHIPS * rules.starting_cargo
     copy(state.pile, rules.cards)
     for seat in range(state.players):

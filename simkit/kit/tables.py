@@ -1,0 +1,135 @@
+"""Cards, boards and tracks as data: named rows, read from a CSV file into a List of records."""
+
+import csv
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, TypeAlias, get_args
+
+from simkit.errors import InputError
+from simkit.kit.kinds import Kinds
+from simkit.kit.notation import Namer, parse
+from simkit.kit.records import Field, Record
+from simkit.kit.settings import Knob, Provenance, Value, fill, knobs_of, parameter
+
+Row: TypeAlias = tuple[tuple[str, Value], ...]  # column and value, the name first
+
+
+class RowError(InputError):
+    """For `prepare` to raise about one row, counted from 0. The user is told the row's name."""
+
+    def __init__(self, table: str, row: int, fault: str) -> None:
+        super().__init__(fault)
+        self.table, self.row = table, row
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Rows(Field):
+    path: Path
+    help: str
+    provenance: Provenance
+
+
+@dataclass(frozen=True, kw_only=True)
+class EffectColumn(Field):
+    vocabulary: type[Kinds]
+    help: str
+    options: bool
+
+
+def table(path: Path, room: int, help: str, *, provenance: Provenance = "rulebook") -> Any:
+    """Declare a List field of the rules, with room for this many rows, and its default rows' CSV file."""
+    return _Rows((room,), path=path, help=help, provenance=provenance)
+
+
+def column(default: Any, help: str, *, low: float = 0, high: float | None = None) -> Any:
+    """Declare a field of a table's record. A blank cell gets the default."""
+    return parameter(default, help, low=low, high=high)
+
+
+def effects(vocabulary: type[Kinds], room: int, help: str, *, options: bool = False) -> Any:
+    """Declare a `List[Effect]` column, of up to `room` phrases. With `options`, `or` may join them."""
+    return EffectColumn((room,), vocabulary=vocabulary, help=help, options=options)
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    record: type[Record]
+    path: Path
+    room: int
+    help: str
+    provenance: Provenance
+
+    @cached_property
+    def knobs(self) -> dict[str, Knob]:
+        return knobs_of(self.record)
+
+    @cached_property
+    def effect_columns(self) -> dict[str, EffectColumn]:
+        return {name: each for name, each in self.record._fields.items() if isinstance(each, EffectColumn)}
+
+    @cached_property
+    def default_rows(self) -> tuple[Row, ...]:
+        with self.path.open(encoding="utf-8-sig", newline="") as file:
+            return tuple(self._row(line) for line in csv.DictReader(file))
+
+    def _row(self, line: Mapping[str, str]) -> Row:
+        if line.keys() != {"name", *self.knobs, *self.effect_columns}:
+            raise TypeError(
+                f"{self.path.name} needs a name and each column of {self.record.__name__}, and no more"
+            )
+        values: dict[str, Value] = {"name": line["name"], **line}
+        for name, knob in self.knobs.items():
+            text = line[name]
+            if not text:
+                values[name] = knob.default
+            else:
+                values[name] = text == "yes" if isinstance(knob.default, bool) else type(knob.default)(text)
+            if text and not _is_allowed(knob, text):
+                raise TypeError(
+                    f"{self.path.name}: {line['name']}'s {name} must be {knob.allowed}, not {text!r}"
+                )
+        return tuple(values.items())
+
+    def store(self, target: Any, rows: list[dict[str, Value]], namer: Namer) -> None:
+        if len(rows) > self.room:
+            raise InputError(f"{self.name} has {len(rows)} rows, and there is room for {self.room}")
+        for row in rows:
+            record = target.add()
+            fill(record, row)
+            for name, declared in self.effect_columns.items():
+                try:
+                    _store_effects(getattr(record, name), str(row[name]), declared, namer)
+                except InputError as error:
+                    raise InputError(f"{self.name}.{row['name']}.{name}: {error}") from None
+
+
+def _is_allowed(knob: Knob, text: str) -> bool:
+    if isinstance(knob.default, bool):
+        return text in ("yes", "no")
+    return text in knob.choices if knob.choices else knob.low <= float(text) <= knob.high
+
+
+def _store_effects(target: Any, text: str, declared: EffectColumn, namer: Namer) -> None:
+    clauses = parse(text, declared.vocabulary, namer)
+    if len(clauses) > declared.shape[0]:
+        raise InputError(f"there are {len(clauses)} phrases, and room for {declared.shape[0]}")
+    if clauses and clauses[-1].fields["option"] and not declared.options:
+        raise InputError("this column offers no choice, so join its phrases with ';' rather than 'or'")
+    for clause in clauses:
+        effect = target.add()
+        for slot, value in clause.fields.items():
+            setattr(effect, slot, value)
+
+
+@cache
+def tables_of(rules: type[Record]) -> dict[str, Table]:
+    return {
+        name: Table(
+            name, get_args(rules._hints[name])[0], each.path, each.shape[0], each.help, each.provenance
+        )
+        for name, each in rules._fields.items()
+        if isinstance(each, _Rows)
+    }
