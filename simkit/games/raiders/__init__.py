@@ -1,0 +1,74 @@
+"""Raiders of the North Sea (Garphill Games). The names exported here are what a policy's author needs."""
+
+from simkit.games.raiders import audit, components, hidden, scoring, turns
+from simkit.games.raiders.components import Rules
+from simkit.games.raiders.greedy import greedy
+from simkit.games.raiders.moves import Action, Event
+from simkit.games.raiders.planner import POLICIES
+from simkit.games.raiders.state import Source, State, Step, current_task
+from simkit.games.raiders.terms import Ability, Building, Deed, Goods, Site, Worker
+from simkit.kit import Game, Metric, Policy, highest
+
+__all__ = [
+    "GAME",
+    "Ability",
+    "Action",
+    "Building",
+    "Deed",
+    "Goods",
+    "Rules",
+    "Site",
+    "State",
+    "Step",
+    "Worker",
+    "current_task",
+]
+
+GAME = Game(
+    name="raiders",
+    title="Raiders of the North Sea",
+    help="Place a worker and take another to gather crew and provisions, then raid for points and plunder.",
+    players=(2, components.MAX_PLAYERS),
+    score_unit="VP",
+    max_turns=2000,
+    state=State,
+    rules=Rules,
+    actions=Action,
+    events=Event,
+    chance=Source,
+    prepare=components.prepare,
+    setup=turns.setup,
+    legal=turns.legal,
+    apply=turns.apply,
+    score=scoring.score,
+    winners=highest(scoring.score, scoring.valkyrie_track, scoring.armour_track),
+    resample=hidden.resample,
+    invariants=audit.invariants,
+    metrics=(
+        Metric("turns", "turns for each player", Event.TURN, per="player"),
+        Metric("points", "VP for each player, by source", Event.SCORED, "amount", by_item=True, per="player"),
+        Metric(
+            "end", "games with this end trigger; two can come at once", Event.TRIGGERED, "any", by_item=True
+        ),
+        Metric("raids", "raids on this settlement", Event.RAIDED, by_item=True),
+        Metric("uses", "actions at this building", Event.USED, by_item=True),
+        Metric("offered", "times that this offering was made", Event.OFFERED, by_item=True),
+        Metric("ran_out", "games in which this supply was empty", Event.EMPTIED, "any", by_item=True),
+        Metric("fell_short", "games in which this supply cut a gain short", Event.SHORT, "any", by_item=True),
+        Metric("dealt", "copies dealt at the start", Event.DEALT, by_item=True),
+        Metric("kept", "copies kept, for each one dealt", Event.KEPT, by_item=True, per="dealt"),
+        Metric("held", "copies kept or drawn", Event.HELD, by_item=True),
+        Metric("hired", "hires, for each copy held", Event.HIRED, by_item=True, per="held"),
+        Metric("played", "Town Hall plays, for each copy held", Event.PLAYED, by_item=True, per="held"),
+    ),
+    policies=(*POLICIES, Policy("greedy", "Takes whatever gains most right now, at fixed prices.", greedy)),
+    assumptions=(
+        "the Merchant: he acts with the Town Hall's worker, at a building that has not acted this turn",
+        "the Sage and the Barbarian: offerings go under in a random order, and the thief picks the kind",
+        "heroes: their strength rounds down, and one may be hired after another has left",
+        "hiring: a Recruiter in the crew does not cheapen a hire at the Town Hall",
+        "the Brawler's sacrifice: it moves no track and fires no death effect",
+        "raiding: a space that holds only valkyries can be raided",
+        "the end: offerings stay available in the final round, and a tie after both tie-breaks is shared",
+    ),
+)

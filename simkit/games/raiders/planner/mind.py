@@ -1,0 +1,172 @@
+"""The planner's parameters and memory. Values are in victory points unless they say otherwise."""
+
+from typing import Any
+
+from simkit.games.raiders.components import MAX_CREW, MAX_KINDS, MAX_SETTLEMENTS
+from simkit.games.raiders.terms import BUILDINGS, GOODS, NO_WORKER, SITES
+from simkit.kit import Array, Int64, List, Me, Record, field, parameter
+
+HOPELESS = -1e9
+
+
+class Outlook(Record):
+    """The planner's own position, as it would be after some moves."""
+
+    gained: float  # the value of all that changed and has no field here
+    spent: Int64  # a bit for each place in the hand whose card has gone
+    offered: int  # a bit for each offering on show that it has made
+    goods: Array[int] = field(GOODS)
+    crew: int
+    strength: int
+    armour: int
+    cards: int
+    worker: int
+    has_hero: bool
+
+
+class Choice(Record):
+    """The best move tried so far, and where it leads."""
+
+    worth: float
+    move: Int64
+    outlook: Outlook
+
+
+class Raid(Record):
+    """One to work towards."""
+
+    crew: float
+    provisions: float
+    gold: float
+    gain: float  # net of its cost, and as if the crew had no strength
+    per_strength: float
+    promise: float
+    worker_delay: Array[float] = field(NO_WORKER + 1)
+
+
+class Gift(Record):
+    """The offering to work towards."""
+
+    slot: int
+    cost: Array[int] = field(GOODS)
+    gain: float
+
+
+class Price(Record):
+    """n goods are worth n * final + m * (use - m * glut), where m is n, up to `most`."""
+
+    final: float
+    use: float
+    glut: float
+    most: int
+    next: float  # of one more
+
+
+class Card(Record):
+    as_crew: float
+    in_hand: float  # on top of what any card is worth
+    to_lose: float  # as crew, less what its death gives
+
+
+class Survey(Record):
+    turn: int  # when it was made
+    turns_left: float  # of its own, after this one
+    time: float  # the longest delay after which a raid could still be made
+    horizon: float  # 1 while the end is far off, and 0 on the last turn
+    card: float
+    card_glut: float
+    most_cards: int
+    strength: float
+    armour_top: float  # the track's points for each place, if they rose evenly
+    valkyrie_top: float
+    appraised: Int64  # a bit for each kind of card whose values are up to date
+    now: Outlook
+    prices: Array[Price] = field(GOODS)
+    workers: Array[float] = field(NO_WORKER + 1)
+    raids_ahead: Array[float] = field(SITES)
+    raids: Array[Raid] = field(2)  # the two that it works towards
+    has_second_raid: bool
+    gift: Gift
+    best_space: Array[int] = field(MAX_SETTLEMENTS)
+    weakest: List[int] = field(MAX_CREW)  # the crew, in the order that it would let them die
+    deaths: Array[float] = field(MAX_CREW + 1)  # what so many valkyries would gain, or cost
+    cards: Array[Card] = field(MAX_KINDS)
+
+
+class Plan(Record):
+    turn: int
+    placed: int
+    first_use: Int64
+    take: Int64
+    second_use: Int64
+
+
+def _value(default: float, help: str) -> Any:
+    return parameter(default, help, high=50)
+
+
+class Planner(Me):
+    raiding: float = _value(1.0, "weight of battle points")
+    offering: float = _value(0.86, "weight of offerings' points")
+    armouring: float = _value(1.1, "weight of the armour track")
+    dying: float = _value(1.6, "weight of the valkyrie track")
+    lag: float = parameter(0.8, "a placement this far behind the best is not looked into", low=0.01, high=50)
+    breadth: int = parameter(2, "placements for which it tries every taking", low=1, high=BUILDINGS)
+
+    silver: float = _value(1.4, "a first silver")
+    provisions: float = _value(2.0, "a first provision")
+    gold: float = _value(1.3, "a first gold, beyond its final point")
+    iron: float = _value(0.32, "a first iron, beyond its final point")
+    livestock: float = _value(0.5, "a first livestock, beyond its final half point")
+    enough_silver: float = _value(10.0, "the stock at which more silver is of no use")
+    enough_provisions: float = _value(17.0, "the same for provisions")
+    enough_plunder: float = _value(4.3, "the same for each kind of plunder")
+    card: float = _value(1.3, "a first card in hand")
+    enough_cards: float = _value(4.1, "the hand size at which more cards are of no use")
+    fresh_card: float = _value(0.71, "what an unseen card is expected to add to that")
+    hire_hope: float = _value(0.11, "the part of a hire's profit that a card has while in hand")
+    play_hope: float = _value(0.1, "the same for its Town Hall action")
+    grey: float = _value(0.74, "holding a grey worker")
+    white: float = _value(0.6, "holding a white worker")
+
+    crew: float = _value(4.5, "a crew member")
+    strength: float = _value(0.84, "a point of strength")
+    raid_perks: float = _value(0.65, "weight of abilities that act in raids")
+    village_perks: float = _value(0.87, "times that it expects to use an ability in the village")
+    end_perks: float = _value(0.24, "the chance that a crew member hired early lives to score")
+    death_perks: float = _value(1.3, "the chance that a death effect will fire")
+    armour_hope: float = _value(1.9, "how far it counts on reaching the armour track's next reward")
+    valkyrie_hope: float = _value(1.5, "the same for the valkyrie track")
+    spite: float = _value(0.34, "weight of a rival's loss, with two players; it is shared among more")
+
+    raid_hope: float = _value(0.74, "the part of a raid's gain that it counts once ready for it")
+    focus: float = _value(0.8, "a second raid is kept in mind if it promises this part of the first")
+    tempo: float = _value(0.7, "added to the gain of any raid that it works towards")
+    eagerness: float = _value(0.41, "added to raiding now, before a rival does")
+    unready: float = _value(0.11, "delay for lacking anything for a raid; a delay of 1 halves its worth")
+    provision_delay: float = _value(0.14, "delay for each provision lacking")
+    gold_delay: float = _value(0.63, "delay for each gold lacking")
+    crew_delay: float = _value(0.22, "delay for each crew member lacking")
+    silver_delay: float = _value(0.089, "delay for each silver lacking to hire them")
+    worker_delay: float = _value(0.053, "delay for the wrong worker")
+    delay_per_turn: float = _value(1.3, "the delay that one turn makes up")
+    wage: float = _value(3.6, "silver that it expects a hire to cost")
+    recruit: float = _value(3.6, "strength that it expects a hire to add")
+    offering_hope: float = _value(0.25, "the part of an offering's gain that it counts once it can pay")
+    trifle: float = _value(1.0, "the least that an offering must promise to be kept in mind")
+    offering_delay: float = _value(1.5, "delay for each of the goods lacking for it")
+
+    fortress_pace: float = _value(11.0, "turns that it expects the game to last for each fortress space")
+    raid_pace: float = _value(2.3, "the same for each other raiding space")
+    far_off: float = parameter(21.0, "its own turns left at which prices have halved", low=0.01, high=100)
+    closing: float = _value(0.087, "weight of its lead, in judging a move that triggers the end")
+    patience: int = parameter(45, "its own turns before it starts to force raids", high=2000)
+
+    plan: Plan
+    survey: Survey
+    candidates: Array[Raid] = field(MAX_SETTLEMENTS + 1)  # the last stays blank, for when there is none
+    trial: Outlook
+    deed: Outlook
+    choice: Choice
+    visit: Choice
+    placements: Array[Choice] = field(BUILDINGS)

@@ -1,0 +1,105 @@
+"""Raiding: pay, roll, score, take a space, and lose crew to its valkyries."""
+
+from simkit.games.raiders.cards import insert, is_repeat, remove
+from simkit.games.raiders.components import Rules, Settlement, battle_points
+from simkit.games.raiders.goods import pay
+from simkit.games.raiders.moves import Action, Event, Points
+from simkit.games.raiders.state import Player, Source, State, Step, push
+from simkit.games.raiders.terms import NO_WORKER, PLUNDER, VALKYRIE, Goods
+from simkit.kit import Context, Moves, append_if, clear, move_of, not_inlined, note, pick
+
+
+def provisions_due(player: Player, settlement: Settlement) -> int:
+    return max(0, settlement.provisions - player.perks.fewer_provisions[settlement.site])
+
+
+def gold_due(player: Player, settlement: Settlement) -> int:
+    return max(0, settlement.gold - player.perks.less_gold[settlement.site])
+
+
+def strength_at(player: Player, settlement: Settlement) -> int:
+    """Before the dice."""
+    return player.perks.strength + player.perks.raid_strength[settlement.site]
+
+
+def list_raids(state: State, rules: Rules, player: Player, moves: Moves) -> None:
+    for place in range(len(rules.settlements)):
+        settlement = rules.settlements[place]
+        # & and not `and`: ten unpredictable branches cost more than the tests that they would save.
+        allowed = (
+            (state.unraided[place] > 0)
+            & settlement.admits[player.worker]
+            & (len(player.crew) >= settlement.crew)
+        )
+        allowed &= player.goods[Goods.PROVISIONS] >= provisions_due(player, settlement)
+        allowed &= player.goods[Goods.GOLD] >= gold_due(player, settlement)
+        append_if(moves, move_of(Action.RAID, place), allowed)
+
+
+@not_inlined
+def begin_raid(state: State, rules: Rules, seat: int, place: int, ctx: Context) -> None:
+    player, settlement = state.seats[seat], rules.settlements[place]
+    note(ctx, Event.RAIDED, seat, place)
+    state.raiders[player.worker] += 1
+    player.worker = NO_WORKER
+    pay(state, seat, Goods.PROVISIONS, provisions_due(player, settlement), ctx)
+    pay(state, seat, Goods.GOLD, gold_due(player, settlement), ctx)
+    for _ in range(settlement.dice):
+        roll(state, rules, seat, ctx)
+    push(state, Step.BATTLE, seat, place)
+    push(state, Step.REROLL, seat, place, 0, player.perks.rerolls * (settlement.dice > 0))
+
+
+def roll(state: State, rules: Rules, seat: int, ctx: Context) -> None:
+    pips = pick(ctx.chance[Source.DICE], rules.die)
+    insert(state.dice, pips)
+    note(ctx, Event.ROLLED, seat, pips)
+
+
+def list_rerolls(state: State, moves: Moves) -> None:
+    moves.append(move_of(Action.SKIP))
+    for die in range(len(state.dice)):
+        append_if(moves, move_of(Action.REROLL, 0, state.dice[die]), not is_repeat(state.dice, die))
+
+
+def reroll(state: State, rules: Rules, seat: int, pips: int, ctx: Context) -> None:
+    remove(state.dice, pips)
+    roll(state, rules, seat, ctx)
+
+
+@not_inlined
+def battle(state: State, rules: Rules, seat: int, place: int, ctx: Context) -> None:
+    player, settlement = state.seats[seat], rules.settlements[place]
+    strength = strength_at(player, settlement) + sum(state.dice)
+    state.dice.clear()
+    points, bonus = battle_points(settlement, strength), player.perks.raid_points[settlement.site]
+    player.points += points + bonus
+    if settlement.dice > 0:
+        note(ctx, Event.FOUGHT, seat, 0, strength)
+    note(ctx, Event.SCORED, seat, Points.RAIDS, points)
+    if bonus > 0:
+        note(ctx, Event.SCORED, seat, Points.RAID_BONUSES, bonus)
+    push(state, Step.LOOT, seat, place)
+
+
+def list_spaces(state: State, rules: Rules, place: int, moves: Moves) -> None:
+    for space in range(len(rules.settlements[place].spaces)):
+        append_if(moves, move_of(Action.LOOT, 0, space + 1), state.board[place][space].worker != NO_WORKER)
+
+
+@not_inlined
+def loot(state: State, rules: Rules, seat: int, place: int, number: int, ctx: Context) -> None:
+    player, space = state.seats[seat], state.board[place][number - 1]
+    for goods in PLUNDER:
+        player.goods[goods] += space.pieces[goods]
+        note(ctx, Event.LOOTED, seat, goods, space.pieces[goods])
+    valkyries = space.pieces[VALKYRIE]
+    note(ctx, Event.LOOTED, seat, VALKYRIE, valkyries)
+    state.valkyries_on_board -= valkyries
+    state.supply[VALKYRIE] += valkyries
+    player.worker, space.worker = space.worker, NO_WORKER
+    note(ctx, Event.NEW_WORKER, seat, player.worker)
+    clear(space.pieces)
+    state.unraided[place] -= 1
+    state.unraided_sites[rules.settlements[place].site] -= 1
+    push(state, Step.DIE, seat, 0, 0, min(valkyries, len(player.crew)))
