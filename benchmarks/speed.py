@@ -14,6 +14,9 @@ CASES = (  # game, players, policy, target in yardsticks
     ("wild-vikings", 4, "thrifty", 3),
     ("wild-vikings", 4, "default", 2),
     ("wild-vikings", 4, "random", None),
+    ("raiders", 4, "greedy", 0.12),
+    ("raiders", 4, "default", 0.05),
+    ("survival", 4, "default", 0.2),
     ("connect-four", 2, "random", 8),
 )
 

@@ -1,0 +1,121 @@
+"""The state of a game of Survival Scandinavia.
+
+What remains to be done in a turn is a stack of tasks, with the player's free choice at the bottom.
+"""
+
+from enum import IntEnum
+
+from simkit.games.survival.components import MAX_CARDS, MAX_KINDS, MAX_PLAYERS
+from simkit.kit import Array, GameState, Int16, Int64, List, Record, field
+
+# A card on the move is its row of the table, plus this if it belongs to the bank and not to the deck.
+BANKED = MAX_KINDS
+MAX_OFFER = 2
+
+
+class Source(IntEnum):
+    DECK = 0
+    EVENTS = 1
+    THEFTS = 2
+
+
+class Step(IntEnum):
+    TURN = 0
+    DISCARD = 1
+    TOPPLE = 2
+    DROP = 3
+    MEND = 4
+    TARGET = 5
+    DEFEND = 6
+    DISRUPT = 7
+    ASK = 8
+    GIVE = 9
+    ANSWER = 10
+    PHRASE = 11  # of an effect; it needs no decision
+
+
+class Task(Record):
+    step: int
+    seat: int
+    verb: int
+    item: int
+    amount: int  # for a decision, how many times it is still to be made
+
+
+class Player(Record):
+    hand_size: int
+    banked_size: int  # how many of those are the bank's
+    besieged: bool
+    # Sets of cards, as bits.
+    upright: Int64
+    sideways: Int64
+    in_hand: Int64 = field(seen_by="owner")
+    hand: Array[Int16] = field(MAX_KINDS, seen_by="owner")  # the deck's cards
+    banked: Array[int] = field(MAX_KINDS)  # the rest of the hand; everyone saw these arrive
+    table: Array[int] = field(2 * BANKED)
+
+
+class Assault(Record):
+    """The active player's attack, while it is being answered."""
+
+    verb: int
+    item: int  # the card aimed at, if any
+    amount: int
+    target: int
+    disrupted: bool
+
+
+class Trade(Record):
+    neighbour: int
+    wanted: int
+    offered: List[int] = field(MAX_OFFER)  # out of the hand, and face up
+
+
+class State(GameState):
+    round: int
+    starter: int
+    active: int  # whose turn it is
+    alive: int  # a bit for each seat
+    waiting: int  # likewise, for those whose turn in this round is still to come
+    offers: int  # made this turn
+    has_exchanged: bool
+    has_felt_lucky: bool
+    used: Int64  # a bit for each card whose ability was used this turn
+    pending: Int64  # a bit for each event with copies still to resolve
+    unresolved: Array[Int16] = field(MAX_KINDS)
+    on_show: Array[Int16] = field(MAX_KINDS)
+    event_deck: Array[Int16] = field(MAX_KINDS)  # public, since the others are face up
+    old_events: Array[Int16] = field(MAX_KINDS)
+    deck_size: int
+    deck: Array[Int16] = field(MAX_KINDS, seen_by="nobody")
+    discards: Array[Int16] = field(MAX_KINDS)
+    played: List[Int16] = field(MAX_CARDS)  # cleaned up at the end of the turn
+    assault: Assault
+    trade: Trade
+    seats: Array[Player] = field(MAX_PLAYERS)
+    tasks: List[Task] = field(32)
+
+
+def push(state: State, step: int, seat: int, amount: int = 1, verb: int = 0, item: int = 0) -> None:
+    """Add a task, to be done before those already waiting."""
+    task = state.tasks.add()
+    task.step, task.seat, task.verb, task.item, task.amount = step, seat, verb, item, amount
+
+
+def current_task(state: State) -> Task:
+    return state.tasks[len(state.tasks) - 1]
+
+
+def is_alive(state: State, seat: int) -> bool:
+    return state.alive >> seat & 1 == 1
+
+
+def next_living(state: State, seat: int, direction: int = 1) -> int:
+    """Clockwise, or with -1 the other way. The seat itself, if nobody else lives."""
+    other = seat
+    for _ in range(state.players):
+        other += direction
+        other += state.players * ((other < 0) - (other == state.players))
+        if is_alive(state, other):
+            break
+    return other
