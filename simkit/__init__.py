@@ -11,18 +11,24 @@ from simkit.errors import InputError, Interrupted, RunError
 
 __version__ = "0.1.0"
 # `list` is public too, but `import *` must not hide the built-in.
-__all__ = ["InputError", "Interrupted", "RunError", "describe", "replay", "run"]
+__all__ = ["InputError", "Interrupted", "RunError", "check", "describe", "export", "new", "replay", "run"]
 
 # Imported on first use, so that `simkit --help` loads no NumPy.
 _LAZY = {
     "list": ("describe", "list_games"),
+    "check": ("check", "check"),
+    "export": ("export", "export"),
+    "new": ("new", "new"),
     "describe": ("describe", "describe"),
     "replay": ("replay", "replay"),
     "run": ("run", "run"),
 }
 
 if TYPE_CHECKING:
+    from simkit.studies.check import check
     from simkit.studies.describe import describe, list_games
+    from simkit.studies.export import export
+    from simkit.studies.new import new
     from simkit.studies.replay import replay
     from simkit.studies.run import run
 

@@ -53,7 +53,9 @@ def blocks(page, language):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "(?:sh|python)")], ids=lambda page: page.name
+    "page",
+    [page for page in PAGES if blocks(page, "(?:sh|python)") and page.name != "tutorial.md"],
+    ids=lambda page: page.name,
 )
 def test_the_examples_in_the_docs_run(page, tmp_path):
     lines = [
@@ -93,3 +95,22 @@ def test_it_runs_outside_the_checkout_from_a_wheel_and_from_a_git_url(tmp_path, 
         for game in games.names():
             assert game in call(tools / "simkit", "describe", game)
         call(tools / "pip", "uninstall", "--yes", "simkit-balance")
+
+
+@pytest.mark.slow
+def test_the_tutorial_leads_from_new_to_the_verdicts_that_it_states(tmp_path):
+    verdicts = 0
+    for language, block in re.findall(
+        r"```(\w+)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL
+    ):
+        if language != "sh":
+            name, _, text = block.removeprefix("# file: ").partition("\n")
+            assert text.count("\n") < 100
+            (tmp_path / name).write_text(text)
+            continue
+        for line in block.splitlines():
+            done = python("-m", *shlex.split(line, comments=True), cwd=tmp_path)
+            assert done.returncode == 0, (line, done.stdout, done.stderr)
+            assert line.partition("# ")[2] in done.stdout
+            verdicts += "# Verdict" in line
+    assert verdicts == 2

@@ -26,10 +26,11 @@ def cli() -> None:
 
 
 @cli.command("list")
+@options.plugin
 @options.json
-def list_games(as_json: bool) -> None:
+def list_games(as_json: bool, plugin: tuple[str, ...]) -> None:
     """List the games."""
-    _answer(lambda: simkit.list(), as_json)
+    _answer(lambda: simkit.list(plugin=plugin), as_json)
 
 
 @cli.command()
@@ -50,6 +51,7 @@ def describe(as_json: bool, **arguments: Any) -> None:
     show_default=True,
     help="How far from the fair share a seat may be and still count as fair.",
 )
+@click.option("--target", metavar="PERCENT", help="How often a co-operative game should be won.")
 @click.option(
     "--precision",
     metavar="POINTS",
@@ -59,7 +61,7 @@ def describe(as_json: bool, **arguments: Any) -> None:
     "--require",
     multiple=True,
     metavar="CONDITION",
-    help="fair-seats, or a range such as length=45..50. Exits 3 if it fails and 4 if undecided.",
+    help="fair-seats, fair-roles, or a range such as length=45..50. Exits 3 if it fails, 4 if undecided.",
 )
 @click.option("--out", metavar="DIR", help="Save the summary, tables and figures there.")
 @click.option("--keep-games", is_flag=True, help="With --out, also save a row for each seat of each game.")
@@ -88,6 +90,36 @@ def run(as_json: bool, **arguments: Any) -> None:
 def replay(as_json: bool, **arguments: Any) -> None:
     """Tell one game of a run, move by move. Give the flags that the run had."""
     _answer(lambda: simkit.replay(**arguments), as_json, arguments["uncompiled"])
+
+
+@cli.command()
+@click.argument("game")
+@click.option("-o", "--out", required=True, metavar="PATH", help="An .xlsx workbook, or else a folder.")
+@click.option("--force", is_flag=True, help="Replace files that exist.")
+@options.sources
+@options.json
+def export(as_json: bool, **arguments: Any) -> None:
+    """Write a game's settings and tables, to edit and give back with --rules."""
+    _answer(lambda: simkit.export(**arguments), as_json)
+
+
+@cli.command()
+@options.rules
+@options.json
+def check(as_json: bool, **arguments: Any) -> None:
+    """Say how rule files were read, and test a game or policy of your own."""
+    sys.exit(0 if _answer(lambda: simkit.check(**arguments), as_json).to_dict()["passed"] else FAILED)
+
+
+@cli.command()
+@click.argument("name")
+@click.option("--policy-for", metavar="GAME", help="Write a policy for this game.")
+@click.option("--from", "from_game", metavar="GAME", help="Write an editable copy of this shipped game.")
+@options.plugin
+@options.json
+def new(as_json: bool, **arguments: Any) -> None:
+    """Write a small card game, or a policy, to start from."""
+    _answer(lambda: simkit.new(**arguments), as_json)
 
 
 def _answer(study: Callable[[], Any], as_json: bool, debugging: bool = False) -> Any:

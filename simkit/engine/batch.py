@@ -5,6 +5,7 @@ from typing import Any
 from simkit.engine.columns import DECIDED, FIRST_SEAT, LENGTH, NO_WINNER, SHARED, SOLE, TRUNCATED, WHOLE_WIN
 from simkit.engine.contract import invariants, is_raised, score, setup, winners
 from simkit.engine.loop import Table, play_out, sit_down
+from simkit.engine.sides import count_roles, whole_teams, winning_teams
 from simkit.kit import Array, Context, Int8, Int64, List, Me, Record, clear, field, size_of
 from simkit.kit.chance import derive
 from simkit.kit.context import MAX_COLUMNS, MAX_SOURCES, UNBOUNDED
@@ -45,6 +46,11 @@ class Ratio(Record):
     over: int
 
 
+class Casting(Record):
+    role: Array[Int8] = field(MAX_SEATS)
+    team: Array[Int8] = field(MAX_SEATS)
+
+
 class Job(Record):
     """What the loop needs to know of a match, and where it leaves its results."""
 
@@ -53,6 +59,11 @@ class Job(Record):
     seat_keys: Array[Int64] = field(MAX_SEATS)
     seating_count: int
     seatings: Link[Array[Array[Int8]]] = field(UNBOUNDED, MAX_SEATS)  # seat -> place in the line-up
+    castings: Link[Array[Casting]] = field(UNBOUNDED)
+    is_competitive: bool
+    in_teams: bool
+    roles: int
+    first_role: int
     lineup: Array[Link[Me]] = field(MAX_SEATS)
     policy_columns: Array[int] = field(MAX_SEATS)  # by place in the line-up
     columns: int
@@ -74,6 +85,7 @@ def begin(state: Any, rules: Any, ctx: Context, table: Table, job: Job, deal: in
         sit_down(me, derive(job.seat_keys[seat], deal))
     clear(state)
     state.players = job.players
+    state.role, state.team = job.castings[seating].role, job.castings[seating].team
     setup(state, rules, ctx)
     invariants(state, rules)
 
@@ -111,6 +123,11 @@ def _count_game(
     if checking() and won >> players != 0:
         raise IndexError("winners() names a seat that is not at this table")
     sharing = size_of(won)
+    if not job.is_competitive:
+        teams = winning_teams(state, won)
+        won, sharing = whole_teams(state, teams), size_of(teams)
+    if job.roles:
+        count_roles(state, won, block, job.first_role, job.roles, job.in_teams)
     outcome = TRUNCATED if not ended else NO_WINNER if sharing == 0 else SOLE if sharing == 1 else SHARED
     length = min(state.turn, table.max_turns)
     block[outcome] += 1

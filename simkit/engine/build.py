@@ -94,6 +94,9 @@ class Build:
                     self._made[key] = self._compiled(graph, function, arguments, returns)
             return self._made[key]
 
+    def fingerprint(self, function: Function, choose: Function | None = None) -> str:
+        return self._graph(choose).fingerprint(function)
+
     def _graph(self, choose: Function | None) -> Graph:
         bindings = self._bindings | ({contract.choose: choose} if choose else {})
         if self.mode is Mode.UNCOMPILED:
@@ -109,6 +112,7 @@ class Build:
         self, graph: Graph, function: Function, arguments: Sequence[Argument], returns: type[int] | None
     ) -> Code:
         from simkit.engine.native import compiler
+        from simkit.engine.native.complaints import cut_down
 
         checked = self.mode is Mode.CHECKED
         signature = compiler.signature(arguments, returns, checked)
@@ -124,7 +128,7 @@ class Build:
             except Exception as error:
                 # A damaged cache file can fail in any way, so start afresh once.
                 if isinstance(error, compiler.CompileError) or not any(folder.rglob("*.nb?")):
-                    raise RunError(f"{self.game.name} does not compile: {error}") from error
+                    raise RunError(f"{self.game.name} does not compile: {cut_down(error)}") from error
                 shutil.rmtree(folder, ignore_errors=True)
                 _LOADED[key] = Code(*load(folder=folder))
         return _LOADED[key]

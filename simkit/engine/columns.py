@@ -14,6 +14,7 @@ from simkit.kit.context import MAX_COLUMNS
 
 Estimator: TypeAlias = Literal["rate", "count", "amount"]
 WHOLE_WIN = 840  # divisible by every number of winners up to 8
+ROLE_WIDTH = 3
 OUTCOMES = ("sole", "shared", "no_winner", "truncated")
 SOLE, SHARED, NO_WINNER, TRUNCATED, DECIDED, LENGTH, FIRST_SEAT = range(7)
 
@@ -48,7 +49,9 @@ class Columns:
         self._match = match
         self.first_score = FIRST_SEAT + match.players
         self.first_policy = self.first_score + match.players
-        self.first_metric = self.count = self.first_policy + len(match.contenders)
+        self.first_role = self.first_policy + len(match.contenders)
+        roles = len(match.role_names)
+        self.first_metric = self.count = self.first_role + roles * (ROLE_WIDTH + 2 * roles)
         self.spans: dict[str, Span] = {}
         for metric in match.game.metrics:
             span = Span(metric, self.count, len(self._items(metric)), match.players if metric.by_seat else 1)
@@ -56,7 +59,9 @@ class Columns:
             self.count += span.items * span.seats
         if self.count > MAX_COLUMNS:
             raise TypeError(f"the metrics of {match.game.name} need more than {MAX_COLUMNS} columns")
-        self.by_name = {column.name: column for column in (*self._common(), *self._declared())}
+        self.by_name = {
+            column.name: column for column in (*self._common(), *self._of_roles(), *self._declared())
+        }
         self.ratios = tuple(
             (each.index, each.over) for each in self.by_name.values() if each.over is not None
         )
@@ -71,6 +76,8 @@ class Columns:
         helps = ("with one winner", "with several winners", "that nobody won", "cut off at a cap")
         for index, name in enumerate(OUTCOMES):
             yield Column(name, name, index, f"share of games {helps[index]}", "rate")
+        if match.game.kind == "cooperative":
+            yield Column("won", "won", DECIDED, "share of games that the table won", "rate")
         yield Column("length", "length", LENGTH, f"mean length in {match.game.unit}", "amount")
         for seat in range(match.players):
             name, wins = f"seat{seat + 1}", FIRST_SEAT + seat
@@ -97,6 +104,42 @@ class Columns:
             scale = WHOLE_WIN * match.lineup.count(contender)
             name, family = f"policy.{contender.label}.win_rate", "policy.NAME.win_rate"
             yield Column(name, family, self.first_policy + index, "wins for each seat held", "rate", scale)
+
+    def _of_roles(self) -> Iterator[Column]:
+        """In the order that sides.count_roles() fills them."""
+        names, playing = (
+            self._match.role_names,
+            sorted({role for cast in self._match.role_seatings for role in cast}),
+        )
+        pairs = self.first_role + len(names) * ROLE_WIDTH
+        for role in playing if names else ():
+            name, wins = f"role.{names[role]}", self.first_role + role * ROLE_WIDTH
+            yield Column(
+                f"{name}.win_rate",
+                "role.NAME.win_rate",
+                wins,
+                "wins out of its games",
+                "rate",
+                WHOLE_WIN,
+                wins + 1,
+            )
+            help = "wins out of its games with a winner"
+            yield Column(f"{name}.share", "role.NAME.share", wins, help, "rate", WHOLE_WIN, wins + 2)
+            for other in playing:
+                if other != role and self._match.game.kind != "cooperative":
+                    column, help = (
+                        pairs + 2 * (role * len(names) + other),
+                        "its part of the two roles' wins when they meet",
+                    )
+                    yield Column(
+                        f"{name}.against.{names[other]}",
+                        "role.NAME.against.NAME",
+                        column,
+                        help,
+                        "rate",
+                        1,
+                        column + 1,
+                    )
 
     def _declared(self) -> Iterator[Column]:
         for span in self.spans.values():

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import permutations
+from itertools import permutations, product
 
 from simkit.kit import Game, Policy
 from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import Value
+
+MAX_SEATINGS = 50_000
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,9 @@ class Match:
     lineup: tuple[Contender, ...]  # one for each seat, in the order given
     fixed_seats: bool = False
     seed: int = 0
+    cast: tuple[int, ...] = ()  # the roles to seat; if there are more than players, every choice of them
+    chosen_roles: bool = field(default=False, compare=False)
+    files: tuple[tuple[str, str], ...] = field(default=(), compare=False)  # flag and path, for messages
 
     @property
     def game(self) -> Game:
@@ -42,8 +47,34 @@ class Match:
         return tuple(dict.fromkeys(self.lineup))
 
     @cached_property
+    def role_seatings(self) -> tuple[tuple[int, ...], ...]:
+        cast = self.cast or (0,) * self.players
+        if self.fixed_seats or not self.game.shuffles_roles or len(set(cast)) == 1:
+            return (cast[: self.players],)
+        return tuple(dict.fromkeys(permutations(cast, self.players)))
+
+    @cached_property
     def seatings(self) -> tuple[tuple[int, ...], ...]:
-        """For each seating, the contender in each seat. The first is the line-up as given.
+        """For each seating, the contender in each seat. Every way to seat them meets every casting."""
+        return tuple(seating for _, seating in product(self.role_seatings, self.policy_seatings))
+
+    @cached_property
+    def castings(self) -> tuple[tuple[int, ...], ...]:
+        """For each seating, the role in each seat."""
+        return tuple(cast for cast, _ in product(self.role_seatings, self.policy_seatings))
+
+    def teams(self, casting: tuple[int, ...]) -> tuple[int, ...]:
+        if self.game.kind == "competitive":
+            return tuple(range(self.players))
+        return casting if self.game.kind == "teams" else (0,) * self.players
+
+    @property
+    def role_names(self) -> tuple[str, ...]:
+        return self.ruleset.names(self.game.roles) if self.game.roles else ()
+
+    @cached_property
+    def policy_seatings(self) -> tuple[tuple[int, ...], ...]:
+        """The first is the line-up as given.
 
         The games of one block play every seating on one deal: game n is seating n % len(seatings)
         of deal n // len(seatings).

@@ -5,6 +5,7 @@ from typing import Any
 from simkit.engine.columns import WHOLE_WIN
 from simkit.engine.contract import apply, is_raised, resample, score, winners
 from simkit.engine.loop import Table, play_out, sit_down
+from simkit.engine.sides import winning_teams
 from simkit.kit import (
     Array,
     Context,
@@ -26,6 +27,8 @@ from simkit.kit.chance import derive, next_bits
 from simkit.kit.context import MAX_SOURCES
 from simkit.kit.moves import MAX_MOVES
 from simkit.kit.records import Link
+
+_UNSEEN = -(2**62)
 
 
 class Workings(Record):
@@ -68,7 +71,8 @@ def search(state: Any, rules: Any, moves: Moves, me: Any) -> int:
         for index in range(len(moves)):
             copy(me.future, me.guess)
             won = _play_future(me.future, rules, moves[index], me.ctx, table, key)
-            workings.wins[index] += WHOLE_WIN // size_of(won) if won >> seat & 1 else 0
+            teams = winning_teams(state, won)
+            workings.wins[index] += WHOLE_WIN // size_of(teams) if teams >> state.team[seat] & 1 else 0
             workings.leads[index] += _lead(me.future, rules, seat)
     most = 0
     for index in range(len(moves)):
@@ -91,8 +95,12 @@ def _play_future(state: Any, rules: Any, move: int, ctx: Context, table: Table, 
 
 
 def _lead(state: Any, rules: Any, seat: int) -> int:
-    rival = 0 if state.players == 1 else -(2**62)
+    """Of the best score in the seat's team over the best outside it, if there is anyone outside."""
+    ours = theirs = _UNSEEN
     for other in range(state.players):
-        if other != seat:
-            rival = max(rival, score(state, rules, other))
-    return score(state, rules, seat) - rival
+        points = score(state, rules, other)
+        if state.team[other] == state.team[seat]:
+            ours = max(ours, points)
+        else:
+            theirs = max(theirs, points)
+    return ours if theirs == _UNSEEN else ours - theirs

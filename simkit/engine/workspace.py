@@ -90,11 +90,21 @@ class Workspace:
             for seat, contender_index in enumerate(seating):
                 place = job.seatings[number][seat] = unseated.index(contender_index)
                 unseated[place] = None
+        self._cast(job)
         for pair in self.columns.ratios:
             ratio = batch.Ratio()
             ratio.column, ratio.over = pair
             job.ratios.append(ratio)
         return job
+
+    def _cast(self, job: batch.Job) -> None:
+        match = self.match
+        job.is_competitive, job.in_teams = match.game.kind == "competitive", match.game.kind == "teams"
+        job.roles, job.first_role = len(match.role_names), self.columns.first_role
+        job.castings = allocate(Row(batch.Casting._struct, len(match.castings)))
+        for number, casting in enumerate(match.castings):
+            as_numpy(job.castings[number].role)[: match.players] = casting
+            as_numpy(job.castings[number].team)[: match.players] = match.teams(casting)
 
     def play(self, first: int, stop: int, keep_rows: bool = False) -> Chunk | None:
         """Play a range of blocks. None if the halt flag was raised before the end."""

@@ -1,7 +1,9 @@
 """The shipped games. Each package here that defines GAME is one, named after its folder."""
 
 import pkgutil
+from dataclasses import fields
 from importlib import import_module
+from pathlib import Path
 
 from simkit.kit import Game
 
@@ -15,5 +17,23 @@ def load(name: str) -> Game:
     return game
 
 
+def folder_of(name: str) -> Path:
+    return Path(__file__).with_name(name.replace("-", "_"))
+
+
 def includes(game: Game) -> bool:
     return game.name in names() and load(game.name) is game
+
+
+def added_policies(game: Game) -> list[str] | None:
+    """What a user has added to a shipped game, or None if the rules are not those that we ship."""
+    if game.name not in names():
+        return None
+    ours = load(game.name)
+    if any(
+        getattr(game, each.name) != getattr(ours, each.name)
+        for each in fields(Game)
+        if each.name != "policies"
+    ):
+        return None
+    return [policy.name for policy in game.policies if policy not in ours.policies]

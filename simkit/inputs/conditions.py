@@ -12,9 +12,13 @@ def read_condition(text: str, columns: Columns) -> Condition:
     name, equals, span = text.rpartition("=")
     if not equals and normal(text) == "fair seats":
         return Condition("fair-seats")
+    if not equals and normal(text) == "fair roles":
+        if columns.first_role == columns.first_metric:
+            raise InputError("--require fair-roles is for games with roles, and this has none")
+        return Condition("fair-roles")
     first, dots, last = span.partition("..")
     if not equals or not dots or not (first + last).strip():
-        forms = "fair-seats, or a metric and a range such as length=45..50 or no_winner=..0.05"
+        forms = "fair-seats, fair-roles, or a metric and a range such as length=45..50 or no_winner=..0.05"
         raise InputError(f"--require takes {forms}, not {text!r}")
     column = columns.by_name[lookup("metric in --require:", name.strip(), columns.by_name)]
     low, high = _bound(first, -inf, text), _bound(last, inf, text)

@@ -1,66 +1,106 @@
 """Reads the arguments that every command shares, and makes a Match of them."""
 
+import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias
 
-from simkit import games
 from simkit.engine.match import Match
 from simkit.errors import InputError
+from simkit.inputs.files import layers
+from simkit.inputs.plugins import Catalogue
 from simkit.inputs.policies import read_lineup
-from simkit.inputs.settings import apply_settings
-from simkit.inputs.values import lookup, normal, several, whole_number
-from simkit.kit import Game
+from simkit.inputs.roles import read_cast
+from simkit.inputs.settings import apply_setting
+from simkit.inputs.values import normal, path_of, several, whole_number
+from simkit.kit import Game, Policy
 from simkit.kit.ruleset import Ruleset
 
 Settings: TypeAlias = Mapping[str, Any] | Sequence[str] | str | None
 Texts: TypeAlias = Sequence[str] | str | None
+Policies: TypeAlias = Sequence[str | Policy] | str | Policy | None
+Paths: TypeAlias = Sequence[str | os.PathLike[str]] | str | os.PathLike[str] | None
 
 
-def read_game(game: str | Game) -> Game:
-    return game if isinstance(game, Game) else games.load(lookup("game", game, games.names()))
+def catalogue(plugin: Paths) -> Catalogue:
+    return Catalogue([path_of(each, "--plugin") for each in several(plugin, "plugin")])
+
+
+def read_game(game: str | Game, plugin: Paths = None, policies: Sequence[Policy] = ()) -> Game:
+    return catalogue(plugin).game(game, policies)
 
 
 def read_match(
     game: str | Game,
     players: int | str | None = None,
-    policy: Texts = None,
+    policy: Policies = None,
     settings: Settings = None,
     fixed_seats: bool = False,
     seed: int | str = 0,
+    *,
+    rules: Paths = None,
+    add: Paths = None,
+    plugin: Paths = None,
+    role: Texts = None,
 ) -> Match:
-    pairs = _pairs(settings)
+    listed = list(policy) if isinstance(policy, list | tuple) else [policy] * (policy is not None)
+    found = read_game(game, plugin, [each for each in listed if isinstance(each, Policy)])
+    texts = several([each.name if isinstance(each, Policy) else each for each in listed], "policy")
+    pairs = pairs_of(settings)
     for_policies = {key: value for key, value in pairs if normal(key).startswith("policy.")}
-    ruleset = _read_ruleset(read_game(game), players, [pair for pair in pairs if pair[0] not in for_policies])
-    lineup = read_lineup(several(policy, "policy") or ["default"], ruleset, for_policies)
+    for_rules = [(key, value) for key, value in pairs if key not in for_policies]
+    ruleset, _ = _read_rules(found, players, for_rules, rules, add)
+    lineup = read_lineup(texts or ["default"], ruleset, for_policies)
     if len(lineup) > ruleset.players:
         raise InputError(f"--policy is given {len(lineup)} times, but there are {ruleset.players} players")
     lineup += lineup[-1:] * (ruleset.players - len(lineup))
-    return Match(ruleset, tuple(lineup), bool(fixed_seats), whole_number(seed, "--seed", 0, 2**63 - 1))
+    files = tuple(
+        (flag, path)
+        for flag, paths in (("plugin", plugin), ("rules", rules), ("add", add))
+        for path in several(paths, flag)
+    )
+    match = Match(
+        ruleset, tuple(lineup), bool(fixed_seats), whole_number(seed, "--seed", 0, 2**63 - 1), files=files
+    )
+    return read_cast(match, several(role, "role"))
 
 
-def _read_ruleset(game: Game, players: int | str | None, pairs: list[tuple[str, Any]]) -> Ruleset:
-    counts = [
-        _player_count(game, count)
-        for count in (players, *(value for key, value in pairs if normal(key) == "players"))
-        if count is not None
-    ]
+def read_rules(
+    game: Game, players: int | str | None, settings: Settings, rules: Paths, add: Paths
+) -> tuple[Ruleset, layers.Reading]:
+    return _read_rules(game, players, pairs_of(settings), rules, add)
+
+
+def _read_rules(
+    game: Game, players: int | str | None, pairs: list[tuple[str, Any]], rules: Paths, add: Paths
+) -> tuple[Ruleset, layers.Reading]:
+    given = [players, *(value for key, value in pairs if normal(key) == "players")]
+    counts = [_player_count(game, count) for count in given if count is not None]
     if len(set(counts)) > 1:
         raise InputError(f"the number of players is given as both {counts[0]} and {counts[-1]}")
-    count = counts[0] if counts else game.default_players or game.players[1]
-    return apply_settings(Ruleset(game, count), [pair for pair in pairs if normal(pair[0]) != "players"])
+    ruleset = Ruleset(game, game.default_players or game.players[1])
+    sources = layers.open_all(ruleset, several(rules, "rules"), several(add, "add"))
+    if counts or (in_files := layers.player_count(sources)) is not None:
+        ruleset = replace(ruleset, players=counts[0] if counts else _player_count(game, in_files))
+    ruleset, reading = layers.lay_over(ruleset, sources)
+    for key, value in pairs:
+        if normal(key) != "players":
+            ruleset = apply_setting(ruleset, key, value)
+    layers.refuse_unplayable(ruleset, reading)
+    return ruleset, reading
 
 
 def _player_count(game: Game, count: Any) -> int:
     return whole_number(count, f"--players for {game.name}", *game.players)
 
 
-def _pairs(settings: Settings) -> list[tuple[str, Any]]:
+def pairs_of(settings: Settings, flag: str = "set") -> list[tuple[str, Any]]:
     if isinstance(settings, Mapping):
         return [(str(key), value) for key, value in settings.items()]
     pairs = []
-    for text in several(settings, "set"):
+    for text in several(settings, flag):
         key, equals, value = text.partition("=")
         if not equals:
-            raise InputError(f"--set takes KEY=VALUE, not {text!r}")
+            raise InputError(f"--{flag} takes KEY=VALUE, not {text!r}")
         pairs.append((key.strip(), value.strip()))
     return pairs

@@ -1,9 +1,12 @@
 """Single values, given as text or as Python objects."""
 
 import math
+import os
 import re
+import unicodedata
 from decimal import Decimal, InvalidOperation
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 from simkit.errors import InputError, unknown
@@ -25,7 +28,7 @@ _TRUTHS = {
 
 def normal(name: str) -> str:
     """The form in which names are compared: case is ignored, and `_` or `-` is a space."""
-    return " ".join(re.sub(r"[_-]", " ", name).casefold().split())
+    return " ".join(re.sub(r"[_-]", " ", unicodedata.normalize("NFC", name)).casefold().split())
 
 
 def lookup(what: str, name: Any, known: Any) -> str:
@@ -77,11 +80,18 @@ def knob_value(knob: Knob, value: Any, where: str) -> Value:
     return whole_number(value, where, knob.low, knob.high)
 
 
+def path_of(given: Any, where: str) -> Path:
+    if not isinstance(given, str | os.PathLike) or not os.fspath(given) or "\0" in str(given):
+        raise InputError(f"{where} must name a file or a folder, not {given!r}")
+    return Path(os.path.expanduser(given))  # noqa: PTH111 (Path.expanduser raises on a name like ~draft)
+
+
 def several(given: Any, where: str) -> list[str]:
     """A repeatable flag, which Python callers may give as one string or as a list."""
     if given is None:
         return []
     listed = list(given) if isinstance(given, list | tuple) else [given]
+    listed = [os.fspath(each) if isinstance(each, os.PathLike) else each for each in listed]
     for each in listed:
         if not isinstance(each, str):
             raise InputError(f"{where} must be text or a list of text, not {each!r}")

@@ -11,7 +11,7 @@ from simkit.kit.kinds import Kinds, Metric, kind
 from simkit.kit.memory import Array, List, clear, copy
 from simkit.kit.moves import Moves, amount_of, append_if, item_of, kind_of, move_of
 from simkit.kit.notation import Effect, phrase
-from simkit.kit.piles import deal, draw, move_all
+from simkit.kit.piles import deal, draw, move_all, redeal
 from simkit.kit.policy import Me, Policy, avoids, best, consider
 from simkit.kit.primitives import not_inlined
 from simkit.kit.records import GameState, Int8, Int16, Int64, Record, field, next_seat
@@ -66,6 +66,7 @@ __all__ = [
     "parameter",
     "phrase",
     "pick",
+    "redeal",
     "setting",
     "shuffle",
     "size_of",

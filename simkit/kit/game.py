@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from simkit.kit.context import MAX_EVENTS, MAX_METRICS_PER_EVENT, MAX_SOURCES, Context
 from simkit.kit.kinds import Kinds, Metric
 from simkit.kit.moves import Moves
 from simkit.kit.policy import Policy
 from simkit.kit.records import MAX_SEATS, GameState, Record, hides
+from simkit.kit.registry import register
 from simkit.kit.settings import member_names
 
 Measure: TypeAlias = Callable[[Any, Any, int], int]
 Winners: TypeAlias = Callable[[Any, Any], int]
+MAX_ROLES = 20
 _COMMON_METRICS = (
     "sole",
     "shared",
@@ -28,6 +30,9 @@ _COMMON_METRICS = (
     "policy",
     "player",
     "seats",
+    "role",
+    "roles",
+    "won",
     "policies",
     "scores",
 )
@@ -51,6 +56,12 @@ class Game:
     score_unit: str = "points"
     max_turns: int = 10_000
     max_decisions: int = 1_000_000
+
+    kind: Literal["competitive", "teams", "cooperative"] = "competitive"
+    roles: type[IntEnum] | None = None  # in teams, the players with one role are a team
+    cast: Callable[[int], Sequence[int]] | None = None  # the roles for so many players; else any, each once
+    shuffles_roles: bool = True  # False keeps the cast in its order, as where partners sit opposite
+    target: float = 0.5  # how often a co-operative game is meant to be won
 
     state: type[GameState]
     rules: type[Record] = NoRules
@@ -85,13 +96,23 @@ class Game:
             "the state has hidden fields, so resample is needed": hides(self.state._struct)
             and not self.resample,
         }
-        if self.chance:
-            member_names(self.chance)
+        faults |= {
+            "kind must be 'competitive', 'teams' or 'cooperative'": self.kind
+            not in ("competitive", "teams", "cooperative"),
+            "a game in teams needs roles": self.kind == "teams" and not self.roles,
+            "a co-operative game needs `winners`, which is 0 for a loss": self.kind == "cooperative"
+            and not self.winners,
+            f"there can be {MAX_ROLES} roles at most": len(self.roles or ()) > MAX_ROLES,
+            "target must be a fraction from 0 to 1": not 0 <= self.target <= 1,
+        }
+        for members in filter(None, (self.chance, self.roles)):
+            member_names(members)
         for metric in self.metrics:
             faults |= self._faults_of(metric)
         for fault, found in faults.items():
             if found:
                 raise TypeError(f"game {self.name!r}: {fault}")
+        register(self.name, None, self)
 
     def _faults_of(self, metric: Metric) -> dict[str, bool]:
         names, about = [each.name for each in self.metrics], f"metric {metric.name!r}"

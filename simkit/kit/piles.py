@@ -30,6 +30,17 @@ def deal(stream: Stream, pile: Array[int], hand: Array[int], count: int) -> None
         hand[draw(stream, pile, size - dealt)] += 1
 
 
+def redeal(stream: Stream, deck: Array[int], hands: Array[Array[int]], seat: int) -> None:
+    """For `resample`: shuffle every hand but this seat's into the deck, and deal each as many again."""
+    for other in range(len(hands)):
+        if other != seat:
+            hands[other][0] = move_all(hands[other], deck)  # the empty hand keeps its size meanwhile
+    for other in range(len(hands)):
+        if other != seat:
+            size, hands[other][0] = hands[other][0], 0
+            deal(stream, deck, hands[other], size)
+
+
 def move_all(source: Array[int], target: Array[int]) -> int:
     """Move every card from one pile to another, and return how many there were."""
     moved = 0

@@ -11,6 +11,7 @@ from simkit.kit.chance import Stream, below
 from simkit.kit.memory import List
 from simkit.kit.moves import item_of, kind_of
 from simkit.kit.records import Int64, Record, field
+from simkit.kit.registry import register
 from simkit.kit.settings import Knob, Value, knobs_of
 
 MAX_BANS = 16
@@ -77,7 +78,8 @@ class Policy:
     """A function `(state, rules, moves, me) -> move`, under a name.
 
     `values` replaces defaults of the parameters, so that one function can give several styles.
-    Raise `version` whenever the same seed would give other moves.
+    Raise `version` whenever the same seed would give other moves. With `game`, the policy joins the
+    game of that name; without it, list it in the game's `policies`.
     """
 
     name: str
@@ -87,6 +89,7 @@ class Policy:
     _: KW_ONLY
     values: Mapping[str, Value] = dataclass_field(default_factory=dict)
     version: int = 1
+    game: str | None = None
 
     def __post_init__(self) -> None:
         declared = knobs_of(self.me)
@@ -97,6 +100,7 @@ class Policy:
         is_parameter = [name in declared for name in self.me._fields if name not in Me._fields]
         if is_parameter != sorted(is_parameter, reverse=True):
             raise TypeError(f"{self.me.__name__} must declare its parameters before its memory")
+        register(self.game, self.name, self)
 
 
 def parameters_of(policy: Policy) -> dict[str, Knob]:

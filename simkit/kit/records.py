@@ -114,12 +114,14 @@ def hides(layout: Layout | None) -> bool:
 
 
 class GameState(Record):
-    """The header of every game's state. The engine zeroes the state and fills in `players`."""
+    """The header of every game's state. The engine fills in `players`, `role` and `team`."""
 
     players: int
     actor: int  # the seat that decides next, from 0; it need not be that seat's turn
     turn: int  # turns begun so far, in the game's unit of length
     over: bool
+    role: Array[Int8] = field(MAX_SEATS)  # by seat, in a game with roles
+    team: Array[Int8] = field(MAX_SEATS)  # seats with the same number win together
 
 
 def next_seat(state: GameState, seat: int) -> int:

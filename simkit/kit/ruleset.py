@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -52,9 +52,35 @@ class Ruleset:
     def _unedited(self, table: str) -> tuple[Row, ...]:
         return dict(self.tables).get(table, tables_of(self.game.rules)[table].default_rows)
 
+    def without_defaults(self) -> Ruleset:
+        """A file that merely repeats a default has confirmed nothing, and changes nothing."""
+        given = tuple(
+            (key, value)
+            for key, value in self.given
+            if key not in self.knobs or value != self.knobs[key].default
+        )
+        own = tables_of(self.game.rules)
+        return replace(
+            self,
+            given=given,
+            tables=tuple(each for each in self.tables if each[1] != own[each[0]].default_rows),
+        )
+
+    def provenance_of(self, table: str) -> str:
+        """A table is the user's once most of its rows are."""
+        own, rows = tables_of(self.game.rules)[table], self._unedited(table)
+        return own.provenance if 2 * len(set(rows) & set(own.default_rows)) >= len(rows) else "user"
+
     def record(self) -> Any:
         """A new rules record. Raises InputError if the game cannot be played by it."""
         return duplicate(self._record)
+
+    def is_playable(self) -> bool:
+        try:
+            self.record()
+        except InputError:
+            return False
+        return True
 
     @cached_property
     def _record(self) -> Any:
@@ -66,7 +92,7 @@ class Ruleset:
             try:
                 self.game.prepare(rules, self.players)
             except RowError as error:
-                raise InputError(f"{error.table}.{self.names(error.table)[error.row]}: {error}") from None
+                raise InputError(f"{error.table}.{self.names(error.table)[error.row]}: {error}") from error
         return rules
 
     def names(self, source: Names) -> tuple[str, ...]:
@@ -92,6 +118,6 @@ class Ruleset:
         stand_ins = [
             f"{name}{STAND_IN}: {table.help}"
             for name, table in tables_of(self.game.rules).items()
-            if table.provenance == "assumed" and name not in dict(self.tables)
+            if self.provenance_of(name) == "assumed"
         ]
         return [*stand_ins, *assumed, *self.game.assumptions]

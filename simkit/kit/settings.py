@@ -23,6 +23,7 @@ class _Declared(Field):
     high: float | None
     provenance: Provenance | None = None
     per: type[IntEnum] | Literal["seat"] | None = None
+    optional: bool = False
 
 
 def setting(

@@ -2,14 +2,14 @@
 
 import csv
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeAlias, get_args
 
 from simkit.errors import InputError
 from simkit.kit.kinds import Kinds
-from simkit.kit.notation import Namer, parse
+from simkit.kit.notation import Clause, Namer, parse
 from simkit.kit.records import Field, Record
 from simkit.kit.settings import Knob, Provenance, Value, fill, knobs_of, parameter
 
@@ -43,9 +43,14 @@ def table(path: Path, room: int, help: str, *, provenance: Provenance = "ruleboo
     return _Rows((room,), path=path, help=help, provenance=provenance)
 
 
-def column(default: Any, help: str, *, low: float = 0, high: float | None = None) -> Any:
-    """Declare a field of a table's record. A blank cell gets the default."""
-    return parameter(default, help, low=low, high=high)
+def column(
+    default: Any, help: str, *, low: float = 0, high: float | None = None, optional: bool = False
+) -> Any:
+    """Declare a field of a table's record.
+
+    The default fills a blank in the game's own file. If `optional`, a user's new rows may omit the column.
+    """
+    return replace(parameter(default, help, low=low, high=high), optional=optional)
 
 
 def effects(vocabulary: type[Kinds], room: int, help: str, *, options: bool = False) -> Any:
@@ -71,26 +76,48 @@ class Table:
         return {name: each for name, each in self.record._fields.items() if isinstance(each, EffectColumn)}
 
     @cached_property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(
+            name for name in self.record._fields if name in self.knobs or name in self.effect_columns
+        )
+
+    @cached_property
+    def optional(self) -> tuple[str, ...]:
+        return tuple(name for name in self.knobs if getattr(self.record._fields[name], "optional", False))
+
+    def fault_in(self, column: str, text: str, namer: Namer) -> str | None:
+        try:
+            _clauses(text, self.effect_columns[column], namer)
+        except InputError as error:
+            return str(error)
+        return None
+
+    @cached_property
     def default_rows(self) -> tuple[Row, ...]:
-        with self.path.open(encoding="utf-8-sig", newline="") as file:
-            return tuple(self._row(line) for line in csv.DictReader(file))
+        """The game's own file is read strictly. A user's files go through simkit.inputs.files."""
+        try:
+            with self.path.open(encoding="utf-8-sig", newline="") as file:
+                rows = tuple(self._row(line) for line in csv.DictReader(file))
+            if len({row[0] for row in rows}) < len(rows):
+                raise ValueError("two rows have the same name")
+        except (OSError, ValueError, csv.Error) as error:
+            advice = "A game's own table is plain UTF-8 CSV with commas; give any other form as --rules"
+            raise InputError(f"{self.path}: {getattr(error, 'strerror', None) or error}. {advice}") from None
+        return rows
 
     def _row(self, line: Mapping[str, str]) -> Row:
-        if line.keys() != {"name", *self.knobs, *self.effect_columns}:
-            raise TypeError(
-                f"{self.path.name} needs a name and each column of {self.record.__name__}, and no more"
-            )
-        values: dict[str, Value] = {"name": line["name"], **line}
+        if line.keys() != {"name", *self.columns} or None in line.values():
+            raise ValueError(f"each row needs these columns and no more: name, {', '.join(self.columns)}")
+        values: dict[str, Value] = {name: line[name].strip() for name in ("name", *self.columns)}
         for name, knob in self.knobs.items():
-            text = line[name]
+            text = str(values[name])
             if not text:
                 values[name] = knob.default
+            elif not _is_allowed(knob, text):
+                allowed = "yes or no" if isinstance(knob.default, bool) else knob.allowed
+                raise ValueError(f"the {name} of {line['name']} must be {allowed}, not {text!r}")
             else:
                 values[name] = text == "yes" if isinstance(knob.default, bool) else type(knob.default)(text)
-            if text and not _is_allowed(knob, text):
-                raise TypeError(
-                    f"{self.path.name}: {line['name']}'s {name} must be {knob.allowed}, not {text!r}"
-                )
         return tuple(values.items())
 
     def store(self, target: Any, rows: list[dict[str, Value]], namer: Namer) -> None:
@@ -109,16 +136,25 @@ class Table:
 def _is_allowed(knob: Knob, text: str) -> bool:
     if isinstance(knob.default, bool):
         return text in ("yes", "no")
-    return text in knob.choices if knob.choices else knob.low <= float(text) <= knob.high
+    try:
+        return (
+            text in knob.choices if knob.choices else knob.low <= float(type(knob.default)(text)) <= knob.high
+        )
+    except ValueError:
+        return False
 
 
-def _store_effects(target: Any, text: str, declared: EffectColumn, namer: Namer) -> None:
+def _clauses(text: str, declared: EffectColumn, namer: Namer) -> list[Clause]:
     clauses = parse(text, declared.vocabulary, namer)
     if len(clauses) > declared.shape[0]:
         raise InputError(f"there are {len(clauses)} phrases, and room for {declared.shape[0]}")
     if clauses and clauses[-1].fields["option"] and not declared.options:
         raise InputError("this column offers no choice, so join its phrases with ';' rather than 'or'")
-    for clause in clauses:
+    return clauses
+
+
+def _store_effects(target: Any, text: str, declared: EffectColumn, namer: Namer) -> None:
+    for clause in _clauses(text, declared, namer):
         effect = target.add()
         for slot, value in clause.fields.items():
             setattr(effect, slot, value)

@@ -69,6 +69,7 @@ def describe_page(summary: Summary) -> Page:
         Line("Settings, for --set KEY=VALUE. Leave out .seatN to set every seat.", "strong"),
         Table(["Setting", "Value", "Allowed", "Source", "Meaning"], settings),
         Line(),
+        *[Line(f"Roles, for --role: {', '.join(summary['roles'])}"), Line()] * bool(summary["roles"]),
         *(part for table in summary["tables"] for part in _table_page(summary, table)),
         Line("Policies, for --policy NAME:KEY=VALUE. Each also takes noise=P and never=MOVE.ITEM.", "strong"),
         Table(["Policy", "Allowed", "Meaning"], policies),

@@ -69,7 +69,7 @@ def _footer(summary: Summary) -> str:
         f"{summary['title']}, {counted(summary['players'], 'players')}",
         words.lineup(summary),
         f"{counted(summary['games'], 'games')}{partial}, seed {summary['seed']}",
-        *words.settings(summary),
+        *words.changes(summary),
     ]
     if cut := summary["outcomes"]["truncated"]:
         parts.append(f"{words.percent(cut)} cut off, and counted as far as they got")

@@ -10,12 +10,12 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 from simkit.render.page import harmless
 
 
+def announce(text: str) -> None:
+    print(harmless(text), file=sys.stderr, flush=True)
+
+
 def announce_compiling(title: str) -> None:
-    print(
-        f"Compiling {harmless(title)}. The code is kept for later runs.",
-        file=sys.stderr,
-        flush=True,
-    )
+    announce(f"Compiling {title}. The code is kept for later runs.")
 
 
 @contextmanager

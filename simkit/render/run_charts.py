@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from simkit.render.page import harmless
-from simkit.render.words import Summary, percent, with_interval
+from simkit.render.words import Summary, fair_win_rate, percent, with_interval
 
 Tables: TypeAlias = Mapping[str, Sequence[Mapping[str, Any]]]
 MAX_BARS = 80
@@ -57,16 +57,55 @@ def _legend(ax: Axes, columns: int) -> None:
 
 
 def seats(ax: Axes, summary: Summary, tables: Tables) -> str:
-    rows = [row for row in tables["seats"] if row["share"] is not None]
-    fair, tolerance = 1 / summary["players"], summary["tolerance"]
-    ax.axhline(fair, color=_ink(), linestyle="--", linewidth=1, label=f"Fair share, {fair:.1%}")
+    """What the main verdict judges: the seats, or else the teams or the table."""
+    if summary["kind"] == "teams":
+        return roles(ax, summary, tables)
+    if summary["kind"] == "cooperative":
+        won = summary["won"]
+        table = {
+            "table": "All players",
+            "share": won["value"],
+            "share_low": won["low"],
+            "share_high": won["high"],
+        }
+        _shares(ax, [table], "table", won["target"], summary["tolerance"], "Target")
+        ax.set(xlabel="", ylabel="Share of games won")
+    else:
+        _shares(ax, tables["seats"], "seat", 1 / summary["players"], summary["tolerance"])
+        if len(summary["policies"]) > 1:
+            return "Wins by seat in a mixed line-up, which gets no verdict on the seats"
+    return f"{summary['verdict'].capitalize()}: {_first_sentence(summary['verdict_reason'])}"
+
+
+def roles(ax: Axes, summary: Summary, tables: Tables) -> str:
+    rows = tables["roles"]
+    if summary["kind"] == "cooperative":
+        rows = [
+            row | {"share": row["win_rate"], "share_low": row["low"], "share_high": row["high"]}
+            for row in map(dict, rows)
+        ]
+        _shares(ax, rows, "role", summary["won"]["target"], summary["tolerance"], "Target")
+        ax.set_ylabel("Share of its games won")
+        return "How often the table wins with each role in it"
+    in_teams = summary["kind"] == "teams"
+    _shares(ax, rows, "role", 1 / (len(rows) if in_teams else summary["players"]), summary["tolerance"])
+    ax.set_xlabel("Team" if in_teams else "Role")
+    return f"{summary['role_verdict'].capitalize()}: {_first_sentence(summary['role_verdict_reason'])}"
+
+
+def _shares(
+    ax: Axes, every: Sequence[Summary], key: str, fair: float, tolerance: float, aim: str = "Fair share"
+) -> None:
+    places = [place for place, row in enumerate(every, 1) if row["share"] is not None]
+    rows = [every[place - 1] for place in places]
+    ax.axhline(fair, color=_ink(), linestyle="--", linewidth=1, label=f"{aim}, {fair:.1%}")
     band = f"Tolerance, ±{tolerance * 100:g} points"
     ax.axhspan(
         max(0, fair - tolerance), min(1, fair + tolerance), color=_ink(), alpha=0.09, linewidth=0, label=band
     )
     errors = _errors(rows, "share", "share_low", "share_high")
     label = "95% intervals, jointly" if errors else "Too few games for intervals"
-    places, shares = [row["seat"] for row in rows], [row["share"] for row in rows]
+    shares = [row["share"] for row in rows]
     if rows:
         ax.errorbar(
             places, shares, errors, fmt="o", markersize=4, capsize=7, color=_colour("wins"), label=label
@@ -80,16 +119,14 @@ def seats(ax: Axes, summary: Summary, tables: Tables) -> str:
             textcoords="offset points",
             va=side,
         )
-    ax.set_xticks(range(1, summary["players"] + 1))
-    ax.set_xlim(0.5, summary["players"] + 0.6)
+    names = [harmless(str(row[key])) for row in every]
+    ax.set_xticks(range(1, len(every) + 1), names, parse_math=False, rotation=45 * (len("".join(names)) > 50))
+    ax.set_xlim(0.5, len(every) + 0.6)
     ax.margins(y=0.12)
     ax.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
     ax.yaxis.set_major_formatter(_as_percent)
-    ax.set(xlabel="Seat", ylabel="Share of games with a winner")
+    ax.set(xlabel=key.capitalize(), ylabel="Share of games with a winner")
     _legend(ax, 3)
-    if len(summary["policies"]) > 1:
-        return "Wins by seat in a mixed line-up, which gets no verdict on the seats"
-    return f"{summary['verdict'].capitalize()}: {_first_sentence(summary['verdict_reason'])}"
 
 
 def _first_sentence(text: str) -> str:
@@ -98,7 +135,7 @@ def _first_sentence(text: str) -> str:
 
 def policies(ax: Axes, summary: Summary, tables: Tables) -> str:
     rows = tables["policies"]
-    fair = (summary["outcomes"]["sole"] + summary["outcomes"]["shared"]) / summary["players"]
+    fair = fair_win_rate(summary)
     places, rates = [-place for place in range(len(rows))], [row["win_rate"] for row in rows]
     errors = _errors(rows, "win_rate", "low", "high")
     ax.axvline(fair, color=_ink(), linestyle="--", linewidth=1, ymax=0.87, label=f"Fair share, {fair:.1%}")
@@ -228,5 +265,5 @@ def curve(ax: Axes, summary: Summary, metric: str) -> str:
 
 
 CHARTS: dict[str, Callable[[Axes, Summary, Tables], str]] = {
-    chart.__name__: chart for chart in (seats, policies, length, scores)
+    chart.__name__: chart for chart in (seats, roles, policies, length, scores)
 }

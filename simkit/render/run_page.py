@@ -12,8 +12,10 @@ _TONES: dict[str, Tone] = {
     "undecided": "unsure",
 }
 _OUTCOMES = {"sole": "one winner", "shared": "shared", "no_winner": "no winner", "truncated": "cut off"}
+_OF_SIDES = {"teams": {"sole": "one winning team"}, "cooperative": {"sole": "won", "no_winner": "lost"}}
 _INTERVAL = ">95% interval"
 MAX_METRICS_SHOWN = 10  # of one family
+MAX_ROLES_SHOWN = 8
 MAX_NEVER_SHOWN = 30
 
 
@@ -21,6 +23,7 @@ def run_page(summary: Summary) -> Page:
     sections = [
         _heading(summary),
         _seats(summary),
+        _roles(summary),
         _policies(summary),
         _length_and_outcomes(summary),
         _metrics(summary),
@@ -39,8 +42,8 @@ def _heading(summary: Summary) -> Page:
         Line(f"{summary['title']}: {size}, seed {summary['seed']}", "strong"),
         Line(f"Play: {play}"),
     ]
-    if summary["settings_given"]:
-        page.append(Line(f"Settings: {', '.join(words.settings(summary))}"))
+    if words.changes(summary):
+        page.append(Line(f"Settings: {', '.join(words.changes(summary))}"))
     page += words.stand_in_warning(summary)
     if not summary["complete"]:
         page.append(
@@ -50,6 +53,10 @@ def _heading(summary: Summary) -> Page:
 
 
 def _seats(summary: Summary) -> Page:
+    if summary["kind"] == "cooperative":
+        won = summary["won"]
+        rate, interval = with_interval(won["value"], won["low"], won["high"], rate=True)
+        return [Line(f"The table wins {rate} of games{f' ({interval})' * (interval != '-')}.")]
     all_won = not (summary["outcomes"]["no_winner"] or summary["outcomes"]["truncated"])
     headings = ["Seat", ">Wins", _INTERVAL, *[">Of games with a winner"] * (not all_won)]
     rows = [
@@ -65,6 +72,38 @@ def _seats(summary: Summary) -> Page:
     return [Table([*headings, f">Mean {summary['score_unit']}"], rows)]
 
 
+def _roles(summary: Summary) -> Page:
+    if "roles" not in summary:
+        return []
+    against = {(each["role"], each["against"]): each["share"] for each in summary["matchups"]}
+    others = (
+        [each["role"] for each in summary["roles"]]
+        if 2 < len(summary["roles"]) <= MAX_ROLES_SHOWN and against
+        else []
+    )
+    rows = [
+        [
+            each["role"],
+            *with_interval(each["win_rate"], each["low"], each["high"], rate=True),
+            *(
+                "" if (share := against.get((each["role"], other))) is None else f"{share:.1%}"
+                for other in others
+            ),
+        ]
+        for each in summary["roles"]
+    ]
+    headings = [
+        "Team" if summary["kind"] == "teams" else "Role",
+        ">Wins",
+        _INTERVAL,
+        *(f">v {other}" for other in others),
+    ]
+    note = Line(
+        "Each v is the role's part of the two roles' wins when they meet; --json has intervals.", "quiet"
+    )
+    return [Table(headings, rows), *[note] * bool(others)]
+
+
 def _policies(summary: Summary) -> Page:
     if len(summary["policies"]) == 1:
         return []
@@ -76,7 +115,7 @@ def _policies(summary: Summary) -> Page:
         ]
         for each in summary["policies"]
     ]
-    fair = (summary["outcomes"]["sole"] + summary["outcomes"]["shared"]) / summary["players"]
+    fair = words.fair_win_rate(summary)
     note = (
         "Seats were fixed, so these rates mix policy with seat."
         if summary["fixed_seats"]
@@ -90,7 +129,8 @@ def _length_and_outcomes(summary: Summary) -> Page:
     mean, interval = with_interval(length["mean"], length["low"], length["high"])
     at_least, known = "at least " * bool(outcomes["truncated"]), f" ({interval})" * (interval != "-")
     spread = f"median {length['p50']:,}; 9 games in 10 take {length['p5']:,} to {length['p95']:,}"
-    ends = ", ".join(f"{percent(rate)} {_OUTCOMES[name]}" for name, rate in outcomes.items() if rate)
+    names = _OUTCOMES | _OF_SIDES.get(summary["kind"], {})
+    ends = ", ".join(f"{percent(rate)} {names[name]}" for name, rate in outcomes.items() if rate)
     page: Page = [
         Line(f"Length: {at_least}{mean} {length['unit']} on average{known}; {spread}."),
         Line(f"Outcomes: {ends}."),
@@ -139,13 +179,18 @@ def _metrics(summary: Summary) -> Page:
 
 def _verdict(summary: Summary) -> Page:
     partial = "" if summary["complete"] else " (partial)"
-    if len(summary["policies"]) > 1:
+    if len(summary["policies"]) > 1 and summary["kind"] != "cooperative":
         page: Page = [Line(f"No verdict on the seats. {summary['verdict_reason']}")]
     else:
         page = [
             Line(f"Verdict{partial}: {summary['verdict']}", _TONES[summary["verdict"]]),
             Line(summary["verdict_reason"]),
         ]
+    if summary["kind"] == "competitive" and "roles" in summary and len(summary["policies"]) == 1:
+        page.append(
+            Line(f"Verdict on the roles{partial}: {summary['role_verdict']}", _TONES[summary["role_verdict"]])
+        )
+        page.append(Line(summary["role_verdict_reason"]))
     if summary["precision"]:
         target = f"{summary['precision']['target'] * 100:g} points"
         reached = summary["precision"]["reached"]

@@ -11,8 +11,10 @@ def _as_text(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
 
 
-def write_csv(path: Path, rows: Sequence[Mapping[str, Any]], header_if_empty: Sequence[str]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
+def write_csv(
+    path: Path, rows: Sequence[Mapping[str, Any]], header_if_empty: Sequence[str], encoding: str = "utf-8"
+) -> None:
+    with path.open("w", encoding=encoding, newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(rows[0] if rows else header_if_empty)
         writer.writerows(map(_as_text, row.values()) for row in rows)

@@ -84,8 +84,8 @@ def tell(entries: Sequence[Entry], ruleset: Ruleset) -> list[dict[str, Any]]:
 def replay_page(summary: Summary) -> Page:
     title = f"{summary['title']}: game {summary['index']} of seed {summary['seed']}"
     page: Page = [Line(f"{title}, {counted(summary['players'], 'players')}", "strong")]
-    if summary["settings_given"]:
-        page.append(Line(f"Settings: {', '.join(words.settings(summary))}"))
+    if words.changes(summary):
+        page.append(Line(f"Settings: {', '.join(words.changes(summary))}"))
     page += words.stand_in_warning(summary)
     lines, unit = [], summary["unit"].removesuffix("s").capitalize()
     width = max(len("Set-up"), len(f"{unit} {summary['length']}")) + 2
@@ -97,7 +97,10 @@ def replay_page(summary: Summary) -> Page:
     page += [Line(), Line("\n".join(lines), verbatim=True), Line()]
     if summary["final_position"]:
         page += [Line(summary["final_position"], verbatim=True), Line()]
-    rows = [[str(seat["seat"]), seat["policy"], str(seat["score"])] for seat in summary["seats"]]
+    rows = [
+        [str(seat["seat"]) + f" ({seat.get('role')})" * ("role" in seat), seat["policy"], str(seat["score"])]
+        for seat in summary["seats"]
+    ]
     page += [Table(["Seat", "Policy", f">{summary['score_unit'].capitalize()}"], rows), Line()]
     return [*page, Line(_ending(summary), "strong"), *words.assumptions(summary)]
 

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Mapping, Sequence
 from math import floor, log10
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from simkit.kit.ruleset import STAND_IN
@@ -60,12 +61,29 @@ def settings(summary: Summary) -> list[str]:
     return [f"{key}={written(value)}" for key, value in summary["settings_given"].items()]
 
 
+def changes(summary: Summary) -> list[str]:
+    """All that sets these rules apart from the game's own."""
+    files = [Path(each["path"]).name for each in summary["files"] if each["flag"] != "plugin"]
+    return [f"rules from {listed(files)}"] * bool(files) + settings(summary)
+
+
+def quoted(word: str) -> str:
+    return shlex.quote(word)
+
+
+def fair_win_rate(summary: Summary) -> float:
+    """What each seat would win, were all equal."""
+    return float(sum(each["win_rate"] * each["seats"] for each in summary["policies"]) / summary["players"])
+
+
 def replay_command(summary: Summary, index: int) -> str:
     policies = list(summary["lineup"])
     while len(policies) > 1 and policies[-1] == policies[-2]:
         policies.pop()
     words = ["simkit", "replay", summary["game"], "--players", str(summary["players"])]
     words += [word for label in policies if policies != ["default"] for word in ("--policy", label)]
+    words += [word for each in summary["files"] for word in (f"--{each['flag']}", each["path"])]
+    words += [word for role in summary["cast"] or () for word in ("--role", role)]
     words += ["--fixed-seats"] * summary["fixed_seats"]
     words += [word for setting in settings(summary) for word in ("--set", setting)]
     words += ["--seed", str(summary["seed"])] * bool(summary["seed"])

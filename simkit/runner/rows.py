@@ -37,8 +37,11 @@ class RowWriter:
         counters = dict.fromkeys(("game", "block"), "DELTA_BINARY_PACKED")
         others = [name for name in _SCHEMA.names if name not in counters]
         about = {"simkit_format": "1", "simkit_assumptions": json.dumps(match.ruleset.assumptions())}
-        schema = _SCHEMA.with_metadata(about)
-        self._writer = pq.ParquetWriter(self._file, schema, use_dictionary=others, column_encoding=counters)
+        schema = _SCHEMA.append(pa.field("role", _TEXT)) if match.role_names else _SCHEMA
+        self._schema = schema.with_metadata(about)
+        self._writer = pq.ParquetWriter(
+            self._file, self._schema, use_dictionary=others, column_encoding=counters
+        )
         self._written = 0
         self._waiting: list[Rows] = []
 
@@ -65,14 +68,19 @@ class RowWriter:
         blocks, seatings = np.divmod(games, len(match.seatings))
         won = rows[:, 2:3] >> np.arange(players) & 1
         labels = [contender.label for contender in match.contenders]
+        castings = np.array(match.castings, np.int8)[seatings]
+        teams = np.array([match.teams(casting) for casting in match.castings], np.int64)[seatings]
+        winning_teams = np.bitwise_count(np.bitwise_or.reduce(won << teams, axis=1, keepdims=True))
         columns = [
             games.repeat(players),
             blocks.repeat(players),
             np.tile(np.arange(1, players + 1, dtype=np.int8), len(rows)),
             pa.DictionaryArray.from_arrays(np.array(match.seatings, np.int8)[seatings].ravel(), labels),
             pa.DictionaryArray.from_arrays(rows[:, 0].astype(np.int8).repeat(players), list(OUTCOMES)),
-            (won / np.maximum(won.sum(axis=1, keepdims=True), 1)).ravel(),
+            (won / np.maximum(winning_teams, 1)).ravel(),
             rows[:, 3 : 3 + players].ravel(),
             rows[:, 1].repeat(players),
         ]
-        self._writer.write_table(pa.table(columns, schema=_SCHEMA))
+        if match.role_names:
+            columns.append(pa.DictionaryArray.from_arrays(castings.ravel(), list(match.role_names)))
+        self._writer.write_table(pa.table(columns, schema=self._schema))

@@ -1,5 +1,6 @@
 """Conditions on a result, judged on intervals: met, failed or undecided."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import inf
 from typing import Literal, TypeAlias
@@ -16,7 +17,7 @@ _BY_VERDICT: dict[str, Status] = {"balanced": "met", "imbalanced": "failed", "un
 @dataclass(frozen=True)
 class Condition:
     text: str
-    column: Column | None = None  # None for fair-seats
+    column: Column | None = None  # None for fair-seats and fair-roles
     low: float = -inf
     high: float = inf
 
@@ -28,11 +29,13 @@ class Judgement:
     estimate: Estimate
 
 
-def judge(conditions: list[Condition], tally: Tally, verdict: Verdict, alpha: float) -> list[Judgement]:
+def judge(
+    conditions: list[Condition], tally: Tally, verdicts: Mapping[str, Verdict], alpha: float
+) -> list[Judgement]:
     """The ranges share `alpha` between them, so that a long list raises no more false alarms."""
     ranges = sum(condition.column is not None for condition in conditions)
     return [
-        Judgement(condition, _BY_VERDICT[verdict.word], Estimate(None))
+        Judgement(condition, _BY_VERDICT[verdicts[condition.text].word], Estimate(None))
         if condition.column is None
         else _judge_range(condition, condition.column, tally, alpha / ranges)
         for condition in conditions

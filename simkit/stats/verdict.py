@@ -27,20 +27,65 @@ def seat_shares(tally: Tally, columns: Columns, players: int, alpha: float) -> l
     ]
 
 
+def role_shares(tally: Tally, columns: Columns, alpha: float) -> dict[str, Estimate]:
+    """Likewise for each role that plays."""
+    found = [column for column in columns.by_name.values() if column.family == "role.NAME.share"]
+    return {column.name.split(".")[1]: estimate(tally, column, alpha / len(found)) for column in found}
+
+
 def judge_seats(match: Match, tally: Tally, shares: list[Estimate], tolerance: float) -> Verdict:
     """`tolerance` is a fraction: 0.02 for two points."""
-    decided, truncated = tally.sums[DECIDED], tally.sums[TRUNCATED]
     if match.players == 1:
         return Verdict("undecided", "With one player there are no seats to compare.")
+    if len(match.role_seatings) == 1 and len(set(match.castings[0])) > 1:
+        return Verdict("undecided", "The roles keep their seats, so the two cannot be told apart.")
+    named = {str(seat): share for seat, share in enumerate(shares, 1)}
+    return _judge(match, tally, "seat", named, 1 / match.players, tolerance)
+
+
+def judge_roles(match: Match, tally: Tally, shares: dict[str, Estimate], tolerance: float) -> Verdict:
+    """Teams are judged whole: each should win as often, whatever its size."""
+    if match.game.kind == "teams":
+        return _judge(match, tally, "team", shares, 1 / len(shares), tolerance)
+    if match.game.kind == "cooperative":
+        return Verdict("undecided", "The roles win together, so there is nothing between them to judge.")
+    if len(match.role_seatings) == 1:
+        return Verdict("undecided", "The roles keep their seats, so the two cannot be told apart.")
+    return _judge(match, tally, "role", shares, 1 / match.players, tolerance)
+
+
+def judge_table(tally: Tally, won: Estimate, target: float, tolerance: float) -> Verdict:
+    """A co-operative game, by how often it is won."""
+    if won.value is None or won.bounds is None:
+        return Verdict("undecided", f"Too few games: an interval needs {MIN_BLOCKS} at least.")
+    cut = tally.sums[TRUNCATED] / tally.games
+    possible, at_best = [(won.bounds[0], won.bounds[1] + cut)], [(won.value, won.value + cut)]
+    about, band = (
+        f"The table wins {won.value:.1%} of games",
+        f"{tolerance * 100:g} points of the target of {target:.1%}",
+    )
+    if _outside(possible, target, tolerance):
+        side = "easy" if won.value > target else "hard"
+        return Verdict("imbalanced", f"{about}: too {side}, as that is not within {band}.")
+    if _inside(possible, target, tolerance):
+        return Verdict("balanced", f"{about}, within {band}.")
+    needed = _games_needed(tally.games, [won.reach], at_best, target, tolerance)
+    return Verdict("undecided", f"{about}, which may or may not be within {band}.", needed)
+
+
+def _judge(
+    match: Match, tally: Tally, noun: str, named: dict[str, Estimate], fair: float, tolerance: float
+) -> Verdict:
+    decided, truncated = tally.sums[DECIDED], tally.sums[TRUNCATED]
+    names, shares, one = list(named), list(named.values()), noun.capitalize()
     if len(match.contenders) > 1:
-        return Verdict("undecided", "Seats are judged only when every seat plays the same policy.")
+        return Verdict("undecided", f"{one}s are judged only when every seat plays the same policy.")
     if tally.blocks < MIN_BLOCKS:
         return Verdict("undecided", f"Too few games: an interval needs {MIN_BLOCKS} at least.")
     if decided == 0:
         cut = f" {truncated:,} were cut off at max_turns or max_decisions." if truncated else ""
-        return Verdict("undecided", f"No game had a winner, so the seats cannot be compared.{cut}")
+        return Verdict("undecided", f"No game had a winner, so the {noun}s cannot be compared.{cut}")
 
-    fair = 1 / match.players
     gaps = [(share.value or 0.0) - fair for share in shares]
     seen = [share.bounds or (0.0, 1.0) for share in shares]
     # Any seat might have won all of the truncated games, or none.
@@ -53,16 +98,18 @@ def judge_seats(match: Match, tally: Tally, shares: list[Estimate], tolerance: f
     of_games = "" if decided == tally.games else " of the games that have a winner"
 
     def about(seat: int) -> str:
-        return f"{seat + 1} wins {fair + gaps[seat]:.1%}{of_games}"
+        return f"{names[seat]} wins {fair + gaps[seat]:.1%}{of_games}"
 
     if outside := _outside(possible, fair, tolerance):
         worst = max(outside, key=lambda seat: (round(abs(gaps[seat]), 12), gaps[seat]))
         gap = f"{abs(gaps[worst]) * 100:.1f} points {'above' if gaps[worst] > 0 else 'below'}"
         limit = f"The tolerance is {tolerance * 100:g}."
-        return Verdict("imbalanced", f"Seat {about(worst)}, {gap} a fair {fair:.1%}. {limit}")
-    furthest = max(range(match.players), key=lambda seat: (round(abs(gaps[seat]), 12), gaps[seat]))
+        return Verdict("imbalanced", f"{one} {about(worst)}, {gap} a fair {fair:.1%}. {limit}")
+    furthest = max(range(len(shares)), key=lambda seat: (round(abs(gaps[seat]), 12), gaps[seat]))
     if _inside(possible, fair, tolerance):
-        return Verdict("balanced", f"Every seat is within {band}. At the furthest, seat {about(furthest)}.")
+        return Verdict(
+            "balanced", f"Every {noun} is within {band}. At the furthest, {noun} {about(furthest)}."
+        )
     if truncated and not (_inside(at_best, fair, tolerance) or _outside(at_best, fair, tolerance)):
         cut = f"{truncated:,} of {tally.games:,} games were cut off, enough to change the verdict"
         return Verdict("undecided", f"{cut}. Raise max_turns or max_decisions, or replay one to see why.")
@@ -73,7 +120,7 @@ def judge_seats(match: Match, tally: Tally, shares: list[Estimate], tolerance: f
         else "It lies so near the edge that more games may never settle it."
     )
     return Verdict(
-        "undecided", f"Seat {about(furthest)}, which may or may not be within {band}. {advice}", needed
+        "undecided", f"{one} {about(furthest)}, which may or may not be within {band}. {advice}", needed
     )
 
 

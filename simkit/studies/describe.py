@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from simkit import games
 from simkit.engine.builtin_policies import policies_of
 from simkit.engine.columns import Columns
-from simkit.inputs.matches import Settings, read_match
+from simkit.inputs.matches import Paths, Settings, catalogue, read_match
 from simkit.kit import Game
 from simkit.kit.kinds import Kind
 from simkit.kit.notation import spelling
@@ -28,9 +27,10 @@ def _about(game: Game) -> dict[str, Any]:
     }
 
 
-def list_games() -> Result:
+def list_games(*, plugin: Paths = None) -> Result:
     """The games that can be played. The result holds the DataFrame `games`."""
-    rows = [_about(games.load(name)) for name in games.names()]
+    known = catalogue(plugin)
+    rows = [_about(known.game(name)) for name in known.names]
     return Result(envelope([]) | {"games": rows}, {"games": rows}, list_page)
 
 
@@ -38,12 +38,12 @@ def _knob_row(knob: Knob) -> dict[str, Any]:
     return {"default": knob.default, "allowed": knob.allowed, "help": knob.help}
 
 
-def _tables(ruleset: Ruleset) -> tuple[list[dict[str, Any]], list[dict[str, Any]], list[dict[str, Any]]]:
+def table_rows(ruleset: Ruleset) -> tuple[list[dict[str, Any]], list[dict[str, Any]], list[dict[str, Any]]]:
     tables, columns, phrases = [], [], []
     for name, table in tables_of(ruleset.game.rules).items():
-        provenance = "user" if name in dict(ruleset.tables) else table.provenance
+        provenance = ruleset.provenance_of(name)
         about = {"table": name, "help": table.help, "provenance": provenance, "room": table.room}
-        tables.append(about | {"rows": ruleset.rows(name)})
+        tables.append(about | {"header": ["name", *table.columns], "rows": ruleset.rows(name)})
         columns += [{"table": name, "column": key} | _knob_row(knob) for key, knob in table.knobs.items()]
         for key, declared in table.effect_columns.items():
             allowed = f"up to {declared.shape[0]} phrases"
@@ -70,17 +70,29 @@ def _names(verb: Kind, ruleset: Ruleset) -> list[str]:
     ]
 
 
-def describe(game: str | Game, *, players: int | str | None = None, set: Settings = None) -> Result:
+def setting_rows(ruleset: Ruleset) -> list[dict[str, Any]]:
+    return [
+        {"setting": key, "value": ruleset.values[key]}
+        | _knob_row(knob)
+        | {"provenance": "user" if key in dict(ruleset.given) else knob.provenance}
+        for key, knob in ruleset.knobs.items()
+    ]
+
+
+def describe(
+    game: str | Game,
+    *,
+    players: int | str | None = None,
+    set: Settings = None,
+    rules: Paths = None,
+    add: Paths = None,
+    plugin: Paths = None,
+) -> Result:
     """What a game declares: the DataFrames `settings`, `policies`, `parameters`, `moves` and `metrics`."""
-    match = read_match(game, players, settings=set)
-    ruleset, policies, given = match.ruleset, policies_of(match.game), dict(match.ruleset.given)
+    match = read_match(game, players, settings=set, rules=rules, add=add, plugin=plugin)
+    ruleset, policies = match.ruleset, policies_of(match.game)
     tables: dict[str, list[dict[str, Any]]] = {
-        "settings": [
-            {"setting": key, "value": ruleset.values[key]}
-            | _knob_row(knob)
-            | {"provenance": "user" if key in given else knob.provenance}
-            for key, knob in ruleset.knobs.items()
-        ],
+        "settings": setting_rows(ruleset),
         "policies": [
             {"policy": name, "version": each.version, "help": each.help} for name, each in policies.items()
         ],
@@ -98,8 +110,9 @@ def describe(game: str | Game, *, players: int | str | None = None, set: Setting
             for name, column in Columns(match).by_name.items()
         ],
     }
-    data, tables["columns"], tables["phrases"] = _tables(ruleset)
+    data, tables["columns"], tables["phrases"] = table_rows(ruleset)
     about = {"players": match.players, "unit": match.game.unit, "rules_version": match.game.version}
+    about |= {"kind": match.game.kind, "roles": list(match.role_names)}
     return Result(
         envelope(ruleset.assumptions()) | _about(match.game) | about | tables | {"tables": data},
         tables | {each["table"]: each["rows"] for each in data},

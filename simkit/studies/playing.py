@@ -15,6 +15,7 @@ from simkit.runner.interrupts import CtrlC
 from simkit.runner.pool import Pool, cores
 
 DEFAULT_GAMES = 100_000
+MIN_DEALS = 100  # by default, where roles make a block long
 MAX_GAMES = 10**13
 MAX_THREADS = 1024
 
@@ -27,7 +28,11 @@ class Played:
 
 
 def read_blocks(games: int | float | str | None, match: Match, default: int = DEFAULT_GAMES) -> int:
-    count = default if games is None else whole_number(games, "--games", 1, MAX_GAMES)
+    count = (
+        max(default, MIN_DEALS * len(match.role_seatings))
+        if games is None
+        else whole_number(games, "--games", 1, MAX_GAMES)
+    )
     return -(-count // len(match.seatings))
 
 
@@ -37,8 +42,7 @@ def read_threads(threads: int | str | None, uncompiled: bool) -> int:
 
 
 def new_build(match: Match, uncompiled: bool) -> Build:
-    if not shipped.includes(match.game):
-        take_a_first_look(match)
+    take_a_first_look(match, shipped.added_policies(match.game))
     mode = Mode.UNCOMPILED if uncompiled else Mode.FAST
     return Build(match.game, mode, lambda: announce_compiling(match.game.title))
 

@@ -6,7 +6,7 @@ from simkit.engine.contract import Flag
 from simkit.engine.match import Match
 from simkit.engine.workspace import Workspace
 from simkit.errors import InputError, Interrupted, RunError
-from simkit.inputs.matches import Settings, Texts, read_match
+from simkit.inputs.matches import Paths, Policies, Settings, Texts, read_match
 from simkit.inputs.values import lookup, whole_number
 from simkit.kit import Game
 from simkit.render.story import replay_page, tell
@@ -26,14 +26,20 @@ def replay(
     players: int | str | None = None,
     games: int | float | str | None = None,
     seed: int | str = 0,
-    policy: Texts = None,
+    policy: Policies = None,
     fixed_seats: bool = False,
     set: Settings = None,
+    rules: Paths = None,
+    add: Paths = None,
+    plugin: Paths = None,
+    role: Texts = None,
     threads: int | str | None = None,
     uncompiled: bool = False,
 ) -> Result:
     """Tell one game of the run with these arguments. The result holds the DataFrames `steps` and `seats`."""
-    match = read_match(game, players, policy, set, fixed_seats, seed)
+    match = read_match(
+        game, players, policy, set, fixed_seats, seed, rules=rules, add=add, plugin=plugin, role=role
+    )
     blocks = playing.read_blocks(games, match, playing.DEFAULT_GAMES if find else playing.MAX_GAMES)
     thread_count, build = playing.read_threads(threads, uncompiled), playing.new_build(match, uncompiled)
     if find is None:
@@ -72,6 +78,7 @@ def _replay(workspace: Workspace, number: int) -> Result:
         {
             "seat": seat + 1,
             "policy": match.contenders[contender].label,
+            **({"role": match.role_names[match.castings[seating][seat]]} if match.role_names else {}),
             "score": scores[seat],
             "won": bool(won >> seat & 1),
         }

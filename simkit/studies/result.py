@@ -72,6 +72,10 @@ def match_summary(match: Match) -> Summary:
         "fixed_seats": match.fixed_seats,
         "settings": dict(ruleset.values),
         "settings_given": dict(ruleset.given),
+        "tables_given": {name: ruleset.rows(name) for name, _ in ruleset.tables},
+        "files": [{"flag": flag, "path": path} for flag, path in match.files],
+        "kind": game.kind,
+        "cast": [match.role_names[role] for role in match.cast] if match.chosen_roles else None,
         "score_unit": game.score_unit,
         "versions": {
             "simkit": __version__,

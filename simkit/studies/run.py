@@ -10,8 +10,8 @@ from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.errors import InputError, Interrupted
 from simkit.inputs.conditions import read_condition
-from simkit.inputs.matches import Settings, Texts, read_match
-from simkit.inputs.values import real_number, several
+from simkit.inputs.matches import Paths, Policies, Settings, Texts, read_match
+from simkit.inputs.values import path_of, real_number, several
 from simkit.kit import Game
 from simkit.runner.folder import open_folder
 from simkit.runner.interrupts import CtrlC
@@ -29,10 +29,15 @@ def run(
     players: int | str | None = None,
     games: int | float | str | None = None,
     seed: int | str = 0,
-    policy: Texts = None,
+    policy: Policies = None,
     fixed_seats: bool = False,
     set: Settings = None,
+    rules: Paths = None,
+    add: Paths = None,
+    plugin: Paths = None,
+    role: Texts = None,
     tolerance: float | str = 2,
+    target: float | str | None = None,
     precision: float | str | None = None,
     require: Texts = None,
     threads: int | str | None = None,
@@ -44,7 +49,9 @@ def run(
 
     Raises InputError before any game is played, and Interrupted, with the partial result, on Ctrl-C.
     """
-    match = read_match(game, players, policy, set, fixed_seats, seed)
+    match = read_match(
+        game, players, policy, set, fixed_seats, seed, rules=rules, add=add, plugin=plugin, role=role
+    )
     columns = Columns(match)
     question = Question(
         real_number(tolerance, "--tolerance (percentage points)", 0.001, 100) / 100,
@@ -52,6 +59,7 @@ def run(
         if precision is None
         else real_number(precision, "--precision (percentage points)", 0.001, 100) / 100,
         [read_condition(text, columns) for text in several(require, "require")],
+        _read_target(target, match.game),
     )
     if question.precision is None:
         stops = [playing.read_blocks(games, match)]
@@ -65,7 +73,7 @@ def run(
         return tally.blocks in stops and stopping.is_precise(tally, columns, question.precision or 0)
 
     with CtrlC() as ctrl_c, ExitStack() as stack:
-        names = file_names(keep_games, (metric.name for metric in match.game.metrics if metric.curve))
+        names = file_names(keep_games, match.game)
         folder = path and stack.enter_context(open_folder(path, names))
         with ExitStack() as rows:
             keep = (
@@ -84,14 +92,20 @@ def run(
     return result
 
 
+def _read_target(target: float | str | None, game: Game) -> float:
+    if target is None:
+        return game.target
+    if game.kind != "cooperative":
+        raise InputError(f"--target is for co-operative games, and {game.name} is not one")
+    return real_number(str(target).removesuffix("%"), "--target (per cent of games won)", 0, 100) / 100
+
+
 def _read_out(out: str | os.PathLike[str] | None, keep_games: bool) -> Path | None:
     if out is None:
         if keep_games:
             raise InputError("--keep-games needs --out, to say where the rows go")
         return None
-    if not isinstance(out, str | os.PathLike) or not os.fspath(out):
-        raise InputError(f"--out must name a folder, not {out!r}")
-    return Path(os.path.expanduser(out))  # noqa: PTH111 (Path.expanduser raises on a name like ~draft)
+    return path_of(out, "--out")
 
 
 def _row_writer(staging: Path, match: Match) -> "closing[RowWriter]":

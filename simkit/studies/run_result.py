@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +11,7 @@ from simkit.engine.columns import OUTCOMES, Columns
 from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.inputs.values import lookup
+from simkit.kit import Game
 from simkit.render.run_page import run_page
 from simkit.render.sheets import write_csv
 from simkit.render.words import stand_ins
@@ -20,7 +20,7 @@ from simkit.runner.interrupts import CtrlC
 from simkit.stats import stopping
 from simkit.stats.conditions import Condition, judge
 from simkit.stats.intervals import ALPHA, Estimate, estimate, quantile, standard_deviation
-from simkit.stats.verdict import judge_seats, seat_shares
+from simkit.stats.verdict import Verdict, judge_roles, judge_seats, judge_table, role_shares, seat_shares
 from simkit.studies.result import Result, envelope, match_summary
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ class Question:
     tolerance: float  # as fractions
     precision: float | None
     conditions: list[Condition]
+    target: float
 
 
 class RunResult(Result):
@@ -87,7 +88,8 @@ def summarise(
     alpha = ALPHA if question.precision is None else stopping.ALPHA_PER_LOOK
     found = {name: estimate(tally, column, alpha) for name, column in columns.by_name.items()}
     shares = seat_shares(tally, columns, match.players, alpha)
-    verdict = judge_seats(match, tally, shares, question.tolerance)
+    verdict, role_verdict = _verdicts(match, columns, question, tally, alpha)
+    of_roles = _role_tables(tally, columns, alpha) if match.role_names else {}
     seats = [
         {"seat": seat}
         | _fields(found[f"seat{seat}.win_rate"], "win_rate")
@@ -125,6 +127,13 @@ def summarise(
         "games_needed": verdict.games_needed,
         "seats": seats,
         "policies": policies,
+        **of_roles,
+        **(
+            {"role_verdict": role_verdict.word, "role_verdict_reason": role_verdict.reason}
+            if of_roles
+            else {}
+        ),
+        **({"won": _fields(found["won"]) | {"target": question.target}} if "won" in found else {}),
         "outcomes": {name: found[name].value for name in OUTCOMES},
         "length": {"unit": match.game.unit}
         | _fields(found["length"], "mean")
@@ -136,7 +145,9 @@ def summarise(
         "notable_games": notable_games(tally),
         "requirements": [
             {"condition": each.condition.text, "status": each.status} | _fields(each.estimate)
-            for each in judge(question.conditions, tally, verdict, alpha)
+            for each in judge(
+                question.conditions, tally, {"fair-seats": verdict, "fair-roles": role_verdict}, alpha
+            )
         ],
         "digest": tally.digest(match.players),
         "timing": {"games_per_second": tally.games / seconds, "seconds": seconds, "threads": threads},
@@ -154,8 +165,42 @@ def summarise(
             for score in sorted(tally.winning_scores + tally.other_scores)
         ],
         "metrics": metrics,
+        **of_roles,
     }
     return RunResult(summary, tables, run_page)
+
+
+def _verdicts(
+    match: Match, columns: Columns, question: Question, tally: Tally, alpha: float
+) -> tuple[Verdict, Verdict]:
+    """The main verdict, which is on the seats, the teams or the table; and that on the roles."""
+    tolerance, kind = question.tolerance, match.game.kind
+    of_roles = Verdict("undecided", "The game has no roles.")
+    if match.role_names:
+        of_roles = judge_roles(match, tally, role_shares(tally, columns, alpha), tolerance)
+    if kind == "cooperative":
+        return judge_table(
+            tally, estimate(tally, columns.by_name["won"], alpha), question.target, tolerance
+        ), of_roles
+    if kind == "teams":
+        return of_roles, of_roles
+    return judge_seats(match, tally, seat_shares(tally, columns, match.players, alpha), tolerance), of_roles
+
+
+def _role_tables(tally: Tally, columns: Columns, alpha: float) -> dict[str, list[dict[str, Any]]]:
+    roles = [
+        {"role": role}
+        | _fields(estimate(tally, columns.by_name[f"role.{role}.win_rate"], alpha), "win_rate")
+        | _fields(share, "share", "share_")
+        for role, share in role_shares(tally, columns, alpha).items()
+    ]
+    matchups = [
+        dict(zip(("role", "against"), name.split(".")[1::2], strict=True))
+        | _fields(estimate(tally, column, alpha), "share")
+        for name, column in columns.by_name.items()
+        if column.family == "role.NAME.against.NAME"
+    ]
+    return {"roles": roles, "matchups": matchups}
 
 
 def notable_games(tally: Tally) -> dict[str, int | None]:
@@ -165,12 +210,17 @@ def notable_games(tally: Tally) -> dict[str, int | None]:
 
 
 def _figures(summary: dict[str, Any]) -> list[str]:
-    return [*FIGURES, *(curve["metric"] for curve in summary["curves"])]
+    return [*FIGURES, *["roles"] * ("roles" in summary), *(curve["metric"] for curve in summary["curves"])]
 
 
-def file_names(keep_games: bool, curves: Iterable[str] = ()) -> list[str]:
-    figures = [f"{kind}.{extension}" for kind in (*FIGURES, *curves) for extension in FIGURE_FORMATS]
-    return [SUMMARY, *(f"{name}.csv" for name in TABLES), *figures, *[ROWS_FILE] * keep_games]
+def file_names(keep_games: bool, game: Game | None = None) -> list[str]:
+    has_roles, curves = (
+        bool(game and game.roles),
+        [each.name for each in game.metrics if each.curve] if game else [],
+    )
+    kinds, tables = (*FIGURES, *["roles"] * has_roles, *curves), (*TABLES, *["roles", "matchups"] * has_roles)
+    figures = [f"{kind}.{extension}" for kind in kinds for extension in FIGURE_FORMATS]
+    return [SUMMARY, *(f"{name}.csv" for name in tables), *figures, *[ROWS_FILE] * keep_games]
 
 
 def save(result: RunResult, folder: Folder, ctrl_c: CtrlC) -> None:

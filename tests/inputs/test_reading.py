@@ -134,7 +134,7 @@ def test_a_match_is_hashable_and_equal_to_one_written_otherwise():
         ({"require": "length=9..1"}, "backwards"),
         ({"require": "no_winner=..5"}, "0.05 or 5%"),
         ({"keep_games": True}, "needs --out"),
-        ({"out": ""}, "must name a folder"),
+        ({"out": ""}, "must name a file or a folder"),
     ],
 )
 def test_bad_input_is_refused_before_any_game(arguments, message, monkeypatch):

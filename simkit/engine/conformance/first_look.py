@@ -1,29 +1,81 @@
-"""A few games in plain Python before a game that we do not ship gets the fast build, which checks nothing."""
+"""Short checks in plain Python, before code that we do not ship gets the fast build, which checks nothing."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from hashlib import sha256
 
-from simkit.engine.build import Build, Mode
+from simkit.engine import batch, cache, contract
+from simkit.engine.build import Build, Mode, ask
 from simkit.engine.builtin_policies import contender_of
+from simkit.engine.conformance import faults
 from simkit.engine.conformance.play import same
-from simkit.engine.conformance.suite import line_at_fault
-from simkit.engine.match import Match
+from simkit.engine.conformance.suite import Suite, line_at_fault
+from simkit.engine.match import Contender, Match
 from simkit.engine.search import search
 from simkit.engine.workspace import Workspace
 from simkit.errors import RunError
+from simkit.kit import Record
+from simkit.kit.memory import Layout, Row, Scalar, Struct
 
 GAMES = 3
 DECISIONS = 300
 
 
-def take_a_first_look(match: Match) -> None:
-    """Raises RunError for the commonest mistakes. It is no substitute for the whole suite."""
+def take_a_first_look(match: Match, added: Sequence[str] | None) -> None:
+    """Raises RunError for the commonest mistakes. What has passed is not tried again until it changes.
+
+    `added` names the user's policies in a shipped game, and is None for a game of their own.
+    """
+    game, build = match.game, Build(match.game, Mode.UNCOMPILED)
+    used = {each.policy.name: each.policy for seat in match.lineup for each in _with_inner(seat)}
+    policies = [name for name in used if added is None or name in added]
+    if not policies:
+        return
+    code = [build.fingerprint(function) for function in (batch.play_games, contract.resample)]
+    code += [build.fingerprint(ask, used[name].choose) + _layout(used[name].me) for name in policies]
+    code += [_layout(game.state), _layout(game.rules), str(match.players)]
+    values = [[each.label, each.values] for each in match.lineup if len(_with_inner(each)) == 1]
+    _once(
+        [*code, bytes(match.ruleset.record()._memory), values, match.castings[0]], lambda: _play(match, build)
+    )
+    _once(code, lambda: _look_for_peeking(match, policies, is_own_game=added is None))
+
+
+def _layout(record: type[Record]) -> str:
+    return _described(record._struct)
+
+
+def _described(layout: Layout) -> str:
+    if isinstance(layout, Struct) and issubclass(layout.view, Record):
+        fields = layout.view._fields
+        return repr(
+            [(name, fields[name].seen_by, _described(of)) for name, (_, of) in layout.members.items()]
+        )
+    if isinstance(layout, Row):
+        return f"{layout.length, layout.grows} of {_described(layout.item)}"
+    return repr(layout) if isinstance(layout, Scalar) else "link"
+
+
+def _with_inner(contender: Contender) -> list[Contender]:
+    inner = (value for _, value in contender.values if isinstance(value, Contender))
+    return [contender, *(each for value in inner for each in _with_inner(value))]
+
+
+def _once(key: object, check: Callable[[], None]) -> None:
+    with cache.locked_folder(sha256(repr(key).encode()).hexdigest()[:32]) as folder:
+        if not (folder / "passed").exists():
+            check()
+            (folder / "passed").touch()
+
+
+def _play(match: Match, build: Build) -> None:
     game, ruleset = match.game, match.ruleset
     cap = {"max_decisions": min(DECISIONS, int(ruleset.values["max_decisions"]))}
     capped = replace(ruleset, given=tuple(sorted((dict(ruleset.given) | cap).items())))
     lineup = tuple(
         contender_of(game, "random") if each.policy.choose is search else each for each in match.lineup
     )
-    workspace = Workspace(Match(capped, lineup, True, match.seed), Build(game, Mode.UNCOMPILED))
+    workspace = Workspace(replace(match, ruleset=capped, lineup=lineup, fixed_seats=True), build)
     rules = bytes(workspace.rules._memory)
     try:
         first, again = (workspace.play(0, GAMES, keep_rows=True) for _ in range(2))
@@ -37,3 +89,17 @@ def take_a_first_look(match: Match) -> None:
         raise RunError(
             f"{game.name} plays differently each time; take all chance from ctx.chance and me.stream"
         )
+
+
+def _look_for_peeking(match: Match, policies: list[str], is_own_game: bool) -> None:
+    suite = Suite(
+        match.game,
+        80,
+        base=match.ruleset,
+        only=[*policies, "random"],
+        player_counts=[match.players],
+        is_short=True,
+    )
+    for check in ("resample", "no-peeking")[not is_own_game :]:
+        if found := faults(suite, check):
+            raise RunError(f"{match.game.name} fails the check {check!r}: {'; '.join(found)}")

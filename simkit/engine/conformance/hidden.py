@@ -124,8 +124,9 @@ def resamples_what_is_hidden(suite: Suite) -> Iterator[str]:
                     varied |= {part for part, value in unseen.items() if unseen_after.get(part) != value}
                     for part, value in unseen.items():
                         held.setdefault(part, set()).add(repr(value))
+    # A short suite sees too few positions to be sure that any one field never varies.
     for (name, indexes), values in held.items():
-        if len(values) > 1 and (name, indexes) not in varied:
+        if len(values) > 1 and (name, indexes) not in varied and not (suite.is_short and varied):
             yield f"resample() never changes the hidden field {name}{list(indexes) or ''}"
 
 

@@ -7,7 +7,6 @@ from simkit.engine.builtin_policies import contender_of
 from simkit.engine.conformance.play import same
 from simkit.engine.conformance.suite import NOISE, Suite
 from simkit.engine.match import Match
-from simkit.errors import InputError
 from simkit.kit.policy import parameters_of
 from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import Knob, Value
@@ -38,14 +37,6 @@ def _differs(suite: Suite, baseline: Match, variants: list[Match]) -> bool:
     return False
 
 
-def _playable(match: Match) -> bool:
-    try:
-        match.ruleset.record()
-    except InputError:
-        return False
-    return True
-
-
 def _changes(ruleset: Ruleset) -> Iterator[tuple[str, list[dict[str, Value]]]]:
     """Ways to change each setting, and each column of each table: in one row, or in all."""
     for key, knob in ruleset.knobs.items():
@@ -64,12 +55,16 @@ def _changes(ruleset: Ruleset) -> Iterator[tuple[str, list[dict[str, Value]]]]:
 
 
 def every_setting_matters(suite: Suite) -> Iterator[str]:
-    game, players = suite.game, suite.player_counts[-1]
+    players = suite.player_counts[-1]
     contenders = [replace(each, noise=NOISE) for each, games in suite.contenders() if games == suite.games]
-    for key, changes in _changes(Ruleset(game, players)):
+    for key, changes in _changes(suite.ruleset(players)):
         for contender in contenders:
             variants = [suite.match(contender, players, change) for change in changes]
-            if _differs(suite, suite.match(contender, players), list(filter(_playable, variants))):
+            if _differs(
+                suite,
+                suite.match(contender, players),
+                [each for each in variants if each.ruleset.is_playable()],
+            ):
                 break
         else:
             yield f"the setting {key} changes nothing"
@@ -79,7 +74,7 @@ def every_parameter_matters(suite: Suite) -> Iterator[str]:
     game, players = suite.game, suite.player_counts[-1]
     tried = set()
     for policy in game.policies:
-        if policy.choose in tried:
+        if policy.choose in tried or (suite.only is not None and policy.name not in suite.only):
             continue  # a style of a policy that is already checked
         tried.add(policy.choose)
         baseline = suite.match(contender_of(game, policy.name), players)

@@ -1,7 +1,7 @@
 """What the checks share: the builds of one game, and matches to try it on."""
 
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,24 +20,50 @@ NOISE = 0.1  # takes a policy to positions that it would never reach by itself
 
 
 class Suite:
-    """`games` is how many to play for each policy at each player count. Slow checks play fewer."""
+    """`games` is how many to play for each policy at each player count. Slow checks play fewer.
 
-    def __init__(self, game: Game, games: int = 200) -> None:
-        self.game, self.games = game, games
-        self.builds = {mode: Build(game, mode) for mode in Mode}
-        self.player_counts = range(game.players[0], game.players[1] + 1)
+    `base` gives other rules than the game's own, and `only` names the policies to check.
+    A short suite compiles nothing.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        games: int = 200,
+        *,
+        base: Ruleset | None = None,
+        only: Collection[str] | None = None,
+        player_counts: Sequence[int] | None = None,
+        is_short: bool = False,
+    ) -> None:
+        self.game, self.games, self.only, self.is_short = game, games, only, is_short
+        self.base = base or Ruleset(game, game.players[1])
+        self.builds = {mode: Build(game, Mode.UNCOMPILED if is_short else mode) for mode in Mode}
+        counts = player_counts or range(game.players[0], game.players[1] + 1)
+        # A user's rules may not stretch to every number of players.
+        self.player_counts = [count for count in counts if self.ruleset(count).is_playable()] or [
+            self.base.players
+        ]
 
     def contenders(self, noise: float = 0.0) -> Iterator[tuple[Contender, int]]:
         """Each policy, with the number of games that it can afford."""
         for name, policy in policies_of(self.game).items():
             searches = policy.choose is search
-            contender = contender_of(self.game, name, {"iterations": 4} if searches else {})
-            yield replace(contender, noise=noise), max(2, self.games // 100) if searches else self.games
+            if (self.only is None or name in self.only) and not (searches and self.is_short):
+                contender = contender_of(self.game, name, {"iterations": 4} if searches else {})
+                yield replace(contender, noise=noise), max(2, self.games // 100) if searches else self.games
+
+    def ruleset(self, players: int, settings: Mapping[str, Value] | None = None) -> Ruleset:
+        given = dict(self.base.given) | dict(settings or {})
+        return replace(self.base, players=players, given=tuple(sorted(given.items())))
 
     def match(self, contender: Contender, players: int, settings: Mapping[str, Value] | None = None) -> Match:
-        return Match(
-            Ruleset(self.game, players, tuple(sorted((settings or {}).items()))), (contender,) * players
-        )
+        game = self.game
+        cast = game.cast(players) if game.cast else range(len(game.roles or ()))
+        # Roles take turns by player count, since a block of all their seatings could be very long.
+        turned = [*cast[players % max(1, len(cast)) :], *cast] if game.shuffles_roles else cast
+        ruleset = self.ruleset(players, settings)
+        return Match(ruleset, (contender,) * players, True, cast=tuple(map(int, turned[:players])))
 
     def workspace(self, match: Match, mode: Mode = Mode.CHECKED) -> Workspace:
         return Workspace(match, self.builds[mode])

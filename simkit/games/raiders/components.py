@@ -26,7 +26,7 @@ class Townsfolk(Record):
     copies: int = column(1, "cards in the deck", high=MAX_CARDS)
     cost: int = column(0, "silver to hire it", high=20)
     strength: int = column(0, "strength as crew", high=20)
-    hero: bool = column(False, "a crew holds one hero at most")
+    hero: bool = column(False, "a crew holds one hero at most", optional=True)
     ability: List[Effect] = effects(Ability, 4, "what it does as crew")
     action: List[Effect] = effects(Deed, 4, "what it does at the Town Hall")
 

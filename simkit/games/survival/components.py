@@ -48,10 +48,10 @@ class Resource(Record):
         CardKind.OTHER, "an exchange buys only basics; the last two are laid on the table"
     )
     copies: int = column(1, "cards in the deck", high=500)
-    points: int = column(0, "what an artifact scores", high=99)
-    start: int = column(0, "how many each player starts with, from the bank", high=50)
-    meal: int = column(0, "how many a meal takes", high=20)
-    repair: int = column(0, "how many a repair takes", high=20)
+    points: int = column(0, "what an artifact scores", high=99, optional=True)
+    start: int = column(0, "how many each player starts with, from the bank", high=50, optional=True)
+    meal: int = column(0, "how many a meal takes", high=20, optional=True)
+    repair: int = column(0, "how many a repair takes", high=20, optional=True)
     effect: List[Effect] = effects(
         Power, MAX_PHRASES, "what it does when played, or once a turn if it is laid", options=True
     )

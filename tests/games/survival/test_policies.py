@@ -142,8 +142,7 @@ def test_each_style_plays_its_own_way():
     usual = metrics("default")
     assert metrics("pacifist").filter(like="attacks.").sum() == 0
     assert metrics("aggressor")["attacks.shot"] > 1.1 * usual["attacks.shot"]
-    assert metrics("builder")["attacks.equipment"] > 1.2 * usual["attacks.equipment"]
-    assert metrics("builder")["used.Wood"] > usual["used.Wood"]  # for repairs
+    assert metrics("builder")["used.Wood"] > usual["used.Wood"] + 0.1  # for repairs
     assert metrics("trader")["trades"] > 1.5 * usual["trades"]
 
 

@@ -15,9 +15,9 @@ POLICIES = (
         "The planner, keen on battle points and cool on offerings.",
         choose,
         Planner,
-        values={"raiding": 1.6, "offering": 0.4},
+        values={"raiding": 1.4, "offering": 0.5},
     ),
     Policy("offerer", "The planner, keen on offerings.", choose, Planner, values={"offering": 1.7}),
     Policy("armourer", "The planner, keen on the armour track.", choose, Planner, values={"armouring": 3.0}),
-    Policy("valkyrie", "The planner, keen on the valkyrie track.", choose, Planner, values={"dying": 4.0}),
+    Policy("valkyrie", "The planner, keen on the valkyrie track.", choose, Planner, values={"dying": 2.2}),
 )

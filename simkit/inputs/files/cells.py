@@ -1,0 +1,75 @@
+"""What the text of one cell means."""
+
+import re
+import unicodedata
+
+from simkit.errors import InputError
+from simkit.inputs.files.grids import Unreadable
+from simkit.inputs.values import knob_value
+from simkit.kit.settings import Knob, Value
+
+MAX_NAME = 100
+_NOTHING = {"", "-", "\u2013", "\u2014"}
+_TICKS = {"x": "yes", "y": "yes", "n": "no", "\u2713": "yes", "\u2714": "yes", "1.0": "yes", "0.0": "no"}
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
+_PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
+
+
+def tidy(cell: str) -> str:
+    """On one line, without stray spaces, and without the guards that keep it from being a formula."""
+    text = " ".join(unicodedata.normalize("NFC", cell).translate(_INVISIBLE).split())
+    if quoted := re.fullmatch(r'="(.*)"', text):
+        return quoted[1]
+    return text[1:] if re.match(r"'[-=+@\d]", text) else text
+
+
+def _readable(cell: str) -> str:
+    if isinstance(cell, Unreadable):
+        raise InputError(cell)
+    return tidy(cell)
+
+
+def read_name(cell: str) -> str:
+    name = _readable(cell)
+    if len(name) > MAX_NAME or any(unicodedata.category(each) in ("Cc", "Cs") for each in name):
+        raise InputError(f"a name can have {MAX_NAME} characters at most, and no control characters")
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", name)
+
+
+def read_effect(cell: str) -> list[str]:
+    """The readings to try: a line break may be a mere wrap, or may part two phrases."""
+    text = _readable(cell).removesuffix(".")
+    if text.lower() in {*_NOTHING, "none", "nothing", "n/a"}:
+        return [""]
+    lines = (tidy(line).rstrip(";.") for line in cell.splitlines())
+    return [text, "; ".join(filter(None, lines))]
+
+
+def read_value(cell: str, knob: Knob) -> Value:
+    """A blank is zero, or no."""
+    text = _readable(cell)
+    if knob.choices:
+        return knob_value(knob, text, knob.key)
+    if text in _NOTHING:
+        text = "0"
+    elif isinstance(knob.default, bool):
+        text = _TICKS.get(text.lower(), text)
+    else:
+        text = read_number(text, knob.key)
+    return knob_value(knob, text, knob.key)
+
+
+def read_number(text: str, what: str) -> str:
+    """With a decimal point, whichever mark it had."""
+    number = text.replace("\u2212", "-").replace(",", ".")
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2}\.\d{3}", number):
+        whole = number.replace(".", "")
+        raise InputError(
+            f"{what} is {text!r}, which may mean {whole} or {float(number):g}; write one or the other"
+        )
+    if text.startswith("="):
+        raise InputError(f"{what} is the formula {text!r}, with no saved value")
+    if not _PLAIN_NUMBER.fullmatch(number):
+        is_date = re.fullmatch(r"\d+[-/.]\w+([-/.]\d+)?.*|[A-Za-z]{3}-\d+", text)
+        raise InputError(f"{what} must be a number, not {'the date ' * bool(is_date)}{text[:60]!r}")
+    return number

@@ -1,0 +1,109 @@
+"""A sheet or a CSV file as a grid of text, however it was saved."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from simkit.errors import InputError
+
+MAX_TEXT_BYTES = 10 * 2**20
+MAX_ROWS = 10_000
+MAX_COLUMNS = 500
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_DELIMITERS = ",;\t|"
+_ERROR_VALUE = re.compile(r"#(VALUE!|REF!|DIV/0!|N/A|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!)|Err:\d{3}")
+
+
+class Unreadable(str):
+    """A cell that holds no usable value. Its text says why."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    label: str  # the file, and the sheet if there is one
+    rows: list[list[str]]
+    is_delimited: bool = False
+
+    def cell(self, row: int, column: int) -> str:
+        cells = self.rows[row]
+        return cells[column] if column < len(cells) else ""
+
+    def where(self, row: int, column: int) -> str:
+        letters = ""
+        while column >= 0:
+            column, letter = column // 26 - 1, column % 26
+            letters = chr(ord("A") + letter) + letters
+        return f"{self.label}, cell {letters}{row + 1}"
+
+
+def as_cell(text: str) -> str:
+    return Unreadable(f"it holds the error {text.strip()}") if _ERROR_VALUE.fullmatch(text.strip()) else text
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is not a file")
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror or error}") from None
+    if len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit // 2**20} MB")
+    return data
+
+
+def read_text(path: Path) -> str:
+    data = read_bytes(path, MAX_TEXT_BYTES)
+    encodings = [encoding for bom, encoding in _BOMS if data.startswith(bom)][:1] or ["utf-8", "cp1252"]
+    odd, even = data[1:400:2].count(0), data[0:400:2].count(0)
+    if len(encodings) > 1 and max(odd, even) > len(data[:400]) // 4:  # UTF-16 without its mark
+        encodings = ["utf-16-le" if odd > even else "utf-16-be"]
+    for encoding in encodings:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.lstrip("\ufeff").rstrip("\x1a")
+    raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8 or as .xlsx")
+
+
+def read_csv(path: Path, fit: Callable[[list[str]], int]) -> Grid:
+    """The delimiter is the one under which some row `fit`s a header best."""
+    text = read_text(path)
+    delimiters = _DELIMITERS
+    if stated := re.match(r'\s*"?sep=(.)"?[^\r\n]*', text, re.IGNORECASE):
+        delimiters, text = (
+            stated[1],
+            text[stated.end() :],
+        )  # the line stays, blank, so that rows keep their numbers
+    start = text[: 2**16]
+    delimiter = max(delimiters, key=lambda each: max(map(fit, _rows(start, each, path)[:100]), default=0))
+    rows = _rows(text + "\n\uffff", delimiter, path)
+    if rows[-1] != ["\uffff"]:
+        raise InputError(f'{path}, row {len(rows)}: a cell opens with " and never closes')
+    del rows[-1]
+    while rows and not "".join(rows[-1]).strip():
+        del rows[-1]
+    if len(rows) > MAX_ROWS:
+        raise InputError(f"{path} has {len(rows):,} rows; the limit is {MAX_ROWS:,}")
+    return Grid(str(path), [[as_cell(cell) for cell in row] for row in rows], is_delimited=True)
+
+
+def _rows(text: str, delimiter: str, path: Path) -> list[list[str]]:
+    try:
+        lines = io.StringIO(text, newline="")
+        return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+    except (csv.Error, ValueError) as error:
+        raise InputError(f"{path} cannot be read as CSV: {error}") from None

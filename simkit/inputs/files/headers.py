@@ -1,0 +1,81 @@
+"""Finds the header of a grid, and which column is which. Nothing is ever taken by its position."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+from simkit.errors import InputError
+from simkit.inputs.files.cells import tidy
+from simkit.inputs.files.grids import MAX_COLUMNS, Grid
+from simkit.inputs.values import normal
+
+ROWS_SEARCHED = 100
+
+
+def plain(heading: str) -> str:
+    """Without case, a unit in brackets, a closing mark or a plural s."""
+    text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", tidy(heading)[:200])
+    return normal(re.sub(r"(?<=.)\s*[(\[][^()\[\]]*[)\]]$|[:*?.]+$", "", text)).removesuffix("s")
+
+
+def resembling(text: str, names: Collection[str]) -> str | None:
+    """The name that some text may have been meant for: misspelt, cut short, or with other words."""
+    spelt, by_spelling = plain(text), {plain(name): name for name in names}
+    near = get_close_matches(spelt, by_spelling, n=1, cutoff=0.74)
+    near += [each for each in by_spelling if len(spelt) >= 3 and each.startswith(spelt)]
+    near += [each for each in by_spelling if re.search(rf"\b{re.escape(each)}s?\b", spelt)]
+    return by_spelling[near[0]] if near else None
+
+
+@dataclass
+class Header:
+    row: int
+    places: dict[str, int] = field(default_factory=dict)  # by column
+    ignored: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+
+
+class Headings:
+    """The headings that each column may have. The first column is the one that names a row."""
+
+    def __init__(self, columns: Mapping[str, Collection[str]]) -> None:
+        self.columns, self.key = columns, next(iter(columns))
+        self._meanings = {plain(other): name for name, others in columns.items() for other in others}
+        self._meanings |= {plain(name): name for name in columns}
+
+    def meaning(self, heading: str) -> str | None:
+        return self._meanings.get(plain(heading))
+
+    def fit(self, row: list[str]) -> int:
+        return len({self.meaning(cell) for cell in row[:MAX_COLUMNS] if cell} - {None})
+
+    def find(self, grid: Grid) -> Header:
+        fits = [self.fit(row) for row in grid.rows[:ROWS_SEARCHED]]
+        if not any(fits):
+            wanted = ", ".join(self.columns)
+            raise InputError(f"{grid.label} has no header row. It needs one with some of: {wanted}")
+        header = Header(fits.index(max(fits)))
+        cells = grid.rows[header.row][:MAX_COLUMNS]
+        has_plain_key = any(plain(cell) == plain(self.key) for cell in cells)
+        unknown = []
+        for place, cell in enumerate(cells):
+            column = self.meaning(cell)
+            if column is None or (column == self.key and has_plain_key and plain(cell) != plain(column)):
+                unknown += [(place, tidy(cell))] * bool(tidy(cell))
+            elif header.places.setdefault(column, place) != place:
+                first = tidy(cells[header.places[column]])
+                header.faults.append(
+                    f"{grid.where(header.row, place)}: {tidy(cell)!r} and {first!r} both give {column}"
+                )
+        missing = [column for column in self.columns if column not in header.places]
+        for place, heading in unknown:
+            header.ignored.append(heading)
+            if meant := resembling(heading, missing):
+                hint = f"Did you mean {meant!r}? If not, add that column or rename this one"
+                header.faults.append(f"{grid.where(header.row, place)}: unknown column {heading!r}. {hint}")
+        if self.key in missing and not header.faults:
+            header.faults.append(
+                f"{grid.label}, row {header.row + 1}: the header needs a column {self.key!r}"
+            )
+        return header

@@ -1,0 +1,145 @@
+"""Lays rule files over a game's rules, one after another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from simkit.errors import InputError
+from simkit.inputs.files.grids import Grid
+from simkit.inputs.files.rows import Row, Sheet, read_sheet
+from simkit.inputs.files.settings import Entry
+from simkit.inputs.files.sources import Source, open_source
+from simkit.inputs.settings import apply_setting
+from simkit.inputs.values import normal, whole_number
+from simkit.kit.ruleset import Ruleset
+from simkit.kit.tables import RowError, Table, tables_of
+
+FORMAT = 1
+MAX_FAULTS_SHOWN = 50
+
+
+@dataclass
+class Reading:
+    """What the files held, for `check` to report."""
+
+    sheets: list[Sheet] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+
+    def where(self, table: str, row: str, column: str = "name") -> str:
+        places = (sheet.places for sheet in reversed(self.sheets) if sheet.table == table)
+        return next(
+            (each[row, column] for each in places if (row, column) in each), f"{table}.{row}.{column}"
+        )
+
+
+def open_all(base: Ruleset, rules: Sequence[str], add: Sequence[str]) -> list[tuple[Source, bool]]:
+    """Each source, and whether it adds to its tables."""
+    tables = tables_of(base.game.rules)
+    given = [*((path, False) for path in rules), *((path, True) for path in add)]
+    return [(open_source(path, tables, adds), adds) for path, adds in given]
+
+
+def player_count(sources: Sequence[tuple[Source, bool]]) -> Any:
+    counts = [
+        entry.value for source, _ in sources for entry in source.entries if normal(entry.key) == "players"
+    ]
+    return counts[-1] if counts else None
+
+
+def lay_over(ruleset: Ruleset, sources: Sequence[tuple[Source, bool]]) -> tuple[Ruleset, Reading]:
+    reading, tables = Reading(), tables_of(ruleset.game.rules)
+    for source, adds in sources:
+        entries = [entry for entry in source.entries if _is_a_setting(entry, ruleset)]
+        reading.faults += source.faults
+        reading.ignored += source.ignored
+        for name, grid in source.grids.items():
+            try:
+                ruleset = _with_sheet(ruleset, tables[name], grid, adds, reading)
+            except InputError as error:
+                reading.faults.append(str(error))
+        seen: dict[str, Entry] = {}
+        for entry in entries:
+            try:
+                if seen.setdefault(normal(entry.key), entry).value != entry.value:
+                    raise InputError(f"{entry.key} is given twice, with different values")
+                ruleset = apply_setting(ruleset, entry.key, entry.value, flag="")
+            except InputError as error:
+                reading.faults.append(f"{entry.where}: {error}")
+    if reading.sheets:
+        ruleset = _with_effects_checked(ruleset, reading)
+    if faults := reading.faults:
+        more = [f"and {len(faults) - MAX_FAULTS_SHOWN:,} more"] * (len(faults) > MAX_FAULTS_SHOWN)
+        heading = [f"the rules have {len(faults):,} faults:"] * (len(faults) > 1)
+        raise InputError("\n  ".join([*heading, *faults[:MAX_FAULTS_SHOWN], *more]))
+    return ruleset.without_defaults(), reading
+
+
+def refuse_unplayable(ruleset: Ruleset, reading: Reading) -> None:
+    try:
+        ruleset.record()
+    except InputError as error:
+        fault = str(error)
+        if isinstance(cause := error.__cause__, RowError):
+            key = (ruleset.names(cause.table)[cause.row], "name")
+            if any(sheet.table == cause.table and key in sheet.places for sheet in reading.sheets):
+                fault = f"{reading.where(cause.table, *key)}: {fault}"
+        raise InputError(f"{ruleset.game.name} cannot be played by these rules: {fault}") from None
+
+
+def _is_a_setting(entry: Entry, ruleset: Ruleset) -> bool:
+    """Checks the keys that describe the file itself."""
+    key = normal(entry.key)
+    if key == "format" and whole_number(entry.value, f"{entry.where}: format", 1, 10**6) > FORMAT:
+        raise InputError(
+            f"{entry.where}: this file has format {entry.value}, from a newer simkit; upgrade to read it"
+        )
+    if key == "game" and normal(str(entry.value)) != normal(ruleset.game.name):
+        raise InputError(
+            f"{entry.where}: these rules are for the game {entry.value!r}, not {ruleset.game.name!r}"
+        )
+    return key not in ("format", "game", "players")
+
+
+def _with_sheet(ruleset: Ruleset, table: Table, grid: Grid, adds: bool, reading: Reading) -> Ruleset:
+    current = ruleset.rows(table.name)
+    sheet = read_sheet(grid, table, [*map(dict, table.default_rows), *current])
+    reading.sheets.append(sheet)
+    reading.faults += sheet.faults
+    if not sheet.rows:
+        return ruleset
+    rows = list({row["name"]: row for row in (*current * adds, *sheet.rows)}.values())
+    if len(rows) > table.room:
+        raise InputError(
+            f"{grid.label} gives {table.name} {len(rows):,} rows, and there is room for {table.room}"
+        )
+    for column in set(sheet.inherited) & set(table.optional):
+        # A renamed card would silently lose what only this column says about it.
+        blank, known = table.knobs[column].default, {row["name"] for row in current}
+        was_used, is_used = (any(row[column] != blank for row in each) for each in (current, rows))
+        if was_used and not is_used and any(row["name"] not in known for row in rows):
+            reading.faults.append(f"{grid.label} needs the column {column!r}: without it, no row has one")
+    return _with_rows(ruleset, table.name, rows)
+
+
+def _with_rows(ruleset: Ruleset, table: str, rows: list[Row]) -> Ruleset:
+    given = tuple((key, value) for key, value in ruleset.given if not key.startswith(f"{table}."))
+    tables = dict(ruleset.tables) | {table: tuple(tuple(row.items()) for row in rows)}
+    return replace(ruleset, given=given, tables=tuple(sorted(tables.items())))
+
+
+def _with_effects_checked(ruleset: Ruleset, reading: Reading) -> Ruleset:
+    """Effects come last, since they may name rows of any table, a default one's included."""
+    readings = {(sheet.table, *key): text for sheet in reading.sheets for key, text in sheet.readings.items()}
+    for name, table in tables_of(ruleset.game.rules).items():
+        rows = ruleset.rows(name)
+        for row, column in ((row, column) for row in rows for column in table.effect_columns):
+            if fault := table.fault_in(column, str(row[column]), ruleset.names):
+                other = readings.get((name, str(row["name"]), column))
+                if other and not table.fault_in(column, other, ruleset.names):
+                    row[column] = other
+                else:
+                    reading.faults.append(f"{reading.where(name, str(row['name']), column)}: {fault}")
+        if rows != ruleset.rows(name):
+            ruleset = _with_rows(ruleset, name, rows)
+    return ruleset

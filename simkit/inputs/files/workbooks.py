@@ -1,0 +1,97 @@
+"""The sheets of an .xlsx workbook, as grids of the values that were saved."""
+
+import datetime
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+from openpyxl.utils import range_boundaries
+
+from simkit.errors import InputError
+from simkit.inputs.files.grids import MAX_COLUMNS, MAX_ROWS, Grid, Unreadable, as_cell, read_bytes
+
+MAX_FILE_BYTES = 200 * 2**20  # card art makes a workbook large, and is never unpacked
+MAX_UNPACKED_BYTES = 30 * 2**20
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
+_PICTURES = re.compile(r"\.(png|jpe?g|gif|bmp|tiff?|emf|wmf|svg|webp)$", re.IGNORECASE)
+
+
+class Workbook:
+    def __init__(self, path: Path) -> None:
+        self.path, data = path, read_bytes(path, MAX_FILE_BYTES)
+        with self._guarded():
+            self._archive = zipfile.ZipFile(io.BytesIO(data))
+            parts = self._archive.infolist()
+            if (
+                sum(part.file_size for part in parts if not _PICTURES.search(part.filename))
+                > MAX_UNPACKED_BYTES
+            ):
+                limit = MAX_UNPACKED_BYTES // 2**20
+                raise InputError(f"{path} unpacks to more than the limit of {limit} MB, pictures apart")
+            # Only the second tells a formula without a saved value from an empty cell.
+            self._values, self._formulas = (
+                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=saved, keep_links=False)
+                for saved in (True, False)
+            )
+        self.sheets = [sheet.title for sheet in self._values.worksheets]
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # about styles and extensions that we do not read
+                yield
+        except InputError:
+            raise
+        except Exception as error:  # a damaged workbook can fail in any way
+            advice = "If it has a password or is of another kind, save it again as a plain .xlsx"
+            raise InputError(f"{self.path} cannot be read as a workbook ({error}). {advice}") from None
+
+    def grid(self, title: str) -> Grid:
+        label, rows = f"{self.path}, sheet {title}", []
+        with self._guarded():
+            sheets: list[Any] = [book[title] for book in (self._values, self._formulas)]
+            for sheet in sheets:
+                sheet.reset_dimensions()  # some programs state the wrong size
+            for number, pair in enumerate(zip(*(sheet.iter_rows() for sheet in sheets), strict=True)):
+                cells = [_text(*each) for each in zip(*(row[:MAX_COLUMNS] for row in pair), strict=True)]
+                if number < MAX_ROWS:
+                    rows.append(cells)
+                elif any(cells):
+                    raise InputError(f"{label} goes on past the limit of {MAX_ROWS:,} rows")
+            for merged in _MERGED.findall(self._archive.read(sheets[0]._worksheet_path))[:MAX_ROWS]:
+                _fill_down(rows, merged.decode())
+        return Grid(label, rows)
+
+
+def _text(cell: Any, source: Any) -> str:
+    value = cell.value
+    if value is None:
+        # A formula that gave empty text is saved as such, with the type "str".
+        is_unsaved = source.data_type == "f" and cell.data_type not in ("s", "str")
+        advice = "open the workbook in a spreadsheet program and save it"
+        return Unreadable(f"its formula has no saved value; {advice}") if is_unsaved else ""
+    if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
+        return Unreadable("it holds a date or a time; format the cell as a number or as text, and retype it")
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        # The exponent keeps a number that is known exactly from looking like one with a thousands mark.
+        text = f"{value:.12g}"
+        return f"{text}e0" if re.fullmatch(r"-?\d{1,3}\.\d{3}", text) else text
+    return as_cell(str(value))
+
+
+def _fill_down(rows: list[list[str]], merged: str) -> None:
+    """A cell that is merged over several rows holds for each of them."""
+    column, first, _, last = (int(each or 1) - 1 for each in range_boundaries(merged))
+    if first < len(rows) and column < len(rows[first]):
+        for row in rows[first + 1 : last + 1]:
+            row += [""] * (column + 1 - len(row))
+            row[column] = rows[first][column]

@@ -1,0 +1,102 @@
+"""`check`: were my rule files read as I meant, and are my game and my policies sound?"""
+
+from typing import Any
+
+from simkit import games
+from simkit.engine.conformance import CHECKS, faults
+from simkit.engine.conformance.suite import Suite
+from simkit.inputs.files.layers import Reading
+from simkit.inputs.matches import Paths, Settings, read_game, read_rules
+from simkit.kit import Game
+from simkit.kit.ruleset import Ruleset
+from simkit.kit.tables import tables_of
+from simkit.render.check_page import check_page
+from simkit.render.progress import announce
+from simkit.runner.interrupts import interruptible
+from simkit.studies.result import Result, envelope
+
+_OF_THE_RULES = ("resample", "settings")
+
+
+def check(
+    game: str | Game,
+    *,
+    players: int | str | None = None,
+    rules: Paths = None,
+    add: Paths = None,
+    set: Settings = None,
+    plugin: Paths = None,
+) -> Result:
+    """The result holds the DataFrames `sheets`, `changes` and `checks`. Its JSON has `passed`."""
+    found = read_game(game, plugin)
+    ruleset, reading = read_rules(found, players, set, rules, add)
+    own = games.added_policies(found)
+    only_reads = own == [] and bool(rules or add or set)
+    checks = (
+        [] if only_reads else interruptible(lambda _: _run_checks(ruleset, own or None, players is not None))
+    )
+    tables = {"sheets": _sheets(reading), "changes": _changes(ruleset), "checks": checks}
+    summary = envelope(ruleset.assumptions()) | {"game": found.name, "title": found.title, **tables}
+    summary |= {"ignored": reading.ignored, "passed": not any(each["faults"] for each in checks)}
+    return Result(summary, tables, check_page)
+
+
+def _run_checks(ruleset: Ruleset, policies: list[str] | None, one_count: bool) -> list[dict[str, Any]]:
+    suite = Suite(
+        ruleset.game, base=ruleset, only=policies, player_counts=[ruleset.players] if one_count else None
+    )
+    rows: list[dict[str, Any]] = []
+    for name in CHECKS:
+        if policies is None or name not in _OF_THE_RULES:
+            announce(f"Checking: {name}")
+            rows.append({"check": name, "faults": faults(suite, name)})
+            if name == "plays" and rows[-1]["faults"]:
+                break  # the others would only stumble on the same fault
+    return rows
+
+
+def _sheets(reading: Reading) -> list[dict[str, Any]]:
+    return [
+        {
+            "source": sheet.source,
+            "table": sheet.table,
+            "rows": len(sheet.rows),
+            "columns_inherited": sheet.inherited,
+            "columns_ignored": sheet.ignored,
+            "rows_skipped": sheet.skipped,
+        }
+        for sheet in reading.sheets
+    ]
+
+
+def _changes(ruleset: Ruleset) -> list[dict[str, Any]]:
+    return differences(Ruleset(ruleset.game, ruleset.players), ruleset)
+
+
+def differences(before: Ruleset, after: Ruleset) -> list[dict[str, Any]]:
+    """A row for each setting, cell or row in which two sets of rules differ."""
+    rows: list[dict[str, Any]] = [
+        {"change": "changed", "key": key, "before": before.values[key], "after": value}
+        for key, value in after.values.items()
+        if before.values.get(key, value) != value
+    ]
+    for table in tables_of(after.game.rules):
+        old, new = ({row["name"]: row for row in each.rows(table)} for each in (before, after))
+        for name in {**old, **new}:
+            if name in old and name in new:
+                rows += [
+                    {
+                        "change": "changed",
+                        "key": f"{table}.{name}.{column}",
+                        "before": old[name][column],
+                        "after": value,
+                    }
+                    for column, value in new[name].items()
+                    if old[name][column] != value
+                ]
+            else:
+                change = "added" if name in new else "removed"
+                rows.append({"change": change, "key": f"{table}.{name}", "before": None, "after": None})
+        if [name for name in old if name in new] != [name for name in new if name in old]:
+            rows.append({"change": "reordered", "key": table, "before": None, "after": None})
+    return rows

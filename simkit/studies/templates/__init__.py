@@ -1,0 +1,1 @@
+"""What `simkit new` copies. They are real modules, so that they are linted and typed."""
