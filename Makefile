@@ -4,7 +4,7 @@ PYTHON ?= $(shell for p in python3 python3.14 python3.13 python3.12 python3.11 p
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test test-slow lint bench clean
+.PHONY: run test test-slow lint bench experiments clean
 .PRECIOUS: $(VENV)/with-%
 
 run: $(VENV)/installed
@@ -24,6 +24,9 @@ lint: $(VENV)/with-lint
 
 bench: $(VENV)/with-bench
 	$(BIN)/python -m benchmarks $(ONLY)
+
+experiments: $(VENV)/installed
+	for file in experiments/*.toml; do $(BIN)/simkit experiment $$file || exit; done
 
 clean:
 	rm -rf $(VENV) .*_cache .hypothesis

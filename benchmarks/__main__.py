@@ -3,12 +3,14 @@
 import platform
 import sys
 
-from benchmarks import footprint, speed
+from benchmarks import batches, footprint, speed
 from simkit.runner.pool import cores
 
 PARTS = {
     "speed": speed.per_core,
     "threads": speed.two_threads,
+    "sweep": batches.sweep,
+    "cluster": batches.cluster,
     "start": footprint.start_up,
     "memory": footprint.memory,
 }

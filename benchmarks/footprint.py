@@ -45,4 +45,5 @@ def memory() -> Iterator[str]:
     run = ("-m", "simkit", "run", "wild-vikings", "--policy", "random", "--games")
     measure(*run, "1")  # so that compiling is not counted
     for count in ("1e7", "1e8"):
-        yield f"{count} games: {measure(*run, count)[1]:.1f} MB"
+        with tempfile.TemporaryDirectory() as out:
+            yield f"{count} games, with checkpoints: {measure(*run, count, '--out', out)[1]:.1f} MB"

@@ -11,12 +11,30 @@ from simkit.errors import InputError, Interrupted, RunError
 
 __version__ = "0.1.0"
 # `list` is public too, but `import *` must not hide the built-in.
-__all__ = ["InputError", "Interrupted", "RunError", "check", "describe", "export", "new", "replay", "run"]
+__all__ = [
+    "InputError",
+    "Interrupted",
+    "RunError",
+    "check",
+    "compare",
+    "describe",
+    "experiment",
+    "export",
+    "load",
+    "new",
+    "replay",
+    "run",
+    "sweep",
+]
 
 # Imported on first use, so that `simkit --help` loads no NumPy.
 _LAZY = {
     "list": ("describe", "list_games"),
     "check": ("check", "check"),
+    "compare": ("compare", "compare"),
+    "experiment": ("experiment", "experiment"),
+    "load": ("load", "load"),
+    "sweep": ("sweep", "sweep"),
     "export": ("export", "export"),
     "new": ("new", "new"),
     "describe": ("describe", "describe"),
@@ -26,11 +44,15 @@ _LAZY = {
 
 if TYPE_CHECKING:
     from simkit.studies.check import check
+    from simkit.studies.compare import compare
     from simkit.studies.describe import describe, list_games
+    from simkit.studies.experiment import experiment
     from simkit.studies.export import export
+    from simkit.studies.load import load
     from simkit.studies.new import new
     from simkit.studies.replay import replay
     from simkit.studies.run import run
+    from simkit.studies.sweep import sweep
 
     list = list_games
 else:

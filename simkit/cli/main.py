@@ -44,39 +44,57 @@ def describe(as_json: bool, **arguments: Any) -> None:
 @cli.command()
 @options.rules
 @options.play
-@click.option(
-    "--tolerance",
-    metavar="POINTS",
-    default="2",
-    show_default=True,
-    help="How far from the fair share a seat may be and still count as fair.",
-)
-@click.option("--target", metavar="PERCENT", help="How often a co-operative game should be won.")
+@options.judging
 @click.option(
     "--precision",
     metavar="POINTS",
     help="Play until every win rate is known this closely; --games is then a limit.",
 )
-@click.option(
-    "--require",
-    multiple=True,
-    metavar="CONDITION",
-    help="fair-seats, fair-roles, or a range such as length=45..50. Exits 3 if it fails, 4 if undecided.",
-)
-@click.option("--out", metavar="DIR", help="Save the summary, tables and figures there.")
-@click.option("--keep-games", is_flag=True, help="With --out, also save a row for each seat of each game.")
+@options.out
+@options.keep_games
 @options.json
 def run(as_json: bool, **arguments: Any) -> None:
     """Who wins, by seat and by policy, and how long does it take?"""
-    result = _answer(lambda: simkit.run(**arguments), as_json, arguments["uncompiled"])
-    statuses = {each["status"] for each in result.to_dict()["requirements"]}
-    sys.exit(
-        REQUIREMENT_FAILED
-        if "failed" in statuses
-        else REQUIREMENT_UNDECIDED
-        if "undecided" in statuses
-        else 0
-    )
+    _exit(_answer(lambda: simkit.run(**arguments), as_json, arguments["uncompiled"]))
+
+
+@cli.command()
+@options.rules
+@click.option(
+    "--change", multiple=True, metavar="KEY=VALUE", help="What the variant changes; rules=PATH too."
+)
+@options.play
+@options.judging
+@options.out
+@options.json
+def compare(as_json: bool, **arguments: Any) -> None:
+    """What does a change do? Plays it beside the baseline, on the same deals."""
+    _exit(_answer(lambda: simkit.compare(**arguments), as_json, arguments["uncompiled"]))
+
+
+@cli.command()
+@options.rules
+@click.option("--vary", multiple=True, metavar="KEY=VALUES", help="As in players=2,3,4 or KEY=24..48:4.")
+@click.option("--metric", multiple=True, metavar="NAME", help="What to show.  [default: seats and length]")
+@options.play
+@options.judging
+@options.out
+@options.keep_games
+@options.json
+def sweep(as_json: bool, **arguments: Any) -> None:
+    """Play every combination of some values, --games times each."""
+    _exit(_answer(lambda: simkit.sweep(**arguments), as_json, arguments["uncompiled"]))
+
+
+@cli.command()
+@click.argument("file")
+@click.option("--dry-run", is_flag=True, help="Check the file, and give the cells, games and estimated time.")
+@click.option("--out", metavar="DIR", help="Where to save it.  [default: results/NAME]")
+@options.machines
+@options.json
+def experiment(as_json: bool, **arguments: Any) -> None:
+    """Run a TOML file of steps, or repeat one from its manifest.json."""
+    _exit(_answer(lambda: simkit.experiment(**arguments), as_json))
 
 
 @cli.command()
@@ -108,7 +126,7 @@ def export(as_json: bool, **arguments: Any) -> None:
 @options.json
 def check(as_json: bool, **arguments: Any) -> None:
     """Say how rule files were read, and test a game or policy of your own."""
-    sys.exit(0 if _answer(lambda: simkit.check(**arguments), as_json).to_dict()["passed"] else FAILED)
+    _exit(_answer(lambda: simkit.check(**arguments), as_json))
 
 
 @cli.command()
@@ -120,6 +138,16 @@ def check(as_json: bool, **arguments: Any) -> None:
 def new(as_json: bool, **arguments: Any) -> None:
     """Write a small card game, or a policy, to start from."""
     _answer(lambda: simkit.new(**arguments), as_json)
+
+
+def _exit(result: Any) -> None:
+    summary = result._summary
+    statuses = {each["status"] for each in summary.get("requirements", ())}
+    if not summary.get("passed", True):
+        sys.exit(FAILED)
+    if "failed" in statuses:
+        sys.exit(REQUIREMENT_FAILED)
+    sys.exit(REQUIREMENT_UNDECIDED if "undecided" in statuses else 0)
 
 
 def _answer(study: Callable[[], Any], as_json: bool, debugging: bool = False) -> Any:

@@ -33,6 +33,10 @@ sources = _together(
     plugin,
 )
 rules = _together(click.argument("game"), players, sources)
+machines = _together(
+    click.option("--threads", metavar="N", help="Threads to play on.  [default: every core]"),
+    click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler."),
+)
 play = _together(
     click.option("--games", metavar="N", help="Games to play, such as 50000, 1e6 or 2M.  [default: 100000]"),
     click.option(
@@ -52,7 +56,27 @@ play = _together(
         is_flag=True,
         help="Keep the policies and roles in the order given, not in every seating.",
     ),
-    click.option("--threads", metavar="N", help="Threads to play on.  [default: every core]"),
+    machines,
     click.option("--uncompiled", is_flag=True, help="Play the same games in plain Python, for debugging."),
+)
+judging = _together(
+    click.option(
+        "--tolerance",
+        metavar="POINTS",
+        default="2",
+        show_default=True,
+        help="How far from the fair share a seat may be and still count as fair.",
+    ),
+    click.option("--target", metavar="PERCENT", help="How often a co-operative game should be won."),
+    click.option(
+        "--require",
+        multiple=True,
+        metavar="CONDITION",
+        help="fair-seats, fair-roles, or a range such as length=45..50. Exits 3 if it fails, 4 if undecided.",
+    ),
+)
+out = click.option("--out", metavar="DIR", help="Save the result there, with checkpoints to resume from.")
+keep_games = click.option(
+    "--keep-games", is_flag=True, help="With --out, also save a row for each seat of each game."
 )
 json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")

@@ -70,6 +70,9 @@ class Job(Record):
     ratios: List[Ratio] = field(MAX_COLUMNS)
     keeps_rows: bool
     rows: Link[Array[Int64]] = field(UNBOUNDED)
+    keeps_blocks: bool
+    blocks_kept: Int64  # numbers, so far
+    blocks: Link[Array[Int64]] = field(UNBOUNDED)
     scores: Array[Int64] = field(MAX_SEATS)
     totals: Totals
 
@@ -171,6 +174,10 @@ def _count_block(ctx: Context, job: Job) -> bool:
     block, totals = ctx.block, job.totals
     for index in range(len(job.ratios)):
         totals.products[index] += block[job.ratios[index].column] * block[job.ratios[index].over]
+    if job.keeps_blocks:
+        for column in range(job.columns):
+            job.blocks[job.blocks_kept + column] = block[column]
+        job.blocks_kept += job.columns
     largest = fullest = 0
     for column in range(job.columns):
         value = block[column]

@@ -60,6 +60,7 @@ class Build:
         self.has_compiled = False
         self._made: dict[Any, Code] = {}
         self._graphs: dict[Function | None, Graph] = {}
+        self._fingerprints: dict[Any, str] = {}
         fast = mode is Mode.FAST
         self._bindings: dict[Function, Function] = {
             contract.setup: game.setup,
@@ -95,7 +96,11 @@ class Build:
             return self._made[key]
 
     def fingerprint(self, function: Function, choose: Function | None = None) -> str:
-        return self._graph(choose).fingerprint(function)
+        """The same in every mode and on every machine with this version of Python."""
+        if (function, choose) not in self._fingerprints:
+            graph = Build(self.game, Mode.UNCOMPILED)._graph(choose)
+            self._fingerprints[function, choose] = graph.fingerprint(function)
+        return self._fingerprints[function, choose]
 
     def _graph(self, choose: Function | None) -> Graph:
         bindings = self._bindings | ({contract.choose: choose} if choose else {})

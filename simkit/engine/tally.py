@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
 from operator import add
 
@@ -23,6 +23,9 @@ class Tally:
     first_with: dict[str, int]  # outcome -> the first game that had it
     longest: tuple[int, int]  # length, and the first game of that length
     shortest: tuple[int, int]
+    # In a comparison: the variant's tally of the same blocks, and products of our columns with its.
+    variant: Tally | None = None
+    crossed: dict[tuple[int, int], int] = field(default_factory=dict)
 
     @property
     def blocks(self) -> int:
@@ -51,6 +54,8 @@ class Tally:
             dict(firsts),
             min(self.longest, other.longest, key=lambda found: (-found[0], found[1])),
             min(self.shortest, other.shortest),
+            self.variant and other.variant and self.variant.merge(other.variant),
+            {pair: product + other.crossed[pair] for pair, product in self.crossed.items()},
         )
 
     def digest(self, players: int) -> str:

@@ -30,6 +30,7 @@ Rows = NDArray[np.int64]
 class Chunk:
     tally: Tally
     rows: Rows | None  # for each game, batch.ROW_WIDTH numbers
+    blocks: Rows | None = None  # for each block, its value in each column
 
 
 class Entry(NamedTuple):
@@ -106,10 +107,13 @@ class Workspace:
             as_numpy(job.castings[number].role)[: match.players] = casting
             as_numpy(job.castings[number].team)[: match.players] = match.teams(casting)
 
-    def play(self, first: int, stop: int, keep_rows: bool = False) -> Chunk | None:
+    def play(self, first: int, stop: int, keep_rows: bool = False, keep_blocks: bool = False) -> Chunk | None:
         """Play a range of blocks. None if the halt flag was raised before the end."""
         seatings = len(self.match.seatings)
-        tally, rows = None, []
+        tally, rows, job = None, [], self.job
+        job.keeps_blocks, job.blocks_kept = keep_blocks, 0
+        if keep_blocks:
+            job.blocks = _numbers((stop - first) * self.columns.count)
         while first < stop:
             played = self._run(first * seatings, stop * seatings, keep_rows) // seatings
             if self.halt.raised:
@@ -120,7 +124,8 @@ class Workspace:
                 rows.append(as_numpy(self.job.rows).reshape(-1, batch.ROW_WIDTH)[: part.games].copy())
             first = played
         assert tally is not None
-        return Chunk(tally, np.concatenate(rows) if keep_rows else None)
+        blocks = as_numpy(job.blocks).reshape(-1, self.columns.count) if keep_blocks else None
+        return Chunk(tally, np.concatenate(rows) if keep_rows else None, blocks)
 
     def trace(self, game: int, room: int = 2**16) -> tuple[list[Entry], Rows]:
         """Play one game, by the same code as a batch, and give all that happened and its row."""

@@ -8,11 +8,12 @@ from typing import Any, TypeAlias
 from simkit.engine.match import Match
 from simkit.errors import InputError
 from simkit.inputs.files import layers
+from simkit.inputs.paths import path_of
 from simkit.inputs.plugins import Catalogue
 from simkit.inputs.policies import read_lineup
 from simkit.inputs.roles import read_cast
 from simkit.inputs.settings import apply_setting
-from simkit.inputs.values import normal, path_of, several, whole_number
+from simkit.inputs.values import normal, several, whole_number
 from simkit.kit import Game, Policy
 from simkit.kit.ruleset import Ruleset
 
@@ -42,6 +43,7 @@ def read_match(
     add: Paths = None,
     plugin: Paths = None,
     role: Texts = None,
+    opened: dict[Any, Any] | None = None,
 ) -> Match:
     listed = list(policy) if isinstance(policy, list | tuple) else [policy] * (policy is not None)
     found = read_game(game, plugin, [each for each in listed if isinstance(each, Policy)])
@@ -49,7 +51,7 @@ def read_match(
     pairs = pairs_of(settings)
     for_policies = {key: value for key, value in pairs if normal(key).startswith("policy.")}
     for_rules = [(key, value) for key, value in pairs if key not in for_policies]
-    ruleset, _ = _read_rules(found, players, for_rules, rules, add)
+    ruleset, _ = _read_rules(found, players, for_rules, rules, add, opened)
     lineup = read_lineup(texts or ["default"], ruleset, for_policies)
     if len(lineup) > ruleset.players:
         raise InputError(f"--policy is given {len(lineup)} times, but there are {ruleset.players} players")
@@ -72,14 +74,21 @@ def read_rules(
 
 
 def _read_rules(
-    game: Game, players: int | str | None, pairs: list[tuple[str, Any]], rules: Paths, add: Paths
+    game: Game,
+    players: int | str | None,
+    pairs: list[tuple[str, Any]],
+    rules: Paths,
+    add: Paths,
+    opened: Any = None,
 ) -> tuple[Ruleset, layers.Reading]:
     given = [players, *(value for key, value in pairs if normal(key) == "players")]
     counts = [_player_count(game, count) for count in given if count is not None]
     if len(set(counts)) > 1:
         raise InputError(f"the number of players is given as both {counts[0]} and {counts[-1]}")
     ruleset = Ruleset(game, game.default_players or game.players[1])
-    sources = layers.open_all(ruleset, several(rules, "rules"), several(add, "add"))
+    sources = layers.open_all(
+        ruleset, several(rules, "rules"), several(add, "add"), {} if opened is None else opened
+    )
     if counts or (in_files := layers.player_count(sources)) is not None:
         ruleset = replace(ruleset, players=counts[0] if counts else _player_count(game, in_files))
     ruleset, reading = layers.lay_over(ruleset, sources)
@@ -97,6 +106,8 @@ def _player_count(game: Game, count: Any) -> int:
 def pairs_of(settings: Settings, flag: str = "set") -> list[tuple[str, Any]]:
     if isinstance(settings, Mapping):
         return [(str(key), value) for key, value in settings.items()]
+    if isinstance(settings, list) and all(isinstance(each, tuple) and len(each) == 2 for each in settings):
+        return list(settings)
     pairs = []
     for text in several(settings, flag):
         key, equals, value = text.partition("=")

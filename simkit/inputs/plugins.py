@@ -14,11 +14,19 @@ from typing import Any
 
 from simkit import games
 from simkit.errors import InputError
+from simkit.inputs.paths import note_read
 from simkit.inputs.values import lookup, normal
 from simkit.kit import Game, Policy, registry
+from simkit.kit.tables import tables_of
 
 ENTRY_POINTS = "simkit.plugins"
 _LOADS = count()
+_FILES: dict[Path, list[Path]] = {}
+
+
+def files_of(path: Path) -> list[Path]:
+    """The modules and tables that a plug-in was last loaded from."""
+    return _FILES[path.resolve()]
 
 
 def load_file(path: Path) -> list[Any]:
@@ -30,7 +38,7 @@ def load_file(path: Path) -> list[Any]:
     spec = importlib.util.spec_from_file_location(name, file.resolve())
     assert spec and spec.loader
     module = importlib.util.module_from_spec(spec)
-    with _importing_from(folder), registry.collecting() as defined:
+    with _importing_from(folder) as files, registry.collecting() as defined:
         sys.modules[name] = module
         try:
             spec.loader.exec_module(module)
@@ -48,18 +56,24 @@ def load_file(path: Path) -> list[Any]:
             )
     if not found:
         raise InputError(f"--plugin {path} defines no Game and no Policy")
+    tables = (table for each in found if isinstance(each, Game) for table in tables_of(each.rules).values())
+    _FILES[path.resolve()] = files + [table.path for table in tables if table.path.is_file()]
+    for each in files_of(path):
+        note_read(each)
     return list(dict.fromkeys(found))
 
 
 @contextmanager
-def _importing_from(folder: Path) -> Iterator[None]:
+def _importing_from(folder: Path) -> Iterator[list[Path]]:
+    """Afterwards, the list holds the files that were imported from the folder."""
+    files: list[Path] = []
     before, usual = set(sys.modules), (sys.dont_write_bytecode, sys.pycache_prefix)
     # Cached bytecode misses an edit made within the same second.
     sys.dont_write_bytecode, sys.pycache_prefix = True, str(folder / ".no-bytecode")
     sys.path.append(str(folder))
     importlib.invalidate_caches()
     try:
-        yield
+        yield files
     finally:
         sys.path.remove(str(folder))
         sys.dont_write_bytecode, sys.pycache_prefix = usual
@@ -70,6 +84,7 @@ def _importing_from(folder: Path) -> Iterator[None]:
                 and "site-packages" not in file.parts
                 and not name.startswith("simkit.")
             ):
+                files.append(file)
                 del sys.modules[name]
 
 

@@ -6,7 +6,6 @@ import re
 import unicodedata
 from decimal import Decimal, InvalidOperation
 from numbers import Real
-from pathlib import Path
 from typing import Any
 
 from simkit.errors import InputError, unknown
@@ -78,12 +77,6 @@ def knob_value(knob: Knob, value: Any, where: str) -> Value:
     if isinstance(knob.default, float):
         return real_number(value, where, knob.low, knob.high)
     return whole_number(value, where, knob.low, knob.high)
-
-
-def path_of(given: Any, where: str) -> Path:
-    if not isinstance(given, str | os.PathLike) or not os.fspath(given) or "\0" in str(given):
-        raise InputError(f"{where} must name a file or a folder, not {given!r}")
-    return Path(os.path.expanduser(given))  # noqa: PTH111 (Path.expanduser raises on a name like ~draft)
 
 
 def several(given: Any, where: str) -> list[str]:

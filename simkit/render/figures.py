@@ -1,7 +1,7 @@
 """The frame of every figure: its style, title, footer and files."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -29,19 +29,28 @@ _STYLE: Any = {
 def draw(
     kind: str, summary: Summary, tables: Tables, ax: Axes | None, *, title: bool = True, footer: bool = True
 ) -> Axes:
-    if ax is None:
-        import matplotlib.pyplot as plt
-
-        ax = plt.figure(layout="constrained").add_subplot()
+    ax = ax or new_figure().add_subplot()
     finding = CHARTS[kind](ax, summary, tables) if kind in CHARTS else curve(ax, summary, kind)
+    return frame(ax, finding * title, footer_of(summary) * footer, summary["complete"])
+
+
+def new_figure() -> Any:
+    import matplotlib.pyplot as plt
+
+    return plt.figure(layout="constrained")
+
+
+def frame(ax: Axes, title: str, footer: str, complete: bool) -> Axes:
+    """Either text may be empty."""
     for text in (ax.xaxis.label, ax.yaxis.label):
         text.set_parse_math(False)
     if title or footer:
         ax.figure.canvas.figure.draw_without_rendering()  # the width to wrap to is known only after layout
     if title:
-        finding = finding if summary["complete"] else f"Partial run. {finding}"
         heading = ax.set_title("", loc="left", parse_math=False)
-        heading.set_text(_wrapped(ax, finding, float(heading.get_fontsize())))
+        heading.set_text(
+            _wrapped(ax, "Partial run. " * (not complete) + title, float(heading.get_fontsize()))
+        )
     if footer:
         under = ax.annotate(
             "",
@@ -54,8 +63,19 @@ def draw(
             alpha=0.75,
             parse_math=False,
         )
-        under.set_text(_wrapped(ax, _footer(summary), float(under.get_fontsize())))
+        under.set_text(_wrapped(ax, footer, float(under.get_fontsize())))
     return ax
+
+
+def frame_panels(figure: Any, title: str, footer: str, complete: bool) -> None:
+    inches, look = figure.get_figwidth(), {"x": 0.02, "ha": "left", "parse_math": False}
+    if title:
+        text = textwrap.fill(harmless("Partial run. " * (not complete) + title), int(9 * inches))
+        figure.suptitle(text, fontweight="bold", **look)
+    if footer:
+        figure.supxlabel(
+            textwrap.fill(harmless(footer), int(17 * inches)), fontsize="x-small", alpha=0.75, **look
+        )
 
 
 def _wrapped(ax: Axes, text: str, points: float) -> str:
@@ -63,7 +83,7 @@ def _wrapped(ax: Axes, text: str, points: float) -> str:
     return textwrap.fill(harmless(text), max(20, int(width / (0.6 * points))), break_on_hyphens=False)
 
 
-def _footer(summary: Summary) -> str:
+def footer_of(summary: Summary) -> str:
     partial = "" if summary["complete"] else " (partial)"
     parts = [
         f"{summary['title']}, {counted(summary['players'], 'players')}",
@@ -73,15 +93,12 @@ def _footer(summary: Summary) -> str:
     ]
     if cut := summary["outcomes"]["truncated"]:
         parts.append(f"{words.percent(cut)} cut off, and counted as far as they got")
-    if assumed := words.assumed(summary):
-        more = [f"{len(assumed) - 2} more"] * (len(assumed) > 2)
-        parts.append(f"assumes {words.listed([*assumed[:2], *more])}")
-    return "; ".join(parts)
+    return "; ".join([*parts, *words.assumed_in_short(summary)])
 
 
-def save(kind: str, summary: Summary, tables: Tables, paths: Sequence[Path]) -> None:
+def save(fill: Callable[[Figure], object], paths: Sequence[Path]) -> None:
     with matplotlib.style.context(["default", _STYLE]):
         figure = Figure(layout="constrained")
-        draw(kind, summary, tables, figure.add_subplot())
+        fill(figure)
         for path in paths:
             figure.savefig(path, metadata={"Date": None} if path.suffix == ".svg" else None)

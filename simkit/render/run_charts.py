@@ -14,9 +14,10 @@ from simkit.render.words import Summary, fair_win_rate, percent, with_interval
 
 Tables: TypeAlias = Mapping[str, Sequence[Mapping[str, Any]]]
 MAX_BARS = 80
+MARKERS = "osD^vP*X"
 # From Okabe and Ito's palette for colour-blind readers.
 _COLOURS = {"wins": "#0072B2", "others": "#E69F00", "length": "#009E73"}
-_SEAT_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#555555", "#F0E442")
+_LINE_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#555555", "#F0E442")
 
 
 def _colour(meaning: str) -> str:
@@ -26,12 +27,12 @@ def _colour(meaning: str) -> str:
     return f"C{list(_COLOURS).index(meaning)}"
 
 
-def _seat_colour(seat: int) -> str:
+def line_colour(number: int) -> str:
     is_default = mpl.rcParams["axes.prop_cycle"] == mpl.rcParamsDefault["axes.prop_cycle"]
-    return _SEAT_COLOURS[seat] if is_default else f"C{seat}"
+    return _LINE_COLOURS[number] if is_default else f"C{number}"
 
 
-def _ink() -> Any:
+def ink() -> Any:
     return mpl.rcParams["text.color"]
 
 
@@ -98,10 +99,10 @@ def _shares(
 ) -> None:
     places = [place for place, row in enumerate(every, 1) if row["share"] is not None]
     rows = [every[place - 1] for place in places]
-    ax.axhline(fair, color=_ink(), linestyle="--", linewidth=1, label=f"{aim}, {fair:.1%}")
+    ax.axhline(fair, color=ink(), linestyle="--", linewidth=1, label=f"{aim}, {fair:.1%}")
     band = f"Tolerance, ±{tolerance * 100:g} points"
     ax.axhspan(
-        max(0, fair - tolerance), min(1, fair + tolerance), color=_ink(), alpha=0.09, linewidth=0, label=band
+        max(0, fair - tolerance), min(1, fair + tolerance), color=ink(), alpha=0.09, linewidth=0, label=band
     )
     errors = _errors(rows, "share", "share_low", "share_high")
     label = "95% intervals, jointly" if errors else "Too few games for intervals"
@@ -138,7 +139,7 @@ def policies(ax: Axes, summary: Summary, tables: Tables) -> str:
     fair = fair_win_rate(summary)
     places, rates = [-place for place in range(len(rows))], [row["win_rate"] for row in rows]
     errors = _errors(rows, "win_rate", "low", "high")
-    ax.axvline(fair, color=_ink(), linestyle="--", linewidth=1, ymax=0.87, label=f"Fair share, {fair:.1%}")
+    ax.axvline(fair, color=ink(), linestyle="--", linewidth=1, ymax=0.87, label=f"Fair share, {fair:.1%}")
     label = "95% interval" if errors else "Too few deals for intervals"
     ax.errorbar(
         rates, places, xerr=errors, fmt="o", markersize=4, capsize=7, color=_colour("wins"), label=label
@@ -198,10 +199,10 @@ def length(ax: Axes, summary: Summary, tables: Tables) -> str:
     label = f"Mean, {'at least ' * bool(summary['outcomes']['truncated'])}{mean}" + f" (95%: {interval})" * (
         interval != "-"
     )
-    ax.axvline(found["mean"], color=_ink(), linewidth=1, ymax=0.87, label=label)
+    ax.axvline(found["mean"], color=ink(), linewidth=1, ymax=0.87, label=label)
     span = (found["p5"] - 0.5, found["p95"] + 0.5)
     ax.axvspan(
-        *span, ymax=0.87, color=_ink(), alpha=0.09, linewidth=0, zorder=0, label="5th to 95th percentile"
+        *span, ymax=0.87, color=ink(), alpha=0.09, linewidth=0, zorder=0, label="5th to 95th percentile"
     )
     _whole_numbers_against_shares(ax, edges, f"Length ({found['unit']})", "Share of games")
     _legend(ax, 2)
@@ -242,7 +243,7 @@ def curve(ax: Axes, summary: Summary, metric: str) -> str:
         return f"No game gave a value for {metric}"
     for number, (name, rows) in enumerate(lines.items()):
         values, errors = [row["value"] for row in rows], _errors(rows, "value", "low", "high")
-        colour, marker = _seat_colour(number), "osD^vP*X"[number]
+        colour, marker = line_colour(number), MARKERS[number]
         ax.errorbar(
             range(len(rows)), values, errors, fmt=f"{marker}-", ms=4, capsize=3, color=colour, label=name
         )

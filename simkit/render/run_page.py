@@ -28,7 +28,7 @@ def run_page(summary: Summary) -> Page:
         _length_and_outcomes(summary),
         _metrics(summary),
         _verdict(summary),
-        _footer(summary),
+        footer(summary),
     ]
     return [part for section in sections if section for part in (*section, Line())][:-1]
 
@@ -45,11 +45,12 @@ def _heading(summary: Summary) -> Page:
     if words.changes(summary):
         page.append(Line(f"Settings: {', '.join(words.changes(summary))}"))
     page += words.stand_in_warning(summary)
-    if not summary["complete"]:
-        page.append(
-            Line("PARTIAL: the run was interrupted. These figures cover the games finished.", "unsure")
-        )
-    return page
+    return [*page, *partial_warning(summary)]
+
+
+def partial_warning(summary: Summary) -> Page:
+    text = "PARTIAL: the run was interrupted. These figures cover the games finished."
+    return [] if summary["complete"] else [Line(text, "unsure")]
 
 
 def _seats(summary: Summary) -> Page:
@@ -197,7 +198,12 @@ def _verdict(summary: Summary) -> Page:
         page.append(
             Line(f"Precision: win rates are {'' if reached else 'not yet '}known to within {target}.")
         )
-    for each in summary["requirements"]:
+    return [*page, *requirements(summary["requirements"])]
+
+
+def requirements(judged: list[Summary]) -> Page:
+    page: Page = []
+    for each in judged:
         value, interval = with_interval(each["value"], each["low"], each["high"])
         found = (
             "" if value == "-" else f" ({value})" if interval == "-" else f" ({value}, interval {interval})"
@@ -206,14 +212,13 @@ def _verdict(summary: Summary) -> Page:
     return page
 
 
-def _footer(summary: Summary) -> Page:
+def footer(summary: Summary) -> Page:
     timing = summary["timing"]
     speed = f"{timing['games_per_second']:,.{0 if timing['games_per_second'] >= 10 else 2}f} games a second"
+    work = [f"Played in {timing['seconds']:.2f} s on {counted(timing['threads'], 'threads')}: {speed}."]
+    resumed = [f"{counted(timing['games_resumed'], 'games')} came from checkpoints."]
     return [
         *words.assumptions(summary),
         Line("Intervals cover sampling noise only. Other ways of playing may give other results.", "quiet"),
-        Line(
-            f"Played in {timing['seconds']:.2f} s on {counted(timing['threads'], 'threads')}: {speed}.",
-            "quiet",
-        ),
+        Line(" ".join(work * bool(timing["seconds"]) + resumed * bool(timing["games_resumed"])), "quiet"),
     ]

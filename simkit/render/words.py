@@ -95,6 +95,12 @@ def assumed(summary: Summary) -> list[str]:
     return [assumption.partition(":")[0] for assumption in summary["assumptions"]]
 
 
+def assumed_in_short(summary: Summary) -> list[str]:
+    """For a figure's footer."""
+    names = assumed(summary)
+    return [f"assumes {listed([*names[:2], *[f'{len(names) - 2} more'] * (len(names) > 2)])}"] * bool(names)
+
+
 def stand_ins(assumptions: Sequence[str]) -> str:
     """A sentence that names the tables that are assumed as a whole, or nothing."""
     tables = [each.partition(STAND_IN)[0] for each in assumptions if STAND_IN in each]

@@ -29,6 +29,7 @@ class Folder:
         self.path = path
         self._private = path / ".simkit"
         self.staging = self._private / "staging"
+        self.checkpoints = self._private / "checkpoints.sqlite"
         self._ready = self._private / "ready"
         self._manifest = self._private / _MANIFEST
 

@@ -1,22 +1,20 @@
-"""Plays a match on several threads, and hands the chunks over in the order of their games."""
+"""Plays tasks on several threads, and hands the chunks over in the order of their games."""
 
 import os
 import threading
 import time
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from types import TracebackType
 from typing import Self
 
 from simkit.engine.build import Build, Mode
 from simkit.engine.contract import Flag
-from simkit.engine.match import Match
-from simkit.engine.workspace import Chunk, Workspace
+from simkit.engine.task import Task, Worker
+from simkit.engine.workspace import Chunk
 from simkit.runner.interrupts import CtrlC
+from simkit.runner.schedule import Claim, Schedule
 
 CHUNK_SECONDS = 0.05  # long enough to hide the cost of a call, short enough that Ctrl-C loses little
-MAX_CHUNK_GAMES = 2**16  # with rows kept, this bounds the memory in flight
-_POLL_SECONDS = 0.05
+POLL_SECONDS = 0.05
 _GRACE_SECONDS = 0.25
 
 
@@ -25,30 +23,26 @@ def cores() -> int:
 
 
 class Pool:
-    """Iterate over it in a `with` block. Ctrl-C ends the iteration early.
-
-    It plays blocks up to the last of `stops`, and a chunk ends at each of them.
-    """
+    """In a `with` block, it yields each chunk with the number of its task. Ctrl-C ends that early."""
 
     def __init__(
         self,
-        match: Match,
+        tasks: Sequence[Task],
         build: Build,
-        stops: Sequence[int],
         threads: int,
         ctrl_c: CtrlC,
         *,
         keep_rows: bool = False,
         chunk_blocks: int | None = None,
     ) -> None:
-        self._match, self._build, self._stops, self._ctrl_c = match, build, stops, ctrl_c
-        self._keep_rows, self._chunk_blocks = keep_rows, chunk_blocks
-        self._thread_count = min(threads, stops[-1])
+        self._tasks, self._build, self._ctrl_c, self._keep_rows = tasks, build, ctrl_c, keep_rows
+        self._schedule = Schedule(tasks, CHUNK_SECONDS, keep_rows, chunk_blocks)
+        self._left = sum(task.stops[-1] - task.first for task in tasks)
+        self.threads = threads
         self._threads: list[threading.Thread] = []
         self._halt = Flag()
         self._changed = threading.Condition()
-        self._claimed = 0
-        self._finished: dict[int, Chunk | BaseException] = {}  # by first block
+        self._finished: dict[int, tuple[Claim, Chunk | BaseException]] = {}  # by the claim's number
         self._broken: BaseException | None = None
         self._started: float | None = None
         self.seconds = 0.0  # of playing and tallying, without compilation
@@ -56,7 +50,7 @@ class Pool:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+    def __exit__(self, *error: object) -> None:
         with self._changed:
             self._halt.raised = True
             self._changed.notify_all()
@@ -65,82 +59,73 @@ class Pool:
         for thread in self._threads:
             thread.join(max(0.0, deadline - time.monotonic()))
 
-    def __iter__(self) -> Iterator[Chunk]:
+    def __iter__(self) -> Iterator[tuple[int, Chunk]]:
         # A debugger stops only in the thread that it was started in.
-        chunks = self._play_here() if self._build.mode is Mode.UNCOMPILED else self._collect()
-        for chunk in chunks:
+        outcomes = self._play_here() if self._build.mode is Mode.UNCOMPILED else self._collect()
+        for claim, outcome in outcomes:
+            # Raised in order, so that the error reported is always that of the earliest game.
+            if isinstance(outcome, BaseException):
+                raise outcome
             self.seconds = time.perf_counter() - (self._started or 0.0)
-            yield chunk
+            yield claim.task, outcome
 
-    def _play_here(self) -> Iterator[Chunk]:
+    def _play_here(self) -> Iterator[tuple[Claim, Chunk | BaseException]]:
         outcomes = self._play()
         while not self._ctrl_c.pressed:
             outcome = None
             with self._ctrl_c.at_once():  # the game may be in an endless loop
-                _, outcome = next(outcomes, (0, None))
-            if isinstance(outcome, BaseException):
-                raise outcome
+                outcome = next(outcomes, None)
             if outcome is None:
                 return
             yield outcome
 
-    def _collect(self) -> Iterator[Chunk]:
-        for _ in range(self._thread_count):
+    def _collect(self) -> Iterator[tuple[Claim, Chunk | BaseException]]:
+        for _ in range(min(self.threads, self._left)):
             self._threads.append(threading.Thread(target=self._work, name="simkit", daemon=True))
             self._threads[-1].start()
-        block = 0
-        while block < self._stops[-1] and not self._ctrl_c.pressed:
+        number, left = 0, self._left
+        while left > 0 and not self._ctrl_c.pressed:
             with self._changed:
-                while block not in self._finished:
+                while number not in self._finished:
                     if self._ctrl_c.pressed:
                         return
                     if self._broken:
                         raise self._broken
-                    self._changed.wait(_POLL_SECONDS)
-                outcome = self._finished.pop(block)
+                    self._changed.wait(POLL_SECONDS)
+                claim, outcome = self._finished.pop(number)
                 self._changed.notify_all()
-            # Raised in order, so that the error reported is always that of the earliest game.
-            if isinstance(outcome, BaseException):
-                raise outcome
-            block += outcome.tally.blocks
-            yield outcome
+            number, left = number + 1, left - (claim.stop - claim.first)
+            yield claim, outcome
 
     def _work(self) -> None:
         try:
-            for first, outcome in self._play():
+            for claim, outcome in self._play():
                 with self._changed:
-                    self._finished[first] = outcome
+                    self._finished[claim.number] = claim, outcome
                     self._changed.notify_all()
-                    while len(self._finished) > 4 * self._thread_count and not self._halt.raised:
-                        self._changed.wait(_POLL_SECONDS)
+                    while len(self._finished) > 4 * self.threads and not self._halt.raised:
+                        self._changed.wait(POLL_SECONDS)
         except BaseException as error:
             self._broken = error
 
-    def _play(self) -> Iterator[tuple[int, Chunk | BaseException]]:
-        workspace = Workspace(self._match, self._build, self._halt)
-        most = max(1, MAX_CHUNK_GAMES // len(self._match.seatings)) if self._keep_rows else 2**40
-        size = 1
-        while claim := self._claim(self._chunk_blocks or size):
-            began = time.perf_counter()
+    def _play(self) -> Iterator[tuple[Claim, Chunk | BaseException]]:
+        task, worker = 0, Worker(self._tasks[0], self._build, self._halt)  # compiles, before the clock starts
+        while claim := self._claim():
             try:
-                chunk = workspace.play(*claim, self._keep_rows)
+                if claim.task != task:
+                    task, worker = claim.task, Worker(self._tasks[claim.task], self._build, self._halt)
+                began = time.perf_counter()
+                chunk = worker.play(claim.first, claim.stop, self._keep_rows)
             except Exception as error:
-                yield claim[0], error
+                yield claim, error
                 return
             if chunk is None:
                 return
-            pace = chunk.tally.blocks / max(time.perf_counter() - began, 1e-6)
-            size = max(1, min(int(pace * CHUNK_SECONDS), 8 * size, most))
-            yield claim[0], chunk
+            with self._changed:
+                self._schedule.took(claim, time.perf_counter() - began)
+            yield claim, chunk
 
-    def _claim(self, size: int) -> tuple[int, int] | None:
+    def _claim(self) -> Claim | None:
         with self._changed:
-            first, left = self._claimed, self._stops[-1] - self._claimed
-            if left == 0 or self._halt.raised:
-                return None
             self._started = self._started or time.perf_counter()
-            if not self._chunk_blocks:
-                # Smaller near the end, so that the threads finish together.
-                size = min(size, max(size // 16, -(-left // self._thread_count)))
-            self._claimed = min(first + size, self._stops[bisect_right(self._stops, first)])
-            return first, self._claimed
+            return None if self._halt.raised else self._schedule.claim(self.threads)

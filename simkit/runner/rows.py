@@ -1,6 +1,7 @@
 """Streams a row for each seat of each game to Parquet. docs/commands.md describes the columns."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -28,16 +29,17 @@ _SCHEMA = pa.schema(
 
 
 class RowWriter:
-    """Takes the rows of consecutive games, starting at game 0."""
+    """Takes the rows of each match in turn, and of its games in order from game 0."""
 
-    def __init__(self, path: Path, match: Match) -> None:
-        self._match = match
+    def __init__(self, path: Path, matches: Sequence[Match], by_cell: bool) -> None:
+        self._matches, self._cell, self._by_cell, match = matches, 0, by_cell, matches[0]
         # Opened here, as Arrow would take some file names for URLs.
         self._file = path.open("wb")
         counters = dict.fromkeys(("game", "block"), "DELTA_BINARY_PACKED")
         others = [name for name in _SCHEMA.names if name not in counters]
         about = {"simkit_format": "1", "simkit_assumptions": json.dumps(match.ruleset.assumptions())}
         schema = _SCHEMA.append(pa.field("role", _TEXT)) if match.role_names else _SCHEMA
+        schema = schema.append(pa.field("cell", pa.int32())) if by_cell else schema
         self._schema = schema.with_metadata(about)
         self._writer = pq.ParquetWriter(
             self._file, self._schema, use_dictionary=others, column_encoding=counters
@@ -45,7 +47,10 @@ class RowWriter:
         self._written = 0
         self._waiting: list[Rows] = []
 
-    def add(self, rows: Rows) -> None:
+    def add(self, cell: int, rows: Rows) -> None:
+        if cell != self._cell:
+            self._flush()
+            self._cell, self._written = cell, 0
         self._waiting.append(rows)
         if sum(map(len, self._waiting)) >= GROUP_GAMES:
             rest = np.concatenate(self._waiting)
@@ -58,11 +63,16 @@ class RowWriter:
         if self._file.closed:
             return
         with self._file, self._writer:
-            if any(map(len, self._waiting)):
-                self._write(np.concatenate(self._waiting))
+            self._flush()
+
+    def _flush(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        if any(map(len, waiting)):
+            self._write(np.concatenate(waiting))
 
     def _write(self, rows: Rows) -> None:
-        match, players = self._match, self._match.players
+        match = self._matches[self._cell]
+        players = match.players
         games = np.arange(self._written, self._written + len(rows))
         self._written += len(rows)
         blocks, seatings = np.divmod(games, len(match.seatings))
@@ -83,4 +93,6 @@ class RowWriter:
         ]
         if match.role_names:
             columns.append(pa.DictionaryArray.from_arrays(castings.ravel(), list(match.role_names)))
+        if self._by_cell:
+            columns.append(np.full(len(rows) * players, self._cell, np.int32))
         self._writer.write_table(pa.table(columns, schema=self._schema))

@@ -13,6 +13,7 @@ from simkit.kit.tables import tables_of
 from simkit.render.check_page import check_page
 from simkit.render.progress import announce
 from simkit.runner.interrupts import interruptible
+from simkit.studies.rehearsal import stop_if_rehearsing
 from simkit.studies.result import Result, envelope
 
 _OF_THE_RULES = ("resample", "settings")
@@ -30,13 +31,14 @@ def check(
     """The result holds the DataFrames `sheets`, `changes` and `checks`. Its JSON has `passed`."""
     found = read_game(game, plugin)
     ruleset, reading = read_rules(found, players, set, rules, add)
+    stop_if_rehearsing()
     own = games.added_policies(found)
     only_reads = own == [] and bool(rules or add or set)
     checks = (
         [] if only_reads else interruptible(lambda _: _run_checks(ruleset, own or None, players is not None))
     )
     tables = {"sheets": _sheets(reading), "changes": _changes(ruleset), "checks": checks}
-    summary = envelope(ruleset.assumptions()) | {"game": found.name, "title": found.title, **tables}
+    summary = envelope("check", ruleset.assumptions()) | {"game": found.name, "title": found.title, **tables}
     summary |= {"ignored": reading.ignored, "passed": not any(each["faults"] for each in checks)}
     return Result(summary, tables, check_page)
 

@@ -31,7 +31,7 @@ def list_games(*, plugin: Paths = None) -> Result:
     """The games that can be played. The result holds the DataFrame `games`."""
     known = catalogue(plugin)
     rows = [_about(known.game(name)) for name in known.names]
-    return Result(envelope([]) | {"games": rows}, {"games": rows}, list_page)
+    return Result(envelope("list", []) | {"games": rows}, {"games": rows}, list_page)
 
 
 def _knob_row(knob: Knob) -> dict[str, Any]:
@@ -114,7 +114,7 @@ def describe(
     about = {"players": match.players, "unit": match.game.unit, "rules_version": match.game.version}
     about |= {"kind": match.game.kind, "roles": list(match.role_names)}
     return Result(
-        envelope(ruleset.assumptions()) | _about(match.game) | about | tables | {"tables": data},
+        envelope("describe", ruleset.assumptions()) | _about(match.game) | about | tables | {"tables": data},
         tables | {each["table"]: each["rows"] for each in data},
         describe_page,
     )

@@ -9,11 +9,12 @@ from typing import Any
 from simkit.errors import InputError
 from simkit.inputs.files.layers import FORMAT
 from simkit.inputs.matches import Paths, Settings, read_game, read_rules
-from simkit.inputs.values import path_of
+from simkit.inputs.paths import path_of
 from simkit.kit import Game
 from simkit.render import rule_files, words
 from simkit.render.page import Line, Page
 from simkit.studies.describe import setting_rows, table_rows
+from simkit.studies.rehearsal import stop_if_rehearsing
 from simkit.studies.result import Result, Summary, envelope
 
 
@@ -32,6 +33,7 @@ def export(
     if path.suffix.lower() in (".csv", ".toml", ".xls", ".ods"):
         raise InputError(f"--out must be an .xlsx workbook or a folder, not {path}")
     ruleset, _ = read_rules(found, found.players[1], set, rules, add)
+    stop_if_rehearsing()
     tables, columns, phrases = table_rows(ruleset)
     content: Summary = {"game": found.name, "title": found.title, "file_format": FORMAT}
     content |= {
@@ -44,7 +46,7 @@ def export(
         files = _write(path, content, force)
     except OSError as error:
         raise InputError(f"cannot write to --out {path}: {error.strerror or error}") from None
-    summary = envelope(ruleset.assumptions()) | {
+    summary = envelope("export", ruleset.assumptions()) | {
         "game": found.name,
         "out": str(path),
         "files": list(map(str, files)),

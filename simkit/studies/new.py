@@ -49,7 +49,7 @@ def new(
         raise InputError(f"the name {name!r} is taken; choose another")
     _write(files)
     steps = [f"simkit check {target}", f"simkit run {run}"]
-    return Result(envelope([]) | {"files": list(map(str, files)), "next": steps}, {}, _page)
+    return Result(envelope("new", []) | {"files": list(map(str, files)), "next": steps}, {}, _page)
 
 
 def _filled(template: str, words: dict[str, str]) -> str:

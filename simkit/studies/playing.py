@@ -1,18 +1,28 @@
 """What the commands that play games share: their budget, their build and their loop."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from typing import Any
 
 from simkit import games as shipped
 from simkit.engine.build import Build, Mode
 from simkit.engine.conformance.first_look import take_a_first_look
+from simkit.engine.identity import task_key
 from simkit.engine.match import Match
 from simkit.engine.tally import Tally
+from simkit.engine.task import Task
 from simkit.engine.workspace import Rows
+from simkit.errors import InputError
 from simkit.inputs.values import whole_number
 from simkit.render.progress import announce_compiling, progress_bar
+from simkit.runner.folder import Folder
 from simkit.runner.interrupts import CtrlC
 from simkit.runner.pool import Pool, cores
+from simkit.runner.store import Store
+from simkit.studies.rehearsal import stop_if_rehearsing
 
 DEFAULT_GAMES = 100_000
 MIN_DEALS = 100  # by default, where roles make a block long
@@ -21,53 +31,109 @@ MAX_THREADS = 1024
 
 
 @dataclass(frozen=True)
+class Plan:
+    """Tasks that have been checked, and where to play them."""
+
+    tasks: Sequence[Task]
+    build: Build
+    threads: int
+    cluster: Any = None
+
+
+@dataclass(frozen=True)
 class Played:
-    tally: Tally | None  # None if Ctrl-C came before the first block ended
+    tallies: list[Tally | None]  # by task; None if Ctrl-C came before its first block ended
     interrupted: bool
-    seconds: float
+    timing: dict[str, Any]
 
 
 def read_blocks(games: int | float | str | None, match: Match, default: int = DEFAULT_GAMES) -> int:
-    count = (
-        max(default, MIN_DEALS * len(match.role_seatings))
-        if games is None
-        else whole_number(games, "--games", 1, MAX_GAMES)
-    )
+    usual = max(default, MIN_DEALS * len(match.role_seatings))
+    count = usual if games is None else whole_number(games, "--games", 1, MAX_GAMES)
     return -(-count // len(match.seatings))
 
 
-def read_threads(threads: int | str | None, uncompiled: bool) -> int:
+def make_plan(tasks: Sequence[Task], threads: int | str | None, cluster: Any, uncompiled: bool) -> Plan:
+    """Call it once every argument has been read, and before anything is written."""
     count = cores() if threads is None else whole_number(threads, "--threads", 1, MAX_THREADS)
-    return 1 if uncompiled else count
-
-
-def new_build(match: Match, uncompiled: bool) -> Build:
-    take_a_first_look(match, shipped.added_policies(match.game))
-    mode = Mode.UNCOMPILED if uncompiled else Mode.FAST
-    return Build(match.game, mode, lambda: announce_compiling(match.game.title))
+    if cluster is not None and uncompiled:
+        raise InputError("give --cluster or --uncompiled, not both")
+    game = tasks[0].match.game
+    added = shipped.added_policies(game)
+    for match in dict.fromkeys((*tasks[0].matches, *tasks[-1].matches)):
+        take_a_first_look(match, added)
+    build = Build(game, Mode.UNCOMPILED if uncompiled else Mode.FAST, lambda: announce_compiling(game.title))
+    plan = Plan(tasks, build, 1 if uncompiled else count, cluster)
+    stop_if_rehearsing(plan)
+    return plan
 
 
 def play(
-    match: Match,
-    build: Build,
-    stops: Sequence[int],
-    threads: int,
+    plan: Plan,
     ctrl_c: CtrlC,
+    folder: Folder | None = None,
     *,
     is_enough: Callable[[Tally], bool] = lambda tally: False,
-    keep: Callable[[Rows], None] | None = None,
+    keep: Callable[[int, Rows], None] | None = None,
 ) -> Played:
-    """Play from game 0, without gaps, until the last of `stops` or until the tally is enough."""
-    tally = None
-    with (
-        Pool(match, build, stops, threads, ctrl_c, keep_rows=keep is not None) as pool,
-        progress_bar(stops[-1] * len(match.seatings)) as show_progress,
-    ):
-        for chunk in pool:
-            tally = chunk.tally if tally is None else tally.merge(chunk.tally)
-            if keep and chunk.rows is not None:
-                keep(chunk.rows)
-            show_progress(tally.games)
-            if tally.blocks == stops[-1] or is_enough(tally):
-                return Played(tally, False, pool.seconds)
-    return Played(tally, True, pool.seconds)
+    """Play each task from game 0, without gaps. `is_enough` may end a plan of one task early."""
+    tasks = plan.tasks
+    key_of = cache(lambda number: task_key(tasks[number], plan.build))
+    with ExitStack() as stack:
+        store = folder and stack.enter_context(Store(folder.checkpoints))
+        # Checkpoints hold no rows, so a run that keeps them plays every game.
+        tallies = [
+            _resume(store, key_of(number), task, is_enough) if store and not keep else None
+            for number, task in enumerate(tasks)
+        ]
+        left = [
+            replace(task, first=tally.blocks if tally else 0)
+            for task, tally in zip(tasks, tallies, strict=True)
+        ]
+        done = resumed = sum(task.first * task.block_games for task in left)
+        total = sum(task.stops[-1] * task.block_games for task in tasks)
+        is_over, seconds, threads = (
+            done == total or bool(tallies[0] and is_enough(tallies[0])),
+            0.0,
+            plan.threads,
+        )
+        if not is_over:
+            pool = stack.enter_context(_pool(replace(plan, tasks=left), key_of, ctrl_c, keep is not None))
+            show_progress = stack.enter_context(progress_bar(total))
+            for number, chunk in pool:
+                before = tallies[number]
+                tally = tallies[number] = before.merge(chunk.tally) if before else chunk.tally
+                if store:
+                    store.add(key_of(number), chunk.tally, tally.blocks in tasks[number].stops)
+                if keep and chunk.rows is not None:
+                    keep(number, chunk.rows)
+                done += chunk.tally.blocks * tasks[number].block_games
+                show_progress(done)
+                if is_over := done == total or is_enough(tally):
+                    break
+            seconds, threads = pool.seconds, pool.threads
+    rate = (done - resumed) / seconds if seconds else 0.0
+    timing = {"games_per_second": rate, "seconds": seconds, "threads": threads, "games_resumed": resumed}
+    return Played(tallies, not is_over, timing)
+
+
+def _resume(store: Store, key: str, task: Task, is_enough: Callable[[Tally], bool]) -> Tally | None:
+    tally, block = None, 0
+    while block < task.stops[-1] and not (tally and is_enough(tally)):
+        part = store.longest_from(key, block, task.stops[bisect_right(task.stops, block)])
+        if part is None:
+            break
+        tally = tally.merge(part) if tally else part
+        block = tally.blocks
+    return tally
+
+
+def _pool(plan: Plan, key_of: Callable[[int], str], ctrl_c: CtrlC, keep_rows: bool) -> Any:
+    if plan.cluster is None:
+        return Pool(plan.tasks, plan.build, plan.threads, ctrl_c, keep_rows=keep_rows)
+    from simkit.runner.cluster import Cluster
+    from simkit.studies import remote
+
+    plugins = remote.plugins_of(plan.tasks[0].match)
+    parcel_of = lru_cache(4)(lambda number: remote.parcel_of(plan.tasks[number], key_of(number), plugins))
+    return Cluster(plan.tasks, parcel_of, remote.play_parcel, plan.cluster, ctrl_c, keep_rows=keep_rows)  # type: ignore[arg-type]

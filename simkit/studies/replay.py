@@ -1,9 +1,10 @@
 """`replay`: what happened in that game?"""
 
-from simkit.engine.build import Build
+from typing import Any
+
 from simkit.engine.columns import OUTCOMES
 from simkit.engine.contract import Flag
-from simkit.engine.match import Match
+from simkit.engine.task import Task
 from simkit.engine.workspace import Workspace
 from simkit.errors import InputError, Interrupted, RunError
 from simkit.inputs.matches import Paths, Policies, Settings, Texts, read_match
@@ -34,6 +35,7 @@ def replay(
     plugin: Paths = None,
     role: Texts = None,
     threads: int | str | None = None,
+    cluster: Any = None,
     uncompiled: bool = False,
 ) -> Result:
     """Tell one game of the run with these arguments. The result holds the DataFrames `steps` and `seats`."""
@@ -41,31 +43,29 @@ def replay(
         game, players, policy, set, fixed_seats, seed, rules=rules, add=add, plugin=plugin, role=role
     )
     blocks = playing.read_blocks(games, match, playing.DEFAULT_GAMES if find else playing.MAX_GAMES)
-    thread_count, build = playing.read_threads(threads, uncompiled), playing.new_build(match, uncompiled)
-    if find is None:
-        number = whole_number(0 if index is None else index, "--index", 0, blocks * len(match.seatings) - 1)
-    elif index is None:
-        number = _find(lookup("outcome for --find:", find, FINDS), match, build, blocks, thread_count)
-    else:
+    if find is not None and index is not None:
         raise InputError("give --index or --find, not both")
+    wanted = None if find is None else lookup("outcome for --find:", find, FINDS)
+    number = whole_number(0 if index is None else index, "--index", 0, blocks * len(match.seatings) - 1)
+    plan = playing.make_plan([Task(match, (blocks if wanted else 1,))], threads, cluster, uncompiled)
+    number = _find(wanted, plan) if wanted else number
 
     def play_it(halt: Flag) -> Result:
-        return _replay(Workspace(match, build, halt), number)
+        return _replay(Workspace(match, plan.build, halt), number)
 
     return play_it(Flag()) if uncompiled else interruptible(play_it)
 
 
-def _find(wanted: str, match: Match, build: Build, blocks: int, threads: int) -> int:
+def _find(wanted: str, plan: playing.Plan) -> int:
     key = wanted.replace("-", "_")
     with CtrlC() as ctrl_c:
-        played = playing.play(
-            match, build, [blocks], threads, ctrl_c, is_enough=lambda tally: key in tally.first_with
-        )
-    if played.tally is None or played.interrupted:
+        played = playing.play(plan, ctrl_c, is_enough=lambda tally: key in tally.first_with)
+    tally = played.tallies[0]
+    if tally is None or played.interrupted:
         raise Interrupted
-    number = notable_games(played.tally)[key]
+    number = notable_games(tally)[key]
     if number is None:
-        raise RunError(f"none of the {played.tally.games:,} games had the outcome {wanted}; try more --games")
+        raise RunError(f"none of the {tally.games:,} games had the outcome {wanted}; try more --games")
     return number
 
 
@@ -87,7 +87,7 @@ def _replay(workspace: Workspace, number: int) -> Result:
     steps = tell([entry for entry in entries if entry.turn <= length], match.ruleset)
     show = match.game.show
     summary = {
-        **envelope(match.ruleset.assumptions()),
+        **envelope("replay", match.ruleset.assumptions()),
         **match_summary(match),
         "index": number,
         "block": block,

@@ -56,8 +56,8 @@ class Result:
         return as_html(self._page())
 
 
-def envelope(assumptions: list[str], complete: bool = True) -> Summary:
-    return {"format": FORMAT, "complete": complete, "assumptions": assumptions}
+def envelope(command: str, assumptions: list[str], complete: bool = True) -> Summary:
+    return {"format": FORMAT, "command": command, "complete": complete, "assumptions": assumptions}
 
 
 def match_summary(match: Match) -> Summary:

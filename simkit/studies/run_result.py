@@ -1,10 +1,8 @@
-"""The result of a run: made from a tally, drawn, and saved."""
+"""The result of a run: made from a tally, and drawn."""
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from simkit.engine.columns import OUTCOMES, Columns
@@ -13,23 +11,18 @@ from simkit.engine.tally import Tally
 from simkit.inputs.values import lookup
 from simkit.kit import Game
 from simkit.render.run_page import run_page
-from simkit.render.sheets import write_csv
-from simkit.render.words import stand_ins
-from simkit.runner.folder import SUMMARY, Folder, open_folder
-from simkit.runner.interrupts import CtrlC
 from simkit.stats import stopping
 from simkit.stats.conditions import Condition, judge
 from simkit.stats.intervals import ALPHA, Estimate, estimate, quantile, standard_deviation
 from simkit.stats.verdict import Verdict, judge_roles, judge_seats, judge_table, role_shares, seat_shares
-from simkit.studies.result import Result, envelope, match_summary
+from simkit.studies.result import envelope, match_summary
+from simkit.studies.saving import Saveable, names_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 TABLES = ("seats", "policies", "outcomes", "lengths", "scores", "metrics")
 FIGURES = ("seats", "policies", "length", "scores")
-FIGURE_FORMATS = ("png", "svg")
-ROWS_FILE = "games.parquet"
 
 
 @dataclass(frozen=True)
@@ -40,10 +33,8 @@ class Question:
     target: float
 
 
-class RunResult(Result):
+class RunResult(Saveable):
     """Holds the DataFrames `seats`, `policies`, `outcomes`, `lengths`, `scores` and `metrics`."""
-
-    out: Path | None = None  # where it was saved
 
     @property
     def verdict(self) -> str:
@@ -57,18 +48,21 @@ class RunResult(Result):
     def games(self) -> int:
         return int(self._summary["games"])
 
-    @property
-    def complete(self) -> bool:
-        return bool(self._summary["complete"])
-
     def plot(
         self, kind: str = "seats", ax: Axes | None = None, *, title: bool = True, footer: bool = True
     ) -> Axes:
         """Draw "seats", "policies", "length", "scores" or one of the game's curves, in the current style."""
-        kind = lookup("kind of figure", kind, _figures(self._summary))
+        kind = lookup("kind of figure", kind, self._figures())
         from simkit.render import figures
 
         return figures.draw(kind, self._summary, self._tables, ax, title=title, footer=footer)
+
+    def _figures(self) -> list[str]:
+        curves = (curve["metric"] for curve in self._summary["curves"])
+        return [*FIGURES, *["roles"] * ("roles" in self._summary), *curves]
+
+    def _draw(self, kind: str, figure: Any) -> Any:
+        return self.plot(kind, figure.add_subplot())
 
 
 def _fields(found: Estimate, name: str = "value", prefix: str = "") -> dict[str, float | None]:
@@ -76,15 +70,8 @@ def _fields(found: Estimate, name: str = "value", prefix: str = "") -> dict[str,
     return {name: found.value, f"{prefix}low": low, f"{prefix}high": high}
 
 
-def summarise(
-    match: Match,
-    columns: Columns,
-    question: Question,
-    tally: Tally,
-    complete: bool,
-    seconds: float,
-    threads: int,
-) -> RunResult:
+def summarise(match: Match, question: Question, tally: Tally, complete: bool) -> RunResult:
+    columns = Columns(match)
     alpha = ALPHA if question.precision is None else stopping.ALPHA_PER_LOOK
     found = {name: estimate(tally, column, alpha) for name, column in columns.by_name.items()}
     shares = seat_shares(tally, columns, match.players, alpha)
@@ -115,7 +102,7 @@ def summarise(
         "reached": stopping.is_precise(tally, columns, question.precision),
     }
     summary: dict[str, Any] = {
-        **envelope(match.ruleset.assumptions(), complete),
+        **envelope("run", match.ruleset.assumptions(), complete),
         **match_summary(match),
         "games": tally.games,
         "blocks": tally.blocks,
@@ -150,7 +137,6 @@ def summarise(
             )
         ],
         "digest": tally.digest(match.players),
-        "timing": {"games_per_second": tally.games / seconds, "seconds": seconds, "threads": threads},
     }
     tables: dict[str, Any] = {
         "seats": seats,
@@ -209,51 +195,13 @@ def notable_games(tally: Tally) -> dict[str, int | None]:
     return {"longest": tally.longest[1], "shortest": tally.shortest[1], **firsts}
 
 
-def _figures(summary: dict[str, Any]) -> list[str]:
-    return [*FIGURES, *["roles"] * ("roles" in summary), *(curve["metric"] for curve in summary["curves"])]
-
-
 def file_names(keep_games: bool, game: Game | None = None) -> list[str]:
     has_roles, curves = (
         bool(game and game.roles),
         [each.name for each in game.metrics if each.curve] if game else [],
     )
-    kinds, tables = (*FIGURES, *["roles"] * has_roles, *curves), (*TABLES, *["roles", "matchups"] * has_roles)
-    figures = [f"{kind}.{extension}" for kind in kinds for extension in FIGURE_FORMATS]
-    return [SUMMARY, *(f"{name}.csv" for name in tables), *figures, *[ROWS_FILE] * keep_games]
-
-
-def save(result: RunResult, folder: Folder, ctrl_c: CtrlC) -> None:
-    """After Ctrl-C there are no figures, which are slow. A partial result never replaces a complete one."""
-    if not result.complete and folder.holds_complete_result():
-        with open_folder(folder.path / "partial", file_names(keep_games=True)) as aside:
-            for staged in folder.staging.iterdir():
-                staged.replace(aside.staging / staged.name)
-            return save(result, aside, ctrl_c)
-    text = json.dumps(result._summary, indent=2, allow_nan=False)
-    (folder.staging / SUMMARY).write_text(f"{text}\n", encoding="utf-8")
-    caveat = {"assumed": text} if (text := stand_ins(result._summary["assumptions"])) else {}
-    for name, rows in result._tables.items():
-        write_csv(
-            folder.staging / f"{name}.csv",
-            [row | caveat for row in rows],
-            ("metric", "value", "low", "high", "family", "is_rate", "help"),
-        )
-    if not ctrl_c.pressed:
-        with ctrl_c.at_once():
-            _draw_all(result, folder.staging)
-    if ctrl_c.pressed:
-        for extension in FIGURE_FORMATS:
-            for drawn in folder.staging.glob(f"*.{extension}"):
-                drawn.unlink()
-    folder.publish()
-    result.out = folder.path
-    return None
-
-
-def _draw_all(result: RunResult, into: Path) -> None:
-    from simkit.render import figures
-
-    for kind in _figures(result._summary):
-        paths = [into / f"{kind}.{extension}" for extension in FIGURE_FORMATS]
-        figures.save(kind, result._summary, result._tables, paths)
+    figures, tables = (
+        (*FIGURES, *["roles"] * has_roles, *curves),
+        (*TABLES, *["roles", "matchups"] * has_roles),
+    )
+    return names_of(tables, figures, keep_games)

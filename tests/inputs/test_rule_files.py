@@ -185,6 +185,7 @@ def test_every_fault_is_listed_by_sheet_and_cell(tmp_path):
         (TEXT, "townsfolk.xlsm", "cannot be read as a workbook"),
         ("hand_limit = ", "house.toml", "not valid TOML"),
         ("hand_limt = 3", "house.toml", "house.toml: unknown setting .* Did you mean 'hand_limit'"),
+        ("", "house.toml", "nothing to read"),
         ("format = 2", "house.toml", "from a newer simkit"),
         ('game = "pig"', "house.toml", "for the game 'pig'"),
     ],
@@ -197,9 +198,7 @@ def test_a_file_that_cannot_be_read_is_refused(tmp_path, content, name, message)
 
 def test_a_workbook_that_unpacks_too_far_or_misspells_a_sheet_is_refused(tmp_path):
     path = saved(tmp_path, [HEADER, *ROWS], "rules.xlsx")
-    with pytest.raises(
-        simkit.InputError, match="'Twonsfolk' names no table. Did you mean 'townsfolk'".replace(".", r"\.")
-    ):
+    with pytest.raises(simkit.InputError, match=r"'Twonsfolk' names no table. Did you mean 'townsfolk'"):
         ruleset(rewritten(path, b'name="Townsfolk"', b'name="Twonsfolk"'))
     with pytest.raises(simkit.InputError, match="unpacks to more than the limit of 30 MB"):
         ruleset(rewritten(path, b"<sheetData>", b" " * 2**25 + b"<sheetData>"))

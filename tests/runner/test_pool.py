@@ -8,6 +8,7 @@ import pytest
 
 import simkit
 from simkit.engine.tally import Tally
+from simkit.engine.task import Task
 from simkit.runner.interrupts import CtrlC
 from simkit.runner.pool import Pool
 from tests.helpers import timeless, workspace
@@ -19,9 +20,14 @@ def test_threads_and_chunk_size_change_nothing(threads, chunk_blocks):
     space = workspace("wild-vikings", policy=["hoarder", "default:noise=0.1"], seed=9)
     whole = space.play(0, 700, keep_rows=True)
     with Pool(
-        space.match, space.build, [50, 700], threads, CtrlC(), keep_rows=True, chunk_blocks=chunk_blocks
+        [Task(space.match, (50, 700))],
+        space.build,
+        threads,
+        CtrlC(),
+        keep_rows=True,
+        chunk_blocks=chunk_blocks,
     ) as pool:
-        chunks = list(pool)
+        chunks = [chunk for _, chunk in pool]
     assert reduce(Tally.merge, (chunk.tally for chunk in chunks)) == whole.tally
     assert np.array_equal(np.concatenate([chunk.rows for chunk in chunks]), whole.rows)
     assert 50 in [chunk.tally.spans[0][1] for chunk in chunks]

@@ -112,7 +112,7 @@ def test_a_result_can_be_pickled(saved):
 
 
 def test_ctrl_c_while_drawing_keeps_the_finished_run(tmp_path, monkeypatch):
-    monkeypatch.setattr("simkit.render.figures.draw", lambda *_: os.kill(os.getpid(), signal.SIGINT))
+    monkeypatch.setattr("simkit.render.figures.draw", lambda *_, **__: os.kill(os.getpid(), signal.SIGINT))
     with pytest.raises(simkit.Interrupted) as raised:
         simkit.run(LOTTERY, games=100, out=tmp_path, keep_games=True)
     assert raised.value.result.complete

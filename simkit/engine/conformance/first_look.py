@@ -2,20 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from hashlib import sha256
 
-from simkit.engine import batch, cache, contract
-from simkit.engine.build import Build, Mode, ask
+from simkit.engine import cache
+from simkit.engine.build import Build, Mode
 from simkit.engine.builtin_policies import contender_of
 from simkit.engine.conformance import faults
 from simkit.engine.conformance.play import same
 from simkit.engine.conformance.suite import Suite, line_at_fault
-from simkit.engine.match import Contender, Match
+from simkit.engine.identity import digest, game_code, policy_code, task_key, with_inner
+from simkit.engine.match import Match
 from simkit.engine.search import search
+from simkit.engine.task import Task
 from simkit.engine.workspace import Workspace
 from simkit.errors import RunError
-from simkit.kit import Record
-from simkit.kit.memory import Layout, Row, Scalar, Struct
 
 GAMES = 3
 DECISIONS = 300
@@ -26,43 +25,17 @@ def take_a_first_look(match: Match, added: Sequence[str] | None) -> None:
 
     `added` names the user's policies in a shipped game, and is None for a game of their own.
     """
-    game, build = match.game, Build(match.game, Mode.UNCOMPILED)
-    used = {each.policy.name: each.policy for seat in match.lineup for each in _with_inner(seat)}
+    build = Build(match.game, Mode.UNCOMPILED)
+    used = {each.policy.name: each.policy for seat in match.lineup for each in with_inner(seat)}
     policies = [name for name in used if added is None or name in added]
-    if not policies:
-        return
-    code = [build.fingerprint(function) for function in (batch.play_games, contract.resample)]
-    code += [build.fingerprint(ask, used[name].choose) + _layout(used[name].me) for name in policies]
-    code += [_layout(game.state), _layout(game.rules), str(match.players)]
-    values = [[each.label, each.values] for each in match.lineup if len(_with_inner(each)) == 1]
-    _once(
-        [*code, bytes(match.ruleset.record()._memory), values, match.castings[0]], lambda: _play(match, build)
-    )
-    _once(code, lambda: _look_for_peeking(match, policies, is_own_game=added is None))
-
-
-def _layout(record: type[Record]) -> str:
-    return _described(record._struct)
-
-
-def _described(layout: Layout) -> str:
-    if isinstance(layout, Struct) and issubclass(layout.view, Record):
-        fields = layout.view._fields
-        return repr(
-            [(name, fields[name].seen_by, _described(of)) for name, (_, of) in layout.members.items()]
-        )
-    if isinstance(layout, Row):
-        return f"{layout.length, layout.grows} of {_described(layout.item)}"
-    return repr(layout) if isinstance(layout, Scalar) else "link"
-
-
-def _with_inner(contender: Contender) -> list[Contender]:
-    inner = (value for _, value in contender.values if isinstance(value, Contender))
-    return [contender, *(each for value in inner for each in _with_inner(value))]
+    if policies:
+        code = [*game_code(build), *(policy_code(used[name], build) for name in policies), match.players]
+        _once(task_key(Task(replace(match, seed=0), ()), build), lambda: _play(match, build))
+        _once(code, lambda: _look_for_peeking(match, policies, is_own_game=added is None))
 
 
 def _once(key: object, check: Callable[[], None]) -> None:
-    with cache.locked_folder(sha256(repr(key).encode()).hexdigest()[:32]) as folder:
+    with cache.locked_folder(digest(key)) as folder:
         if not (folder / "passed").exists():
             check()
             (folder / "passed").touch()

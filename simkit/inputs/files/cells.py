@@ -38,7 +38,7 @@ def read_name(cell: str) -> str:
 
 def read_effect(cell: str) -> list[str]:
     """The readings to try: a line break may be a mere wrap, or may part two phrases."""
-    text = _readable(cell).removesuffix(".")
+    text = _readable(cell).removesuffix(".").replace("\u2019", "'")
     if text.lower() in {*_NOTHING, "none", "nothing", "n/a"}:
         return [""]
     lines = (tidy(line).rstrip(";.") for line in cell.splitlines())

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simkit.errors import InputError
+from simkit.inputs.paths import note_read
 
 MAX_TEXT_BYTES = 10 * 2**20
 MAX_ROWS = 10_000
@@ -58,6 +59,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
             data = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from None
+    note_read(path)
     if len(data) > limit:
         raise InputError(f"{path} is larger than the limit of {limit // 2**20} MB")
     return data

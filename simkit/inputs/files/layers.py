@@ -33,11 +33,16 @@ class Reading:
         )
 
 
-def open_all(base: Ruleset, rules: Sequence[str], add: Sequence[str]) -> list[tuple[Source, bool]]:
-    """Each source, and whether it adds to its tables."""
+def open_all(
+    base: Ruleset, rules: Sequence[str], add: Sequence[str], opened: dict[Any, Source]
+) -> list[tuple[Source, bool]]:
+    """Each source, and whether it adds to its tables. `opened` keeps them for the next call."""
     tables = tables_of(base.game.rules)
     given = [*((path, False) for path in rules), *((path, True) for path in add)]
-    return [(open_source(path, tables, adds), adds) for path, adds in given]
+    opened |= {
+        (path, adds): open_source(path, tables, adds) for path, adds in given if (path, adds) not in opened
+    }
+    return [(opened[path, adds], adds) for path, adds in given]
 
 
 def player_count(sources: Sequence[tuple[Source, bool]]) -> Any:

@@ -13,7 +13,8 @@ from simkit.inputs.files import settings
 from simkit.inputs.files.grids import Grid, read_csv
 from simkit.inputs.files.headers import plain
 from simkit.inputs.files.rows import headings_of
-from simkit.inputs.values import lookup, path_of
+from simkit.inputs.paths import path_of
+from simkit.inputs.values import lookup
 from simkit.kit.tables import Table
 
 SETTINGS, ABOUT, HELP = "settings", "about", "help"
@@ -55,14 +56,11 @@ def open_source(given: str, tables: dict[str, Table], needs_table: bool = False)
     if table or needs_table:
         source.grids = {name: grid for name, grid in source.grids.items() if table in (name, None)}
         source.entries = [entry for entry in source.entries if entry.key in ("format", "game")]
-    if not (
-        source.grids or source.faults or (source.entries and not (table or needs_table)) or suffix == ".toml"
-    ):
-        raise InputError(
-            f"{path} has nothing to read. Name each sheet or file after one of: {', '.join(names)}"
-        )
     if suffix == ".toml" and (table or needs_table):
-        raise InputError(f"{path} holds settings and no table; give it as --rules {path}")
+        raise InputError(f"{path} holds no table; give settings as --rules {path}")
+    if not (source.grids or source.faults or (source.entries and not (table or needs_table))):
+        advice = f" Name each sheet or file after one of: {', '.join(names)}" * (suffix != ".toml")
+        raise InputError(f"{path} has nothing to read.{advice}")
     return source
 
 

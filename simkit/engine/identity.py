@@ -1,0 +1,77 @@
+"""Hashes that change whenever the games would."""
+
+from collections.abc import Iterator
+from hashlib import sha256
+
+from simkit.engine import batch, contract
+from simkit.engine.build import Build, ask
+from simkit.engine.columns import Columns
+from simkit.engine.match import Contender, Match
+from simkit.engine.task import Task
+from simkit.kit import Policy, Record
+from simkit.kit.memory import Layout, Row, Scalar, Struct
+
+
+def _described(layout: Layout) -> str:
+    if isinstance(layout, Struct) and issubclass(layout.view, Record):
+        fields = layout.view._fields
+        return repr(
+            [(name, fields[name].seen_by, _described(of)) for name, (_, of) in layout.members.items()]
+        )
+    if isinstance(layout, Row):
+        return f"{layout.length, layout.grows} of {_described(layout.item)}"
+    return repr(layout) if isinstance(layout, Scalar) else "link"
+
+
+def with_inner(contender: Contender) -> Iterator[Contender]:
+    yield contender
+    for _, value in contender.values:
+        if isinstance(value, Contender):
+            yield from with_inner(value)
+
+
+def game_code(build: Build) -> list[str]:
+    game = build.game
+    functions = [build.fingerprint(function) for function in (batch.play_games, contract.resample)]
+    return [*functions, _described(game.state._struct), _described(game.rules._struct), game.kind]
+
+
+def policy_code(policy: Policy, build: Build) -> str:
+    return build.fingerprint(ask, policy.choose) + _described(policy.me._struct)
+
+
+def _seat(contender: Contender, build: Build) -> object:
+    return [
+        (
+            policy_code(each.policy, build),
+            [(key, value) for key, value in each.values if not isinstance(value, Contender)],
+            each.noise,
+            each.bans,
+        )
+        for each in with_inner(contender)
+    ]
+
+
+def _match(match: Match, build: Build) -> object:
+    rules, columns = match.ruleset, Columns(match)
+    spans = columns.spans.values()
+    return (
+        (bytes(rules.record()._memory), rules.values["max_turns"], rules.values["max_decisions"]),
+        [_seat(contender, build) for contender in match.contenders],
+        (match.policy_seatings, match.role_seatings, match.seed),
+        [
+            (int(span.metric.event), span.metric.measure, span.metric.per, span.items, span.seats)
+            for span in spans
+        ],
+        # A variant is paired with its baseline by the names of their figures.
+        [(name, column.index, column.over) for name, column in columns.by_name.items()],
+    )
+
+
+def digest(parts: object) -> str:
+    return sha256(repr(parts).encode()).hexdigest()[:32]
+
+
+def task_key(task: Task, build: Build) -> str:
+    """Of the code, the rules, the policies and the seed, but not of how many games are wanted."""
+    return digest([game_code(build), *(_match(match, build) for match in task.matches)])

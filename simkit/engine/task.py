@@ -1,0 +1,69 @@
+"""A task: a match to play up to some number of blocks, alone or beside a variant on the same deals."""
+
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+
+from simkit.engine.build import Build
+from simkit.engine.columns import Columns
+from simkit.engine.contract import Flag
+from simkit.engine.match import Match
+from simkit.engine.workspace import Chunk, Workspace
+
+_MAX_PAIRED_VALUES = 2**20  # held at once, for each side
+
+
+@dataclass(frozen=True)
+class Task:
+    match: Match
+    stops: tuple[int, ...]  # a chunk ends at each, and the last is the end
+    variant: Match | None = None
+    first: int = 0  # the blocks before this one are already played
+
+    @property
+    def matches(self) -> tuple[Match, ...]:
+        return (self.match,) if self.variant is None else (self.match, self.variant)
+
+    @property
+    def block_games(self) -> int:
+        return sum(len(match.seatings) for match in self.matches)
+
+
+def crossings(baseline: Columns, variant: Columns) -> list[tuple[int, int]]:
+    """The pairs of columns whose products give the covariance of each figure that both sides have."""
+    pairs = set()
+    for name in baseline.by_name.keys() & variant.by_name.keys():
+        sides = ([each.index, each.over] for each in (baseline.by_name[name], variant.by_name[name]))
+        pairs |= {(one, other) for one, other in product(*sides) if one is not None and other is not None}
+    return sorted(pairs)
+
+
+class Worker:
+    """One thread's records for one task."""
+
+    def __init__(self, task: Task, build: Build, halt: Flag) -> None:
+        self._spaces = [Workspace(match, build, halt) for match in task.matches]
+        self._pairs = crossings(*(space.columns for space in self._spaces)) if task.variant else []
+
+    def play(self, first: int, stop: int, keep_rows: bool = False) -> Chunk | None:
+        if len(self._spaces) == 1:
+            return self._spaces[0].play(first, stop, keep_rows)
+        step, tally = _MAX_PAIRED_VALUES // max(space.columns.count for space in self._spaces), None
+        for start in range(first, stop, step):
+            one, other = (
+                space.play(start, min(start + step, stop), keep_blocks=True) for space in self._spaces
+            )
+            if one is None or other is None:
+                return None
+            part = replace(one.tally, variant=other.tally, crossed=self._cross(one, other))
+            tally = part if tally is None else tally.merge(part)
+        assert tally is not None
+        return Chunk(tally, None)
+
+    def _cross(self, one: Chunk, other: Chunk) -> dict[tuple[int, int], int]:
+        assert one.blocks is not None and other.blocks is not None
+        # No sum of products is larger than the largest sum of squares.
+        kind = np.int64 if max(*one.tally.squares, *other.tally.squares) < 2**63 else object
+        left, right = (np.ascontiguousarray(each.T, dtype=kind) for each in (one.blocks, other.blocks))
+        return {(mine, theirs): int(np.dot(left[mine], right[theirs])) for mine, theirs in self._pairs}

@@ -1,0 +1,102 @@
+"""Reads `--change` and `--vary`, and makes a match for each variant."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from math import prod
+from typing import Any, TypeAlias
+
+from simkit.engine.match import Match
+from simkit.errors import InputError
+from simkit.inputs.matches import pairs_of, read_game, read_match
+from simkit.inputs.values import normal, several
+from simkit.kit import Policy
+
+MAX_CELLS = 5000
+Alternatives: TypeAlias = Mapping[str, Any] | Sequence[str] | str | None
+_NUMBER = r"\s*([-+]?\d{1,12}(?:\.\d{1,12})?)\s*"
+_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?", re.ASCII)
+
+
+class Variants:
+    """Takes the arguments of read_match(), and runs any plug-in and opens any file only once."""
+
+    def __init__(self, game: Any, **arguments: Any) -> None:
+        policy, plugins = arguments["policy"], several(arguments.pop("plugin"), "plugin")
+        objects = [
+            each
+            for each in (policy if isinstance(policy, list | tuple) else [policy])
+            if isinstance(each, Policy)
+        ]
+        self._game = read_game(game, plugins, objects)
+        self._arguments: dict[str, Any] = arguments | {"opened": {}}
+        self._plugins = tuple(("plugin", path) for path in plugins)
+
+    def match(self, changes: Sequence[tuple[str, Any]] = ()) -> Match:
+        """`rules`, `add`, `players` and `policy` change those arguments, and any other key a setting."""
+        arguments, settings = dict(self._arguments), pairs_of(self._arguments["settings"])
+        for key, value in changes:
+            name = normal(key)
+            if name in ("rules", "add"):
+                arguments[name] = [*several(arguments[name], name), *several(value, name)]
+            elif name in ("players", "policy"):
+                arguments[name] = value
+                settings = [pair for pair in settings if normal(pair[0]) != name]
+            else:
+                settings.append((key, value))
+        arguments["settings"] = settings
+        match = read_match(self._game, **arguments)
+        return replace(match, files=(*self._plugins, *match.files))
+
+
+def read_grid(vary: Alternatives) -> dict[str, list[Any]]:
+    grid: dict[str, list[Any]] = {}
+    for key, given in pairs_of(vary, "vary"):
+        if normal(key) in map(normal, grid):
+            raise InputError(f"--vary gives {key} twice")
+        grid[key] = _values(key, given)
+        if not grid[key] or len(set(map(str, grid[key]))) < len(grid[key]):
+            raise InputError(f"--vary {key} needs one or more values, each once")
+    if not grid:
+        raise InputError("say what to vary, as in --vary players=2,3,4 or --vary KEY=24..48:4")
+    _refuse_beyond(prod(map(len, grid.values())))
+    return grid
+
+
+def _refuse_beyond(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise InputError(f"--vary gives at least {cells:,} cells; the limit is {MAX_CELLS:,}")
+
+
+def _values(key: str, given: Any) -> list[Any]:
+    if isinstance(given, str):
+        return [value for part in given.split(",") for value in _expand(key, part.strip())]
+    if not hasattr(given, "__len__") or isinstance(given, Mapping):
+        return [_plain(given)]
+    _refuse_beyond(len(given))
+    return list(map(_plain, given))
+
+
+def _plain(value: Any) -> Any:
+    """As JSON can hold it."""
+    value = value.item() if hasattr(value, "item") else value
+    return value if isinstance(value, bool | int | float) else str(value)
+
+
+def _expand(key: str, text: str) -> list[Any]:
+    found = _RANGE.fullmatch(text)
+    if not found:
+        if not text:
+            raise InputError(f"--vary {key} has an empty value")
+        return [_number(Decimal(text)) if re.fullmatch(_NUMBER, text, re.ASCII) else text]
+    first, last, step = (Decimal(each) for each in found.groups("1"))
+    if step <= 0 or last < first:
+        raise InputError(f"--vary {key}={text}: write LOW..HIGH or LOW..HIGH:STEP, with a step above 0")
+    count = int((last - first) / step) + 1
+    _refuse_beyond(count)
+    return [_number(first + step * place) for place in range(count)]
+
+
+def _number(value: Decimal) -> int | float:
+    return int(value) if value == int(value) else float(value)

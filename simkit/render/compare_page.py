@@ -1,0 +1,86 @@
+"""What `compare` prints."""
+
+from statistics import median
+
+from simkit.render import run_page, words
+from simkit.render.check_page import changes_table
+from simkit.render.page import Line, Page, Table
+from simkit.render.words import Summary, counted, percent, with_interval
+
+MAX_SHOWN = 25
+MAX_CHANGES_SHOWN = 30
+
+
+def is_headline(row: Summary) -> bool:
+    return bool(row["metric"] in ("length", "won") or row["metric"].endswith(".win_rate"))
+
+
+def finding(summary: Summary) -> str:
+    labels = [row["label"] for row in summary["differences"]]
+    moved = [row for row in summary["differences"] if row["label"] == "moved"]
+    open_ = f", and {labels.count('undecided')} undecided" * ("undecided" in labels)
+    if not moved:
+        return f"No figure clearly moved: {labels.count('negligible')} negligible{open_}"
+    return f"{len(moved)} of {len(labels)} figures moved{open_}; {moved[0]['metric']} moved most"
+
+
+def _cells(row: Summary) -> list[str]:
+    scale, unit = (100, "%") if row["is_rate"] else (1, "")
+    low, high = (None if row[end] is None else scale * row[end] for end in ("low", "high"))
+    change, interval = with_interval(scale * row["difference"], low, high)
+    decimals = len(change.partition(".")[2])
+    sides = (f"{scale * row[side]:,.{decimals}f}{unit}" for side in ("baseline", "variant"))
+    sign = "+" * (row["difference"] > 0)
+    return [row["metric"], *sides, f"{sign}{change}{' points' * row['is_rate']}", interval, row["label"]]
+
+
+def compare_page(summary: Summary) -> Page:
+    before, after, rows = summary["baseline"], summary["variant"], summary["differences"]
+    changes, size = summary["changes"], counted(before["blocks"], "deals")
+    table = [counted(before["players"], "players"), words.lineup(before), *words.changes(before)]
+    page: Page = [
+        Line(
+            f"{before['title']}: a variant against the baseline on the same {size}, seed {before['seed']}",
+            "strong",
+        ),
+        Line(f"Baseline: {', '.join(table)}"),
+        *words.stand_in_warning(summary),
+        *run_page.partial_warning(summary),
+        Line(),
+        changes_table(changes[:MAX_CHANGES_SHOWN])
+        if changes
+        else Line("The variant is the same as the baseline."),
+        *[Line(f"And {len(changes) - MAX_CHANGES_SHOWN} more changes.")] * (len(changes) > MAX_CHANGES_SHOWN),
+        Line(),
+    ]
+    notable = [row for row in rows if row["label"] == "moved"][:MAX_SHOWN]
+    shown = [row for row in rows if row in notable or is_headline(row)]
+    page.append(
+        Table(
+            ["Metric", ">Baseline", ">Variant", ">Difference", ">95% interval", "Label"],
+            list(map(_cells, shown)),
+        )
+    )
+    page += [
+        Line(f"--json and --out have all {len(rows)} figures.", "quiet"),
+        Line(),
+        Line(f"{finding(summary)}.", "strong"),
+    ]
+    points = before["tolerance"] * 100
+    margin = f"{points:g} points for a rate, and {points / 50:g} standard deviations otherwise"
+    page.append(Line(f"To have moved, a figure must clearly differ by more than {margin}."))
+    for name, side in (("Baseline", before), ("Variant", after)):
+        page.append(Line(f"{name}: {side['verdict']}. {side['verdict_reason']}"))
+        if cut := side["outcomes"]["truncated"]:
+            page.append(
+                Line(f"{percent(cut)} of its games were cut off, and count as far as they got.", "unsure")
+            )
+    page += [*run_page.requirements(summary["requirements"]), Line()]
+    if saved := [row["variance_saved"] for row in shown if row["variance_saved"] is not None]:
+        page.append(
+            Line(
+                f"Playing the same deals removed {max(0, median(saved)):.0%} of the variance (median).",
+                "quiet",
+            )
+        )
+    return [*page, *run_page.footer(summary)]

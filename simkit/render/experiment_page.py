@@ -1,0 +1,88 @@
+"""What `experiment` prints, and its summary in Markdown."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from simkit.render import run_page, words
+from simkit.render.page import Line, Page, Table, harmless
+from simkit.render.sweep_page import describe_cell
+from simkit.render.words import Summary
+
+
+def _duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "-"
+    size, unit = next(
+        each for each in ((86_400, "days"), (3600, "h"), (60, "min"), (0, "s")) if seconds >= 2 * each[0]
+    )
+    return f"{seconds / (size or 1):,.1f} {unit}"
+
+
+def experiment_page(summary: Summary) -> Page:
+    steps, is_dry = summary["steps"], summary["dry_run"]
+    rows = [
+        [
+            each["step"],
+            each["command"],
+            f"{each['cells']:,}",
+            f"{each['games']:,}",
+            _duration(each["seconds"]),
+        ]
+        for each in steps
+    ]
+    total = _duration(sum(each["seconds"] or 0 for each in steps))
+    rows.append(["All", "", *(f"{sum(each[key] for each in steps):,}" for key in ("cells", "games")), total])
+    page: Page = [
+        Line(summary["title"], "strong"),
+        *words.stand_in_warning(summary),
+        Line(),
+        Table(["Step", "Command", ">Cells", ">Games", ">Estimated time" if is_dry else ">Played in"], rows),
+        Line(),
+    ]
+    if is_dry:
+        return [
+            *page,
+            Line("Every step is valid. The times are for this machine, without figures or checkpoints."),
+        ]
+    named = [
+        each
+        | {
+            "condition": f"{each['condition']} in {each['step']}"
+            + (f" with {describe_cell(each['cell'])}" if "cell" in each else "")
+        }
+        for each in summary["requirements"]
+    ]
+    page += run_page.requirements(named)
+    if summary["repeats_manifest"]:
+        page.append(Line("Every step gave the same games as in the manifest.", "good"))
+    elif summary["repeats_manifest"] is not None:
+        page.append(Line("The games differ from the manifest's: install the versions that it lists.", "bad"))
+    elif not summary["passed"]:
+        page.append(Line("A check failed; summary.md says which.", "bad"))
+    return page
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|#$&~]", r"\\\g<0>", harmless(text)).replace("\n", " ")
+
+
+def _as_markdown(part: Line | Table) -> str:
+    if isinstance(part, Table):
+        rule = ["---:" if heading.startswith(">") else "---" for heading in part.headings]
+        rows = [[_escaped(heading.removeprefix(">")) for heading in part.headings], rule]
+        return "\n".join(
+            f"| {' | '.join(row)} |" for row in [*rows, *(map(_escaped, row) for row in part.rows)]
+        )
+    if part.verbatim:
+        return "\n".join(f"    {line}" for line in harmless(part.text).splitlines())
+    return _escaped(part.text.strip()) if part.tone in ("plain", "quiet") else f"**{_escaped(part.text)}**"
+
+
+def markdown(summary: Summary, sections: Sequence[tuple[str, Page, Sequence[str]]]) -> str:
+    """Each section is a step's name, its page and its figures."""
+    parts = [f"# {_escaped(summary['title'])}", *map(_as_markdown, experiment_page(summary)[1:])]
+    for name, page, figures in sections:
+        parts += [f"## {_escaped(name)}", *map(_as_markdown, page)]
+        parts += [f"![{_escaped(figure)}]({quote(f'{name}/{figure}.png')})" for figure in figures]
+    return "\n\n".join(filter(None, parts)) + "\n"
