@@ -26,6 +26,7 @@ class Rules(kit.Record):
 class State(kit.GameState):
     won: int
     picks: kit.Array[int] = kit.field(4, seen_by="owner")
+    secret: int = kit.field(seen_by="nobody")
 
 
 class Action(kit.Kinds):
@@ -61,7 +62,12 @@ def pennies(state, rules, move, ctx):
     state.actor = 1
 
 
+def redraw_the_secret(state, rules, seat, stream):
+    state.secret = kit.below(stream, 100)
+
+
 def resample(state, rules, seat, stream):
+    redraw_the_secret(state, rules, seat, stream)
     if seat != 0 and state.actor == 1:
         state.picks[0] = kit.below(stream, 2)
 

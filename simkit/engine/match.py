@@ -33,6 +33,7 @@ class Match:
     cast: tuple[int, ...] = ()  # the roles to seat; if there are more than players, every choice of them
     chosen_roles: bool = field(default=False, compare=False)
     files: tuple[tuple[str, str], ...] = field(default=(), compare=False)  # flag and path, for messages
+    file_notes: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def game(self) -> Game:

@@ -51,7 +51,7 @@ def read_match(
     pairs = pairs_of(settings)
     for_policies = {key: value for key, value in pairs if normal(key).startswith("policy.")}
     for_rules = [(key, value) for key, value in pairs if key not in for_policies]
-    ruleset, _ = _read_rules(found, players, for_rules, rules, add, opened)
+    ruleset, reading = _read_rules(found, players, for_rules, rules, add, opened)
     lineup = read_lineup(texts or ["default"], ruleset, for_policies)
     if len(lineup) > ruleset.players:
         raise InputError(f"--policy is given {len(lineup)} times, but there are {ruleset.players} players")
@@ -64,7 +64,7 @@ def read_match(
     match = Match(
         ruleset, tuple(lineup), bool(fixed_seats), whole_number(seed, "--seed", 0, 2**63 - 1), files=files
     )
-    return read_cast(match, several(role, "role"))
+    return read_cast(replace(match, file_notes=tuple(reading.notes())), several(role, "role"))
 
 
 def read_rules(

@@ -133,7 +133,10 @@ class Catalogue:
         if isinstance(given, Game):
             game = given
         else:
-            name = lookup("game", given, self.names)
+            try:
+                name = lookup("game", given, self.names)
+            except InputError as error:
+                raise InputError(f"{error} A game of your own needs --plugin.") from None
             game = games.load(name) if name in games.names() else self._own[name]
         policies = [each for each in self._policies if normal(each.game or "") == normal(game.name)]
         added = {each.name: each for each in (*policies, *more) if each not in game.policies}

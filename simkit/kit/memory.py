@@ -106,7 +106,8 @@ class View:
                 self._memory[offset : offset + layout.size] = struct.pack(layout.code, value)
             except struct.error:
                 bits = 8 * layout.size
-                raise OverflowError(f"{value!r} does not fit a {bits}-bit integer field") from None
+                hint = "; divide with //, or declare a float" * isinstance(value, float)
+                raise OverflowError(f"{value!r} does not fit a {bits}-bit integer field{hint}") from None
         elif isinstance(layout, Pointer):
             _TARGETS[value._address] = self._linked[self._address + offset] = value
             self._write(offset, COUNT, value._address)

@@ -63,7 +63,8 @@ class Record(View, metaclass=_Slots):
             if name in members:
                 raise TypeError(f"{where} is already a field of its base class")
             if not isinstance(declared, Field):
-                raise TypeError(f"{where} cannot have a plain value: use field(), setting() or parameter()")
+                advice = "a state starts as zeros, for setup() to fill; else use setting() or parameter()"
+                raise TypeError(f"{where} cannot have a plain value: {advice}")
             layout = layout_of(hint, declared.shape, where)
             offset = aligned(end, layout.align)
             members[name] = offset, layout

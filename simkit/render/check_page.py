@@ -25,6 +25,8 @@ def check_page(summary: Summary) -> Page:
         page.append(
             Line(f"Read {counted(sheet['rows'], 'rows')} of {sheet['table']} from {sheet['source']}.")
         )
+        skipped = [f"{each['row']} ({each['name'] or 'no name'})" for each in sheet["rows_skipped"]]
+        sheet = {**sheet, "rows_skipped": skipped}
         for key, label in (
             ("columns_inherited", "Columns inherited"),
             ("columns_ignored", "Columns ignored"),

@@ -1,6 +1,6 @@
 """What `compare` prints."""
 
-from statistics import median
+import re
 
 from simkit.render import run_page, words
 from simkit.render.check_page import changes_table
@@ -15,9 +15,21 @@ def is_headline(row: Summary) -> bool:
     return bool(row["metric"] in ("length", "won") or row["metric"].endswith(".win_rate"))
 
 
+def distinct(summary: Summary) -> list[Summary]:
+    """Without the figures that only repeat another."""
+    sides = (summary["baseline"], summary["variant"])
+    all_won = not any(side["outcomes"]["no_winner"] or side["outcomes"]["truncated"] for side in sides)
+    return [
+        row
+        for row in summary["differences"]
+        if not (all_won and re.fullmatch(r"(seat\d|role\.\w+)\.share", row["metric"]))
+        and not (len(sides[0]["policies"]) == 1 and row["metric"].startswith("policy."))
+    ]
+
+
 def finding(summary: Summary) -> str:
-    labels = [row["label"] for row in summary["differences"]]
-    moved = [row for row in summary["differences"] if row["label"] == "moved"]
+    labels = [row["label"] for row in distinct(summary)]
+    moved = [row for row in distinct(summary) if row["label"] == "moved"]
     open_ = f", and {labels.count('undecided')} undecided" * ("undecided" in labels)
     if not moved:
         return f"No figure clearly moved: {labels.count('negligible')} negligible{open_}"
@@ -35,7 +47,7 @@ def _cells(row: Summary) -> list[str]:
 
 
 def compare_page(summary: Summary) -> Page:
-    before, after, rows = summary["baseline"], summary["variant"], summary["differences"]
+    before, after, rows = summary["baseline"], summary["variant"], distinct(summary)
     changes, size = summary["changes"], counted(before["blocks"], "deals")
     table = [counted(before["players"], "players"), words.lineup(before), *words.changes(before)]
     page: Page = [
@@ -45,6 +57,7 @@ def compare_page(summary: Summary) -> Page:
         ),
         Line(f"Baseline: {', '.join(table)}"),
         *words.stand_in_warning(summary),
+        *words.file_notes(after),
         *run_page.partial_warning(summary),
         Line(),
         changes_table(changes[:MAX_CHANGES_SHOWN])
@@ -62,7 +75,7 @@ def compare_page(summary: Summary) -> Page:
         )
     )
     page += [
-        Line(f"--json and --out have all {len(rows)} figures.", "quiet"),
+        Line("--json and --out have every figure.", "quiet"),
         Line(),
         Line(f"{finding(summary)}.", "strong"),
     ]
@@ -70,17 +83,13 @@ def compare_page(summary: Summary) -> Page:
     margin = f"{points:g} points for a rate, and {points / 50:g} standard deviations otherwise"
     page.append(Line(f"To have moved, a figure must clearly differ by more than {margin}."))
     for name, side in (("Baseline", before), ("Variant", after)):
-        page.append(Line(f"{name}: {side['verdict']}. {side['verdict_reason']}"))
+        page += [Line(f"{name}, {on}: {word}. {reason}") for on, word, reason in words.verdicts(side)]
         if cut := side["outcomes"]["truncated"]:
             page.append(
                 Line(f"{percent(cut)} of its games were cut off, and count as far as they got.", "unsure")
             )
     page += [*run_page.requirements(summary["requirements"]), Line()]
-    if saved := [row["variance_saved"] for row in shown if row["variance_saved"] is not None]:
-        page.append(
-            Line(
-                f"Playing the same deals removed {max(0, median(saved)):.0%} of the variance (median).",
-                "quiet",
-            )
-        )
+    if saved := [max(0, row["variance_saved"]) for row in shown if row["variance_saved"] is not None]:
+        part = " to ".join(dict.fromkeys(f"{end:.0%}" for end in (min(saved), max(saved))))
+        page.append(Line(f"Playing the same deals removed {part} of these figures' variance.", "quiet"))
     return [*page, *run_page.footer(summary)]

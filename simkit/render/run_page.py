@@ -44,7 +44,7 @@ def _heading(summary: Summary) -> Page:
     ]
     if words.changes(summary):
         page.append(Line(f"Settings: {', '.join(words.changes(summary))}"))
-    page += words.stand_in_warning(summary)
+    page += [*words.stand_in_warning(summary), *words.file_notes(summary)]
     return [*page, *partial_warning(summary)]
 
 

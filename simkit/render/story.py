@@ -86,7 +86,7 @@ def replay_page(summary: Summary) -> Page:
     page: Page = [Line(f"{title}, {counted(summary['players'], 'players')}", "strong")]
     if words.changes(summary):
         page.append(Line(f"Settings: {', '.join(words.changes(summary))}"))
-    page += words.stand_in_warning(summary)
+    page += [*words.stand_in_warning(summary), *words.file_notes(summary)]
     lines, unit = [], summary["unit"].removesuffix("s").capitalize()
     width = max(len("Set-up"), len(f"{unit} {summary['length']}")) + 2
     for turn, steps in groupby(

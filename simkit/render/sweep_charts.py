@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from simkit.errors import InputError
@@ -47,14 +48,20 @@ def draw(summary: Summary, metric: str, ax: Axes | None, figure: Any, title: boo
     axes = (
         [ax]
         if ax is not None
-        else _grid_of(figure or figures.new_figure(), min(len(panels), MAX_PANELS), figure is not None)
+        else _grid_of(
+            figure or figures.new_figure(),
+            min(len(panels), MAX_PANELS),
+            figure is not None,
+            metric != "seats" or "players" not in others,
+        )
     )
     is_rate = bool(cells) and _points(cells[0], metric)[0]["is_rate"]
     heights = [_height(cell, metric) for cell in cells] or [0.0]
+    lowest = 0 if metric == "seats" else min(heights)
     for each, panel in zip(axes, panels, strict=False):
         mine = [cell for cell in cells if all(cell["settings"][key] == value for key, value in panel.items())]
         if is_map and across:
-            image = _heat_map(each, mine, metric, vary, along, across, (min(heights), max(heights)))
+            image = _heat_map(each, mine, metric, vary, along, across, (lowest, max(heights)))
         else:
             _lines(each, mine, metric, vary[along], along, across, is_rate)
         each.set_xlabel(harmless(along), parse_math=False)
@@ -68,11 +75,11 @@ def draw(summary: Summary, metric: str, ax: Axes | None, figure: Any, title: boo
         else harmless(metric)
     )
     if is_map:
-        label = "Best seat's win rate less the worst's" if metric == "seats" else label
+        label = "Best seat less the worst (hatched: undecided)" if metric == "seats" else label
         bar = axes[0].figure.colorbar(image, ax=axes, format=PercentFormatter(1) if is_rate else None)
         bar.set_label(label, parse_math=False)
     else:
-        for each in axes[:: min(3, len(axes))]:
+        for each in axes[:: _columns_for(len(axes))]:
             each.set_ylabel(
                 textwrap.fill(f"{'Games won' if metric == 'seats' else label}, 95% bands", 34),
                 parse_math=False,
@@ -92,11 +99,16 @@ def draw(summary: Summary, metric: str, ax: Axes | None, figure: Any, title: boo
     return axes
 
 
-def _grid_of(figure: Any, count: int, is_ours: bool) -> list[Any]:
-    columns, rows = min(3, count), -(-count // 3)
+def _columns_for(panels: int) -> int:
+    return 2 if panels == 4 else min(3, panels)
+
+
+def _grid_of(figure: Any, count: int, is_ours: bool, shares_scale: bool) -> list[Any]:
+    columns = _columns_for(count)
+    rows = -(-count // columns)
     if is_ours and count > 1:
         figure.set_size_inches(9, 2 + 2.5 * rows)
-    axes = list(figure.subplots(rows, columns, sharey=True, squeeze=False).flat)
+    axes = list(figure.subplots(rows, columns, sharey=shares_scale, squeeze=False).flat)
     for spare in axes[count:]:
         spare.remove()
     return axes[:count]
@@ -175,7 +187,7 @@ def _one_legend(axes: list[Any]) -> None:
         label: handle for ax in axes for handle, label in zip(*ax.get_legend_handles_labels(), strict=True)
     }
     if len(entries) > 1:
-        last = axes[min(3, len(axes)) - 1]
+        last = axes[_columns_for(len(axes)) - 1]
         labels = sorted(entries, key=lambda label: label == "Fair share")
         legend = last.legend(
             [entries[each] for each in labels],
@@ -201,6 +213,10 @@ def _heat_map(
     for cell in cells:
         row, column = (vary[key].index(cell["settings"][key]) for key in (across, along))
         grid[row, column] = _height(cell, metric)
+        if metric == "seats" and cell["result"]["verdict"] == "undecided":
+            ax.add_patch(
+                Rectangle((column - 0.5, row - 0.5), 1, 1, fill=False, hatch="///", color="white", lw=0)
+            )
     for axis, key in ((ax.xaxis, along), (ax.yaxis, across)):
         _name_ticks(axis, vary[key], range(len(vary[key])))
     ax.set_ylabel(harmless(across), parse_math=False)

@@ -23,6 +23,15 @@ def in_common(summary: Summary) -> list[str]:
     return [*shared, f"{size} games in each of {counted(len(runs), 'cells')}", f"seed {runs[0]['seed']}"]
 
 
+def judged(cell: Summary) -> dict[str, str]:
+    return {on: word for on, word, _ in words.verdicts(cell["result"])}
+
+
+def _count_of(cells: list[Summary], topic: str) -> str:
+    counts = Counter(judged(cell)[topic] for cell in cells).most_common()
+    return f"Verdicts on the {topic}: {', '.join(f'{count:,} {word}' for word, count in counts)}."
+
+
 def _figure(found: Summary | None) -> str:
     if found is None:
         return "-"
@@ -44,25 +53,29 @@ def sweep_page(summary: Summary) -> Page:
             for each in cell["metrics"]
         )
     )
-    rows = []
+    rows, topics = [], list(judged(cells[0]))
     for cell in cells[:MAX_CELLS_SHOWN]:
         found = {each["metric"]: each for each in cell["metrics"]}
         figures = (_figure(found.get(name)) for name in names)
-        rows.append([*map(written, cell["settings"].values()), *figures, cell["result"]["verdict"]])
-    headings = [*summary["vary"], *(f">{name.removesuffix('.win_rate')}" for name in names), "Verdict"]
-    verdicts = Counter(cell["result"]["verdict"] for cell in cells)
+        rows.append([*map(written, cell["settings"].values()), *figures, *judged(cell).values()])
+    headings = [
+        *summary["vary"],
+        *(f">{name.removesuffix('.win_rate').removeprefix('role.')}" for name in names),
+        *map(str.capitalize, topics),
+    ]
     page: Page = [
         Line(f"{cells[0]['result']['title']}: a sweep of {words.listed(list(summary['vary']))}", "strong"),
         Line(f"Play: {'; '.join(in_common(summary))}"),
         *words.stand_in_warning(summary),
+        *words.file_notes(
+            {"file_notes": dict.fromkeys(note for cell in cells for note in cell["result"]["file_notes"])}
+        ),
         *run_page.partial_warning(summary),
         Line(),
         Table(headings, rows),
         *[Line(f"--json and --out have all {len(cells):,} cells.", "quiet")] * (len(cells) > MAX_CELLS_SHOWN),
         Line(),
-        Line(
-            f"Verdicts: {', '.join(f'{count:,} {word}' for word, count in verdicts.most_common())}.", "strong"
-        ),
+        *(Line(_count_of(cells, topic), "strong") for topic in topics),
         Line(
             "Each 95% interval and verdict holds for its own cell, so confirm the best with another --seed."
         ),

@@ -76,6 +76,19 @@ def fair_win_rate(summary: Summary) -> float:
     return float(sum(each["win_rate"] * each["seats"] for each in summary["policies"]) / summary["players"])
 
 
+def verdicts(summary: Summary) -> list[tuple[str, str, str]]:
+    """Each of a run's verdicts: what it is on, the word, and the reason."""
+    main = {"competitive": "seats", "teams": "teams", "cooperative": "difficulty"}[summary["kind"]]
+    found = [(main, summary["verdict"], summary["verdict_reason"])]
+    if main == "seats" and "roles" in summary:
+        found.append(("roles", summary["role_verdict"], summary["role_verdict_reason"]))
+    return found
+
+
+def file_notes(summary: Summary) -> Page:
+    return [Line(f"Note: {note}", "unsure") for note in summary["file_notes"]]
+
+
 def replay_command(summary: Summary, index: int) -> str:
     policies = list(summary["lineup"])
     while len(policies) > 1 and policies[-1] == policies[-2]:

@@ -34,10 +34,13 @@ class Folder:
         self._manifest = self._private / _MANIFEST
 
     def holds_complete_result(self) -> bool:
+        return bool(self._saved("complete"))
+
+    def _saved(self, key: str) -> object:
         try:
-            return bool(json.loads((self.path / SUMMARY).read_bytes())["complete"])
+            return json.loads((self.path / SUMMARY).read_bytes())[key]
         except (OSError, ValueError, KeyError, TypeError):
-            return False
+            return None
 
     def publish(self) -> None:
         names = {path.name: _digest(path) for path in sorted(self.staging.iterdir())}
@@ -64,9 +67,11 @@ class Folder:
             file.replace(self.path / file.name)
         self._ready.rmdir()
 
-    def _prepare(self, names: Collection[str]) -> None:
+    def _prepare(self, names: Collection[str], command: str) -> None:
         if self._ready.exists():
             self._move_in()
+        if (other := self._saved("command")) not in (None, command):
+            raise InputError(f"--out {self.path} holds the result of `simkit {other}`. Use another folder.")
         ours = self._published()
         for name in (*names, *ours):
             file = self.path / name
@@ -78,7 +83,7 @@ class Folder:
 
 
 @contextmanager
-def open_folder(path: Path, names: Collection[str]) -> Iterator[Folder]:
+def open_folder(path: Path, names: Collection[str], command: str = "run") -> Iterator[Folder]:
     """Claim a folder for files of these names, or refuse at once if they could not be saved."""
     folder = Folder(path)
     lock = FileLock(folder._private / "lock", timeout=0)
@@ -90,7 +95,7 @@ def open_folder(path: Path, names: Collection[str]) -> Iterator[Folder]:
             # The private folder may be writable when its parent no longer is.
             TemporaryFile(dir=path).close()
             lock.acquire()
-            folder._prepare(names)
+            folder._prepare(names, command)
         except Timeout:
             raise InputError(f"--out {path} is in use by another run") from None
         except (OSError, ValueError) as error:

@@ -54,6 +54,18 @@ class _Side:
         return sum(terms, Fraction())
 
     @property
+    def spread(self) -> float:
+        """The standard deviation of one game.
+
+        Where a block has several games, only that of their mean is tallied. It is never the larger, so no
+        change is wrongly called negligible. A rate's follows from its value.
+        """
+        if self.column.kind == "rate" and self.tally.seatings > 1:
+            rate = self.x / (self.y * self.column.scale)
+            return sqrt(rate * (1 - rate))
+        return sqrt(self.variance * self.tally.blocks)
+
+    @property
     def size(self) -> float:
         """The blocks, counted for less when their denominators differ."""
         return self.y**2 / self.own_product(self.column.over, self.column.over)
@@ -113,7 +125,7 @@ def difference(tally: Tally, mine: Column, theirs: Column, is_exact: bool) -> Di
         float(after - before),
         sqrt(apart - 2 * covariance),
         min(one.size, other.size),
-        sqrt(one.variance * one.tally.games) or sqrt(other.variance * other.tally.games),
+        one.spread or other.spread,
         float(2 * covariance / apart) if apart else None,
         is_exact,
     )

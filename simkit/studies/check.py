@@ -65,7 +65,7 @@ def _sheets(reading: Reading) -> list[dict[str, Any]]:
             "rows": len(sheet.rows),
             "columns_inherited": sheet.inherited,
             "columns_ignored": sheet.ignored,
-            "rows_skipped": sheet.skipped,
+            "rows_skipped": [{"row": row, "name": name} for row, name in sheet.skipped.items()],
         }
         for sheet in reading.sheets
     ]

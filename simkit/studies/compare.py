@@ -91,7 +91,7 @@ def compare(
     stops = (max(playing.read_blocks(games, match) for match in (baseline, variant)),)
     path = saving.read_out(out)
     plan = playing.make_plan([Task(baseline, stops, variant)], threads, cluster, uncompiled)
-    with saving.working_in(path, saving.names_of(["differences", "changes"], ["differences"])) as (
+    with saving.working_in(path, "compare", saving.names_of(["differences", "changes"], ["differences"])) as (
         ctrl_c,
         folder,
     ):

@@ -135,7 +135,7 @@ def _run(
     path: Path,
     expected: Any,
 ) -> ExperimentResult:
-    with open_folder(path, [SUMMARY, REPORT, MANIFEST]) as folder:
+    with open_folder(path, [SUMMARY, REPORT, MANIFEST], "experiment") as folder:
         results: dict[str, Result] = {}
         for step, call, row in zip(steps, calls, summary["steps"], strict=True):
             announce(f"Step {len(results) + 1} of {len(steps)}: {step.name}")

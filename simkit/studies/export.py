@@ -10,6 +10,7 @@ from simkit.errors import InputError
 from simkit.inputs.files.layers import FORMAT
 from simkit.inputs.matches import Paths, Settings, read_game, read_rules
 from simkit.inputs.paths import path_of
+from simkit.inputs.values import several
 from simkit.kit import Game
 from simkit.render import rule_files, words
 from simkit.render.page import Line, Page
@@ -51,6 +52,8 @@ def export(
         "out": str(path),
         "files": list(map(str, files)),
     }
+    plugins = "".join(f" --plugin {words.quoted(each)}" for each in several(plugin, "plugin"))
+    summary["next"] = [f"simkit check {found.name}{plugins} --rules {words.quoted(str(path))}"]
     return Result(summary, {}, _page)
 
 
@@ -84,7 +87,7 @@ def _page(summary: Summary) -> Page:
     return [
         Line(f"Wrote {words.listed(summary['files'])}.", verbatim=True),
         Line(
-            f"Edit it, then: simkit check {summary['game']} --rules {words.quoted(summary['out'])}",
+            f"Edit it, then: {summary['next'][0]}",
             verbatim=True,
         ),
         *words.stand_in_warning(summary),

@@ -74,6 +74,7 @@ def match_summary(match: Match) -> Summary:
         "settings_given": dict(ruleset.given),
         "tables_given": {name: ruleset.rows(name) for name, _ in ruleset.tables},
         "files": [{"flag": flag, "path": path} for flag, path in match.files],
+        "file_notes": list(match.file_notes),
         "kind": game.kind,
         "cast": [match.role_names[role] for role in match.cast] if match.chosen_roles else None,
         "score_unit": game.score_unit,

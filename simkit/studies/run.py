@@ -57,7 +57,7 @@ def run(
     def is_enough(tally: Tally) -> bool:
         return tally.blocks in stops and stopping.is_precise(tally, columns, question.precision or 0)
 
-    with saving.working_in(path, file_names(keep_games, match.game)) as (ctrl_c, folder):
+    with saving.working_in(path, "run", file_names(keep_games, match.game)) as (ctrl_c, folder):
         with saving.keeping_rows(folder, plan, keep_games) as keep:
             played = playing.play(plan, ctrl_c, folder, is_enough=is_enough, keep=keep)
         if played.tallies[0] is None:

@@ -54,9 +54,11 @@ def names_of(tables: Sequence[str], figures: Sequence[str], keep_games: bool = F
 
 
 @contextmanager
-def working_in(path: Path | None, names: Sequence[str]) -> Iterator[tuple[CtrlC, Folder | None]]:
+def working_in(
+    path: Path | None, command: str, names: Sequence[str]
+) -> Iterator[tuple[CtrlC, Folder | None]]:
     with CtrlC() as ctrl_c, ExitStack() as stack:
-        yield ctrl_c, stack.enter_context(open_folder(path, names)) if path else None
+        yield ctrl_c, stack.enter_context(open_folder(path, names, command)) if path else None
 
 
 @contextmanager
@@ -77,9 +79,8 @@ def keeping_rows(
 def save(result: Saveable, folder: Folder, ctrl_c: CtrlC) -> None:
     """After Ctrl-C there are no figures, which are slow. A partial result never replaces a complete one."""
     if not result.complete and folder.holds_complete_result():
-        with open_folder(
-            folder.path / "partial", names_of(list(result._tables), [], keep_games=True)
-        ) as aside:
+        names = names_of(list(result._tables), [], keep_games=True)
+        with open_folder(folder.path / "partial", names, result._summary["command"]) as aside:
             for staged in folder.staging.iterdir():
                 staged.replace(aside.staging / staged.name)
             return save(result, aside, ctrl_c)

@@ -36,7 +36,7 @@ class SweepResult(saving.Saveable):
                 "cell": number,
                 **cell["settings"],
                 **found,
-                "verdict": cell["result"]["verdict"],
+                **{key: cell["result"][key] for key in ("verdict", "role_verdict") if key in cell["result"]},
                 "games": cell["result"]["games"],
             }
             for number, cell in enumerate(summary["cells"])
@@ -112,7 +112,7 @@ def sweep(
     metrics = _read_metrics(metric, tasks)
     path = saving.read_out(out, keep_games)
     plan = playing.make_plan(tasks, threads, cluster, uncompiled)
-    with saving.working_in(path, saving.names_of(["cells"], _file_stems(metrics), keep_games)) as (
+    with saving.working_in(path, "sweep", saving.names_of(["cells"], _file_stems(metrics), keep_games)) as (
         ctrl_c,
         folder,
     ):

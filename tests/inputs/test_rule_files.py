@@ -261,10 +261,22 @@ def test_check_says_what_was_read_and_what_changed(tmp_path):
     assert (sheet["columns_inherited"], sheet["columns_ignored"], sheet["rows_skipped"]) == (
         HEADER[2:],
         ["art"],
-        [3],
+        [{"row": 3, "name": "Total"}],
     )
     assert [changes[key]["after"] for key in ("hand_limit", "townsfolk.Berserker.copies")] == [7, 30]
     assert (changes["townsfolk.Sage"]["change"], len(changes)) == ("removed", 27)
+
+
+def test_a_run_says_what_it_left_unread(tmp_path):
+    book = openpyxl.load_workbook(
+        path := saved(tmp_path, [["name", "Power"], ["Berserker", 9], ["Sum", 9]], "a.xlsx")
+    )
+    book.create_sheet("Setup")
+    book.save(path)
+    notes = " ".join(
+        read_match("raiders", rules=path, players=2, settings="townsfolk.Berserker.copies=20").file_notes
+    )
+    assert [words in notes for words in ("name: Setup", "ignored: Power", "totals: Sum")] == [True] * 3
 
 
 def test_a_new_card_just_works_and_the_policies_value_it(tmp_path):

@@ -129,6 +129,13 @@ def test_load_refuses_what_it_cannot_open(tmp_path, text, message):
         simkit.load(tmp_path)
 
 
+def test_one_commands_result_is_not_replaced_by_anothers():
+    swept = simkit.sweep(GAME, vary="jewels=30", games=40, out="out")
+    with pytest.raises(simkit.InputError, match="holds the result of `simkit sweep`"):
+        simkit.run(GAME, games=40, out="out")
+    assert simkit.load("out").to_dict() == swept.to_dict()
+
+
 EXPERIMENT = """
 title = "A <b>test</b>"
 [defaults]

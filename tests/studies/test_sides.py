@@ -5,7 +5,7 @@ import pytest
 
 import simkit
 from tests.helpers import near_rate
-from tests.side_toys import FACTIONS, HUNT, PENNIES, QUEST
+from tests.side_toys import FACTIONS, HUNT, PENNIES, QUEST, redraw_the_secret
 
 GAMES = 480_000
 
@@ -40,6 +40,21 @@ def test_with_more_roles_than_players_every_match_up_is_played(tmp_path):
     rows = pd.read_parquet(tmp_path / "games.parquet").groupby("role", observed=True)["win_share"].mean()
     assert rows.tolist() == pytest.approx(result.roles["win_rate"].tolist())
     assert {"roles.png", "roles.csv", "matchups.csv"} <= {path.name for path in tmp_path.iterdir()}
+
+
+def test_compare_and_sweep_give_the_verdict_on_the_roles_too():
+    swept = simkit.sweep(FACTIONS, vary="role_odds.imp=1,3", games=GAMES)
+    assert swept.cells.groupby("cell")["role_verdict"].first().tolist() == ["balanced", "imbalanced"]
+    assert "Verdicts on the roles: 1 balanced, 1 imbalanced" in str(swept)
+    compared = simkit.compare(FACTIONS, change="role_odds.imp=3", games=GAMES)
+    assert "Variant, roles: imbalanced" in str(compared)
+    # Its games come in blocks of 24 that share their luck, which must not inflate the spread of one game.
+    assert compared.differences.set_index("metric")["sd"]["seat1.win_rate"] == pytest.approx(0.433, abs=0.01)
+
+
+def test_a_sealed_choice_that_is_not_redrawn_is_caught():
+    with pytest.raises(simkit.RunError, match="never changes the hidden field picks"):
+        run(replace(PENNIES, resample=redraw_the_secret))
 
 
 def test_roles_that_keep_their_seats_get_no_verdict():

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from simkit import __version__
 from simkit.engine import cache
 from simkit.engine.build import Build, Mode
 from simkit.engine.builtin_policies import contender_of
@@ -35,7 +36,7 @@ def take_a_first_look(match: Match, added: Sequence[str] | None) -> None:
 
 
 def _once(key: object, check: Callable[[], None]) -> None:
-    with cache.locked_folder(digest(key)) as folder:
+    with cache.locked_folder(digest([__version__, key])) as folder:
         if not (folder / "passed").exists():
             check()
             (folder / "passed").touch()

@@ -1,5 +1,6 @@
 """Checks on hidden information: `resample` redraws it, and no policy uses it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -14,6 +15,8 @@ from simkit.kit import Array, Moves, Record, Stream, copy
 from simkit.kit.memory import duplicate, plain
 from simkit.kit.records import hides
 
+_LEAST = 80  # positions
+_EVIDENCE = 10  # unusual values that a short suite must see stay as they were
 Parts = dict[tuple[str, tuple[int, ...]], Any]  # by field name and the indexes on the way to it
 
 
@@ -73,14 +76,18 @@ class _Probe:
         except Exception as error:
             raise self.workspace.failure(error) from error
 
-    def positions(self, games: int, most: int = 40) -> Iterator[None]:
+    def positions(self, games: int, most: int = 40, least: int = 0) -> Iterator[None]:
         """Leaves `state` at one decision after another, ever further apart to cover long games."""
         workspace, table = self.workspace, self.workspace.table
-        for number in range(games):
+        seen = 0
+        for number in range(max(games, least)):
+            if number >= games and seen >= least:  # short games need more of them
+                return
             self.call(batch.begin, *workspace.records, number, 0)
             for visit in range(most):
                 if self.state.over or self.state.turn > table.max_turns:
                     break
+                seen += 1
                 yield
                 table.max_decisions = 1 + visit * (1 + number % 3) // 4
                 self.call(play_out, *workspace.records[:4], returns=int)
@@ -97,16 +104,14 @@ class _Probe:
 
 
 def resamples_what_is_hidden(suite: Suite) -> Iterator[str]:
-    held: dict[
-        tuple[str, tuple[int, ...]], set[str]
-    ] = {}  # the values that each hidden field was seen to take
+    held: dict[tuple[str, tuple[int, ...]], Counter[str]] = {}  # the values that each hidden field took
     varied = set()
     for contender, games in suite.contenders(NOISE):
         if contender.label not in ("default", "random"):
             continue
         for players in dict.fromkeys((suite.player_counts[0], suite.player_counts[-1])):
             probe = _Probe(suite.workspace(suite.match(contender, players)))
-            for key, _ in enumerate(probe.positions(max(2, games // 40))):
+            for key, _ in enumerate(probe.positions(max(2, games // 40), least=_LEAST)):
                 state, before = probe.state, bytes(probe.state._memory)
                 moves = sorted(probe.moves(state))
                 if before != bytes(state._memory):
@@ -123,10 +128,11 @@ def resamples_what_is_hidden(suite: Suite) -> Iterator[str]:
                         yield f"what resample() puts in {name} depends on what was hidden before"
                     varied |= {part for part, value in unseen.items() if unseen_after.get(part) != value}
                     for part, value in unseen.items():
-                        held.setdefault(part, set()).add(repr(value))
-    # A short suite sees too few positions to be sure that any one field never varies.
+                        held.setdefault(part, Counter())[repr(value)] += 1
     for (name, indexes), values in held.items():
-        if len(values) > 1 and (name, indexes) not in varied and not (suite.is_short and varied):
+        unusual = values.total() - max(values.values())
+        is_sure = not suite.is_short or (unusual >= _EVIDENCE and name not in dict(varied))
+        if unusual and (name, indexes) not in varied and is_sure:
             yield f"resample() never changes the hidden field {name}{list(indexes) or ''}"
 
 
@@ -137,7 +143,7 @@ def policies_only_look(suite: Suite) -> Iterator[str]:
             continue
         ask = policy_code(contender.policy, suite.builds[Mode.CHECKED]).call
         probe = _Probe(suite.workspace(suite.match(contender, suite.player_counts[-1])))
-        for key, _ in enumerate(probe.positions(max(1, games // 20))):
+        for key, _ in enumerate(probe.positions(max(1, games // 20), least=_LEAST * (games == suite.games))):
             state, moves = probe.state, probe.moves(probe.state)
             if len(moves) < 2:
                 continue

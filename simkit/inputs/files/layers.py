@@ -26,6 +26,17 @@ class Reading:
     ignored: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
 
+    def notes(self) -> list[str]:
+        """What may have been left out by mistake. Every command repeats these, not only `check`."""
+        notes = [f"not read, as no table has that name: {', '.join(self.ignored)}."] * bool(self.ignored)
+        for sheet in self.sheets:
+            if sheet.ignored and sheet.inherited:
+                ignored, inherited = ", ".join(sheet.ignored), ", ".join(sheet.inherited)
+                notes.append(f"{sheet.source}: columns ignored: {ignored}; inherited: {inherited}.")
+            if names := [name for name in sheet.skipped.values() if name]:
+                notes.append(f"{sheet.source}: skipped as headings, notes or totals: {', '.join(names[:5])}.")
+        return notes
+
     def where(self, table: str, row: str, column: str = "name") -> str:
         places = (sheet.places for sheet in reversed(self.sheets) if sheet.table == table)
         return next(

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import TypeAlias
 
 from simkit.errors import InputError
@@ -26,7 +27,7 @@ class Sheet:
     rows: list[Row] = field(default_factory=list)
     inherited: list[str] = field(default_factory=list)  # columns
     ignored: list[str] = field(default_factory=list)
-    skipped: list[int] = field(default_factory=list)  # rows, as the file numbers them
+    skipped: dict[int, str] = field(default_factory=dict)  # each row's number in the file, and its name
     faults: list[str] = field(default_factory=list)
     # By row and column: where a cell is, and for an effect, the other way to read its line breaks.
     places: dict[tuple[str, str], str] = field(default_factory=dict)
@@ -55,7 +56,7 @@ def read_sheet(grid: Grid, table: Table, known: list[Row]) -> Sheet:
             continue
         where, name = grid.where(number, header.places["name"]), normal(tidy(cells["name"]))
         if name not in earlier and _is_no_card(grid, number, cells, headings, sheet.rows):
-            sheet.skipped.append(number + 1)
+            sheet.skipped[number + 1] = tidy(cells["name"])[:40]
         elif not name:
             sheet.faults.append(f"{where}: this row has values but no name")
         elif name in seen:
@@ -66,7 +67,7 @@ def read_sheet(grid: Grid, table: Table, known: list[Row]) -> Sheet:
         else:
             seen[name] = number + 1
             sheet.rows.append(_read_row(grid, number, header, table, earlier, sheet))
-    _fill_new_rows(sheet, table)
+    _fill_new_rows(sheet, table, known)
     if not sheet.rows and not sheet.faults:
         sheet.faults.append(f"{grid.label} has a header but no rows")
     return sheet
@@ -113,13 +114,20 @@ def _read_row(
     return row
 
 
-def _fill_new_rows(sheet: Sheet, table: Table) -> None:
+def _with_hint(name: str, known: list[Row]) -> str:
+    near = get_close_matches(name, [str(row["name"]) for row in known], n=1, cutoff=0.75)
+    return f"{name!r} (did you mean {near[0]!r}?)" if near else repr(name)
+
+
+def _fill_new_rows(sheet: Sheet, table: Table, known: list[Row]) -> None:
     """A row that is new has nothing to inherit."""
     for column in sheet.inherited:
         new = [row for row in sheet.rows if column not in row]
         knob = table.knobs.get(column)
         if new and column != "copies" and column not in table.optional:
-            names = ", ".join(repr(row["name"]) for row in new[:5]) + ", ..." * (len(new) > 5)
+            names = ", ".join(_with_hint(str(row["name"]), known) for row in new[:5]) + ", ..." * (
+                len(new) > 5
+            )
             sheet.faults.append(
                 f"{sheet.source} needs the column {column!r}, which new rows cannot inherit: {names}"
             )
