@@ -180,11 +180,12 @@ def _metrics(summary: Summary) -> Page:
 
 def _verdict(summary: Summary) -> Page:
     partial = "" if summary["complete"] else " (partial)"
+    topic = " on the seats" * (len(words.verdicts(summary)) > 1)
     if len(summary["policies"]) > 1 and summary["kind"] != "cooperative":
         page: Page = [Line(f"No verdict on the seats. {summary['verdict_reason']}")]
     else:
         page = [
-            Line(f"Verdict{partial}: {summary['verdict']}", _TONES[summary["verdict"]]),
+            Line(f"Verdict{topic}{partial}: {summary['verdict']}", _TONES[summary["verdict"]]),
             Line(summary["verdict_reason"]),
         ]
     if summary["kind"] == "competitive" and "roles" in summary and len(summary["policies"]) == 1:

@@ -141,6 +141,14 @@ def test_a_copy_plays_the_same_games():
     assert len({result.to_dict()["digest"] for result in results}) == 1
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["raiders", "survival"])
+def test_a_copy_of_a_large_game_passes_the_first_checks(game):
+    simkit.new("my-copy", from_game=game)
+    copied = simkit.replay("my-copy", plugin="my_copy", uncompiled=True)
+    assert copied.steps.equals(simkit.replay(game).steps)
+
+
 def test_new_replaces_nothing_and_takes_no_odd_name():
     template()
     for name, message in (("mine", "exists"), ("pig", "is taken"), ("../up", "NAME must be")):

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from simkit import __version__
 from simkit.engine import cache
 from simkit.engine.build import Build, Mode
 from simkit.engine.builtin_policies import contender_of
@@ -17,6 +16,7 @@ from simkit.engine.task import Task
 from simkit.engine.workspace import Workspace
 from simkit.errors import RunError
 
+VERSION = 1  # raise it when the checks grow stricter, so that what passed before is tried again
 GAMES = 3
 DECISIONS = 300
 
@@ -36,7 +36,7 @@ def take_a_first_look(match: Match, added: Sequence[str] | None) -> None:
 
 
 def _once(key: object, check: Callable[[], None]) -> None:
-    with cache.locked_folder(digest([__version__, key])) as folder:
+    with cache.locked_folder(digest([VERSION, key])) as folder:
         if not (folder / "passed").exists():
             check()
             (folder / "passed").touch()
@@ -66,14 +66,9 @@ def _play(match: Match, build: Build) -> None:
 
 
 def _look_for_peeking(match: Match, policies: list[str], is_own_game: bool) -> None:
-    suite = Suite(
-        match.game,
-        80,
-        base=match.ruleset,
-        only=[*policies, "random"],
-        player_counts=[match.players],
-        is_short=True,
-    )
-    for check in ("resample", "no-peeking")[not is_own_game :]:
+    for check, only in (("resample", ["random"]), ("no-peeking", policies))[not is_own_game :]:
+        suite = Suite(
+            match.game, 80, base=match.ruleset, only=only, player_counts=[match.players], is_short=True
+        )
         if found := faults(suite, check):
             raise RunError(f"{match.game.name} fails the check {check!r}: {'; '.join(found)}")

@@ -131,9 +131,11 @@ def resamples_what_is_hidden(suite: Suite) -> Iterator[str]:
                         held.setdefault(part, Counter())[repr(value)] += 1
     for (name, indexes), values in held.items():
         unusual = values.total() - max(values.values())
-        is_sure = not suite.is_short or (unusual >= _EVIDENCE and name not in dict(varied))
-        if unusual and (name, indexes) not in varied and is_sure:
-            yield f"resample() never changes the hidden field {name}{list(indexes) or ''}"
+        # A face-down pile often follows from what is on show, so that it can only rarely be varied.
+        is_clear = unusual >= _EVIDENCE and (not varied or (bool(indexes) and name not in dict(varied)))
+        if unusual and (name, indexes) not in varied and (is_clear or not suite.is_short):
+            advice = "redraw it, or if every seat can work it out, do not hide it"
+            yield f"resample() never changes the hidden field {name}{list(indexes) or ''}: {advice}"
 
 
 def policies_only_look(suite: Suite) -> Iterator[str]:
