@@ -142,7 +142,7 @@ def test_an_illegal_move_names_the_policy_and_the_game():
     ):
         simkit.run(game, policy=["random", "saver"], seed=4)
     with pytest.raises(simkit.RunError, match="that 'search:rollout=saver' plays games out with"):
-        simkit.run(game, policy="search:rollout=saver")
+        workspace(game, policy="search:rollout=saver").play(0, 1)  # run() would catch it sooner
 
 
 def test_a_policy_that_cannot_compile_is_a_run_error_and_spares_the_others():

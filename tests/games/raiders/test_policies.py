@@ -5,7 +5,7 @@ from simkit.games.raiders import GAME, Action, Building, Step
 from simkit.kit import item_of, kind_of, move_of
 from tests.games.raiders.table import GREY, WHITE, Table
 
-STYLES = {"raider": "raids", "offerer": "offerings", "armourer": "armour", "valkyrie": "valkyries"}
+STYLES = {"raider": "raids", "offerer": "offerings", "armourer": "armour"}
 
 
 def metrics(policy, games=2000, **more):
@@ -28,6 +28,11 @@ def test_each_style_scores_more_its_own_way(style):
         return points[f"points.{STYLES[style]}"] / points.sum()
 
     assert share(style) > share("default") + 0.01
+
+
+def test_a_table_of_valkyrie_players_empties_the_board_of_them_first():
+    # Any table takes nearly all of them in the end, so its points show little.
+    assert metrics("valkyrie")["end.valkyries"] > metrics("default")["end.valkyries"] + 0.2
 
 
 def test_under_noisy_play_every_building_settlement_offering_and_card_is_used():
