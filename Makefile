@@ -26,7 +26,8 @@ bench: $(VENV)/with-bench
 	$(BIN)/python -m benchmarks $(ONLY)
 
 experiments: $(VENV)/installed
-	for file in experiments/*.toml; do $(BIN)/simkit experiment $$file || exit; done
+	for file in experiments/*.toml; do \
+		$(BIN)/simkit experiment $$file --out results/experiments/$$(basename $$file .toml) || exit; done
 
 clean:
 	rm -rf $(VENV) .*_cache .hypothesis
