@@ -1,5 +1,6 @@
 """A task: a match to play up to some number of blocks, alone or beside a variant on the same deals."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -24,6 +25,9 @@ class Task:
     @property
     def matches(self) -> tuple[Match, ...]:
         return (self.match,) if self.variant is None else (self.match, self.variant)
+
+    def stop_after(self, block: int) -> int:
+        return self.stops[bisect_right(self.stops, block)]
 
     @property
     def block_games(self) -> int:

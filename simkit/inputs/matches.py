@@ -17,7 +17,7 @@ from simkit.inputs.values import normal, several, whole_number
 from simkit.kit import Game, Policy
 from simkit.kit.ruleset import Ruleset
 
-Settings: TypeAlias = Mapping[str, Any] | Sequence[str] | str | None
+Settings: TypeAlias = Mapping[str, Any] | Sequence[str] | list[tuple[str, Any]] | str | None
 Texts: TypeAlias = Sequence[str] | str | None
 Policies: TypeAlias = Sequence[str | Policy] | str | Policy | None
 Paths: TypeAlias = Sequence[str | os.PathLike[str]] | str | os.PathLike[str] | None
@@ -27,8 +27,13 @@ def catalogue(plugin: Paths) -> Catalogue:
     return Catalogue([path_of(each, "--plugin") for each in several(plugin, "plugin")])
 
 
-def read_game(game: str | Game, plugin: Paths = None, policies: Sequence[Policy] = ()) -> Game:
-    return catalogue(plugin).game(game, policies)
+def _listed(policy: Policies) -> list[Any]:
+    return list(policy) if isinstance(policy, list | tuple) else [policy] * (policy is not None)
+
+
+def read_game(game: str | Game, plugin: Paths = None, policy: Policies = None) -> Game:
+    """Any Policy object in `policy` joins the game."""
+    return catalogue(plugin).game(game, [each for each in _listed(policy) if isinstance(each, Policy)])
 
 
 def read_match(
@@ -45,13 +50,12 @@ def read_match(
     role: Texts = None,
     opened: dict[Any, Any] | None = None,
 ) -> Match:
-    listed = list(policy) if isinstance(policy, list | tuple) else [policy] * (policy is not None)
-    found = read_game(game, plugin, [each for each in listed if isinstance(each, Policy)])
-    texts = several([each.name if isinstance(each, Policy) else each for each in listed], "policy")
+    found = read_game(game, plugin, policy)
+    texts = several([each.name if isinstance(each, Policy) else each for each in _listed(policy)], "policy")
     pairs = pairs_of(settings)
     for_policies = {key: value for key, value in pairs if normal(key).startswith("policy.")}
     for_rules = [(key, value) for key, value in pairs if key not in for_policies]
-    ruleset, reading = _read_rules(found, players, for_rules, rules, add, opened)
+    ruleset, reading = read_rules(found, players, for_rules, rules, add, opened)
     lineup = read_lineup(texts or ["default"], ruleset, for_policies)
     if len(lineup) > ruleset.players:
         raise InputError(f"--policy is given {len(lineup)} times, but there are {ruleset.players} players")
@@ -61,26 +65,20 @@ def read_match(
         for flag, paths in (("plugin", plugin), ("rules", rules), ("add", add))
         for path in several(paths, flag)
     )
-    match = Match(
-        ruleset, tuple(lineup), bool(fixed_seats), whole_number(seed, "--seed", 0, 2**63 - 1), files=files
-    )
-    return read_cast(replace(match, file_notes=tuple(reading.notes())), several(role, "role"))
+    number, notes = whole_number(seed, "--seed", 0, 2**63 - 1), tuple(reading.notes())
+    match = Match(ruleset, tuple(lineup), bool(fixed_seats), number, files=files, file_notes=notes)
+    return read_cast(match, several(role, "role"))
 
 
 def read_rules(
-    game: Game, players: int | str | None, settings: Settings, rules: Paths, add: Paths
-) -> tuple[Ruleset, layers.Reading]:
-    return _read_rules(game, players, pairs_of(settings), rules, add)
-
-
-def _read_rules(
     game: Game,
     players: int | str | None,
-    pairs: list[tuple[str, Any]],
+    settings: Settings,
     rules: Paths,
     add: Paths,
-    opened: Any = None,
+    opened: dict[Any, Any] | None = None,
 ) -> tuple[Ruleset, layers.Reading]:
+    pairs = pairs_of(settings)
     given = [players, *(value for key, value in pairs if normal(key) == "players")]
     counts = [_player_count(game, count) for count in given if count is not None]
     if len(set(counts)) > 1:

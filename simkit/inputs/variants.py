@@ -11,7 +11,6 @@ from simkit.engine.match import Match
 from simkit.errors import InputError
 from simkit.inputs.matches import pairs_of, read_game, read_match
 from simkit.inputs.values import normal, several
-from simkit.kit import Policy
 
 MAX_CELLS = 5000
 Alternatives: TypeAlias = Mapping[str, Any] | Sequence[str] | str | None
@@ -23,13 +22,8 @@ class Variants:
     """Takes the arguments of read_match(), and runs any plug-in and opens any file only once."""
 
     def __init__(self, game: Any, **arguments: Any) -> None:
-        policy, plugins = arguments["policy"], several(arguments.pop("plugin"), "plugin")
-        objects = [
-            each
-            for each in (policy if isinstance(policy, list | tuple) else [policy])
-            if isinstance(each, Policy)
-        ]
-        self._game = read_game(game, plugins, objects)
+        plugins = several(arguments.pop("plugin"), "plugin")
+        self._game = read_game(game, plugins, arguments["policy"])
         self._arguments: dict[str, Any] = arguments | {"opened": {}}
         self._plugins = tuple(("plugin", path) for path in plugins)
 

@@ -1,6 +1,5 @@
 """Cuts tasks into chunks, in order, each sized to take about the same time."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -41,7 +40,7 @@ class Schedule:
         if self._task == len(tasks) - 1:
             # Smaller near the end, so that the workers finish together.
             size = min(size, max(size // 16, -(-(task.stops[-1] - first) // workers)))
-        self._block = min(first + (self._fixed_size or size), task.stops[bisect_right(task.stops, first)])
+        self._block = min(first + (self._fixed_size or size), task.stop_after(first))
         self._claimed += 1
         return Claim(self._claimed - 1, self._task, first, self._block)
 

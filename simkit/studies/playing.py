@@ -1,6 +1,5 @@
 """What the commands that play games share: their budget, their build and their loop."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -92,11 +91,8 @@ def play(
         ]
         done = resumed = sum(task.first * task.block_games for task in left)
         total = sum(task.stops[-1] * task.block_games for task in tasks)
-        is_over, seconds, threads = (
-            done == total or bool(tallies[0] and is_enough(tallies[0])),
-            0.0,
-            plan.threads,
-        )
+        is_over = done == total or bool(tallies[0] and is_enough(tallies[0]))
+        seconds, threads = 0.0, plan.threads
         if not is_over:
             pool = stack.enter_context(_pool(replace(plan, tasks=left), key_of, ctrl_c, keep is not None))
             show_progress = stack.enter_context(progress_bar(total))
@@ -120,7 +116,7 @@ def play(
 def _resume(store: Store, key: str, task: Task, is_enough: Callable[[Tally], bool]) -> Tally | None:
     tally, block = None, 0
     while block < task.stops[-1] and not (tally and is_enough(tally)):
-        part = store.longest_from(key, block, task.stops[bisect_right(task.stops, block)])
+        part = store.longest_from(key, block, task.stop_after(block))
         if part is None:
             break
         tally = tally.merge(part) if tally else part
