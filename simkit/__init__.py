@@ -25,6 +25,8 @@ __all__ = [
     "replay",
     "run",
     "sweep",
+    "tournament",
+    "train",
 ]
 
 # Imported on first use, so that `simkit --help` loads no NumPy.
@@ -40,6 +42,8 @@ _LAZY = {
     "describe": ("describe", "describe"),
     "replay": ("replay", "replay"),
     "run": ("run", "run"),
+    "tournament": ("tournament", "tournament"),
+    "train": ("train", "train"),
 }
 
 if TYPE_CHECKING:
@@ -53,6 +57,8 @@ if TYPE_CHECKING:
     from simkit.studies.replay import replay
     from simkit.studies.run import run
     from simkit.studies.sweep import sweep
+    from simkit.studies.tournament import tournament
+    from simkit.studies.train import train
 
     list = list_games
 else:

@@ -87,6 +87,52 @@ def sweep(as_json: bool, **arguments: Any) -> None:
 
 
 @cli.command()
+@options.rules
+@options.policy("Repeat it for each policy that takes part.  [default: the game's styles]")
+@options.games("Games for each pairing or rung.  [default: 20000]")
+@click.option("--ladder", is_flag=True, help="Is it just luck? Plays ever stronger policies against default.")
+@click.option(
+    "--iterations", metavar="N,N,...", help="The ladder's budgets for search.  [default: 32,64,128]"
+)
+@click.option(
+    "--search-games", metavar="N", help="Games for each of them.  [default: fewer in a longer game]"
+)
+@options.deals
+@options.tolerance
+@options.out
+@options.json
+def tournament(as_json: bool, **arguments: Any) -> None:
+    """Is one strategy dominant? Plays each alone at a table of each other."""
+    _answer(lambda: simkit.tournament(**arguments), as_json)
+
+
+@cli.command()
+@click.argument("game")
+@click.option("--players", metavar="N,N,...", help="Numbers of players to train at.  [default: the game's]")
+@options.sources
+@options.policy("The policy to train, with its starting values.  [default: default]")
+@options.policy(
+    "An opponent; repeat it for more. `self` is the trainee.  [default: default, self]", "--against"
+)
+@click.option("--pin", multiple=True, metavar="PARAMETER", help="Leave this parameter as it is.")
+@options.games("Games to train on, in all.  [default: 500000]")
+@click.option("--generations", metavar="N", default="40", show_default=True, help="Rounds of 32 candidates.")
+@click.option(
+    "--step",
+    metavar="PART",
+    default="0.3",
+    show_default=True,
+    help="How far from each value to look at first.",
+)
+@options.deals
+@options.out
+@options.json
+def train(as_json: bool, **arguments: Any) -> None:
+    """Fit a policy's parameters, and confirm the gain on fresh games."""
+    _answer(lambda: simkit.train(**arguments), as_json)
+
+
+@cli.command()
 @click.argument("file")
 @click.option("--dry-run", is_flag=True, help="Check the file, and give the cells, games and estimated time.")
 @click.option("--out", metavar="DIR", help="Where to save it.  [default: results/NAME]")

@@ -37,36 +37,45 @@ machines = _together(
     click.option("--threads", metavar="N", help="Threads to play on.  [default: every core]"),
     click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler."),
 )
-play = _together(
-    click.option("--games", metavar="N", help="Games to play, such as 50000, 1e6 or 2M.  [default: 100000]"),
+
+
+def games(help: str) -> Callable[[F], F]:
+    return click.option("--games", metavar="N", help=help)
+
+
+def policy(help: str, flag: str = "--policy") -> Callable[[F], F]:
+    return click.option(flag, multiple=True, metavar="NAME[:KEY=VALUE,...]", help=help)
+
+
+deals = _together(
     click.option(
         "--seed", metavar="N", default="0", show_default=True, help="The same seed gives the same games."
     ),
     click.option(
-        "--policy",
-        multiple=True,
-        metavar="NAME[:KEY=VALUE,...]",
-        help="How a seat plays. Repeat it for a mixed table; the last fills the remaining seats.",
-    ),
-    click.option(
         "--role", multiple=True, metavar="NAME", help="In a game with roles, give one for each player."
     ),
+    machines,
+)
+play = _together(
+    games("Games to play, such as 50000, 1e6 or 2M.  [default: 100000]"),
+    policy("How a seat plays. Repeat it for a mixed table; the last fills the remaining seats."),
     click.option(
         "--fixed-seats",
         is_flag=True,
         help="Keep the policies and roles in the order given, not in every seating.",
     ),
-    machines,
+    deals,
     click.option("--uncompiled", is_flag=True, help="Play the same games in plain Python, for debugging."),
 )
+tolerance = click.option(
+    "--tolerance",
+    metavar="POINTS",
+    default="2",
+    show_default=True,
+    help="A gap in win rate of up to this many percentage points does not matter.",
+)
 judging = _together(
-    click.option(
-        "--tolerance",
-        metavar="POINTS",
-        default="2",
-        show_default=True,
-        help="How far from the fair share a seat may be and still count as fair.",
-    ),
+    tolerance,
     click.option("--target", metavar="PERCENT", help="How often a co-operative game should be won."),
     click.option(
         "--require",

@@ -142,7 +142,9 @@ def _count_game(
         points = job.scores[seat] = score(state, rules, seat)
         block[FIRST_SEAT + seat] += wins * _SHARES[sharing]
         block[FIRST_SEAT + players + seat] += points
-        block[job.policy_columns[job.seatings[seating][seat]]] += wins * _SHARES[sharing]
+        of_policy = job.policy_columns[job.seatings[seating][seat]]
+        block[of_policy] += wins * _SHARES[sharing]
+        block[of_policy + 1] += points
         _count_value(totals.winning_scores if wins else totals.other_scores, points)
     if totals.first_with[outcome] == 0:
         totals.first_with[outcome] = ctx.game + 1

@@ -22,7 +22,7 @@ RANDOM = Policy("random", "Takes any legal move, each as likely.", _any_move)
 @cache
 def policies_of(game: Game) -> dict[str, Policy]:
     own = {policy.name: policy for policy in game.policies}
-    search = search_policy(game.state, rollout="default" if "default" in own else "random")
+    search = search_policy(game, rollout="default" if "default" in own else "random")
     stand_in = replace(
         search,
         name="default",

@@ -49,7 +49,7 @@ class Columns:
         self._match = match
         self.first_score = FIRST_SEAT + match.players
         self.first_policy = self.first_score + match.players
-        self.first_role = self.first_policy + len(match.contenders)
+        self.first_role = self.first_policy + 2 * len(match.contenders)  # the wins and the score of each
         roles = len(match.role_names)
         self.first_metric = self.count = self.first_role + roles * (ROLE_WIDTH + 2 * roles)
         self.spans: dict[str, Span] = {}
@@ -103,7 +103,15 @@ class Columns:
         for index, contender in enumerate(match.contenders):
             scale = WHOLE_WIN * match.lineup.count(contender)
             name, family = f"policy.{contender.label}.win_rate", "policy.NAME.win_rate"
-            yield Column(name, family, self.first_policy + index, "wins for each seat held", "rate", scale)
+            yield Column(
+                name, family, self.first_policy + 2 * index, "wins for each seat held", "rate", scale
+            )
+            name, family = f"policy.{contender.label}.share", "policy.NAME.share"
+            help = "the same, out of games with a winner"
+            yield Column(name, family, self.first_policy + 2 * index, help, "rate", scale, DECIDED)
+            name, family = f"policy.{contender.label}.mean_score", "policy.NAME.mean_score"
+            column = self.first_policy + 2 * index + 1
+            yield Column(name, family, column, "mean final score", "amount", scale // WHOLE_WIN)
 
     def _of_roles(self) -> Iterator[Column]:
         """In the order that sides.count_roles() fills them."""

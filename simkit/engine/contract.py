@@ -47,6 +47,8 @@ PRIMITIVES: tuple[Callable[..., Any], ...] = (
     memory.copy,
     memory.clear,
     memory.wipe,
+    memory.transfer,
+    memory.word_of,
     memory.shorten,
     sets.members,
     sets.size_of,

@@ -7,6 +7,7 @@ from simkit.engine.builtin_policies import RANDOM
 from simkit.engine.contract import Flag
 from simkit.engine.loop import Table
 from simkit.engine.match import Contender
+from simkit.engine.search import make_room, search
 from simkit.errors import RunError
 from simkit.kit import Context, Game, Me, Policy
 from simkit.kit.context import new_context
@@ -69,4 +70,6 @@ def new_me(contender: Contender, ruleset: Ruleset, build: Build, halt: Flag) -> 
         elif name not in kept:
             steering.memory_start = steering.memory_start or offset
             steering.memory_size = offset + layout.size - steering.memory_start
+    if policy.choose is search:
+        make_room(me, build.game)
     return me

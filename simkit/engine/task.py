@@ -36,7 +36,7 @@ class Task:
 
 def crossings(baseline: Columns, variant: Columns) -> list[tuple[int, int]]:
     """The pairs of columns whose products give the covariance of each figure that both sides have."""
-    pairs = set()
+    pairs = {(baseline.first_policy, variant.first_policy)}  # which may go by other names
     for name in baseline.by_name.keys() & variant.by_name.keys():
         sides = ([each.index, each.over] for each in (baseline.by_name[name], variant.by_name[name]))
         pairs |= {(one, other) for one, other in product(*sides) if one is not None and other is not None}

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,7 @@ from simkit.errors import RunError
 from simkit.kit import Context, clear
 from simkit.kit.chance import derive
 from simkit.kit.context import MAX_SOURCES, TRACE_WIDTH, Sink
-from simkit.kit.memory import Row, Scalar, allocate, as_numpy
+from simkit.kit.memory import Row, Scalar, allocate, as_numpy, numbers
 from simkit.kit.moves import amount_of, item_of, kind_of
 from simkit.kit.records import MAX_SEATS
 
@@ -41,10 +41,6 @@ class Entry(NamedTuple):
     seat: int
     item: int
     amount: int
-
-
-def _numbers(count: int) -> Any:
-    return allocate(Row(Scalar("q"), count))
 
 
 class Workspace:
@@ -83,7 +79,7 @@ class Workspace:
         for place, contender in enumerate(match.lineup):
             job.seat_keys[place] = derive(seed_key, MAX_SOURCES + place)
             job.lineup[place] = new_me(contender, match.ruleset, self.build, self.halt)
-            job.policy_columns[place] = self.columns.first_policy + match.seatings[0][place]
+            job.policy_columns[place] = self.columns.first_policy + 2 * match.seatings[0][place]
         job.seatings = allocate(Row(Row(Scalar("b"), MAX_SEATS), len(match.seatings)))
         for number, seating in enumerate(match.seatings):
             # Equal contenders take their places in order, so that each seat has a record of its own.
@@ -113,7 +109,7 @@ class Workspace:
         tally, rows, job = None, [], self.job
         job.keeps_blocks, job.blocks_kept = keep_blocks, 0
         if keep_blocks:
-            job.blocks = _numbers((stop - first) * self.columns.count)
+            job.blocks = numbers((stop - first) * self.columns.count)
         while first < stop:
             played = self._run(first * seatings, stop * seatings, keep_rows) // seatings
             if self.halt.raised:
@@ -131,7 +127,7 @@ class Workspace:
         """Play one game, by the same code as a batch, and give all that happened and its row."""
         ctx = self.ctx
         heeded = as_numpy(ctx.heeded).copy()
-        ctx.tracing, ctx.traced, ctx.trace_room, ctx.trace = True, 0, room, _numbers(room * TRACE_WIDTH)
+        ctx.tracing, ctx.traced, ctx.trace_room, ctx.trace = True, 0, room, numbers(room * TRACE_WIDTH)
         as_numpy(ctx.heeded)[:] = True
         try:
             self._run(game, game + 1, keep_rows=True)
@@ -147,7 +143,7 @@ class Workspace:
             clear(scratch)
         self.job.keeps_rows = keep_rows
         if keep_rows:
-            self.job.rows = _numbers((stop - first) * batch.ROW_WIDTH)
+            self.job.rows = numbers((stop - first) * batch.ROW_WIDTH)
         try:
             return int(self._play(*self.records, first, stop))
         except Exception as error:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from simkit.engine.match import Match
+from simkit.engine.match import Contender, Match
 from simkit.errors import InputError
 from simkit.inputs.files import layers
 from simkit.inputs.paths import path_of
@@ -27,13 +27,21 @@ def catalogue(plugin: Paths) -> Catalogue:
     return Catalogue([path_of(each, "--plugin") for each in several(plugin, "plugin")])
 
 
-def _listed(policy: Policies) -> list[Any]:
+def listed_policies(policy: Policies) -> list[Any]:
     return list(policy) if isinstance(policy, list | tuple) else [policy] * (policy is not None)
+
+
+def policy_texts(policy: Policies) -> list[str]:
+    return several(
+        [each.name if isinstance(each, Policy) else each for each in listed_policies(policy)], "policy"
+    )
 
 
 def read_game(game: str | Game, plugin: Paths = None, policy: Policies = None) -> Game:
     """Any Policy object in `policy` joins the game."""
-    return catalogue(plugin).game(game, [each for each in _listed(policy) if isinstance(each, Policy)])
+    return catalogue(plugin).game(
+        game, [each for each in listed_policies(policy) if isinstance(each, Policy)]
+    )
 
 
 def read_match(
@@ -51,8 +59,7 @@ def read_match(
     opened: dict[Any, Any] | None = None,
 ) -> Match:
     found = read_game(game, plugin, policy)
-    texts = several([each.name if isinstance(each, Policy) else each for each in _listed(policy)], "policy")
-    pairs = pairs_of(settings)
+    texts, pairs = policy_texts(policy), pairs_of(settings)
     for_policies = {key: value for key, value in pairs if normal(key).startswith("policy.")}
     for_rules = [(key, value) for key, value in pairs if key not in for_policies]
     ruleset, reading = read_rules(found, players, for_rules, rules, add, opened)
@@ -68,6 +75,30 @@ def read_match(
     number, notes = whole_number(seed, "--seed", 0, 2**63 - 1), tuple(reading.notes())
     match = Match(ruleset, tuple(lineup), bool(fixed_seats), number, files=files, file_notes=notes)
     return read_cast(match, several(role, "role"))
+
+
+def with_plugins(match: Match, plugin: Paths) -> Match:
+    """For a match whose game was read beforehand, so that its plug-ins ran only once."""
+    return replace(match, files=(*(("plugin", path) for path in several(plugin, "plugin")), *match.files))
+
+
+def read_contenders(
+    game: str | Game,
+    players: Any,
+    policy: Policies,
+    settings: Settings,
+    seed: int | str,
+    *,
+    plugin: Paths = None,
+    **files: Any,
+) -> tuple[Match, list[Contender]]:
+    """Any number of policies, and a match in which every seat plays the first of them."""
+    found, texts, pairs = read_game(game, plugin, policy), policy_texts(policy), pairs_of(settings)
+    for_policies = {key: value for key, value in pairs if normal(key).startswith("policy.")}
+    for_rules = [(key, value) for key, value in pairs if key not in for_policies]
+    match = with_plugins(read_match(found, players, None, for_rules, False, seed, **files), plugin)
+    named = read_lineup(texts or ["default"], match.ruleset, for_policies)
+    return replace(match, lineup=(named[0],) * match.players), named[: len(texts)]
 
 
 def read_rules(

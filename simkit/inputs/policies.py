@@ -1,4 +1,4 @@
-"""Reads `name` and `name:key=value,key=value`."""
+"""Reads `name` and `name:key=value,key=value`, and `@FILE` that holds one."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -7,12 +7,15 @@ from typing import Any
 from simkit.engine.builtin_policies import contender_of, policies_of
 from simkit.engine.match import Contender
 from simkit.errors import InputError
+from simkit.inputs.files.grids import read_text
+from simkit.inputs.paths import path_of
 from simkit.inputs.values import knob_value, lookup, normal, real_number
 from simkit.kit.policy import MAX_BANS, parameters_of
 from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import Value
 
 MAX_NESTING = 2
+POLICY_FILE = "policy.txt"
 
 
 def read_lineup(texts: Sequence[str], ruleset: Ruleset, shared: Mapping[str, Any]) -> list[Contender]:
@@ -41,6 +44,8 @@ def _keys_written(label: str) -> list[str]:
 def read_policy(text: str, ruleset: Ruleset, depth: int = 0) -> Contender:
     if depth > MAX_NESTING:
         raise InputError(f"--policy nests policies more than {MAX_NESTING} deep, at {text!r}")
+    if text.lstrip().startswith("@"):
+        return _read_file(text.strip(), ruleset, depth)
     known = policies_of(ruleset.game)
     name, _, rest = text.partition(":")
     policy = known[lookup(f"policy for {ruleset.game.name}:", name.strip(), known)]
@@ -73,6 +78,25 @@ def read_policy(text: str, ruleset: Ruleset, depth: int = 0) -> Contender:
     label = f"{policy.name}:{','.join(written)}" if written else policy.name
     contender = contender_of(ruleset.game, policy.name, given)
     return replace(contender, label=label, noise=noise, bans=tuple(sorted(bans.values())))
+
+
+def _read_file(text: str, ruleset: Ruleset, depth: int) -> Contender:
+    path = path_of(text[1:], "--policy @")
+    path = path / POLICY_FILE if path.is_dir() else path
+    lines = [line.strip() for line in read_text(path).splitlines() if not line.lstrip().startswith("#")]
+    if not "".join(lines) or "@" in "".join(lines)[:1]:
+        raise InputError(f"{path} must hold a policy, written as for --policy")
+    try:
+        return read_policy("".join(lines), ruleset, depth)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def with_values(contender: Contender, values: Mapping[str, Value | Contender], ruleset: Ruleset) -> Contender:
+    name, _, rest = contender.label.partition(":")
+    kept = [part for part in _split(rest, rest) if part.partition("=")[0] not in values]
+    parts = [*kept, *(f"{key}={_write(value)}" for key, value in values.items())]
+    return read_policy(f"{name}:{','.join(parts)}", ruleset)
 
 
 def _split(parameters: str, text: str) -> list[str]:

@@ -5,6 +5,7 @@ import os
 import re
 import unicodedata
 from decimal import Decimal, InvalidOperation
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -25,6 +26,7 @@ _TRUTHS = {
 }
 
 
+@lru_cache(2**14)
 def normal(name: str) -> str:
     """The form in which names are compared: case is ignored, and `_` or `-` is a space."""
     return " ".join(re.sub(r"[_-]", " ", unicodedata.normalize("NFC", name)).casefold().split())
@@ -57,6 +59,17 @@ def whole_number(value: Any, where: str, low: float, high: float) -> int:
             f"{where} must be a whole number from {int(low):,} to {int(high):,}, not {value!r}{hint}"
         )
     return int(number)
+
+
+def whole_numbers(given: Any, where: str, low: float, high: float) -> list[int]:
+    """One, a list, or text with commas. Each comes once."""
+    listed = list(given) if isinstance(given, list | tuple | range) else [given] * (given is not None)
+    parts = [part for each in listed for part in (each.split(",") if isinstance(each, str) else [each])]
+    return list(dict.fromkeys(whole_number(part, where, low, high) for part in parts))
+
+
+def read_tolerance(points: Any) -> float:
+    return real_number(points, "--tolerance (percentage points)", 0.001, 100) / 100
 
 
 def real_number(value: Any, where: str, low: float = -math.inf, high: float = math.inf) -> float:

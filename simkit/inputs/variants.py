@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from decimal import Decimal
 from math import prod
 from typing import Any, TypeAlias
 
 from simkit.engine.match import Match
 from simkit.errors import InputError
-from simkit.inputs.matches import pairs_of, read_game, read_match
+from simkit.inputs.matches import pairs_of, read_game, read_match, with_plugins
 from simkit.inputs.values import normal, several
 
 MAX_CELLS = 5000
@@ -22,10 +21,9 @@ class Variants:
     """Takes the arguments of read_match(), and runs any plug-in and opens any file only once."""
 
     def __init__(self, game: Any, **arguments: Any) -> None:
-        plugins = several(arguments.pop("plugin"), "plugin")
-        self._game = read_game(game, plugins, arguments["policy"])
+        self._plugins = arguments.pop("plugin")
+        self._game = read_game(game, self._plugins, arguments["policy"])
         self._arguments: dict[str, Any] = arguments | {"opened": {}}
-        self._plugins = tuple(("plugin", path) for path in plugins)
 
     def match(self, changes: Sequence[tuple[str, Any]] = ()) -> Match:
         """`rules`, `add`, `players` and `policy` change those arguments, and any other key a setting."""
@@ -40,8 +38,7 @@ class Variants:
             else:
                 settings.append((key, value))
         arguments["settings"] = settings
-        match = read_match(self._game, **arguments)
-        return replace(match, files=(*self._plugins, *match.files))
+        return with_plugins(read_match(self._game, **arguments), self._plugins)
 
 
 def read_grid(vary: Alternatives) -> dict[str, list[Any]]:

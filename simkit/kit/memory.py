@@ -189,6 +189,10 @@ def allocate(layout: Row | Struct) -> Any:
     return view
 
 
+def numbers(count: int) -> Any:
+    return allocate(Row(COUNT, count))
+
+
 V = TypeVar("V", bound=View)
 
 
@@ -206,6 +210,17 @@ def clear(target: View) -> None:
 
 def wipe(target: View, start: int, size: int) -> None:
     target._memory[start : start + size] = bytes(size)
+
+
+def transfer(target: View, to: int, source: View, start: int, size: int) -> None:
+    target._memory[to : to + size] = source._memory[start : start + size]
+
+
+def word_of(source: View, index: int) -> int:
+    """Eight bytes as one number. Compiled, the last word may run on into the padding."""
+    return int.from_bytes(
+        bytes(source._memory[8 * index : 8 * index + 8]).ljust(8, b"\0"), "little", signed=True
+    )
 
 
 def shorten(items: List[Any], by: int) -> None:

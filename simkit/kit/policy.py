@@ -78,6 +78,7 @@ class Policy:
     """A function `(state, rules, moves, me) -> move`, under a name.
 
     `values` replaces defaults of the parameters, so that one function can give several styles.
+    `pinned` names those that define it, which `simkit train` leaves alone.
     Raise `version` whenever the same seed would give other moves. With `game`, the policy joins the
     game of that name; without it, list it in the game's `policies`.
     """
@@ -88,12 +89,13 @@ class Policy:
     me: type[Me] = Me
     _: KW_ONLY
     values: Mapping[str, Value] = dataclass_field(default_factory=dict)
+    pinned: tuple[str, ...] = ()
     version: int = 1
     game: str | None = None
 
     def __post_init__(self) -> None:
         declared = knobs_of(self.me)
-        for key in self.values.keys() - declared.keys():
+        for key in {*self.values, *self.pinned} - declared.keys():
             raise TypeError(f"policy {self.name!r} has no parameter {key!r}")
         for key in declared.keys() & {"noise", "never"}:
             raise TypeError(f"policy {self.name!r} cannot declare {key!r}, which every policy has")

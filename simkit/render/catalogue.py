@@ -10,8 +10,15 @@ def _players(game: Summary) -> str:
 
 
 def _as_in_default(parameter: Summary, summary: Summary) -> bool:
-    """A style shows only the parameters that set it apart."""
-    return parameter["policy"] != "default" and {**parameter, "policy": "default"} in summary["parameters"]
+    """A style shows only the parameters that define it. The JSON has them all."""
+    shared = {
+        (each["parameter"], each["help"]) for each in summary["parameters"] if each["policy"] == "default"
+    }
+    if parameter["policy"] == "default" or (parameter["parameter"], parameter["help"]) not in shared:
+        return False
+    if any(each["pinned"] for each in summary["parameters"] if each["policy"] == parameter["policy"]):
+        return not parameter["pinned"]
+    return {**parameter, "policy": "default"} in summary["parameters"]
 
 
 def list_page(summary: Summary) -> Page:

@@ -22,7 +22,7 @@ def distinct(summary: Summary) -> list[Summary]:
     return [
         row
         for row in summary["differences"]
-        if not (all_won and re.fullmatch(r"(seat\d|role\.\w+)\.share", row["metric"]))
+        if not (all_won and re.fullmatch(r"(seat\d|role\.\w+|policy\..+)\.share", row["metric"]))
         and not (len(sides[0]["policies"]) == 1 and row["metric"].startswith("policy."))
     ]
 

@@ -10,15 +10,6 @@ from simkit.render.sweep_page import describe_cell
 from simkit.render.words import Summary
 
 
-def _duration(seconds: float | None) -> str:
-    if seconds is None:
-        return "-"
-    size, unit = next(
-        each for each in ((86_400, "days"), (3600, "h"), (60, "min"), (0, "s")) if seconds >= 2 * each[0]
-    )
-    return f"{seconds / (size or 1):,.1f} {unit}"
-
-
 def experiment_page(summary: Summary) -> Page:
     steps, is_dry = summary["steps"], summary["dry_run"]
     rows = [
@@ -27,11 +18,11 @@ def experiment_page(summary: Summary) -> Page:
             each["command"],
             f"{each['cells']:,}",
             f"{each['games']:,}",
-            _duration(each["seconds"]),
+            words.duration(each["seconds"]),
         ]
         for each in steps
     ]
-    total = _duration(sum(each["seconds"] or 0 for each in steps))
+    total = words.duration(sum(each["seconds"] or 0 for each in steps))
     rows.append(["All", "", *(f"{sum(each[key] for each in steps):,}" for key in ("cells", "games")), total])
     page: Page = [
         Line(summary["title"], "strong"),

@@ -47,7 +47,7 @@ def frame(ax: Axes, title: str, footer: str, complete: bool) -> Axes:
     if title or footer:
         ax.figure.canvas.figure.draw_without_rendering()  # the width to wrap to is known only after layout
     if title:
-        heading = ax.set_title("", loc="left", parse_math=False)
+        heading = ax.set_title("", loc="left", parse_math=False, pad=_room_for_legend(ax))
         heading.set_text(
             _wrapped(ax, "Partial run. " * (not complete) + title, float(heading.get_fontsize()))
         )
@@ -67,6 +67,13 @@ def frame(ax: Axes, title: str, footer: str, complete: bool) -> Axes:
     return ax
 
 
+def _room_for_legend(ax: Axes) -> float:
+    """In points, between the title and the plot."""
+    legend = ax.get_legend()
+    above = legend.get_window_extent().y1 - ax.get_window_extent().y1 if legend else 0
+    return float(max(matplotlib.rcParams["axes.titlepad"], above * 72 / ax.figure.dpi + 6))
+
+
 def frame_panels(figure: Any, title: str, footer: str, complete: bool) -> None:
     inches, look = figure.get_figwidth(), {"x": 0.02, "ha": "left", "parse_math": False}
     if title:
@@ -83,15 +90,15 @@ def _wrapped(ax: Axes, text: str, points: float) -> str:
     return textwrap.fill(harmless(text), max(20, int(width / (0.6 * points))), break_on_hyphens=False)
 
 
-def footer_of(summary: Summary) -> str:
+def footer_of(summary: Summary, play: str | None = None) -> str:
     partial = "" if summary["complete"] else " (partial)"
     parts = [
         f"{summary['title']}, {counted(summary['players'], 'players')}",
-        words.lineup(summary),
+        play or words.lineup(summary),
         f"{counted(summary['games'], 'games')}{partial}, seed {summary['seed']}",
         *words.changes(summary),
     ]
-    if cut := summary["outcomes"]["truncated"]:
+    if cut := summary.get("outcomes", {}).get("truncated"):
         parts.append(f"{words.percent(cut)} cut off, and counted as far as they got")
     return "; ".join([*parts, *words.assumed_in_short(summary)])
 

@@ -3,11 +3,14 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 from simkit.render.page import harmless
+
+_IS_DRAWING = ContextVar("is_drawing", default=False)
 
 
 def announce(text: str) -> None:
@@ -19,12 +22,12 @@ def announce_compiling(title: str) -> None:
 
 
 @contextmanager
-def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with the games finished. Draws on a terminal only."""
-    if not (sys.stderr and sys.stderr.isatty()):
+def progress_bar(total: int, unit: str = "games") -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with the number finished. Draws on a terminal only, one bar at a time."""
+    if _IS_DRAWING.get() or not (sys.stderr and sys.stderr.isatty()):
         yield lambda finished: None
         return
-    count = TextColumn("{task.completed:,.0f} of {task.total:,.0f} games")
+    count = TextColumn("{task.completed:,.0f} of {task.total:,.0f} " + unit)
     bar = Progress(
         BarColumn(),
         count,
@@ -33,6 +36,10 @@ def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
         transient=True,
         redirect_stdout=False,
     )
-    task = bar.add_task("", total=games)
-    with bar:
-        yield lambda finished: bar.update(task, completed=finished)
+    task = bar.add_task("", total=total)
+    token = _IS_DRAWING.set(True)
+    try:
+        with bar:
+            yield lambda finished: bar.update(task, completed=finished)
+    finally:
+        _IS_DRAWING.reset(token)

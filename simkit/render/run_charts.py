@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from simkit.render.page import harmless
-from simkit.render.words import Summary, fair_win_rate, percent, with_interval
+from simkit.render.words import Summary, fair_win_rate, percent, short, with_interval
 
 Tables: TypeAlias = Mapping[str, Sequence[Mapping[str, Any]]]
 MAX_BARS = 80
@@ -165,13 +165,13 @@ def policies(ax: Axes, summary: Summary, tables: Tables) -> str:
     ax.set_xlabel("Games won, for each seat held")
     _legend(ax, 2)
     if len(rows) == 1:
-        return f"Every seat plays {rows[0]['policy']}, so there is no policy to compare"
+        return f"Every seat plays {short(rows[0]['policy'])}, so there is no policy to compare"
     top, *rest = sorted(rows, key=lambda row: -row["win_rate"])
     cut = summary["outcomes"]["truncated"]  # any policy might have won those
     if top["low"] is None or any(row["high"] + cut >= top["low"] for row in rest):
         return "No policy is clearly ahead of all the others"
     caveat = " from its fixed seat" * summary["fixed_seats"]
-    return f"{top['policy']} wins most{caveat}: {top['win_rate']:.1%} of games"
+    return f"{short(top['policy'])} wins most{caveat}: {top['win_rate']:.1%} of games"
 
 
 def _binned(rows: Sequence[Summary], value: str, count: str) -> tuple[Any, Any]:

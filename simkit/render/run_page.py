@@ -42,10 +42,12 @@ def _heading(summary: Summary) -> Page:
         Line(f"{summary['title']}: {size}, seed {summary['seed']}", "strong"),
         Line(f"Play: {play}"),
     ]
-    if words.changes(summary):
-        page.append(Line(f"Settings: {', '.join(words.changes(summary))}"))
-    page += [*words.stand_in_warning(summary), *words.file_notes(summary)]
-    return [*page, *partial_warning(summary)]
+    return [*page, *caveats(summary)]
+
+
+def caveats(summary: Summary) -> Page:
+    changed = [Line(f"Settings: {', '.join(words.changes(summary))}")] * bool(words.changes(summary))
+    return [*changed, *words.stand_in_warning(summary), *words.file_notes(summary), *partial_warning(summary)]
 
 
 def partial_warning(summary: Summary) -> Page:
@@ -110,7 +112,7 @@ def _policies(summary: Summary) -> Page:
         return []
     rows = [
         [
-            each["policy"],
+            words.short(each["policy"]),
             str(each["seats"]),
             *with_interval(each["win_rate"], each["low"], each["high"], rate=True),
         ]

@@ -12,7 +12,7 @@ from simkit.kit.kinds import Kind, Names
 from simkit.kit.ruleset import Ruleset
 from simkit.render import words
 from simkit.render.page import Line, Page, Table
-from simkit.render.words import Summary, counted
+from simkit.render.words import Summary, counted, short
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,11 @@ def replay_page(summary: Summary) -> Page:
     if summary["final_position"]:
         page += [Line(summary["final_position"], verbatim=True), Line()]
     rows = [
-        [str(seat["seat"]) + f" ({seat.get('role')})" * ("role" in seat), seat["policy"], str(seat["score"])]
+        [
+            str(seat["seat"]) + f" ({seat.get('role')})" * ("role" in seat),
+            short(seat["policy"]),
+            str(seat["score"]),
+        ]
         for seat in summary["seats"]
     ]
     page += [Table(["Seat", "Policy", f">{summary['score_unit'].capitalize()}"], rows), Line()]

@@ -48,13 +48,34 @@ def percent(rate: float) -> str:
     return f"{rate:.{decimals}%}"
 
 
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "-"
+    size, unit = next(
+        each for each in ((86_400, "days"), (3600, "h"), (60, "min"), (0, "s")) if seconds >= 2 * each[0]
+    )
+    return f"{seconds / (size or 1):,.1f} {unit}"
+
+
+def in_points(value: float | None, low: float | None, high: float | None) -> tuple[str, str]:
+    """A difference of rates and its interval, in percentage points."""
+    points, least, most = (None if each is None else 100 * each for each in (value, low, high))
+    size, interval = with_interval(points, least, most)
+    return "+" * bool(value and value > 0) + size, interval
+
+
+def short(policy: str, most: int = 60) -> str:
+    """A trained policy's label has dozens of parameters."""
+    return policy if len(policy) <= most else f"{policy[:most].rpartition(',')[0] or policy[:most]},…"
+
+
 def lineup(summary: Summary) -> str:
     labels = list(dict.fromkeys(summary["lineup"]))
     if len(labels) == 1:
-        return f"every seat plays {labels[0]}"
+        return f"every seat plays {short(labels[0])}"
     if summary["fixed_seats"]:
-        return f"fixed seats: {', '.join(summary['lineup'])}"
-    return " against ".join(f"{summary['lineup'].count(label)} {label}" for label in labels)
+        return f"fixed seats: {', '.join(map(short, summary['lineup']))}"
+    return " against ".join(f"{summary['lineup'].count(label)} {short(label)}" for label in labels)
 
 
 def settings(summary: Summary) -> list[str]:

@@ -46,14 +46,14 @@ def _judge_range(condition: Condition, column: Column, tally: Tally, alpha: floa
     found = estimate(tally, column, alpha)
     if found.bounds is None:
         return Judgement(condition, "undecided", found)
-    low, high = _had_all_ended(found.bounds, column, tally)
+    low, high = had_all_ended(found.bounds, column, tally)
     if condition.low <= low and high <= condition.high:
         return Judgement(condition, "met", found)
     failed = high < condition.low or low > condition.high
     return Judgement(condition, "failed" if failed else "undecided", found)
 
 
-def _had_all_ended(bounds: tuple[float, float], column: Column, tally: Tally) -> tuple[float, float]:
+def had_all_ended(bounds: tuple[float, float], column: Column, tally: Tally) -> tuple[float, float]:
     """Widen an interval to whatever the truncated games might have gone on to add."""
     (low, high), truncated = bounds, tally.sums[TRUNCATED]
     if truncated == 0 or column.index == TRUNCATED:

@@ -1,9 +1,10 @@
 """Estimates with confidence intervals. The sample is always the block, never the single game."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import log, sqrt
+from math import dist, log, sqrt
+from typing import Any
 
 from scipy.special import betaincinv, gammaincinv, ndtri, stdtrit
 
@@ -26,6 +27,28 @@ class Estimate:
         if self.value is None or self.bounds is None:
             return float("inf")
         return max(self.value - self.bounds[0], self.bounds[1] - self.value)
+
+    def fields(self, name: str = "value", prefix: str = "") -> dict[str, Any]:
+        low, high = self.bounds or (None, None)
+        return {name: self.value, f"{prefix}low": low, f"{prefix}high": high}
+
+    @staticmethod
+    def of(fields: Mapping[str, Any], name: str = "value", prefix: str = "") -> "Estimate":
+        low, high = fields[f"{prefix}low"], fields[f"{prefix}high"]
+        return Estimate(fields[name], None if low is None else (low, high))
+
+
+def mean_of(parts: Sequence[Estimate]) -> Estimate:
+    """Of independent estimates. Each side of the interval comes from theirs (Zou and Donner, 2008)."""
+    values = [part.value for part in parts if part.value is not None]
+    bounds = [part.bounds for part in parts if part.bounds is not None]
+    if len(values) < len(parts):
+        return Estimate(None)
+    mean = sum(values) / len(parts)
+    if len(bounds) < len(parts):
+        return Estimate(mean)
+    below, above = (dist(values, side) / len(parts) for side in zip(*bounds, strict=True))
+    return Estimate(mean, (mean - below, mean + above))
 
 
 def z_score(alpha: float) -> float:

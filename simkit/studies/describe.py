@@ -97,7 +97,7 @@ def describe(
             {"policy": name, "version": each.version, "help": each.help} for name, each in policies.items()
         ],
         "parameters": [
-            {"policy": name, "parameter": key} | _knob_row(knob)
+            {"policy": name, "parameter": key, "pinned": key in each.pinned} | _knob_row(knob)
             for name, each in policies.items()
             for key, knob in parameters_of(each).items()
         ],

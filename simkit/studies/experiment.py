@@ -8,7 +8,6 @@ import re
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -27,7 +26,6 @@ from simkit.studies.rehearsal import rehearse
 from simkit.studies.result import Result, Summary, envelope
 
 MANIFEST, REPORT = "manifest.json", "summary.md"
-_SAMPLE_SECONDS = 0.3
 _NOT_STEPS = ("experiment", "load", "new")
 _simkit: Any = import_module("simkit")  # the commands are whatever it exports
 
@@ -112,18 +110,9 @@ def _key_at_fault(step: Step, message: str) -> str:
 
 def _estimate_seconds(plan: playing.Plan, games: int) -> float:
     """From a moment's play of its first, middle and last cells, on this machine."""
-    paces = []
-    for number in dict.fromkeys((0, len(plan.tasks) // 2, len(plan.tasks) - 1)):
-        blocks, task, timing = plan.threads, plan.tasks[number], {"seconds": 0.0, "games_per_second": 0.0}
-        while timing["seconds"] < _SAMPLE_SECONDS / 4 and blocks < 8 * max(task.stops[-1], plan.threads):
-            with CtrlC() as ctrl_c:
-                timing = playing.play(
-                    replace(plan, tasks=[replace(task, stops=(blocks,))], cluster=None), ctrl_c
-                ).timing
-            if ctrl_c.pressed:
-                raise Interrupted
-            blocks *= 8
-        paces.append(1 / timing["games_per_second"])
+    numbers = dict.fromkeys((0, len(plan.tasks) // 2, len(plan.tasks) - 1))
+    with CtrlC() as ctrl_c:
+        paces = [playing.seconds_for_a_game(plan, plan.tasks[number], ctrl_c) for number in numbers]
     return games * sum(paces) / len(paces)
 
 
@@ -177,8 +166,8 @@ def _run(
 
 
 def _runs_in(value: Any) -> Any:
-    """Every run within a command's JSON."""
-    if isinstance(value, dict) and value.get("command") == "run":
+    """Every part of a command's JSON that has a digest of its games."""
+    if isinstance(value, dict) and "command" in value and "digest" in value:
         yield value
     elif isinstance(value, dict | list):
         for each in value.values() if isinstance(value, dict) else value:

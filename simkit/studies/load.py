@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,16 @@ from simkit.studies.experiment import ExperimentResult
 from simkit.studies.result import FORMAT, Result, Summary
 from simkit.studies.run_result import RunResult
 from simkit.studies.sweep import SweepResult
+from simkit.studies.tournament import TournamentResult
+from simkit.studies.train import TrainResult
+
+_KINDS: dict[str, Callable[[Summary], Result]] = {
+    "compare": CompareResult,
+    "experiment": ExperimentResult,
+    "sweep": SweepResult,
+    "tournament": TournamentResult,
+    "train": TrainResult,
+}
 
 
 def load(folder: str | os.PathLike[str]) -> Any:
@@ -39,8 +50,7 @@ def load(folder: str | os.PathLike[str]) -> Any:
 
 def _result(summary: Summary, path: Path) -> Result:
     if summary["command"] != "run":
-        kinds = {"compare": CompareResult, "sweep": SweepResult, "experiment": ExperimentResult}
-        return kinds[summary["command"]](summary)
+        return _KINDS[summary["command"]](summary)
     tables = {name: summary[name] for name in ("seats", "policies")}
     tables |= {name: _numbers(path / f"{name}.csv") for name in ("outcomes", "lengths", "scores")}
     tables |= {name: summary[name] for name in ("metrics", "roles", "matchups") if name in summary}

@@ -9,16 +9,18 @@ from typing import Any
 from simkit import games as shipped
 from simkit.engine.build import Build, Mode
 from simkit.engine.conformance.first_look import take_a_first_look
+from simkit.engine.contract import Flag
 from simkit.engine.identity import task_key
 from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
-from simkit.engine.workspace import Rows
-from simkit.errors import InputError
+from simkit.engine.workspace import Rows, Workspace
+from simkit.errors import InputError, Interrupted
 from simkit.inputs.values import whole_number
+from simkit.kit.context import MOVE
 from simkit.render.progress import announce_compiling, progress_bar
 from simkit.runner.folder import Folder
-from simkit.runner.interrupts import CtrlC
+from simkit.runner.interrupts import CtrlC, interruptible
 from simkit.runner.pool import Pool, cores
 from simkit.runner.store import Store
 from simkit.studies.rehearsal import stop_if_rehearsing
@@ -27,6 +29,8 @@ DEFAULT_GAMES = 100_000
 MIN_DEALS = 100  # by default, where roles make a block long
 MAX_GAMES = 10**13
 MAX_THREADS = 1024
+_PILOT_GAMES = 8
+_SAMPLE_SECONDS = 0.075
 
 
 @dataclass(frozen=True)
@@ -52,19 +56,48 @@ def read_blocks(games: int | float | str | None, match: Match, default: int = DE
     return -(-count // len(match.seatings))
 
 
-def make_plan(tasks: Sequence[Task], threads: int | str | None, cluster: Any, uncompiled: bool) -> Plan:
+def make_plan(
+    tasks: Sequence[Task], threads: int | str | None, cluster: Any, uncompiled: bool = False
+) -> Plan:
     """Call it once every argument has been read, and before anything is written."""
     count = cores() if threads is None else whole_number(threads, "--threads", 1, MAX_THREADS)
     if cluster is not None and uncompiled:
         raise InputError("give --cluster or --uncompiled, not both")
-    game = tasks[0].match.game
-    added = shipped.added_policies(game)
-    for match in dict.fromkeys((*tasks[0].matches, *tasks[-1].matches)):
-        take_a_first_look(match, added)
-    build = Build(game, Mode.UNCOMPILED if uncompiled else Mode.FAST, lambda: announce_compiling(game.title))
-    plan = Plan(tasks, build, 1 if uncompiled else count, cluster)
+    plan = Plan(tasks, _build_for(tasks, uncompiled), 1 if uncompiled else count, cluster)
     stop_if_rehearsing(plan)
     return plan
+
+
+def _build_for(tasks: Sequence[Task], uncompiled: bool = False) -> Build:
+    """Looks at the first and last matches, and at one for each other set of policies."""
+    game, matches = tasks[0].match.game, [match for task in tasks for match in task.matches]
+    by_policies = {frozenset(each.policy for each in match.contenders): match for match in matches}
+    for match in dict.fromkeys((*tasks[0].matches, *tasks[-1].matches, *by_policies.values())):
+        take_a_first_look(match, shipped.added_policies(game))
+    return Build(game, Mode.UNCOMPILED if uncompiled else Mode.FAST, lambda: announce_compiling(game.title))
+
+
+def decisions_in(match: Match) -> float:
+    """The mean over a few games: a measure of their cost that is the same on every machine."""
+    build = _build_for([Task(match, ())])
+
+    def count(halt: Flag) -> float:
+        space = Workspace(match, build, halt)
+        traces = (space.trace(game)[0] for game in range(_PILOT_GAMES))
+        return sum(entry.event == MOVE for trace in traces for entry in trace) / _PILOT_GAMES
+
+    return interruptible(count)
+
+
+def seconds_for_a_game(plan: Plan, task: Task, ctrl_c: CtrlC) -> float:
+    """From a moment's play, on this machine's threads."""
+    blocks, timing = plan.threads, {"seconds": 0.0, "games_per_second": 0.0}
+    while timing["seconds"] < _SAMPLE_SECONDS and blocks < 8 * max(task.stops[-1], plan.threads):
+        timing = play(replace(plan, tasks=[replace(task, stops=(blocks,))], cluster=None), ctrl_c).timing
+        if ctrl_c.pressed:
+            raise Interrupted
+        blocks *= 8
+    return 1 / timing["games_per_second"]
 
 
 def play(

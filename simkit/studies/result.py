@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -60,7 +60,7 @@ def envelope(command: str, assumptions: list[str], complete: bool = True) -> Sum
     return {"format": FORMAT, "command": command, "complete": complete, "assumptions": assumptions}
 
 
-def match_summary(match: Match) -> Summary:
+def match_summary(match: Match, others: Sequence[Contender] = ()) -> Summary:
     """All that is needed to play the same games again."""
     game, ruleset = match.game, match.ruleset
     return {
@@ -81,7 +81,9 @@ def match_summary(match: Match) -> Summary:
         "versions": {
             "simkit": __version__,
             "rules": game.version,
-            "policies": {name: version for each in match.contenders for name, version in _versions(each)},
+            "policies": {
+                name: version for each in (*match.contenders, *others) for name, version in _versions(each)
+            },
         },
     }
 

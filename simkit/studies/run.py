@@ -9,7 +9,7 @@ from simkit.engine.task import Task
 from simkit.errors import InputError, Interrupted
 from simkit.inputs.conditions import read_condition
 from simkit.inputs.matches import Paths, Policies, Settings, Texts, read_match
-from simkit.inputs.values import real_number, several
+from simkit.inputs.values import read_tolerance, real_number, several
 from simkit.kit import Game
 from simkit.stats import stopping
 from simkit.studies import playing, saving
@@ -79,7 +79,7 @@ def read_question(
     precision: float | str | None = None,
 ) -> Question:
     return Question(
-        real_number(tolerance, "--tolerance (percentage points)", 0.001, 100) / 100,
+        read_tolerance(tolerance),
         None
         if precision is None
         else real_number(precision, "--precision (percentage points)", 0.001, 100) / 100,

@@ -13,7 +13,7 @@ from simkit.kit import Game
 from simkit.render.run_page import run_page
 from simkit.stats import stopping
 from simkit.stats.conditions import Condition, judge
-from simkit.stats.intervals import ALPHA, Estimate, estimate, quantile, standard_deviation
+from simkit.stats.intervals import ALPHA, estimate, quantile, standard_deviation
 from simkit.stats.verdict import Verdict, judge_roles, judge_seats, judge_table, role_shares, seat_shares
 from simkit.studies.result import envelope, match_summary
 from simkit.studies.saving import Saveable, names_of
@@ -65,11 +65,6 @@ class RunResult(Saveable):
         return self.plot(kind, figure.add_subplot())
 
 
-def _fields(found: Estimate, name: str = "value", prefix: str = "") -> dict[str, float | None]:
-    low, high = found.bounds or (None, None)
-    return {name: found.value, f"{prefix}low": low, f"{prefix}high": high}
-
-
 def summarise(match: Match, question: Question, tally: Tally, complete: bool) -> RunResult:
     columns = Columns(match)
     alpha = ALPHA if question.precision is None else stopping.ALPHA_PER_LOOK
@@ -79,20 +74,20 @@ def summarise(match: Match, question: Question, tally: Tally, complete: bool) ->
     of_roles = _role_tables(tally, columns, alpha) if match.role_names else {}
     seats = [
         {"seat": seat}
-        | _fields(found[f"seat{seat}.win_rate"], "win_rate")
-        | _fields(found[f"seat{seat}.mean_score"], "mean_score", "score_")
-        | _fields(share, "share", "share_")
+        | found[f"seat{seat}.win_rate"].fields("win_rate")
+        | found[f"seat{seat}.mean_score"].fields("mean_score", "score_")
+        | share.fields("share", "share_")
         for seat, share in enumerate(shares, 1)
     ]
     policies = [
         {"policy": each.label}
-        | _fields(found[f"policy.{each.label}.win_rate"], "win_rate")
+        | found[f"policy.{each.label}.win_rate"].fields("win_rate")
         | {"seats": match.lineup.count(each)}
         for each in match.contenders
     ]
     metrics = [
         {"metric": name}
-        | _fields(found[name])
+        | found[name].fields()
         | {"family": column.family, "is_rate": column.kind == "rate", "help": column.help}
         for name, column in columns.by_name.items()
         if column.index >= columns.first_metric
@@ -120,10 +115,10 @@ def summarise(match: Match, question: Question, tally: Tally, complete: bool) ->
             if of_roles
             else {}
         ),
-        **({"won": _fields(found["won"]) | {"target": question.target}} if "won" in found else {}),
+        **({"won": found["won"].fields() | {"target": question.target}} if "won" in found else {}),
         "outcomes": {name: found[name].value for name in OUTCOMES},
         "length": {"unit": match.game.unit}
-        | _fields(found["length"], "mean")
+        | found["length"].fields("mean")
         | {"sd": standard_deviation(tally.lengths)}
         | {f"p{percent}": quantile(tally.lengths, percent) for percent in (5, 50, 95)}
         | {"min": tally.shortest[0], "max": tally.longest[0]},
@@ -131,7 +126,7 @@ def summarise(match: Match, question: Question, tally: Tally, complete: bool) ->
         "curves": [{"metric": each.name, "axis": each.curve} for each in match.game.metrics if each.curve],
         "notable_games": notable_games(tally),
         "requirements": [
-            {"condition": each.condition.text, "status": each.status} | _fields(each.estimate)
+            {"condition": each.condition.text, "status": each.status} | each.estimate.fields()
             for each in judge(
                 question.conditions, tally, {"fair-seats": verdict, "fair-roles": role_verdict}, alpha
             )
@@ -142,7 +137,7 @@ def summarise(match: Match, question: Question, tally: Tally, complete: bool) ->
         "seats": seats,
         "policies": policies,
         "outcomes": [
-            {"outcome": name, "games": tally.sums[index]} | _fields(found[name], "rate")
+            {"outcome": name, "games": tally.sums[index]} | found[name].fields("rate")
             for index, name in enumerate(OUTCOMES)
         ],
         "lengths": [{"length": length, "games": games} for length, games in sorted(tally.lengths.items())],
@@ -176,13 +171,13 @@ def _verdicts(
 def _role_tables(tally: Tally, columns: Columns, alpha: float) -> dict[str, list[dict[str, Any]]]:
     roles = [
         {"role": role}
-        | _fields(estimate(tally, columns.by_name[f"role.{role}.win_rate"], alpha), "win_rate")
-        | _fields(share, "share", "share_")
+        | estimate(tally, columns.by_name[f"role.{role}.win_rate"], alpha).fields("win_rate")
+        | share.fields("share", "share_")
         for role, share in role_shares(tally, columns, alpha).items()
     ]
     matchups = [
         dict(zip(("role", "against"), name.split(".")[1::2], strict=True))
-        | _fields(estimate(tally, column, alpha), "share")
+        | estimate(tally, column, alpha).fields("share")
         for name, column in columns.by_name.items()
         if column.family == "role.NAME.against.NAME"
     ]

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from simkit.engine.workspace import Rows
 from simkit.errors import InputError
 from simkit.inputs.paths import path_of
+from simkit.inputs.values import lookup
 from simkit.render.sheets import write_csv
 from simkit.render.words import stand_ins
 from simkit.runner.folder import SUMMARY, Folder, open_folder
@@ -20,6 +21,8 @@ from simkit.runner.interrupts import CtrlC
 from simkit.studies.result import Result
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
     from simkit.studies.playing import Plan
 
 Out: TypeAlias = str | os.PathLike[str] | None
@@ -40,6 +43,26 @@ class Saveable(Result):
     def _draw(self, kind: str, figure: Any) -> Any:
         """Fill a whole figure."""
         raise NotImplementedError
+
+    def _texts(self) -> dict[str, str]:
+        """Any further files, by name."""
+        return {}
+
+
+class Charted(Saveable):
+    """Each of its figures is one of render.charts."""
+
+    def plot(
+        self, kind: str | None = None, ax: Axes | None = None, *, title: bool = True, footer: bool = True
+    ) -> Axes:
+        """Draw one of its figures, by default the first, in the current Matplotlib style."""
+        from simkit.render import charts
+
+        kind = lookup("kind of figure", kind or self._figures()[0], self._figures())
+        return charts.draw(kind, self._summary, ax, title, footer)
+
+    def _draw(self, kind: str, figure: Any) -> Any:
+        return self.plot(kind, figure.add_subplot())
 
 
 def read_out(out: Out, keep_games: bool = False) -> Path | None:
@@ -79,13 +102,15 @@ def keeping_rows(
 def save(result: Saveable, folder: Folder, ctrl_c: CtrlC) -> None:
     """After Ctrl-C there are no figures, which are slow. A partial result never replaces a complete one."""
     if not result.complete and folder.holds_complete_result():
-        names = names_of(list(result._tables), [], keep_games=True)
+        names = [*names_of(list(result._tables), [], keep_games=True), *result._texts()]
         with open_folder(folder.path / "partial", names, result._summary["command"]) as aside:
             for staged in folder.staging.iterdir():
                 staged.replace(aside.staging / staged.name)
             return save(result, aside, ctrl_c)
     text = json.dumps(result._summary, indent=2, allow_nan=False)
     (folder.staging / SUMMARY).write_text(f"{text}\n", encoding="utf-8")
+    for name, content in result._texts().items():
+        (folder.staging / name).write_text(content, encoding="utf-8")
     caveat = {"assumed": text} if (text := stand_ins(result._summary["assumptions"])) else {}
     for name, rows in result._tables.items():
         header = ("metric", "value", "low", "high", "family", "is_rate", "help")

@@ -75,6 +75,24 @@ def _wipe(typing_context: Any, target: Any, start: Any, size: Any) -> Any:
     return types.none(target, types.int64, types.int64), generate
 
 
+@_twin_of(memory.transfer)
+def _transfer(typing_context: Any, target: Any, to: Any, source: Any, start: Any, size: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        cgutils.raw_memmove(builder, at(builder, *args[:2]), at(builder, *args[2:4]), args[4], 1)
+        return context.get_dummy_value()
+
+    return types.none(target, types.int64, source, types.int64, types.int64), generate
+
+
+@_twin_of(memory.word_of)
+def _word_of(typing_context: Any, source: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        # Not tagged as a field, since it reads across fields.
+        return builder.load(builder.gep(builder.bitcast(args[0], WORD.as_pointer()), [args[1]]), align=1)
+
+    return types.int64(source, types.int64), generate
+
+
 @_twin_of(memory.shorten)
 def _shorten(typing_context: Any, items: Any, by: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:

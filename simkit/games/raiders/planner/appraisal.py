@@ -16,7 +16,7 @@ def appraise(state: State, rules: Rules, me: Planner, player: Player, card: int)
 @not_inlined
 def _appraise(state: State, rules: Rules, me: Planner, player: Player, card: int) -> None:
     survey, row = me.survey, rules.townsfolk[card]
-    value, alive, dead = survey.cards[card], me.crew * survey.horizon, 0.0
+    value, alive, dead = survey.cards[card], survey.crew, 0.0
     for ability in row.ability:
         if Ability.DEATH_AVENGED <= ability.verb <= Ability.DEATH_SCORES:
             dead += _at_death(state, me, ability, row.strength)
@@ -34,7 +34,7 @@ def _appraise(state: State, rules: Rules, me: Planner, player: Player, card: int
 def _at_death(state: State, me: Planner, ability: Effect, strength: int) -> float:
     survey = me.survey
     if ability.verb == Ability.DEATH_RETURNS:
-        return survey.card + me.hire_hope * survey.strength * strength
+        return me.returning * (survey.card + me.hire_hope * survey.strength * strength)
     if ability.verb == Ability.DEATH_GAINS:
         return min(ability.amount, state.supply[ability.item]) * survey.prices[ability.item].next
     if ability.verb == Ability.DEATH_AVENGED:
@@ -51,13 +51,13 @@ def _while_alive(me: Planner, player: Player, ability: Effect) -> float:
     survey, verb = me.survey, ability.verb
     lives, uses = 1 - (1 - min(1.0, me.end_perks)) * survey.horizon, me.village_perks * survey.horizon
     if verb <= Ability.LESS_GOLD:
-        each = 1.0 if verb == Ability.RAID_POINTS else me.strength
-        each = me.provisions if verb == Ability.FEWER_PROVISIONS else each
-        each = 1 + me.gold if verb == Ability.LESS_GOLD else each
+        each = me.raid_points if verb == Ability.RAID_POINTS else me.strength
+        each = me.raid_savings * me.provisions if verb == Ability.FEWER_PROVISIONS else each
+        each = me.raid_savings * (1 + me.gold) if verb == Ability.LESS_GOLD else each
         value = each * survey.raids_ahead[ability.item]
     elif verb >= Ability.MORE_CARDS:
-        value = uses * (me.card if verb == Ability.MORE_CARDS else me.silver)
-        value = uses * me.provisions if verb == Ability.MORE_PROVISIONS else value
+        value = uses * (me.village_cards * me.card if verb == Ability.MORE_CARDS else me.silver)
+        value = uses * me.village_provisions * me.provisions if verb == Ability.MORE_PROVISIONS else value
     elif verb == Ability.END_POINTS:
         value = lives
     elif verb == Ability.END_BY_GOODS:

@@ -135,7 +135,7 @@ def try_offerings(
             for goods in range(GOODS):
                 trial.goods[goods] -= max(0, tile.cost[goods] - discount * (goods == discounted))
             trial.offered |= 1 << slot
-            trial.gained += me.offering * tile.points + state.seats[state.actor].perks.per_offering
+            trial.gained += me.survey.offering * tile.points + state.seats[state.actor].perks.per_offering
             if state.stack.size == 1 and state.last_turn == 0:
                 trial.gained += closing(me, lead(state, rules))
             weigh_trial(me, choice, move_of(Action.OFFER, state.on_show[slot], discounted))

@@ -73,6 +73,15 @@ class Survey(Record):
     turns_left: float  # of its own, after this one
     time: float  # the longest delay after which a raid could still be made
     horizon: float  # 1 while the end is far off, and 0 on the last turn
+    more: float  # 1 while it has a few turns to come, and 0 on the last
+    raiding: float  # these four weights all come to 1 at the end, where a point is a point
+    offering: float
+    armouring: float
+    dying: float
+    offering_hope: float
+    crew: float
+    crew_glut: float
+    strength_glut: float
     card: float
     card_glut: float
     most_cards: int
@@ -105,6 +114,10 @@ def _value(default: float, help: str) -> Any:
     return parameter(default, help, high=50)
 
 
+def _extra(default: float, what: str, most: float = 1) -> Any:
+    return parameter(default, f"added to {what} until its last few turns", low=-most, high=most)
+
+
 class Planner(Me):
     raiding: float = _value(1.0, "weight of battle points")
     offering: float = _value(0.86, "weight of offerings' points")
@@ -131,8 +144,15 @@ class Planner(Me):
 
     crew: float = _value(4.5, "a crew member")
     strength: float = _value(0.84, "a point of strength")
+    crew_glut: float = _value(0.1, "how fast further crew lose value")
+    strength_glut: float = _value(0.002, "the same for strength")
+    raid_points: float = _value(1.0, "weight of abilities that score in raids")
+    raid_savings: float = _value(1.0, "weight of abilities that make raids cheaper")
+    returning: float = _value(1.0, "weight of a return to the hand on death")
     raid_perks: float = _value(0.65, "weight of abilities that act in raids")
     village_perks: float = _value(0.87, "times that it expects to use an ability in the village")
+    village_cards: float = _value(1.0, "weight of those that bring cards")
+    village_provisions: float = _value(1.0, "weight of those that bring provisions")
     end_perks: float = _value(0.24, "the chance that a crew member hired early lives to score")
     death_perks: float = _value(1.3, "the chance that a death effect will fire")
     armour_hope: float = _value(1.9, "how far it counts on reaching the armour track's next reward")
@@ -156,6 +176,21 @@ class Planner(Me):
     trifle: float = _value(1.0, "the least that an offering must promise to be kept in mind")
     offering_delay: float = _value(1.5, "delay for each of the goods lacking for it")
 
+    late_silver: float = _extra(0.0, "a silver")
+    late_provisions: float = _extra(0.0, "a provision")
+    late_gold: float = _extra(0.0, "a gold")
+    late_iron: float = _extra(0.0, "an iron")
+    late_livestock: float = _extra(0.0, "a livestock")
+    late_card: float = _extra(0.0, "a card")
+    late_crew: float = _extra(0.0, "a crew member", 2)
+    late_strength: float = _extra(0.0, "a point of strength")
+    late_grey: float = _extra(0.0, "a grey worker", 2)
+    late_white: float = _extra(0.0, "a white worker", 2)
+    late_eagerness: float = _extra(0.0, "raiding now", 2)
+    late_offering_hope: float = _extra(0.0, "`offering_hope`")
+    few_turns: float = parameter(1.0, "its own turns left at which those have halved", low=0.01, high=100)
+
+    stocked: float = parameter(0.1, "turns sooner that the game ends for each provision held", high=10)
     fortress_pace: float = _value(11.0, "turns that it expects the game to last for each fortress space")
     raid_pace: float = _value(2.3, "the same for each other raiding space")
     far_off: float = parameter(21.0, "its own turns left at which prices have halved", low=0.01, high=100)

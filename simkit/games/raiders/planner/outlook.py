@@ -11,6 +11,8 @@ from simkit.kit import Array, copy, not_inlined
 def worth(me: Planner, outlook: Outlook) -> float:
     survey = me.survey
     value = outlook.gained + survey.workers[outlook.worker] + survey.strength * outlook.strength
+    value -= survey.crew_glut * outlook.crew * outlook.crew
+    value -= survey.strength_glut * outlook.strength * outlook.strength
     for goods in range(GOODS):
         price, held = survey.prices[goods], outlook.goods[goods]
         useful = min(held, price.most)
@@ -23,7 +25,7 @@ def worth(me: Planner, outlook: Outlook) -> float:
         raid = max(raid, raid_promise(me, outlook, survey.raids[1]))
     if gift.gain > 0:
         gain = gift.gain * (outlook.offered >> gift.slot & 1 == 0)
-        value += me.offering_hope * offering_promise(me, outlook, gift.cost, gain)
+        value += survey.offering_hope * offering_promise(me, outlook, gift.cost, gain)
     return value + me.raid_hope * raid
 
 
@@ -96,7 +98,7 @@ def arm(rules: Rules, me: Planner, outlook: Outlook, by: int) -> None:
     by = min(by, len(track) - 1 - outlook.armour)
     points = track[outlook.armour + by].points - track[outlook.armour].points
     hope = min(1.0, me.armour_hope * me.survey.horizon)
-    outlook.gained += me.armouring * (points + hope * (by * me.survey.armour_top - points))
+    outlook.gained += me.survey.armouring * (points + hope * (by * me.survey.armour_top - points))
     outlook.armour += by
     outlook.strength += by
 

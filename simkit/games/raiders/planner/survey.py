@@ -17,6 +17,8 @@ def take_stock(state: State, rules: Rules, me: Planner) -> None:
     survey.turn, survey.turns_left, survey.appraised = state.turn, _turns_left(state, rules, me), 0
     survey.horizon = survey.turns_left / (survey.turns_left + me.far_off)
     survey.time = (survey.turns_left - 1) * me.delay_per_turn
+    survey.more = survey.turns_left / (survey.turns_left + me.few_turns)
+    _set_weights(me)
     _set_prices(state, rules, me, player)
     catch_up(state, rules, me)
     _price_deaths(rules, me, player)
@@ -48,26 +50,44 @@ def _turns_left(state: State, rules: Rules, me: Planner) -> float:
     fortresses = state.unraided_sites[Site.FORTRESS]
     by_raids = me.fortress_pace * max(0, fortresses - rules.fortress_spaces_left)
     by_raids += me.raid_pace * (sum(state.unraided_sites) - fortresses)
+    for seat in range(state.players):
+        by_raids -= me.stocked * state.seats[seat].goods[Goods.PROVISIONS]
     # The other two triggers seldom come first, so they count only when they are close.
     by_others = 3 * me.raid_pace * min(state.stack.size, state.valkyries_on_board)
-    return 1 + min(by_raids, by_others) / state.players
+    return 1 + max(0.0, min(by_raids, by_others)) / state.players
+
+
+def _set_weights(me: Planner) -> None:
+    survey, more = me.survey, me.survey.more
+    survey.raiding, survey.offering = 1 + (me.raiding - 1) * more, 1 + (me.offering - 1) * more
+    survey.armouring, survey.dying = 1 + (me.armouring - 1) * more, 1 + (me.dying - 1) * more
+    survey.offering_hope = max(0.0, me.offering_hope + me.late_offering_hope * (1 - survey.horizon))
+    survey.crew, survey.crew_glut = now_worth(me, me.crew, me.late_crew), me.crew_glut * survey.horizon
+    survey.strength = now_worth(me, me.strength, me.late_strength)
+    survey.strength_glut = me.strength_glut * survey.horizon
+
+
+def now_worth(me: Planner, early: float, late: float) -> float:
+    return max(0.0, early * me.survey.horizon + late * me.survey.more)
 
 
 def _set_prices(state: State, rules: Rules, me: Planner, player: Player) -> None:
-    survey, horizon = me.survey, me.survey.horizon
+    survey = me.survey
+    lates = (me.late_silver, me.late_provisions, me.late_gold, me.late_iron, me.late_livestock)
     uses = (me.silver, me.provisions, me.gold, me.iron, me.livestock)
     for goods in range(GOODS):
         price = survey.prices[goods]
         enough = (me.enough_silver, me.enough_provisions, me.enough_plunder)[min(goods, 2)]
         price.most = int(min(enough, (rules.silver_limit, rules.provisions_limit, 99)[min(goods, 2)]))
         price.final = (0.0, 0.0, 1.0, 1.0, 0.5)[goods] + player.perks.per_goods[goods]
-        price.use = uses[goods] * horizon
+        price.use = now_worth(me, uses[goods], lates[goods])
         price.glut = price.use / (2 * enough + 1)
         price.next = price.final + price.use - 2 * price.glut * min(player.goods[goods], price.most)
-    survey.card, survey.strength = me.card * horizon, me.strength * horizon
+    survey.card = now_worth(me, me.card, me.late_card)
     survey.most_cards = int(min(me.enough_cards, rules.hand_limit))
     survey.card_glut = survey.card / (2 * me.enough_cards + 1)
-    survey.workers[Worker.GREY], survey.workers[Worker.WHITE] = me.grey * horizon, me.white * horizon
+    survey.workers[Worker.GREY] = now_worth(me, me.grey, me.late_grey)
+    survey.workers[Worker.WHITE] = now_worth(me, me.white, me.late_white)
     armour, valkyries = rules.armour_track, rules.valkyrie_track
     survey.armour_top = armour[len(armour) - 1].points / max(1, len(armour) - 1)
     survey.valkyrie_top = valkyries[len(valkyries) - 1].points / max(1, len(valkyries) - 1)
@@ -95,7 +115,7 @@ def _price_deaths(rules: Rules, me: Planner, player: Player) -> None:
     survey, weakest, lost = me.survey, me.survey.weakest, 0.0
     for count in range(1, 1 + min(rules.largest_space, MAX_CREW)):
         # Past its present crew, it counts on losing those whom it has yet to hire.
-        unhired = me.crew * survey.horizon + me.recruit * survey.strength
+        unhired = survey.crew + me.recruit * survey.strength
         lost += survey.cards[weakest[count - 1]].to_lose if count <= len(weakest) else unhired
         survey.deaths[count] = valkyrie_gain(rules, me, player.valkyries, count) - lost
 
@@ -105,7 +125,7 @@ def valkyrie_gain(rules: Rules, me: Planner, start: int, count: int) -> float:
     count = min(count, len(track) - 1 - start)
     points = track[start + count].points - track[start].points
     hope = min(1.0, me.valkyrie_hope * me.survey.horizon)
-    return me.dying * (points + hope * (count * me.survey.valkyrie_top - points))
+    return me.survey.dying * (points + hope * (count * me.survey.valkyrie_top - points))
 
 
 def spoils_of(me: Planner, space: Space, crew: int) -> float:
@@ -157,8 +177,10 @@ def _aim_at(me: Planner, player: Player, settlement: Settlement, raid: Raid, spo
     # Battle points are taken as a straight line, through the strength that it expects to bring.
     hired = int(max(0, settlement.crew - len(player.crew)) * me.recruit)
     strength = min(strength_at(player, settlement) + hired, MAX_STRENGTH - 3)
-    raid.per_strength = me.raiding * (settlement.expected[strength + 3] - settlement.expected[strength]) / 3
-    points = me.raiding * settlement.expected[strength] + player.perks.raid_points[settlement.site]
+    raid.per_strength = (
+        survey.raiding * (settlement.expected[strength + 3] - settlement.expected[strength]) / 3
+    )
+    points = survey.raiding * settlement.expected[strength] + player.perks.raid_points[settlement.site]
     cost = provisions * survey.prices[Goods.PROVISIONS].next + gold * survey.prices[Goods.GOLD].next
     raid.gain = spoils + points - cost + me.tempo * survey.horizon
     raid.gain -= raid.per_strength * (player.perks.strength + hired)
@@ -170,7 +192,7 @@ def _survey_offerings(state: State, rules: Rules, me: Planner, player: Player) -
     gift.gain = 0
     for slot in range(len(state.on_show)):
         tile = rules.offerings[state.on_show[slot]]
-        gain = me.offering * tile.points + player.perks.per_offering
+        gain = me.survey.offering * tile.points + player.perks.per_offering
         for goods in range(GOODS):
             gain -= tile.cost[goods] * me.survey.prices[goods].next
         promise = offering_promise(me, me.survey.now, tile.cost, gain)

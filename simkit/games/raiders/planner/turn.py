@@ -97,8 +97,9 @@ def _raid(state: State, rules: Rules, me: Planner, place: int) -> float:
     after.goods[Goods.PROVISIONS] -= provisions_due(player, settlement)
     after.goods[Goods.GOLD] -= gold_due(player, settlement)
     points = settlement.expected[min(strength_at(player, settlement), MAX_STRENGTH)]
-    after.gained += me.raiding * points + player.perks.raid_points[settlement.site]
-    after.gained += me.eagerness * me.survey.horizon + impatience(state, me)
+    after.gained += me.survey.raiding * points + player.perks.raid_points[settlement.site]
+    after.gained += me.eagerness * me.survey.horizon + me.late_eagerness * me.survey.more
+    after.gained += impatience(state, me)
     take_spoils(state, rules, me, after, space)
     last_fortress = (
         settlement.site == Site.FORTRESS

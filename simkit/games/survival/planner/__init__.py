@@ -29,6 +29,6 @@ POLICIES = (
         "The planner, quick to offer a trade and to accept one.",
         choose,
         Planner,
-        values={"haggling": 0, "wariness": 0, "ruthlessness": 0},
+        values={"haggling": 0, "wariness": 0, "last_wariness": 0, "ruthlessness": 0},
     ),
 )

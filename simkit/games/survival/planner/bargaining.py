@@ -71,7 +71,7 @@ def gain_from_accepting(state: State, rules: Rules, me: Planner) -> float:
     is_needed = (
         has(called_for(state, rules), trade.wanted) and state.seats[state.active].banked[trade.wanted] == 0
     )
-    favour = me.wariness + me.ruthlessness * is_needed
+    favour = (me.wariness if me.survey.turns_left > 0 else me.last_wariness) + me.ruthlessness * is_needed
     return gain - to_give(state, rules, me, trade.wanted, 0) - me.survey.rivalry * favour
 
 

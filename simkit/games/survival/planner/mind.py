@@ -60,6 +60,8 @@ class Planner(Me):
     building: float = _value(1.0, "weight of equipment and strongholds")
 
     card: float = _value(0.25, "any card, as fodder for an exchange")
+    surplus: float = _value(0.01, "how fast that falls with each card in its hand")
+    foresight: float = _value(0.05, "how fast it rises with each turn to come")
     last_card: float = _value(0.026, "any card on its last turn, for the tie-break")
     reserve: float = _value(1.9, "a card that a later turn is sure to need")
     buffer: float = _value(0.71, "copies that it likes to hold beyond what it expects to need")
@@ -71,6 +73,7 @@ class Planner(Me):
     weapon: float = _value(0.11, "holding any other attack or disruption, for a later turn")
     fuel: float = _value(0.73, "holding a card that one of its abilities consumes")
     luck: float = _value(0.26, "an unseen card, beyond its chance of being an artifact")
+    hunch: float = _value(0.03, "added to the hope of feeling lucky")
 
     production: float = _value(0.6, "each card that an ability will give")
     immunity: float = _value(0.76, "each event that it expects to ignore")
@@ -86,8 +89,10 @@ class Planner(Me):
     defiance: float = _value(1.3, "weight of its own loss from an attack")
 
     haggling: float = _value(0.52, "the gain that makes an offer worth making")
+    urgency: float = _value(1.0, "what it offers for a card that it lacks, against the exchange's price")
     generosity: float = _value(0.76, "weight of what an offered card may be worth to the neighbour")
     wariness: float = _value(0.47, "what it takes any trade to give a rival")
+    last_wariness: float = _value(0.47, "the same, once it has no turn to come")
     ruthlessness: float = _value(0.51, "what it takes a trade to give a rival who needs the card now")
 
     survey: Survey

@@ -17,7 +17,8 @@ def take_stock(state: State, rules: Rules, me: Planner) -> None:
     survey, player = me.survey, state.seats[state.actor]
     later, is_waiting = max(0, rules.rounds - state.round), has(state.waiting, state.actor)
     survey.turn, survey.turns_left = state.turn, later + is_waiting
-    survey.card = me.card if survey.turns_left > 0 else me.last_card
+    fodder = me.card * (1 + me.foresight * (survey.turns_left - 1)) / (1 + me.surplus * player.hand_size)
+    survey.card = fodder if survey.turns_left > 0 else me.last_card
     survey.rivalry = me.spite / max(1, size_of(state.alive) - 1)
     survey.known = survey.fuel = me.budget.touched = 0
     clear(me.asked)

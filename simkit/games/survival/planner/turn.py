@@ -98,7 +98,7 @@ def _cover_shortfall(state: State, rules: Rules, moves: Moves, me: Planner) -> i
             hope = chance_of_holding(state, rules, amount_of(each), missing)
             top, move = (hope, each) if hope > top else (top, move)
     if move != NONE:
-        limit = cheapest(state, rules, me, rules.exchange_rate) if exchanges else VITAL
+        limit = me.urgency * cheapest(state, rules, me, rules.exchange_rate) if exchanges else VITAL
         make_up_offer(state, rules, me, missing, limit)
         return move
     if exchanges and is_among(moves, move_of(Action.EXCHANGE, missing)):
@@ -124,7 +124,7 @@ def _gain(state: State, rules: Rules, me: Planner, move: int) -> float:
     """Against ending the turn, which is 0."""
     action, item, amount = kind_of(move), item_of(move), amount_of(move)
     if action == Action.FEEL_LUCKY:
-        hope = unseen_card(rules, me)
+        hope = unseen_card(rules, me) + me.hunch
         is_hopeless = hope <= rules.lucky_rate * me.survey.card
         return -1.0 if is_hopeless else hope - cheapest(state, rules, me, rules.lucky_rate)
     if action == Action.LAY:

@@ -1,0 +1,120 @@
+"""One iteration of a search: an imagined game from a move to the end, and what it is worth to each seat."""
+
+from typing import Any
+
+from simkit.engine.contract import apply, invariants, is_raised, legal, score, winners
+from simkit.engine.loop import decide, sit_down
+from simkit.engine.search.sight import view_of
+from simkit.engine.search.tree import find, learn, place_of, steer
+from simkit.engine.sides import winning_teams
+from simkit.kit import Array, GameState, Int64, List, Me, Record, Stream, copy, field, has, size_of
+from simkit.kit.chance import derive
+from simkit.kit.context import MAX_SOURCES
+from simkit.kit.memory import transfer
+from simkit.kit.moves import MAX_MOVES
+from simkit.kit.records import MAX_SEATS
+
+_UNSEEN = -(2**62)
+
+
+class Candidate(Record):
+    move: Int64
+    gain: float  # the sum of its rewards, less those of the first candidate on the same deals
+    squares: float
+
+
+class Workings(Record):
+    """Needs no reset between games, since each decision overwrites what it uses."""
+
+    guessing: Stream
+    scale: float  # a usual lead in points
+    leads: float
+    leads_seen: float
+    scores: Array[Int64] = field(MAX_SEATS)
+    rewards: Array[float] = field(MAX_SEATS)
+    candidates: List[Candidate] = field(MAX_MOVES)
+
+
+def has_advice(me: Any) -> bool:
+    """Whether the rollout policy is anything but random play."""
+    return bool(me.rollout.seated[0]._steering.code != 0)
+
+
+def remind(me: Any, player: Me) -> None:
+    """Give a player of the rollout policy its memory of the real game. A nested search has none."""
+    if 0 < player._steering.memory_size <= len(me.notes):
+        transfer(player, player._steering.memory_start, me.notes, 0, player._steering.memory_size)
+
+
+def take_notes(me: Any, player: Me) -> None:
+    if 0 < player._steering.memory_size <= len(me.notes):
+        transfer(me.notes, 0, player, player._steering.memory_start, player._steering.memory_size)
+
+
+def imagine(rules: Any, move: int, me: Any, key: int) -> float:
+    """The reward for a move in `me.guess`. The same key gives the same dice."""
+    state, table, ctx, tree, seat = me.future, me.rollout, me.ctx, me.tree, me.guess.actor
+    copy(state, me.guess)
+    for source in range(len(ctx.chance)):
+        ctx.chance[source].position = derive(key, source)
+    for other in range(state.players):
+        sit_down(table.seated[other], derive(key, MAX_SOURCES + other))
+    remind(me, table.seated[seat])
+    tree.path.clear()
+    tree.is_left = False
+    for _ in range(table.max_decisions):
+        apply(state, rules, move, ctx)
+        invariants(state, rules)
+        if state.over or state.turn > table.max_turns or is_raised(table.halt):
+            break
+        table.moves.clear()
+        legal(state, rules, table.moves)
+        # Asked even within the tree, since a policy may count on what it planned a move ago.
+        move = decide(state, rules, table, table.seated[state.actor])
+        if not tree.is_left and len(table.moves) > 1:
+            move = _in_the_tree(state, me, move)
+    _reward(state, rules, me, seat)
+    learn(tree, me.workings.rewards)
+    return float(me.workings.rewards[seat])
+
+
+def _in_the_tree(state: Any, me: Any, move: int) -> int:
+    tree, moves = me.tree, me.rollout.moves
+    slot = find(tree, view_of(state, moves, me.sight, len(tree.path)), len(moves))
+    if slot < 0:
+        return move
+    advised = place_of(moves, move) if has_advice(me) else -1
+    return int(moves[steer(tree, slot, state.actor, advised, me.exploration, me.stream)])
+
+
+def _reward(state: Any, rules: Any, me: Any, searcher: int) -> None:
+    """From 0 to 1. Points vary less than wins do, and still guide a seat that is far ahead or behind."""
+    workings = me.workings
+    ended = state.over and state.turn <= me.rollout.max_turns
+    teams = winning_teams(state, winners(state, rules)) if ended else 0
+    for seat in range(state.players):
+        workings.rewards[seat] = has(teams, state.team[seat]) / max(1, size_of(teams))
+    if me.margin == 0:
+        return
+    for seat in range(state.players):
+        workings.scores[seat] = score(state, rules, seat)
+    for seat in range(state.players):
+        lead, share = _lead(state, workings.scores, seat), workings.rewards[seat]
+        if seat == searcher:
+            workings.leads += abs(lead)
+            workings.leads_seen += 1
+        # Points count only where they agree with the result: in some games the fewest win.
+        lead = max(lead, 0) if share > 0 else min(lead, 0)
+        by_points = 0.5 + 0.5 * lead / (abs(lead) + workings.scale)
+        workings.rewards[seat] = (1 - me.margin) * share + me.margin * by_points
+
+
+def _lead(state: GameState, scores: Array[int], seat: int) -> int:
+    """Of the best score in the seat's team over the best outside it, if there is anyone outside."""
+    ours = theirs = _UNSEEN
+    for other in range(state.players):
+        if state.team[other] == state.team[seat]:
+            ours = max(ours, scores[other])
+        else:
+            theirs = max(theirs, scores[other])
+    return ours if theirs == _UNSEEN else ours - theirs

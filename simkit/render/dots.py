@@ -1,0 +1,67 @@
+"""The commonest chart: a row for each name, with its estimate and interval."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from matplotlib.axes import Axes
+
+from simkit.render.page import harmless
+from simkit.render.run_charts import MARKERS, ink, line_colour
+
+
+class Dot(NamedTuple):
+    value: float | None
+    low: float | None
+    high: float | None
+
+
+def name_rows(ax: Axes, names: Sequence[str]) -> None:
+    labels = [textwrap.fill(harmless(name), 28, max_lines=2, placeholder="…") for name in names]
+    ax.set_yticks(range(len(names)), labels, parse_math=False)
+    ax.set_ylim(len(names) - 0.4, -0.6)
+
+
+def draw_dots(ax: Axes, dots: Sequence[Dot], label: str, series: int = 0, shift: float = 0) -> None:
+    """Rates, drawn in per cent or percentage points."""
+    known = [(place + shift, dot, dot.value) for place, dot in enumerate(dots) if dot.value is not None]
+    if not known:
+        return
+    below = [0 if dot.low is None else max(0, 100 * (value - dot.low)) for _, dot, value in known]
+    above = [0 if dot.high is None else max(0, 100 * (dot.high - value)) for _, dot, value in known]
+    ax.errorbar(
+        [100 * value for _, _, value in known],
+        [place for place, _, _ in known],
+        xerr=[below, above],
+        fmt=MARKERS[series],
+        markersize=4.5,
+        capsize=2.5,
+        color=line_colour(series),
+        label=label,
+    )
+
+
+def draw_level(ax: Axes, level: float, tolerance: float, label: str | None) -> None:
+    ax.axvline(100 * level, color=ink(), linewidth=1, linestyle="--", label=label)
+    if tolerance:
+        band = (100 * (level - tolerance), 100 * (level + tolerance))
+        ax.axvspan(*band, color=ink(), alpha=0.1, linewidth=0, label=f"Tolerance ±{100 * tolerance:g}")
+
+
+def legend_above(ax: Axes, columns: int | None = None) -> None:
+    """Outside the plot, where it can hide nothing."""
+    count = len(ax.get_legend_handles_labels()[1])
+    if count:
+        fits = max(1, int(ax.figure.canvas.figure.get_figwidth() / 2.3))
+        legend = ax.legend(
+            loc="lower left",
+            bbox_to_anchor=(0, 1),
+            ncols=min(columns or count, fits),
+            fontsize="small",
+            frameon=False,
+            borderaxespad=0.1,
+            borderpad=0.1,
+            columnspacing=1.2,
+        )
+        for text in legend.get_texts():
+            text.set_parse_math(False)
