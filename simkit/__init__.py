@@ -15,6 +15,7 @@ __all__ = [
     "InputError",
     "Interrupted",
     "RunError",
+    "cards",
     "check",
     "compare",
     "describe",
@@ -22,11 +23,14 @@ __all__ = [
     "export",
     "load",
     "new",
+    "plot",
     "replay",
+    "report",
     "run",
     "sweep",
     "tournament",
     "train",
+    "tune",
 ]
 
 # Imported on first use, so that `simkit --help` loads no NumPy.
@@ -42,11 +46,16 @@ _LAZY = {
     "describe": ("describe", "describe"),
     "replay": ("replay", "replay"),
     "run": ("run", "run"),
+    "tune": ("tune", "tune"),
+    "report": ("report", "report"),
+    "plot": ("plot", "plot"),
+    "cards": ("cards", "cards"),
     "tournament": ("tournament", "tournament"),
     "train": ("train", "train"),
 }
 
 if TYPE_CHECKING:
+    from simkit.studies.cards import cards
     from simkit.studies.check import check
     from simkit.studies.compare import compare
     from simkit.studies.describe import describe, list_games
@@ -54,11 +63,14 @@ if TYPE_CHECKING:
     from simkit.studies.export import export
     from simkit.studies.load import load
     from simkit.studies.new import new
+    from simkit.studies.plot import plot
     from simkit.studies.replay import replay
+    from simkit.studies.report import report
     from simkit.studies.run import run
     from simkit.studies.sweep import sweep
     from simkit.studies.tournament import tournament
     from simkit.studies.train import train
+    from simkit.studies.tune import tune
 
     list = list_games
 else:

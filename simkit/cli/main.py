@@ -74,7 +74,7 @@ def compare(as_json: bool, **arguments: Any) -> None:
 
 @cli.command()
 @options.rules
-@click.option("--vary", multiple=True, metavar="KEY=VALUES", help="As in players=2,3,4 or KEY=24..48:4.")
+@options.vary
 @click.option("--metric", multiple=True, metavar="NAME", help="What to show.  [default: seats and length]")
 @options.play
 @options.judging
@@ -107,9 +107,7 @@ def tournament(as_json: bool, **arguments: Any) -> None:
 
 
 @cli.command()
-@click.argument("game")
-@click.option("--players", metavar="N,N,...", help="Numbers of players to train at.  [default: the game's]")
-@options.sources
+@options.at_each_size("Numbers of players to train at.  [default: the game's]")
 @options.policy("The policy to train, with its starting values.  [default: default]")
 @options.policy(
     "An opponent; repeat it for more. `self` is the trainee.  [default: default, self]", "--against"
@@ -130,6 +128,79 @@ def tournament(as_json: bool, **arguments: Any) -> None:
 def train(as_json: bool, **arguments: Any) -> None:
     """Fit a policy's parameters, and confirm the gain on fresh games."""
     _answer(lambda: simkit.train(**arguments), as_json)
+
+
+@cli.command()
+@options.rules
+@click.option("--card", multiple=True, metavar="NAME", help="Study only this card. Repeat it for more.")
+@options.games("Games for each card.  [default: 10000, or 50000 with --card]")
+@options.policy("How every seat plays.  [default: default]")
+@options.deals
+@options.tolerance
+@options.out
+@options.json
+def cards(as_json: bool, **arguments: Any) -> None:
+    """Which cards are too strong, too weak or never used?"""
+    _answer(lambda: simkit.cards(**arguments), as_json)
+
+
+@cli.command()
+@options.at_each_size("The goals must hold at each of these.  [default: the game's]")
+@options.vary
+@click.option(
+    "--goal", multiple=True, metavar="CONDITION", help="fair-seats, or a range such as length=45..50."
+)
+@options.games("Games to confirm each finalist with.  [default: 40000]")
+@options.policy("How every seat plays.  [default: default]")
+@options.policy("Check the answer under this too.  [default: a noisy one, and a style]", "--confirm-with")
+@options.deals
+@options.tolerance
+@options.target
+@options.out
+@options.json
+def tune(as_json: bool, **arguments: Any) -> None:
+    """Find the smallest change to the rules that meets some goals."""
+    _answer(lambda: simkit.tune(**arguments), as_json)
+
+
+@cli.command()
+@options.rules
+@click.option(
+    "--effort", metavar="LEVEL", default="standard", show_default=True, help="quick, standard or deep."
+)
+@click.option(
+    "--section",
+    multiple=True,
+    metavar="NAME",
+    help=(
+        "Only these: seats, length, scores, strategies, skill, cards, supplies, tension, luck,"
+        " assumptions, sample."
+    ),
+)
+@click.option("--pace", metavar="SECONDS", help="How long people take for a turn.  [default: the game's]")
+@options.games("Games for one table; a section plays several.  [default: by --effort]")
+@options.policy("How every seat plays.  [default: default]")
+@options.deals
+@options.tolerance
+@options.target
+@click.option("--out", metavar="DIR", help="Where to save it.  [default: results/GAME-report]")
+@options.json
+def report(as_json: bool, **arguments: Any) -> None:
+    """What is off, and how sure are we? Writes a page to read or send."""
+    _answer(lambda: simkit.report(**arguments), as_json)
+
+
+@cli.command()
+@click.argument("folder", metavar="DIR")
+@click.option("--figure", multiple=True, metavar="NAME", help="Draw only this one. Repeat it for more.")
+@click.option("--format", multiple=True, metavar="KIND", help="pdf, svg, png or eps.  [default: pdf]")
+@click.option("--style", multiple=True, metavar="STYLE", help="A Matplotlib style, or an .mplstyle file.")
+@click.option("--width", metavar="LENGTH", default="170mm", show_default=True, help="In mm, cm, in or pt.")
+@click.option("--out", metavar="DIR", help="Where to put them.  [default: DIR/figures]")
+@options.json
+def plot(as_json: bool, **arguments: Any) -> None:
+    """Redraw a saved result's figures for a paper, without playing."""
+    _answer(lambda: simkit.plot(**arguments), as_json)
 
 
 @cli.command()

@@ -39,6 +39,11 @@ machines = _together(
 )
 
 
+def at_each_size(help: str) -> Callable[[F], F]:
+    """In place of `rules`, for a command that takes several numbers of players."""
+    return _together(click.argument("game"), click.option("--players", metavar="N,N,...", help=help), sources)
+
+
 def games(help: str) -> Callable[[F], F]:
     return click.option("--games", metavar="N", help=help)
 
@@ -74,9 +79,11 @@ tolerance = click.option(
     show_default=True,
     help="A gap in win rate of up to this many percentage points does not matter.",
 )
+target = click.option("--target", metavar="PERCENT", help="How often a co-operative game should be won.")
+vary = click.option("--vary", multiple=True, metavar="KEY=VALUES", help="As in KEY=2,3,4 or KEY=24..48:4.")
 judging = _together(
     tolerance,
-    click.option("--target", metavar="PERCENT", help="How often a co-operative game should be won."),
+    target,
     click.option(
         "--require",
         multiple=True,

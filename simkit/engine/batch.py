@@ -8,7 +8,7 @@ from simkit.engine.loop import Table, play_out, sit_down
 from simkit.engine.sides import count_roles, whole_teams, winning_teams
 from simkit.kit import Array, Context, Int8, Int64, List, Me, Record, clear, field, size_of
 from simkit.kit.chance import derive
-from simkit.kit.context import MAX_COLUMNS, MAX_SOURCES, UNBOUNDED
+from simkit.kit.context import BEGUN, MAX_COLUMNS, MAX_SOURCES, UNBOUNDED, trace
 from simkit.kit.primitives import checking
 from simkit.kit.records import MAX_SEATS, Link
 
@@ -89,6 +89,9 @@ def begin(state: Any, rules: Any, ctx: Context, table: Table, job: Job, deal: in
     clear(state)
     state.players = job.players
     state.role, state.team = job.castings[seating].role, job.castings[seating].team
+    if ctx.marks_games:
+        ctx.scored_turn = -1
+        trace(ctx, BEGUN, 0, 0, 0)
     setup(state, rules, ctx)
     invariants(state, rules)
 

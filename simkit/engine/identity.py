@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from hashlib import sha256
 
 from simkit.engine import batch, contract
+from simkit.engine import watch as watching
 from simkit.engine.build import Build, ask
 from simkit.engine.columns import Columns
 from simkit.engine.match import Contender, Match
 from simkit.engine.task import Task
+from simkit.engine.watch.cards import decks_of
 from simkit.kit import Policy, Record
 from simkit.kit.memory import Layout, Row, Scalar, Struct
 
@@ -58,7 +60,7 @@ def _match(match: Match, build: Build) -> object:
     return (
         (bytes(rules.record()._memory), rules.values["max_turns"], rules.values["max_decisions"]),
         [_seat(contender, build) for contender in match.contenders],
-        (match.policy_seatings, match.role_seatings, match.seed),
+        (match.policy_seatings, match.role_seatings, match.seed, match.borrowed),
         [
             (int(span.metric.event), span.metric.measure, span.metric.per, span.items, span.seats)
             for span in spans
@@ -74,4 +76,6 @@ def digest(parts: object) -> str:
 
 def task_key(task: Task, build: Build) -> str:
     """Of the code, the rules, the policies and the seed, but not of how many games are wanted."""
-    return digest([game_code(build), *(_match(match, build) for match in task.matches)])
+    decks = [(deck.dealt, [(kind, kind.name) for kind in deck.uses]) for deck in decks_of(build.game)]
+    watch = task.watch and (task.watch, watching.VERSION, decks)
+    return digest([game_code(build), watch, *(_match(match, build) for match in task.matches)])

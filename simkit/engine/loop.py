@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from simkit.engine.contract import Flag, apply, call_policy, invariants, is_raised, legal
-from simkit.kit import Array, Context, Int64, List, Me, Moves, Record, avoids, field, not_inlined
+from simkit.engine.contract import Flag, apply, call_policy, invariants, is_raised, legal, score
+from simkit.kit import Array, Context, Int64, List, Me, Moves, Record, avoids, field, is_among, not_inlined
 from simkit.kit.chance import pick, uniform
-from simkit.kit.context import MOVE, trace
+from simkit.kit.context import MOVE, STANDING, trace
 from simkit.kit.memory import wipe
 from simkit.kit.moves import MAX_MOVES
 from simkit.kit.primitives import checking
@@ -49,10 +49,19 @@ def play_out(state: Any, rules: Any, ctx: Context, table: Table) -> bool:
             _check_offer(state, moves)
         move = decide(state, rules, table, table.seated[state.actor])
         if ctx.tracing:
-            trace(ctx, MOVE, state.actor, len(moves), move)
+            _trace_move(state, rules, ctx, len(moves), move)
         apply(state, rules, move, ctx)
         invariants(state, rules)
     return bool(state.over and state.turn <= table.max_turns)
+
+
+@not_inlined
+def _trace_move(state: Any, rules: Any, ctx: Context, offered: int, move: int) -> None:
+    if ctx.marks_scores and ctx.scored_turn != state.turn:
+        ctx.scored_turn = state.turn
+        for seat in range(state.players):
+            trace(ctx, STANDING, seat, 0, score(state, rules, seat))
+    trace(ctx, MOVE, state.actor, offered, move)
 
 
 def _check_offer(state: Any, moves: Moves) -> None:
@@ -79,17 +88,10 @@ def decide(state: Any, rules: Any, table: Table, me: Me) -> int:
 
 
 def _legal_choice(table: Table, move: int) -> int:
-    if not _is_among(table.moves, move):
+    if not is_among(table.moves, move):
         table.has_refused, table.refused = True, move
         raise IllegalMoveError
     return move
-
-
-def _is_among(moves: Moves, move: int) -> bool:
-    found = False
-    for offered in moves:
-        found |= offered == move
-    return found
 
 
 @not_inlined
@@ -104,6 +106,6 @@ def _decide_restricted(state: Any, rules: Any, table: Table, me: Me) -> int:
     if not noisy and steering.code != 0 and len(moves) > 1:
         move = _legal_choice(table, call_policy(steering.code, state, rules, moves, me))
         # A policy that builds its move, rather than taking one of those offered, may name a banned one.
-        if _is_among(moves, move):
+        if is_among(moves, move):
             return move
     return pick(me.stream, moves)

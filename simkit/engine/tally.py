@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from operator import add
 
-from simkit.engine.columns import FIRST_SEAT
+from simkit.engine.columns import FIRST_SEAT, TRUNCATED
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Tally:
     # In a comparison: the variant's tally of the same blocks, and products of our columns with its.
     variant: Tally | None = None
     crossed: dict[tuple[int, int], int] = field(default_factory=dict)
+    moments: dict[str, tuple[int, ...]] = field(default_factory=dict)  # from engine.watch
 
     @property
     def blocks(self) -> int:
@@ -34,6 +35,10 @@ class Tally:
     @property
     def games(self) -> int:
         return self.blocks * self.seatings
+
+    @property
+    def cut_off(self) -> float:
+        return self.sums[TRUNCATED] / self.games
 
     def merge(self, other: Tally) -> Tally:
         spans: list[tuple[int, int]] = []
@@ -56,6 +61,12 @@ class Tally:
             min(self.shortest, other.shortest),
             self.variant and other.variant and self.variant.merge(other.variant),
             {pair: product + other.crossed[pair] for pair, product in self.crossed.items()},
+            self.moments
+            | other.moments
+            | {
+                name: tuple(map(add, self.moments[name], other.moments[name]))
+                for name in self.moments.keys() & other.moments.keys()
+            },
         )
 
     def digest(self, players: int) -> str:

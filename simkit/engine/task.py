@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import Literal
 
 import numpy as np
 
@@ -10,7 +11,12 @@ from simkit.engine.build import Build
 from simkit.engine.columns import Columns
 from simkit.engine.contract import Flag
 from simkit.engine.match import Match
-from simkit.engine.workspace import Chunk, Workspace
+from simkit.engine.tally import Tally
+from simkit.engine.watch.cards import decks_of, watch_cards
+from simkit.engine.watch.games import Games
+from simkit.engine.watch.luck import watch_luck
+from simkit.engine.watch.tension import watch_tension
+from simkit.engine.workspace import WATCHED_ENTRIES, Chunk, Workspace
 
 _MAX_PAIRED_VALUES = 2**20  # held at once, for each side
 
@@ -21,6 +27,7 @@ class Task:
     stops: tuple[int, ...]  # a chunk ends at each, and the last is the end
     variant: Match | None = None
     first: int = 0  # the blocks before this one are already played
+    watch: Literal["cards", "tension", "luck"] | None = None  # luck needs a variant, and the others none
 
     @property
     def matches(self) -> tuple[Match, ...]:
@@ -48,9 +55,12 @@ class Worker:
 
     def __init__(self, task: Task, build: Build, halt: Flag) -> None:
         self._spaces = [Workspace(match, build, halt) for match in task.matches]
+        self._watch, self._step = task.watch, 1
         self._pairs = crossings(*(space.columns for space in self._spaces)) if task.variant else []
 
     def play(self, first: int, stop: int, keep_rows: bool = False) -> Chunk | None:
+        if self._watch:
+            return self._play_watched(first, stop)
         if len(self._spaces) == 1:
             return self._spaces[0].play(first, stop, keep_rows)
         step, tally = _MAX_PAIRED_VALUES // max(space.columns.count for space in self._spaces), None
@@ -64,6 +74,38 @@ class Worker:
             tally = part if tally is None else tally.merge(part)
         assert tally is not None
         return Chunk(tally, None)
+
+    def _play_watched(self, first: int, stop: int) -> Chunk | None:
+        """A few blocks at a time, so that memory stays small."""
+        tally = None
+        while first < stop:
+            end = min(first + self._step, stop)
+            watched = self._pair(first, end) if self._watch == "luck" else self._trace(first, end)
+            if watched is None:
+                return None
+            part, entries = watched
+            self._step = max(1, min(8 * self._step, (end - first) * WATCHED_ENTRIES // (2 * entries)))
+            tally, first = part if tally is None else tally.merge(part), end
+        assert tally is not None
+        return Chunk(tally, None)
+
+    def _pair(self, first: int, stop: int) -> tuple[Tally, int] | None:
+        one, other = (space.play(first, stop, keep_rows=True) for space in self._spaces)
+        if one is None or other is None:
+            return None
+        match = self._spaces[0].match
+        moments = watch_luck(Games(match, one.rows), Games(match, other.rows))
+        return replace(one.tally, moments=moments), one.tally.games * match.players
+
+    def _trace(self, first: int, stop: int) -> tuple[Tally, int] | None:
+        space, of_cards = self._spaces[0], self._watch == "cards"
+        dealt = [deck.dealt for deck in decks_of(space.match.game) if of_cards and deck.dealt is not None]
+        watched = space.watch(first, stop, dealt, scores=not of_cards)
+        if watched is None:
+            return None
+        chunk, trace = watched
+        moments = (watch_cards if of_cards else watch_tension)(Games(space.match, chunk.rows, trace))
+        return replace(chunk.tally, moments=moments), len(trace)
 
     def _cross(self, one: Chunk, other: Chunk) -> dict[tuple[int, int], int]:
         assert one.blocks is not None and other.blocks is not None

@@ -1,6 +1,7 @@
 """One thread's records for one match, and the calls into the loop that plays on them."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ from simkit.kit.moves import amount_of, item_of, kind_of
 from simkit.kit.records import MAX_SEATS
 
 Rows = NDArray[np.int64]
+WATCHED_ENTRIES = 2**18  # of a trace, at a time
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,9 @@ class Workspace:
         seed_key = derive(0, match.seed)
         for source in range(len(match.game.chance or ())):
             job.source_keys.append(derive(seed_key, source))
+        if match.borrowed:
+            source, seed = match.borrowed
+            job.source_keys[source] = derive(derive(0, seed), source)
         for place, contender in enumerate(match.lineup):
             job.seat_keys[place] = derive(seed_key, MAX_SOURCES + place)
             job.lineup[place] = new_me(contender, match.ruleset, self.build, self.halt)
@@ -137,6 +142,22 @@ class Workspace:
             return self.trace(game, ctx.traced)
         entries = as_numpy(ctx.trace).reshape(-1, TRACE_WIDTH)[: ctx.traced].tolist()
         return [Entry(*entry) for entry in entries], as_numpy(self.job.rows).copy()
+
+    def watch(self, first: int, stop: int, events: Sequence[int], scores: bool) -> tuple[Chunk, Rows] | None:
+        """Play some blocks, and give the trace of their moves and these events. None after a halt."""
+        ctx = self.ctx
+        ctx.tracing, ctx.marks_games, ctx.marks_scores = True, True, scores
+        for event in events:
+            ctx.heeded[event] = True
+        while True:
+            ctx.traced, room = 0, ctx.trace_room
+            chunk = self.play(first, stop, keep_rows=True)
+            if chunk is None:
+                return None
+            if ctx.traced <= room:
+                return chunk, as_numpy(ctx.trace).reshape(-1, TRACE_WIDTH)[: ctx.traced]
+            ctx.trace_room = max(2 * ctx.traced, WATCHED_ENTRIES)
+            ctx.trace = numbers(ctx.trace_room * TRACE_WIDTH)
 
     def _run(self, first: int, stop: int, keep_rows: bool) -> int:
         for scratch in (self.job.totals, self.ctx.block, self.ctx.counted_in):

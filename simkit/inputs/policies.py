@@ -10,6 +10,7 @@ from simkit.errors import InputError
 from simkit.inputs.files.grids import read_text
 from simkit.inputs.paths import path_of
 from simkit.inputs.values import knob_value, lookup, normal, real_number
+from simkit.kit.kinds import Kind
 from simkit.kit.policy import MAX_BANS, parameters_of
 from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import Value
@@ -99,6 +100,12 @@ def with_values(contender: Contender, values: Mapping[str, Value | Contender], r
     return read_policy(f"{name}:{','.join(parts)}", ruleset)
 
 
+def with_bans(contender: Contender, bans: Sequence[tuple[Kind, int]], ruleset: Ruleset) -> Contender:
+    """Each is a kind of move and an item."""
+    parts = [f"never={kind.name}.#{item + 1}" for kind, item in bans]
+    return read_policy(f"{contender.label}{',' if ':' in contender.label else ':'}{','.join(parts)}", ruleset)
+
+
 def _split(parameters: str, text: str) -> list[str]:
     """Split at the commas outside brackets."""
     parts, depth = [""], 0
@@ -122,8 +129,11 @@ def _ban(text: str, ruleset: Ruleset) -> tuple[str, tuple[int, int]]:
     if kind.item is None:
         raise InputError(f"never={text}: the move {kind.name!r} names no item, so write never={kind.name}")
     items = ruleset.names(kind.item)
-    item = lookup(f"item in never={kind.name}:", item, items)
-    return f"{kind.name}.{item}", (int(kind), items.index(item))
+    numbered = {f"#{place}": name for place, name in enumerate(items, 1)}
+    item = numbered.get(item) or lookup(f"item in never={kind.name}:", item, items)
+    # A label must read back as it was meant.
+    written = f"#{items.index(item) + 1}" if set(item) & set(",()#") else item
+    return f"{kind.name}.{written}", (int(kind), items.index(item))
 
 
 def _write(value: Value | Contender) -> str:

@@ -6,10 +6,11 @@ docs/authoring.md explains how the pieces fit.
 from simkit.errors import InputError
 from simkit.kit.chance import Stream, below, pick, shuffle, uniform
 from simkit.kit.context import Context, note
+from simkit.kit.decks import Deck, EventDeck
 from simkit.kit.game import Game, NoRules, highest
 from simkit.kit.kinds import Kinds, Metric, kind
 from simkit.kit.memory import Array, List, clear, copy
-from simkit.kit.moves import Moves, amount_of, append_if, item_of, kind_of, move_of
+from simkit.kit.moves import Moves, amount_of, append_if, is_among, item_of, kind_of, move_of
 from simkit.kit.notation import Effect, phrase
 from simkit.kit.piles import deal, draw, move_all, redeal
 from simkit.kit.policy import Me, Policy, avoids, best, consider
@@ -22,7 +23,9 @@ from simkit.kit.tables import RowError, column, effects, table
 __all__ = [
     "Array",
     "Context",
+    "Deck",
     "Effect",
+    "EventDeck",
     "Game",
     "GameState",
     "InputError",
@@ -54,6 +57,7 @@ __all__ = [
     "field",
     "has",
     "highest",
+    "is_among",
     "item_of",
     "kind",
     "kind_of",

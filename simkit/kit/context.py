@@ -11,7 +11,10 @@ MAX_COLUMNS = 4096
 MAX_METRICS_PER_EVENT = 4
 UNBOUNDED = 2**40  # the nominal size of an array that is sized at run time
 TRACE_WIDTH = 5  # turn, event, seat, item, amount
-MOVE = -1  # in a trace, the event whose amount is a move
+# Events that only a trace has. The last two come only while a study watches.
+MOVE = -1  # its amount is the move
+BEGUN = -2
+STANDING = -3  # its amount is a seat's score, at the first decision of a turn
 
 
 class Sink(Record):
@@ -34,6 +37,9 @@ class Context(Record):
     chance: List[Stream] = field(MAX_SOURCES)
     heeded: List[bool] = field(MAX_EVENTS)
     tracing: bool
+    marks_games: bool
+    marks_scores: bool
+    scored_turn: int
     game: Int64
     traced: Int64
     trace_room: Int64

@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 from simkit.kit.context import MAX_EVENTS, MAX_METRICS_PER_EVENT, MAX_SOURCES, Context
-from simkit.kit.kinds import Kinds, Metric
+from simkit.kit.decks import Deck, EventDeck
+from simkit.kit.kinds import Kinds, Metric, Topic
 from simkit.kit.moves import Moves
 from simkit.kit.policy import Policy
 from simkit.kit.records import MAX_SEATS, GameState, Record, hides
 from simkit.kit.registry import register
 from simkit.kit.settings import member_names
+from simkit.kit.tables import tables_of
 
 Measure: TypeAlias = Callable[[Any, Any, int], int]
 Winners: TypeAlias = Callable[[Any, Any], int]
@@ -54,6 +56,7 @@ class Game:
     version: int = 1  # raise it whenever the same seed would give another game
     unit: str = "turns"
     score_unit: str = "points"
+    pace: float = 30  # seconds that people take for one unit, for a report's minutes
     max_turns: int = 10_000
     max_decisions: int = 1_000_000
 
@@ -69,6 +72,7 @@ class Game:
     events: type[Kinds] = Kinds
     chance: type[IntEnum] | None = None
     metrics: tuple[Metric, ...] = ()
+    decks: tuple[Deck | EventDeck, ...] = ()
     policies: tuple[Policy, ...] = ()
     assumptions: tuple[str, ...] = ()  # rulings that no setting covers
 
@@ -109,10 +113,28 @@ class Game:
             member_names(members)
         for metric in self.metrics:
             faults |= self._faults_of(metric)
+        for deck in self.decks:
+            faults |= {fault: True for fault, found in self._faults_in(deck).items() if found}
         for fault, found in faults.items():
             if found:
                 raise TypeError(f"game {self.name!r}: {fault}")
         register(self.name, None, self)
+
+    def _faults_in(self, deck: Deck | EventDeck) -> dict[str, bool]:
+        tables = tables_of(self.rules)
+        if isinstance(deck, EventDeck):
+            has_copies = deck.table in tables and deck.copies in tables[deck.table].knobs
+            return {f"the deck {deck.table!r} needs a table with a column {deck.copies!r}": not has_copies}
+        kinds = [(kind, self.actions) for kind in deck.uses]
+        kinds += [(deck.dealt, self.events)] if deck.dealt is not None else []
+        return {
+            "a deck needs `dealt` or `uses`": not kinds,
+            f"there is no table {deck.cards!r}": isinstance(deck.cards, str) and deck.cards not in tables,
+            "a deck's `dealt` must be an event and its `uses` moves, each with its cards as item": not all(
+                any(kind is each for each in family._all) and kind.item == deck.cards
+                for kind, family in kinds
+            ),
+        }
 
     def _faults_of(self, metric: Metric) -> dict[str, bool]:
         names, about = [each.name for each in self.metrics], f"metric {metric.name!r}"
@@ -127,6 +149,8 @@ class Game:
             not in ("count", "amount", "any"),
             f"{about} is per a metric that does not exist": metric.per not in (None, "player", *names),
             f"{about} is by item, but its event names no items": metric.by_item and not metric.event.item,
+            f"the topic of {about} must be one of {get_args(Topic)}": metric.topic
+            not in (None, *get_args(Topic)),
             f"{about} needs by_item to have a curve": bool(metric.curve) and not metric.by_item,
             f"{about} cannot be both by seat and per player": metric.by_seat and metric.per == "player",
             f"an event can have {MAX_METRICS_PER_EVENT} metrics at most": crowded,

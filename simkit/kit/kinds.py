@@ -8,6 +8,7 @@ from typing import ClassVar, Literal, TypeAlias
 # What a number stands for: a member of an enum, a place in a tuple of names, a row of the table
 # of that name, one of the numbers from 1 to the setting of that name, or "seat".
 Names: TypeAlias = type[IntEnum] | tuple[str, ...] | str
+Topic: TypeAlias = Literal["points", "endings", "eliminations", "supplies"]
 
 
 class Kind(int):
@@ -58,6 +59,7 @@ class Metric:
     at all. With `per`, the figure is divided by the metric of that name and not by the games;
     `per="player"` gives the mean for one player, or with "any" the share of players.
     `curve` asks for a figure of the metric against its items, with that label on their axis.
+    `topic` puts it in that part of the report.
     """
 
     name: str
@@ -69,3 +71,4 @@ class Metric:
     by_seat: bool = False
     per: str | None = None
     curve: str | None = None
+    topic: Topic | None = None

@@ -22,6 +22,13 @@ def append_if(moves: Moves, move: int, legal: bool) -> None:
     shorten(moves, not legal)
 
 
+def is_among(moves: Moves, move: int) -> bool:
+    found = False
+    for offered in moves:
+        found |= offered == move
+    return found
+
+
 def kind_of(move: int) -> int:
     return move & _LOW_16
 

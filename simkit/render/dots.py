@@ -7,7 +7,7 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 
 from simkit.render.page import harmless
-from simkit.render.run_charts import MARKERS, ink, line_colour
+from simkit.render.run_charts import MARKERS, add_legend, characters_across, ink, line_colour
 
 
 class Dot(NamedTuple):
@@ -16,10 +16,13 @@ class Dot(NamedTuple):
     high: float | None
 
 
-def name_rows(ax: Axes, names: Sequence[str]) -> None:
-    labels = [textwrap.fill(harmless(name), 28, max_lines=2, placeholder="…") for name in names]
+def name_rows(ax: Axes, names: Sequence[str], lines: int = 2) -> None:
+    width = max(16, min(30, int(0.42 * characters_across(ax))))
+    labels = [textwrap.fill(harmless(name), width, max_lines=lines, placeholder="…") for name in names]
     ax.set_yticks(range(len(names)), labels, parse_math=False)
     ax.set_ylim(len(names) - 0.4, -0.6)
+    ax.grid(axis="y", alpha=0.3, linewidth=0.5)
+    ax.set_axisbelow(True)
 
 
 def draw_dots(ax: Axes, dots: Sequence[Dot], label: str, series: int = 0, shift: float = 0) -> None:
@@ -48,20 +51,7 @@ def draw_level(ax: Axes, level: float, tolerance: float, label: str | None) -> N
         ax.axvspan(*band, color=ink(), alpha=0.1, linewidth=0, label=f"Tolerance ±{100 * tolerance:g}")
 
 
-def legend_above(ax: Axes, columns: int | None = None) -> None:
+def legend_above(ax: Axes) -> None:
     """Outside the plot, where it can hide nothing."""
-    count = len(ax.get_legend_handles_labels()[1])
-    if count:
-        fits = max(1, int(ax.figure.canvas.figure.get_figwidth() / 2.3))
-        legend = ax.legend(
-            loc="lower left",
-            bbox_to_anchor=(0, 1),
-            ncols=min(columns or count, fits),
-            fontsize="small",
-            frameon=False,
-            borderaxespad=0.1,
-            borderpad=0.1,
-            columnspacing=1.2,
-        )
-        for text in legend.get_texts():
-            text.set_parse_math(False)
+    if ax.get_legend_handles_labels()[1]:
+        add_legend(ax, 4, loc="lower right", bbox_to_anchor=(1, 1), borderpad=0.1, frameon=False)

@@ -1,11 +1,11 @@
 """What `experiment` prints, and its summary in Markdown."""
 
-import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
 from simkit.render import run_page, words
-from simkit.render.page import Line, Page, Table, harmless
+from simkit.render.markdown import as_markdown, escaped
+from simkit.render.page import Line, Page, Table
 from simkit.render.sweep_page import describe_cell
 from simkit.render.words import Summary
 
@@ -54,26 +54,10 @@ def experiment_page(summary: Summary) -> Page:
     return page
 
 
-def _escaped(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|#$&~]", r"\\\g<0>", harmless(text)).replace("\n", " ")
-
-
-def _as_markdown(part: Line | Table) -> str:
-    if isinstance(part, Table):
-        rule = ["---:" if heading.startswith(">") else "---" for heading in part.headings]
-        rows = [[_escaped(heading.removeprefix(">")) for heading in part.headings], rule]
-        return "\n".join(
-            f"| {' | '.join(row)} |" for row in [*rows, *(map(_escaped, row) for row in part.rows)]
-        )
-    if part.verbatim:
-        return "\n".join(f"    {line}" for line in harmless(part.text).splitlines())
-    return _escaped(part.text.strip()) if part.tone in ("plain", "quiet") else f"**{_escaped(part.text)}**"
-
-
 def markdown(summary: Summary, sections: Sequence[tuple[str, Page, Sequence[str]]]) -> str:
     """Each section is a step's name, its page and its figures."""
-    parts = [f"# {_escaped(summary['title'])}", *map(_as_markdown, experiment_page(summary)[1:])]
+    parts = [f"# {escaped(summary['title'])}", *map(as_markdown, experiment_page(summary)[1:])]
     for name, page, figures in sections:
-        parts += [f"## {_escaped(name)}", *map(_as_markdown, page)]
-        parts += [f"![{_escaped(figure)}]({quote(f'{name}/{figure}.png')})" for figure in figures]
+        parts += [f"## {escaped(name)}", *map(as_markdown, page)]
+        parts += [f"![{escaped(figure)}]({quote(f'{name}/{figure}.png')})" for figure in figures]
     return "\n\n".join(filter(None, parts)) + "\n"

@@ -1,7 +1,8 @@
 """The frame of every figure: its style, title, footer and files."""
 
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +23,15 @@ _STYLE: Any = {
     "axes.titlepad": 12,
     "legend.frameon": False,
     "savefig.dpi": 200,
-    "svg.hashsalt": "simkit",  # so that the same result gives the same file
 }
+_ALWAYS: Any = {
+    "svg.hashsalt": "simkit",  # so that the same result gives the same file
+    "svg.fonttype": "path",
+    "pdf.fonttype": 42,  # embedded as TrueType, which publishers ask for
+    "ps.fonttype": 42,
+    "text.usetex": False,  # a card's name is not TeX
+}
+_NO_DATE: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 def draw(
@@ -103,9 +111,38 @@ def footer_of(summary: Summary, play: str | None = None) -> str:
     return "; ".join([*parts, *words.assumed_in_short(summary)])
 
 
-def save(fill: Callable[[Figure], object], paths: Sequence[Path]) -> None:
-    with matplotlib.style.context(["default", _STYLE]):
+def make_room(figure: Any, lines: float, title: bool, footer: bool) -> None:
+    """Set the height of a figure for so many lines of text down its side, if there are any."""
+    if lines:
+        em = matplotlib.rcParams["font.size"] / 72
+        narrowness = max(1.0, 50 * em / figure.get_figwidth())
+        figure.set_figheight(em * (1.4 * max(lines, 6) + 7.5 + narrowness * (4.5 * title + 2.5 * footer)))
+
+
+def _draw(fill: Callable[[Figure], object], targets: Mapping[Any, str], styles: Sequence[Any]) -> None:
+    """`targets` gives the format of each path or file."""
+    with matplotlib.style.context(["default", *styles, _ALWAYS]):
         figure = Figure(layout="constrained")
         fill(figure)
-        for path in paths:
-            figure.savefig(path, metadata={"Date": None} if path.suffix == ".svg" else None)
+        for target, kind in targets.items():
+            figure.savefig(target, format=kind, metadata=_NO_DATE.get(kind))
+            figure.set_layout_engine("none")  # it is slow, and would give the same again
+
+
+def save(fill: Callable[[Figure], object], paths: Sequence[Path]) -> None:
+    _draw(fill, {path: path.suffix[1:] for path in paths}, [_STYLE])
+
+
+def for_a_phone(fill: Callable[[Figure], object]) -> bytes:
+    svg = BytesIO()
+    _draw(fill, {svg: "svg"}, [_STYLE, {"figure.figsize": (3.7, 3.7), "font.size": 8, "axes.titlesize": 9}])
+    return svg.getvalue()
+
+
+def save_for_print(
+    fill: Callable[[Figure], object], paths: Sequence[Path], inches: float, styles: Sequence[str]
+) -> None:
+    """Exactly as wide as asked, with text of a size to be printed at that width."""
+    text = {"font.size": 7 if inches < 4.5 else 9, "savefig.dpi": 600 if inches < 10 else 200}
+    size = {"figure.figsize": (inches, max(2.5, 0.56 * inches)), "savefig.bbox": None}
+    _draw(fill, {path: path.suffix[1:] for path in paths}, [_STYLE, text, *styles, size])

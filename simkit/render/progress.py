@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
@@ -17,6 +18,7 @@ def announce(text: str) -> None:
     print(harmless(text), file=sys.stderr, flush=True)
 
 
+@cache
 def announce_compiling(title: str) -> None:
     announce(f"Compiling {title}. The code is kept for later runs.")
 

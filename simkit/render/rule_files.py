@@ -2,10 +2,11 @@
 
 import json
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from simkit.render.page import harmless
 from simkit.render.sheets import write_csv
 from simkit.render.words import Summary, written
 
@@ -82,6 +83,19 @@ def _add_sheet(book: Any, title: str, note: str, rows: Sequence[Sequence[Any]]) 
                 column = sheet.column_dimensions[cell.column_letter]
                 column.width = min(70, max(column.width, len(str(value)) + 2))
     sheet.freeze_panes = "B4"
+
+
+def settings_file(about: str, game: str, file_format: int, settings: Mapping[str, Any]) -> str:
+    lines = [
+        f"{json.dumps(key, ensure_ascii=False)} = {json.dumps(value, ensure_ascii=False)}"
+        for key, value in settings.items()
+    ]
+    heading = [
+        f"# {' '.join(harmless(about).split())}",
+        f"format = {file_format}",
+        f"game = {json.dumps(game)}",
+    ]
+    return "\n".join([*heading, "", "[settings]", *lines, ""])
 
 
 def write_folder(folder: Path, rules: Summary) -> None:

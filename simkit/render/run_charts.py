@@ -40,7 +40,7 @@ def _as_percent(rate: float, position: float) -> str:
     return f"{rate * 100:g}%" if -1e-9 < rate < 1 + 1e-9 else ""
 
 
-def _errors(rows: Sequence[Summary], value: str, low: str, high: str) -> list[list[float]] | None:
+def errors_of(rows: Sequence[Summary], value: str, low: str, high: str) -> list[list[float]] | None:
     if any(row[low] is None for row in rows):
         return None
     return [[row[value] - row[low] for row in rows], [row[high] - row[value] for row in rows]]
@@ -49,12 +49,34 @@ def _errors(rows: Sequence[Summary], value: str, low: str, high: str) -> list[li
 def _legend(ax: Axes, columns: int) -> None:
     """Along the top, in room kept clear for it."""
     bottom, top = ax.get_ylim()
-    ax.set_ylim(bottom, top + 0.16 * (top - bottom))
+    legend = add_legend(ax, columns, loc="upper left")
+    rows = -(-len(legend.get_texts()) // legend._ncols)
+    ax.set_ylim(bottom, top + (0.05 + 0.11 * rows) * (top - bottom))
+
+
+def characters_across(ax: Axes) -> float:
+    """Roughly how many fit the width of its figure, or of its part of one."""
+    spec = ax.get_subplotspec()
+    inches = ax.figure.canvas.figure.get_figwidth() * (
+        len(spec.colspan) / spec.get_gridspec().ncols if spec else 1
+    )
+    return float(inches * 72 / (0.55 * mpl.rcParams["font.size"]))
+
+
+def add_legend(ax: Axes, columns: int, **place: Any) -> Any:
+    """In as many columns as fit, up to that number."""
+    labels = ax.get_legend_handles_labels()[1]
+
+    def width(count: int) -> float:
+        return sum(0.85 * max(map(len, column), default=0) + 6 for column in np.array_split(labels, count))
+
+    fitting = [count for count in range(1, columns + 1) if width(count) <= 0.86 * characters_across(ax)]
     legend = ax.legend(
-        loc="upper left", ncols=columns, fontsize="small", columnspacing=1.2, borderaxespad=0.2
+        ncols=max(fitting, default=1), fontsize="small", columnspacing=1.2, borderaxespad=0.2, **place
     )
     for text in legend.get_texts():
         text.set_parse_math(False)
+    return legend
 
 
 def seats(ax: Axes, summary: Summary, tables: Tables) -> str:
@@ -104,7 +126,7 @@ def _shares(
     ax.axhspan(
         max(0, fair - tolerance), min(1, fair + tolerance), color=ink(), alpha=0.09, linewidth=0, label=band
     )
-    errors = _errors(rows, "share", "share_low", "share_high")
+    errors = errors_of(rows, "share", "share_low", "share_high")
     label = "95% intervals, jointly" if errors else "Too few games for intervals"
     shares = [row["share"] for row in rows]
     if rows:
@@ -138,7 +160,7 @@ def policies(ax: Axes, summary: Summary, tables: Tables) -> str:
     rows = tables["policies"]
     fair = fair_win_rate(summary)
     places, rates = [-place for place in range(len(rows))], [row["win_rate"] for row in rows]
-    errors = _errors(rows, "win_rate", "low", "high")
+    errors = errors_of(rows, "win_rate", "low", "high")
     ax.axvline(fair, color=ink(), linestyle="--", linewidth=1, ymax=0.87, label=f"Fair share, {fair:.1%}")
     label = "95% interval" if errors else "Too few deals for intervals"
     ax.errorbar(
@@ -174,7 +196,7 @@ def policies(ax: Axes, summary: Summary, tables: Tables) -> str:
     return f"{short(top['policy'])} wins most{caveat}: {top['win_rate']:.1%} of games"
 
 
-def _binned(rows: Sequence[Summary], value: str, count: str) -> tuple[Any, Any]:
+def binned(rows: Sequence[Summary], value: str, count: str) -> tuple[Any, Any]:
     """Shares in bars that each hold the same number of whole values, and the edges of the bars."""
     low, high = rows[0][value], rows[-1][value]
     width = -(-(high - low + 1) // MAX_BARS)
@@ -183,7 +205,7 @@ def _binned(rows: Sequence[Summary], value: str, count: str) -> tuple[Any, Any]:
     return counts / max(counts.sum(), 1), edges
 
 
-def _whole_numbers_against_shares(ax: Axes, edges: Any, xlabel: str, ylabel: str) -> None:
+def whole_numbers_against_shares(ax: Axes, edges: Any, xlabel: str, ylabel: str) -> None:
     width = round(edges[1] - edges[0])
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     ax.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
@@ -193,7 +215,7 @@ def _whole_numbers_against_shares(ax: Axes, edges: Any, xlabel: str, ylabel: str
 
 def length(ax: Axes, summary: Summary, tables: Tables) -> str:
     found = summary["length"]
-    shares, edges = _binned(tables["lengths"], "length", "games")
+    shares, edges = binned(tables["lengths"], "length", "games")
     ax.stairs(shares, edges, fill=True, color=_colour("length"))
     mean, interval = with_interval(found["mean"], found["low"], found["high"])
     label = f"Mean, {'at least ' * bool(summary['outcomes']['truncated'])}{mean}" + f" (95%: {interval})" * (
@@ -204,7 +226,7 @@ def length(ax: Axes, summary: Summary, tables: Tables) -> str:
     ax.axvspan(
         *span, ymax=0.87, color=ink(), alpha=0.09, linewidth=0, zorder=0, label="5th to 95th percentile"
     )
-    _whole_numbers_against_shares(ax, edges, f"Length ({found['unit']})", "Share of games")
+    whole_numbers_against_shares(ax, edges, f"Length ({found['unit']})", "Share of games")
     _legend(ax, 2)
     span_text = " to ".join(f"{end:,}" for end in dict.fromkeys((found["p5"], found["p95"])))
     if cut := summary["outcomes"]["truncated"]:
@@ -217,13 +239,13 @@ def length(ax: Axes, summary: Summary, tables: Tables) -> str:
 def scores(ax: Axes, summary: Summary, tables: Tables) -> str:
     rows, unit, means = tables["scores"], summary["score_unit"], {}
     for column, meaning, name in (("others", "others", "Other players"), ("winners", "wins", "Winners")):
-        shares, edges = _binned(rows, "score", column)
+        shares, edges = binned(rows, "score", column)
         if players := sum(row[column] for row in rows):
             means[column] = sum(row["score"] * row[column] for row in rows) / players
             ax.stairs(shares, edges, fill=True, color=_colour(meaning), alpha=0.25)
             style = "-" if column == "winners" else "--"
             ax.stairs(shares, edges, color=_colour(meaning), linewidth=1.5, linestyle=style, label=name)
-    _whole_numbers_against_shares(ax, edges, f"Final score ({unit})", "Share of the group")
+    whole_numbers_against_shares(ax, edges, f"Final score ({unit})", "Share of the group")
     _legend(ax, 2)
     if len(means) == 1:
         return f"Players average {next(iter(means.values())):.1f} {unit}"
@@ -242,7 +264,7 @@ def curve(ax: Axes, summary: Summary, metric: str) -> str:
     if not lines:
         return f"No game gave a value for {metric}"
     for number, (name, rows) in enumerate(lines.items()):
-        values, errors = [row["value"] for row in rows], _errors(rows, "value", "low", "high")
+        values, errors = [row["value"] for row in rows], errors_of(rows, "value", "low", "high")
         colour, marker = line_colour(number), MARKERS[number]
         ax.errorbar(
             range(len(rows)), values, errors, fmt=f"{marker}-", ms=4, capsize=3, color=colour, label=name

@@ -25,7 +25,7 @@ def run_page(summary: Summary) -> Page:
         _seats(summary),
         _roles(summary),
         _policies(summary),
-        _length_and_outcomes(summary),
+        length_and_outcomes(summary),
         _metrics(summary),
         _verdict(summary),
         footer(summary),
@@ -127,7 +127,7 @@ def _policies(summary: Summary) -> Page:
     return [Table(["Policy", ">Seats", ">Wins per seat", _INTERVAL], rows), Line(note)]
 
 
-def _length_and_outcomes(summary: Summary) -> Page:
+def length_and_outcomes(summary: Summary) -> Page:
     length, outcomes = summary["length"], summary["outcomes"]
     mean, interval = with_interval(length["mean"], length["low"], length["high"])
     at_least, known = "at least " * bool(outcomes["truncated"]), f" ({interval})" * (interval != "-")

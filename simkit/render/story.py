@@ -87,6 +87,19 @@ def replay_page(summary: Summary) -> Page:
     if words.changes(summary):
         page.append(Line(f"Settings: {', '.join(words.changes(summary))}"))
     page += [*words.stand_in_warning(summary), *words.file_notes(summary)]
+    page += [Line(), Line(lines_of(summary), verbatim=True), Line()]
+    if summary["final_position"]:
+        page += [Line(summary["final_position"], verbatim=True), Line()]
+    return [
+        *page,
+        final_scores(summary),
+        Line(),
+        Line(ending(summary), "strong"),
+        *words.assumptions(summary),
+    ]
+
+
+def lines_of(summary: Summary) -> str:
     lines, unit = [], summary["unit"].removesuffix("s").capitalize()
     width = max(len("Set-up"), len(f"{unit} {summary['length']}")) + 2
     for turn, steps in groupby(
@@ -94,9 +107,10 @@ def replay_page(summary: Summary) -> Page:
     ):
         label = f"{unit} {turn}" if turn else "Set-up"
         lines += [f"{'' if place else label:<{width}}{step['text']}" for place, step in enumerate(steps)]
-    page += [Line(), Line("\n".join(lines), verbatim=True), Line()]
-    if summary["final_position"]:
-        page += [Line(summary["final_position"], verbatim=True), Line()]
+    return "\n".join(lines)
+
+
+def final_scores(summary: Summary) -> Table:
     rows = [
         [
             str(seat["seat"]) + f" ({seat.get('role')})" * ("role" in seat),
@@ -105,11 +119,11 @@ def replay_page(summary: Summary) -> Page:
         ]
         for seat in summary["seats"]
     ]
-    page += [Table(["Seat", "Policy", f">{summary['score_unit'].capitalize()}"], rows), Line()]
-    return [*page, Line(_ending(summary), "strong"), *words.assumptions(summary)]
+    unit = summary["score_unit"]
+    return Table(["Seat", "Policy", f">{unit[:1].upper()}{unit[1:]}"], rows)
 
 
-def _ending(summary: Summary) -> str:
+def ending(summary: Summary) -> str:
     after = f"after {counted(summary['length'], summary['unit'])}"
     winners = [seat for seat in summary["seats"] if seat["won"]]
     if not winners:

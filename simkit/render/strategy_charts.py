@@ -22,7 +22,6 @@ def _shares(ax: Axes, summary: Summary, rows: list[Summary], fair: float | None,
         draw_level(ax, fair, summary["tolerance"], level)
     draw_dots(ax, [Dot(row["share"], row["share_low"], row["share_high"]) for row in rows], "95% interval")
     name_rows(ax, [short(row["policy"]) for row in rows])
-    ax.grid(axis="y", alpha=0.3, linewidth=0.5)
     ax.set_xlabel(f"{told.measure(summary)} (%)")
     legend_above(ax)
 
@@ -63,6 +62,7 @@ def matrix(ax: Axes, summary: Summary) -> str:
         ax.text(column, row, text, ha="center", va="center", color=colour, fontsize=size)
     name_rows(ax, list(map(short, names)))
     ax.set_ylim(len(names) - 0.5, -0.5)
+    ax.grid(False)
     labels = [textwrap.fill(harmless(short(name)), 18, max_lines=2, placeholder="…") for name in names]
     ax.set_xticks(range(len(names)), labels, parse_math=False, rotation=30, ha="right")
     ax.set(xlabel=f"At a table of these ({told.measure(summary).lower()})", ylabel="One of these")
@@ -87,8 +87,5 @@ def training(ax: Axes, summary: Summary) -> str:
         )
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.set(xlabel="Generation", ylabel="Games won by the candidates tried (%)")
-    legend_above(ax, 2)
+    legend_above(ax)
     return train_page.finding(summary)
-
-
-CHARTS = {"ranking": ranking, "matrix": matrix, "ladder": ladder, "training": training}

@@ -79,7 +79,7 @@ def draw(summary: Summary, metric: str, ax: Axes | None, figure: Any, title: boo
         bar = axes[0].figure.colorbar(image, ax=axes, format=PercentFormatter(1) if is_rate else None)
         bar.set_label(label, parse_math=False)
     else:
-        for each in axes[:: _columns_for(len(axes))]:
+        for each in axes[:: _columns_for(len(axes), axes[0].figure)]:
             each.set_ylabel(
                 textwrap.fill(f"{'Games won' if metric == 'seats' else label}, 95% bands", 34),
                 parse_math=False,
@@ -99,15 +99,16 @@ def draw(summary: Summary, metric: str, ax: Axes | None, figure: Any, title: boo
     return axes
 
 
-def _columns_for(panels: int) -> int:
-    return 2 if panels == 4 else min(3, panels)
+def _columns_for(panels: int, figure: Any) -> int:
+    fit = max(1, int(figure.canvas.figure.get_figwidth() / 2.2))
+    return min(fit, 2 if panels == 4 else min(3, panels))
 
 
 def _grid_of(figure: Any, count: int, is_ours: bool, shares_scale: bool) -> list[Any]:
-    columns = _columns_for(count)
+    columns = _columns_for(count, figure)
     rows = -(-count // columns)
     if is_ours and count > 1:
-        figure.set_size_inches(9, 2 + 2.5 * rows)
+        figures.make_room(figure, 11.5 * rows, True, False)
     axes = list(figure.subplots(rows, columns, sharey=shares_scale, squeeze=False).flat)
     for spare in axes[count:]:
         spare.remove()
@@ -187,7 +188,7 @@ def _one_legend(axes: list[Any]) -> None:
         label: handle for ax in axes for handle, label in zip(*ax.get_legend_handles_labels(), strict=True)
     }
     if len(entries) > 1:
-        last = axes[_columns_for(len(axes)) - 1]
+        last = axes[_columns_for(len(axes), axes[0].figure) - 1]
         labels = sorted(entries, key=lambda label: label == "Fair share")
         legend = last.legend(
             [entries[each] for each in labels],
@@ -235,6 +236,7 @@ def _finding(cells: list[Summary], metric: str, is_rate: bool) -> str:
         ]
         return f"Of {words.counted(len(cells), 'cells')}, the seats are {words.listed(counts)}"
     ends = [pick(cells, key=lambda cell: _height(cell, metric)) for pick in (min, max)]
-    told = [percent(_height(cell, metric)) if is_rate else f"{_height(cell, metric):.3g}" for cell in ends]
+    heights = [_height(cell, metric) for cell in ends]
+    told = [(percent(each) if each >= 0 else f"{each:.1%}") if is_rate else f"{each:.3g}" for each in heights]
     where = [describe_cell(cell["settings"]) for cell in ends]
     return f"{metric} ranges from {told[0]} ({where[0]}) to {told[1]} ({where[1]})"

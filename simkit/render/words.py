@@ -111,17 +111,22 @@ def file_notes(summary: Summary) -> Page:
 
 
 def replay_command(summary: Summary, index: int) -> str:
+    return command(summary, "replay", "--index", str(index))
+
+
+def command(summary: Summary, name: str, *more: str) -> str:
+    """One that plays the summary's match."""
     policies = list(summary["lineup"])
     while len(policies) > 1 and policies[-1] == policies[-2]:
         policies.pop()
-    words = ["simkit", "replay", summary["game"], "--players", str(summary["players"])]
+    words = ["simkit", name, summary["game"], "--players", str(summary["players"])]
     words += [word for label in policies if policies != ["default"] for word in ("--policy", label)]
     words += [word for each in summary["files"] for word in (f"--{each['flag']}", each["path"])]
     words += [word for role in summary["cast"] or () for word in ("--role", role)]
     words += ["--fixed-seats"] * summary["fixed_seats"]
     words += [word for setting in settings(summary) for word in ("--set", setting)]
     words += ["--seed", str(summary["seed"])] * bool(summary["seed"])
-    return shlex.join([*words, "--index", str(index)])
+    return shlex.join([*words, *more])
 
 
 def assumed(summary: Summary) -> list[str]:

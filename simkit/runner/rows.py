@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from simkit.engine.columns import OUTCOMES
+from simkit.engine.columns import OUTCOMES, WHOLE_WIN
 from simkit.engine.match import Match
+from simkit.engine.watch.games import Games
 from simkit.engine.workspace import Rows
 
 GROUP_GAMES = 2**16  # fixed, so that the file is the same however the games were chunked
@@ -76,18 +77,15 @@ class RowWriter:
         games = np.arange(self._written, self._written + len(rows))
         self._written += len(rows)
         blocks, seatings = np.divmod(games, len(match.seatings))
-        won = rows[:, 2:3] >> np.arange(players) & 1
         labels = [contender.label for contender in match.contenders]
         castings = np.array(match.castings, np.int8)[seatings]
-        teams = np.array([match.teams(casting) for casting in match.castings], np.int64)[seatings]
-        winning_teams = np.bitwise_count(np.bitwise_or.reduce(won << teams, axis=1, keepdims=True))
         columns = [
             games.repeat(players),
             blocks.repeat(players),
             np.tile(np.arange(1, players + 1, dtype=np.int8), len(rows)),
             pa.DictionaryArray.from_arrays(np.array(match.seatings, np.int8)[seatings].ravel(), labels),
             pa.DictionaryArray.from_arrays(rows[:, 0].astype(np.int8).repeat(players), list(OUTCOMES)),
-            (won / np.maximum(winning_teams, 1)).ravel(),
+            (Games(match, rows, first=int(games[0])).wins / WHOLE_WIN).ravel(),
             rows[:, 3 : 3 + players].ravel(),
             rows[:, 1].repeat(players),
         ]

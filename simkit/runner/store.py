@@ -29,6 +29,7 @@ def _decode(fields: dict[str, Any]) -> Tally:
     fields |= {name: Counter(dict(fields[name])) for name in _COUNTERS}
     fields |= {name: {tuple(pair): total for pair, total in fields[name]} for name in _PAIRS}
     fields["spans"] = tuple(map(tuple, fields["spans"]))
+    fields["moments"] = {name: tuple(sums) for name, sums in fields.get("moments", {}).items()}
     fields["variant"] = fields["variant"] and _decode(fields["variant"])
     return Tally(**fields)
 

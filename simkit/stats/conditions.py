@@ -1,6 +1,6 @@
 """Conditions on a result, judged on intervals: met, failed or undecided."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import inf
 from typing import Literal, TypeAlias
@@ -11,13 +11,15 @@ from simkit.stats.intervals import Estimate, estimate
 from simkit.stats.verdict import Verdict
 
 Status: TypeAlias = Literal["met", "failed", "undecided"]
+Effects: TypeAlias = Mapping[str, Callable[[float], Estimate]]  # of cards, by metric; each takes its alpha
 _BY_VERDICT: dict[str, Status] = {"balanced": "met", "imbalanced": "failed", "undecided": "undecided"}
 
 
 @dataclass(frozen=True)
 class Condition:
     text: str
-    column: Column | None = None  # None for fair-seats and fair-roles
+    metric: str | None = None  # None for fair-seats and fair-roles
+    column: Column | None = None  # None for a card's effect too, which has games of its own
     low: float = -inf
     high: float = inf
 
@@ -30,23 +32,28 @@ class Judgement:
 
 
 def judge(
-    conditions: list[Condition], tally: Tally, verdicts: Mapping[str, Verdict], alpha: float
+    conditions: list[Condition],
+    tally: Tally,
+    verdicts: Mapping[str, Verdict],
+    alpha: float,
+    effects: Effects | None = None,
 ) -> list[Judgement]:
     """The ranges share `alpha` between them, so that a long list raises no more false alarms."""
-    ranges = sum(condition.column is not None for condition in conditions)
+    ranges = sum(condition.metric is not None for condition in conditions)
     return [
         Judgement(condition, _BY_VERDICT[verdicts[condition.text].word], Estimate(None))
-        if condition.column is None
-        else _judge_range(condition, condition.column, tally, alpha / ranges)
+        if condition.metric is None
+        else _judge_range(condition, tally, effects or {}, alpha / ranges)
         for condition in conditions
     ]
 
 
-def _judge_range(condition: Condition, column: Column, tally: Tally, alpha: float) -> Judgement:
-    found = estimate(tally, column, alpha)
+def _judge_range(condition: Condition, tally: Tally, effects: Effects, alpha: float) -> Judgement:
+    column, effect = condition.column, effects.get(condition.metric or "")
+    found = estimate(tally, column, alpha) if column else effect(alpha) if effect else Estimate(None)
     if found.bounds is None:
         return Judgement(condition, "undecided", found)
-    low, high = had_all_ended(found.bounds, column, tally)
+    low, high = had_all_ended(found.bounds, column, tally) if column else found.bounds
     if condition.low <= low and high <= condition.high:
         return Judgement(condition, "met", found)
     failed = high < condition.low or low > condition.high

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from scipy.special import stdtrit
 
-from simkit.engine.columns import Column
+from simkit.engine.columns import TRUNCATED, Column
 from simkit.engine.tally import Tally
 from simkit.stats.intervals import MIN_BLOCKS
 
@@ -128,4 +128,19 @@ def difference(tally: Tally, mine: Column, theirs: Column, is_exact: bool) -> Di
         one.spread or other.spread,
         float(2 * covariance / apart) if apart else None,
         is_exact,
+    )
+
+
+def margin_for(column: Column, found: Difference, tolerance: float) -> float:
+    """At a rate of a half, two points are 0.04 standard deviations; other figures get that margin."""
+    return tolerance if column.kind == "rate" else 2 * tolerance * found.spread
+
+
+def unknown_part(tally: Tally, column: Column) -> float:
+    """A rate might rise by the share of games cut off. Other figures count them as far as they got."""
+    assert tally.variant is not None
+    return (
+        max(tally.cut_off, tally.variant.cut_off)
+        if column.kind == "rate" and column.index != TRUNCATED
+        else 0
     )

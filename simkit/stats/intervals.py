@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import dist, log, sqrt
-from typing import Any
+from typing import Any, NamedTuple
 
 from scipy.special import betaincinv, gammaincinv, ndtri, stdtrit
 
-from simkit.engine.columns import Column
+from simkit.engine.columns import Column, Estimator
 from simkit.engine.tally import Tally
 
 ALPHA = 0.05
@@ -51,6 +51,17 @@ def mean_of(parts: Sequence[Estimate]) -> Estimate:
     return Estimate(mean, (mean - below, mean + above))
 
 
+class Sums(NamedTuple):
+    """Over the blocks, of a numerator x, a denominator y, and their products."""
+
+    blocks: int
+    x: int
+    y: int
+    xx: int
+    xy: int
+    yy: int
+
+
 def z_score(alpha: float) -> float:
     return -float(ndtri(alpha / 2))
 
@@ -66,23 +77,28 @@ def estimate(tally: Tally, column: Column, alpha: float = ALPHA) -> Estimate:
             tally.squares[column.over],
             tally.products[column.index, column.over],
         )
+    return ratio(Sums(tally.blocks, x, y, xx, xy, yy), column.kind, column.scale, alpha)
+
+
+def ratio(sums: Sums, kind: Estimator, scale: int, alpha: float) -> Estimate:
+    blocks, x, y, xx, xy, yy = sums
     if y == 0:
         return Estimate(None)
-    value = x / (y * column.scale)
+    value = x / (y * scale)
     # Blocks count for less when their denominators differ (Kish). With equal ones this is their number.
     size = y * y / yy
-    if tally.blocks < MIN_BLOCKS or (column.kind != "rate" and size < MIN_BLOCKS):
+    if blocks < MIN_BLOCKS or (kind != "rate" and size < MIN_BLOCKS):
         return Estimate(value)
     # The delta method, in integers so that nothing overflows or cancels.
-    variance = (xx * y * y - 2 * x * y * xy + x * x * yy) / (y**4 * column.scale**2)
-    if column.kind == "rate":
+    variance = (xx * y * y - 2 * x * y * xy + x * x * yy) / (y**4 * scale**2)
+    if kind == "rate":
         low, high = _rate_low(value, variance, size, alpha), 1 - _rate_low(1 - value, variance, size, alpha)
         return Estimate(value, (low, high))
-    low, high = (_count_bounds if column.kind == "count" else _student_bounds)(value, variance, size, alpha)
+    low, high = (_count_bounds if kind == "count" else _student_bounds)(value, variance, size, alpha)
     # However alike the blocks were, this many more could have differed by one without being seen.
     unseen = -log(alpha / 2) / size
     low, high = min(low, value - unseen), max(high, value + unseen)
-    return Estimate(value, (max(0.0, low) if column.kind == "count" or xx == 0 else low, high))
+    return Estimate(value, (max(0.0, low) if kind == "count" or xx == 0 else low, high))
 
 
 def _rate_low(rate: float, variance: float, size: float, alpha: float) -> float:

@@ -33,6 +33,16 @@ def role_shares(tally: Tally, columns: Columns, alpha: float) -> dict[str, Estim
     return {column.name.split(".")[1]: estimate(tally, column, alpha / len(found)) for column in found}
 
 
+def furthest_gap(shares: dict[str, Estimate], fair: float) -> Estimate:
+    """The largest distance from the fair share. Its interval holds wherever all of theirs do."""
+    gaps = [abs(share.value - fair) for share in shares.values() if share.value is not None]
+    bounds = [share.bounds for share in shares.values() if share.bounds is not None]
+    if not gaps or len(bounds) < len(shares):
+        return Estimate(max(gaps, default=None))
+    least = max(max(0.0, low - fair, fair - high) for low, high in bounds)
+    return Estimate(max(gaps), (least, max(max(fair - low, high - fair) for low, high in bounds)))
+
+
 def judge_seats(match: Match, tally: Tally, shares: list[Estimate], tolerance: float) -> Verdict:
     """`tolerance` is a fraction: 0.02 for two points."""
     if match.players == 1:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from simkit.engine.columns import TRUNCATED, Column, Columns
+from simkit.engine.columns import Columns
 from simkit.engine.identity import task_key
 from simkit.engine.match import Match
 from simkit.engine.tally import Tally
@@ -15,13 +15,14 @@ from simkit.inputs.matches import Paths, Policies, Settings, Texts, pairs_of
 from simkit.inputs.variants import Variants
 from simkit.kit import Game
 from simkit.render.compare_page import compare_page
-from simkit.stats.differences import difference
+from simkit.stats.differences import difference, margin_for, unknown_part
 from simkit.stats.intervals import ALPHA
-from simkit.studies import playing, saving
+from simkit.studies import card_effects, playing, saving
 from simkit.studies.check import differences
 from simkit.studies.result import Summary, envelope
 from simkit.studies.run import read_question
 from simkit.studies.run_result import summarise
+from simkit.studies.session import Session
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -46,9 +47,11 @@ class CompareResult(saving.Saveable):
     def _figures(self) -> list[str]:
         return ["differences"]
 
-    def _draw(self, kind: str, figure: Any) -> Any:
-        figure.set_size_inches(7.2, 5.6)
-        return self.plot(kind, figure.add_subplot())
+    def _draw(self, kind: str, figure: Any, title: bool = True, footer: bool = True) -> Any:
+        from simkit.render import compare_chart, figures
+
+        figures.make_room(figure, 1.4 * compare_chart.MAX_SHOWN, title, footer)
+        return self.plot(kind, figure.add_subplot(), title=title, footer=footer)
 
 
 def compare(
@@ -99,8 +102,10 @@ def compare(
         tally = played.tallies[0]
         if tally is None or tally.variant is None:
             raise Interrupted from ctrl_c.caught
+        wanted = card_effects.Wanted(variant, tally.variant.games, questions[1].metrics)
+        (effects,) = card_effects.measure([wanted], Session(plan, ctrl_c, folder))
         before, after = (
-            summarise(match, question, side, not played.interrupted)._summary
+            summarise(match, question, side, not played.interrupted, effects)._summary
             for match, question, side in zip(
                 (baseline, variant), questions, (tally, tally.variant), strict=True
             )
@@ -149,21 +154,17 @@ def _differences(
         if each is None:
             continue
         column = mine[name]
-        # At a rate of a half, two points are 0.04 standard deviations; other figures get that margin.
-        margin = tolerance if column.kind == "rate" else 2 * tolerance * each.spread
+        margin = margin_for(column, each, tolerance)
         low, high = each.bounds(ALPHA) or (None, None)
         rows.append(
             {"metric": name, "difference": each.value, "low": low, "high": high}
-            | {"label": each.label(margin, ALPHA / len(found), 0 if is_exact else _unknown(tally, column))}
+            | {
+                "label": each.label(
+                    margin, ALPHA / len(found), 0 if is_exact else unknown_part(tally, column)
+                )
+            }
             | {"baseline": each.baseline, "variant": each.variant, "margin": margin, "sd": each.spread}
             | {"effect_size": each.value / each.spread if each.spread else None, "variance_saved": each.saved}
             | {"is_rate": column.kind == "rate", "help": column.help}
         )
     return sorted(rows, key=lambda row: -abs(row["effect_size"] or (inf if row["difference"] else 0)))
-
-
-def _unknown(tally: Tally, column: Column) -> float:
-    """A rate might rise by the share of games cut off. Other figures count them as far as they got."""
-    assert tally.variant is not None
-    cut = max(side.sums[TRUNCATED] / side.games for side in (tally, tally.variant))
-    return cut if column.kind == "rate" and column.index != TRUNCATED else 0

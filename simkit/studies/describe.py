@@ -4,6 +4,7 @@ from typing import Any
 
 from simkit.engine.builtin_policies import policies_of
 from simkit.engine.columns import Columns
+from simkit.inputs.cards import EFFECTS, card_metrics
 from simkit.inputs.matches import Paths, Settings, catalogue, read_match
 from simkit.kit import Game
 from simkit.kit.kinds import Kind
@@ -108,6 +109,10 @@ def describe(
         "metrics": [
             {"metric": name, "family": column.family, "help": column.help}
             for name, column in Columns(match).by_name.items()
+        ]
+        + [
+            {"metric": name, "family": f"cards.NAME.{each.effect}", "help": EFFECTS[each.effect]}
+            for name, each in card_metrics(match).items()
         ],
     }
     data, tables["columns"], tables["phrases"] = table_rows(ruleset)

@@ -26,7 +26,7 @@ from simkit.studies.rehearsal import rehearse
 from simkit.studies.result import Result, Summary, envelope
 
 MANIFEST, REPORT = "manifest.json", "summary.md"
-_NOT_STEPS = ("experiment", "load", "new")
+_NOT_STEPS = ("experiment", "load", "new", "plot")
 _simkit: Any = import_module("simkit")  # the commands are whatever it exports
 
 

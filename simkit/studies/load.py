@@ -11,15 +11,21 @@ from simkit.errors import InputError
 from simkit.inputs.paths import path_of
 from simkit.render.run_page import run_page
 from simkit.runner.folder import SUMMARY
+from simkit.studies.cards import CardsResult
 from simkit.studies.compare import CompareResult
 from simkit.studies.experiment import ExperimentResult
+from simkit.studies.report import ReportResult
 from simkit.studies.result import FORMAT, Result, Summary
 from simkit.studies.run_result import RunResult
 from simkit.studies.sweep import SweepResult
 from simkit.studies.tournament import TournamentResult
 from simkit.studies.train import TrainResult
+from simkit.studies.tune import TuneResult
 
 _KINDS: dict[str, Callable[[Summary], Result]] = {
+    "cards": CardsResult,
+    "report": ReportResult,
+    "tune": TuneResult,
     "compare": CompareResult,
     "experiment": ExperimentResult,
     "sweep": SweepResult,
@@ -49,6 +55,8 @@ def load(folder: str | os.PathLike[str]) -> Any:
 
 
 def _result(summary: Summary, path: Path) -> Result:
+    if summary["command"] == "plot":
+        raise InputError(f"{path} holds only redrawn figures; give the folder of the result itself")
     if summary["command"] != "run":
         return _KINDS[summary["command"]](summary)
     tables = {name: summary[name] for name in ("seats", "policies")}

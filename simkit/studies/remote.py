@@ -45,11 +45,11 @@ def parcel_of(task: Task, key: str, plugins: str) -> bytes:
         {
             "rules": (match.players, match.ruleset.given, match.ruleset.tables),
             "lineup": [contender.label for contender in match.lineup],
-            "rest": (match.fixed_seats, match.seed, match.cast),
+            "rest": (match.fixed_seats, match.seed, match.cast, match.borrowed),
         }
         for match in task.matches
     ]
-    return json.dumps({"key": key, "plugins": plugins, "matches": matches}).encode()
+    return json.dumps({"key": key, "plugins": plugins, "matches": matches, "watch": task.watch}).encode()
 
 
 def play_parcel(parcel: bytes, first: int, stop: int, keep_rows: bool) -> tuple[Chunk | None, float]:
@@ -74,7 +74,7 @@ def _unpack(parcel: bytes) -> tuple[Task, Build]:
             ruleset = Ruleset(game, *_frozen(each["rules"]))
             lineup = tuple(read_policy(label, ruleset) for label in each["lineup"])
             matches.append(Match(ruleset, lineup, *_frozen(each["rest"])))
-        task = Task(matches[0], (), matches[1] if len(matches) > 1 else None)
+        task = Task(matches[0], (), matches[1] if len(matches) > 1 else None, watch=sent["watch"])
         key = task_key(task, build)
     except InputError as error:
         advice = "A game or policy that a script defines must be in a --plugin file to reach a cluster"

@@ -13,7 +13,7 @@ from simkit.kit import Game
 from simkit.render.story import replay_page, tell
 from simkit.runner.interrupts import CtrlC, interruptible
 from simkit.studies import playing
-from simkit.studies.result import Result, envelope, match_summary
+from simkit.studies.result import Result, Summary, envelope, match_summary
 from simkit.studies.run_result import notable_games
 
 FINDS = ("longest", "shortest", "shared", "no-winner", "truncated")
@@ -51,7 +51,8 @@ def replay(
     number = _find(wanted, plan) if wanted else number
 
     def play_it(halt: Flag) -> Result:
-        return _replay(Workspace(match, plan.build, halt), number)
+        summary = told(Workspace(match, plan.build, halt), number)
+        return Result(summary, {name: summary[name] for name in ("steps", "seats")}, replay_page)
 
     return play_it(Flag()) if uncompiled else interruptible(play_it)
 
@@ -69,7 +70,7 @@ def _find(wanted: str, plan: playing.Plan) -> int:
     return number
 
 
-def _replay(workspace: Workspace, number: int) -> Result:
+def told(workspace: Workspace, number: int) -> Summary:
     match = workspace.match
     entries, row = workspace.trace(number)
     outcome, length, won, *scores = row.tolist()
@@ -86,7 +87,7 @@ def _replay(workspace: Workspace, number: int) -> Result:
     ]
     steps = tell([entry for entry in entries if entry.turn <= length], match.ruleset)
     show = match.game.show
-    summary = {
+    return {
         **envelope("replay", match.ruleset.assumptions()),
         **match_summary(match),
         "index": number,
@@ -98,4 +99,3 @@ def _replay(workspace: Workspace, number: int) -> Result:
         "steps": steps,
         "final_position": show(workspace.state, workspace.rules) if show else None,
     }
-    return Result(summary, {"steps": steps, "seats": seats}, replay_page)

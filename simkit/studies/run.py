@@ -12,8 +12,9 @@ from simkit.inputs.matches import Paths, Policies, Settings, Texts, read_match
 from simkit.inputs.values import read_tolerance, real_number, several
 from simkit.kit import Game
 from simkit.stats import stopping
-from simkit.studies import playing, saving
+from simkit.studies import card_effects, playing, saving
 from simkit.studies.run_result import Question, RunResult, file_names, summarise
+from simkit.studies.session import Session
 
 
 def run(
@@ -62,7 +63,11 @@ def run(
             played = playing.play(plan, ctrl_c, folder, is_enough=is_enough, keep=keep)
         if played.tallies[0] is None:
             raise Interrupted from ctrl_c.caught
-        result = summarise(match, question, played.tallies[0], not played.interrupted)
+        tally, session = played.tallies[0], Session(plan, ctrl_c, folder)
+        (effects,) = card_effects.measure(
+            [card_effects.Wanted(match, tally.games, question.metrics)], session
+        )
+        result = summarise(match, question, tally, not played.interrupted, effects)
         result._summary["timing"] = played.timing
         if folder:
             saving.save(result, folder, ctrl_c)
@@ -83,7 +88,7 @@ def read_question(
         None
         if precision is None
         else real_number(precision, "--precision (percentage points)", 0.001, 100) / 100,
-        [read_condition(text, Columns(match)) for text in several(require, "require")],
+        [read_condition(text, match) for text in several(require, "require")],
         _read_target(target, match.game),
     )
 

@@ -12,8 +12,8 @@ from simkit.inputs.values import lookup
 from simkit.kit import Game
 from simkit.render.run_page import run_page
 from simkit.stats import stopping
-from simkit.stats.conditions import Condition, judge
-from simkit.stats.intervals import ALPHA, estimate, quantile, standard_deviation
+from simkit.stats.conditions import Condition, Effects, judge
+from simkit.stats.intervals import ALPHA, Estimate, estimate, quantile, standard_deviation
 from simkit.stats.verdict import Verdict, judge_roles, judge_seats, judge_table, role_shares, seat_shares
 from simkit.studies.result import envelope, match_summary
 from simkit.studies.saving import Saveable, names_of
@@ -31,6 +31,10 @@ class Question:
     precision: float | None
     conditions: list[Condition]
     target: float
+
+    @property
+    def metrics(self) -> list[str]:
+        return [each.metric for each in self.conditions if each.metric]
 
 
 class RunResult(Saveable):
@@ -61,16 +65,18 @@ class RunResult(Saveable):
         curves = (curve["metric"] for curve in self._summary["curves"])
         return [*FIGURES, *["roles"] * ("roles" in self._summary), *curves]
 
-    def _draw(self, kind: str, figure: Any) -> Any:
-        return self.plot(kind, figure.add_subplot())
+    def _draw(self, kind: str, figure: Any, title: bool = True, footer: bool = True) -> Any:
+        return self.plot(kind, figure.add_subplot(), title=title, footer=footer)
 
 
-def summarise(match: Match, question: Question, tally: Tally, complete: bool) -> RunResult:
+def summarise(
+    match: Match, question: Question, tally: Tally, complete: bool, effects: Effects | None = None
+) -> RunResult:
     columns = Columns(match)
     alpha = ALPHA if question.precision is None else stopping.ALPHA_PER_LOOK
     found = {name: estimate(tally, column, alpha) for name, column in columns.by_name.items()}
     shares = seat_shares(tally, columns, match.players, alpha)
-    verdict, role_verdict = _verdicts(match, columns, question, tally, alpha)
+    verdict, role_verdict = verdicts_of(match, columns, question, tally, alpha)
     of_roles = _role_tables(tally, columns, alpha) if match.role_names else {}
     seats = [
         {"seat": seat}
@@ -128,7 +134,11 @@ def summarise(match: Match, question: Question, tally: Tally, complete: bool) ->
         "requirements": [
             {"condition": each.condition.text, "status": each.status} | each.estimate.fields()
             for each in judge(
-                question.conditions, tally, {"fair-seats": verdict, "fair-roles": role_verdict}, alpha
+                question.conditions,
+                tally,
+                {"fair-seats": verdict, "fair-roles": role_verdict},
+                alpha,
+                effects,
             )
         ],
         "digest": tally.digest(match.players),
@@ -151,7 +161,7 @@ def summarise(match: Match, question: Question, tally: Tally, complete: bool) ->
     return RunResult(summary, tables, run_page)
 
 
-def _verdicts(
+def verdicts_of(
     match: Match, columns: Columns, question: Question, tally: Tally, alpha: float
 ) -> tuple[Verdict, Verdict]:
     """The main verdict, which is on the seats, the teams or the table; and that on the roles."""
@@ -166,6 +176,19 @@ def _verdicts(
     if kind == "teams":
         return of_roles, of_roles
     return judge_seats(match, tally, seat_shares(tally, columns, match.players, alpha), tolerance), of_roles
+
+
+def shares_judged(
+    match: Match, columns: Columns, question: Question, tally: Tally, alpha: float, of_roles: bool = False
+) -> tuple[dict[str, Estimate], float]:
+    """What the main verdict, or that on the roles, looks at; and what each should be."""
+    if match.game.kind == "cooperative":
+        return {"the table": estimate(tally, columns.by_name["won"], alpha)}, question.target
+    if match.game.kind == "teams" or of_roles:
+        shares = role_shares(tally, columns, alpha)
+        return shares, 1 / (len(shares) if match.game.kind == "teams" else match.players)
+    seats = enumerate(seat_shares(tally, columns, match.players, alpha), 1)
+    return {str(seat): share for seat, share in seats}, 1 / match.players
 
 
 def _role_tables(tally: Tally, columns: Columns, alpha: float) -> dict[str, list[dict[str, Any]]]:

@@ -23,15 +23,23 @@ from simkit.studies.result import Result
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+    from simkit.render.charts import Chart
     from simkit.studies.playing import Plan
 
 Out: TypeAlias = str | os.PathLike[str] | None
 FIGURE_FORMATS = ("png", "svg")
 ROWS_FILE = "games.parquet"
+# For tables that may be empty.
+_HEADERS = {
+    "metrics": ("metric", "value", "low", "high", "family", "is_rate", "help"),
+    "findings": ("section", "size", "headline", "detail"),
+    "events": ("card", "deck", "metric", "value", "low", "high"),
+}
 
 
 class Saveable(Result):
     out: Path | None = None  # where it was saved
+    _formats: tuple[str, ...] = FIGURE_FORMATS
 
     @property
     def complete(self) -> bool:
@@ -40,9 +48,15 @@ class Saveable(Result):
     def _figures(self) -> list[str]:
         raise NotImplementedError
 
-    def _draw(self, kind: str, figure: Any) -> Any:
-        """Fill a whole figure."""
+    def _draw(self, kind: str, figure: Any, title: bool = True, footer: bool = True) -> Any:
+        """Fill a whole figure, and set its height."""
         raise NotImplementedError
+
+    def _draw_all(self, folder: Path) -> None:
+        from simkit.render import figures
+
+        for kind in self._figures():
+            figures.save(partial(self._draw, kind), [folder / f"{kind}.{each}" for each in self._formats])
 
     def _texts(self) -> dict[str, str]:
         """Any further files, by name."""
@@ -50,19 +64,34 @@ class Saveable(Result):
 
 
 class Charted(Saveable):
-    """Each of its figures is one of render.charts."""
+    """A result whose figures are all of render.charts."""
 
     def plot(
         self, kind: str | None = None, ax: Axes | None = None, *, title: bool = True, footer: bool = True
     ) -> Axes:
         """Draw one of its figures, by default the first, in the current Matplotlib style."""
-        from simkit.render import charts
+        from simkit.render import figures
 
-        kind = lookup("kind of figure", kind or self._figures()[0], self._figures())
-        return charts.draw(kind, self._summary, ax, title, footer)
+        charts = self._charts()
+        kind = lookup("kind of figure", kind or next(iter(charts), ""), charts)
+        if ax is None:
+            return self._draw(kind, figures.new_figure(), title, footer)
+        return charts[kind].draw(ax, title, footer, self.complete)
 
-    def _draw(self, kind: str, figure: Any) -> Any:
-        return self.plot(kind, figure.add_subplot())
+    def _charts(self) -> dict[str, Chart]:
+        from simkit.render.charts import charts_of
+
+        return charts_of(self._summary)
+
+    def _figures(self) -> list[str]:
+        return list(self._charts())
+
+    def _draw(self, kind: str, figure: Any, title: bool = True, footer: bool = True) -> Axes:
+        from simkit.render import figures
+
+        chart = self._charts()[kind]
+        figures.make_room(figure, chart.lines, title, footer)
+        return chart.draw(figure.add_subplot(), title, footer, self.complete)
 
 
 def read_out(out: Out, keep_games: bool = False) -> Path | None:
@@ -71,8 +100,13 @@ def read_out(out: Out, keep_games: bool = False) -> Path | None:
     return None if out is None else path_of(out, "--out")
 
 
-def names_of(tables: Sequence[str], figures: Sequence[str], keep_games: bool = False) -> list[str]:
-    drawn = [f"{kind}.{extension}" for kind in figures for extension in FIGURE_FORMATS]
+def names_of(
+    tables: Sequence[str],
+    figures: Sequence[str],
+    keep_games: bool = False,
+    formats: Sequence[str] = FIGURE_FORMATS,
+) -> list[str]:
+    drawn = [f"{kind}.{extension}" for kind in figures for extension in formats]
     return [SUMMARY, *(f"{name}.csv" for name in tables), *drawn, *[ROWS_FILE] * keep_games]
 
 
@@ -113,17 +147,13 @@ def save(result: Saveable, folder: Folder, ctrl_c: CtrlC) -> None:
         (folder.staging / name).write_text(content, encoding="utf-8")
     caveat = {"assumed": text} if (text := stand_ins(result._summary["assumptions"])) else {}
     for name, rows in result._tables.items():
-        header = ("metric", "value", "low", "high", "family", "is_rate", "help")
+        header = _HEADERS.get(name, ("name",))
         write_csv(folder.staging / f"{name}.csv", [row | caveat for row in rows], header)
     if not ctrl_c.pressed:
         with ctrl_c.at_once():
-            from simkit.render import figures
-
-            for kind in result._figures():
-                paths = [folder.staging / f"{kind}.{extension}" for extension in FIGURE_FORMATS]
-                figures.save(partial(result._draw, kind), paths)
+            result._draw_all(folder.staging)
     if ctrl_c.pressed:
-        for extension in FIGURE_FORMATS:
+        for extension in (*result._formats, "html"):
             for drawn in folder.staging.glob(f"*.{extension}"):
                 drawn.unlink()
     folder.publish()

@@ -31,21 +31,38 @@ def reseeded(match: Match, *numbers: int) -> Match:
 class Session:
     def __init__(self, plan: playing.Plan, ctrl_c: CtrlC, folder: Folder | None) -> None:
         self.plan, self.ctrl_c, self.folder = plan, ctrl_c, folder
+        self.remembers = False  # if so, a task that comes up again is not played again
+        self._kept: dict[Task, Tally | None] = {}
+        self._counted_in = [self]
         self.games, self._digests = 0, [""]
         self._timing: dict[str, Any] = {"seconds": 0.0, "threads": plan.threads, "games_resumed": 0}
 
     def play_some(self, tasks: Sequence[Task]) -> list[Tally | None]:
         """After Ctrl-C, a tally may be short or missing."""
-        if not tasks:
-            return []
+        if not tasks or self.ctrl_c.pressed:
+            return [None] * len(tasks)
+        new = list(dict.fromkeys(task for task in tasks if task not in self._kept))
+        found = self._kept | dict(zip(new, self._play(new) if new else [], strict=True))
+        for session in self._counted_in:
+            for task in dict.fromkeys(tasks) if session is not self._counted_in[-1] else new:
+                if tally := found[task]:
+                    session.games += tally.blocks * task.block_games
+                    session._digests.append(tally.digest(task.match.players))
+        if self.remembers:
+            self._kept.update(found)
+        return [found[task] for task in tasks]
+
+    def _play(self, tasks: Sequence[Task]) -> list[Tally | None]:
         played = playing.play(replace(self.plan, tasks=tasks), self.ctrl_c, self.folder)
-        for key in ("seconds", "games_resumed"):
-            self._timing[key] += played.timing[key]
-        for task, tally in zip(tasks, played.tallies, strict=True):
-            if tally:
-                self.games += tally.blocks * task.block_games
-                self._digests.append(tally.digest(task.match.players))
+        self._timing["seconds"] += played.timing["seconds"]
+        self._timing["games_resumed"] += played.timing["games_resumed"]
         return played.tallies
+
+    def part(self) -> "Session":
+        """For a study within this one, which counts its own games too."""
+        part = Session(self.plan, self.ctrl_c, self.folder)
+        part._counted_in, part._timing = [part, *self._counted_in], self._timing
+        return part
 
     def play(self, tasks: Sequence[Task]) -> list[Tally]:
         tallies = self.play_some(tasks)
@@ -56,13 +73,13 @@ class Session:
     def summary(self, command: str, match: Match, tasks: Sequence[Task] = ()) -> Summary:
         """What every such command's result begins with."""
         seconds, played = self._timing["seconds"], self.games - self._timing["games_resumed"]
+        timing = {"games_per_second": played / seconds if seconds else 0.0} | self._timing
         return {
             **envelope(command, match.ruleset.assumptions(), not self.ctrl_c.pressed),
             **match_summary(match, [each for task in tasks for each in task.match.contenders]),
             "games": self.games,
             "digest": digest(self._digests)[:16],
-            "timing": {"games_per_second": played / seconds if seconds else 0.0} | self._timing,
-        }
+        } | ({"timing": timing} if self._counted_in == [self] else {})
 
     def finish(self, result: R) -> R:
         if self.folder:

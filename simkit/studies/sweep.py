@@ -10,16 +10,19 @@ from typing import TYPE_CHECKING, Any
 from simkit.engine.columns import Columns
 from simkit.engine.task import Task
 from simkit.errors import InputError, Interrupted
+from simkit.inputs.cards import card_metrics
 from simkit.inputs.matches import Paths, Policies, Settings, Texts
 from simkit.inputs.values import lookup, several
 from simkit.inputs.variants import Alternatives, Variants, read_grid
 from simkit.kit import Game
 from simkit.render.sweep_page import describe_cell, sweep_page
-from simkit.stats.intervals import estimate
-from simkit.studies import playing, saving
+from simkit.stats.conditions import Effects
+from simkit.stats.intervals import ALPHA, estimate
+from simkit.studies import card_effects, playing, saving
 from simkit.studies.result import Summary, envelope
 from simkit.studies.run import read_question
 from simkit.studies.run_result import summarise
+from simkit.studies.session import Session
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -57,11 +60,11 @@ class SweepResult(saving.Saveable):
     def _figures(self) -> list[str]:
         return _file_stems(self._summary["metrics"])
 
-    def _draw(self, kind: str, figure: Any) -> Any:
+    def _draw(self, kind: str, figure: Any, title: bool = True, footer: bool = True) -> Any:
         from simkit.render import sweep_charts
 
         metric = self._summary["metrics"][self._figures().index(kind)]
-        return sweep_charts.draw(self._summary, metric, None, figure, True, True)
+        return sweep_charts.draw(self._summary, metric, None, figure, title, footer)
 
 
 def _file_stems(metrics: list[str]) -> list[str]:
@@ -118,11 +121,21 @@ def sweep(
     ):
         with saving.keeping_rows(folder, plan, keep_games, by_cell=True) as keep:
             played = playing.play(plan, ctrl_c, folder, keep=keep)
-        found = []
-        for cell, task, question, tally in zip(cells, tasks, questions, played.tallies, strict=True):
+        found, wanted = [], []
+        for task, question in zip(tasks, questions, strict=True):
+            count = task.stops[-1] * task.block_games
+            wanted.append(card_effects.Wanted(task.match, count, [*metrics, *question.metrics]))
+        effects = card_effects.measure(wanted, Session(plan, ctrl_c, folder))
+        for cell, task, question, tally, of_cards in zip(
+            cells, tasks, questions, played.tallies, effects, strict=True
+        ):
             if tally is not None:
-                run = summarise(task.match, question, tally, tally.blocks == task.stops[-1])._summary
-                found.append({"settings": cell, "result": run, "metrics": _measure(task, tally, metrics)})
+                run = summarise(
+                    task.match, question, tally, tally.blocks == task.stops[-1], of_cards
+                )._summary
+                found.append(
+                    {"settings": cell, "result": run, "metrics": _measure(task, tally, metrics, of_cards)}
+                )
         if not found:
             raise Interrupted from ctrl_c.caught
         result = SweepResult(_summary(grid, metrics, found, played))
@@ -141,13 +154,18 @@ def _read_metrics(given: Texts, tasks: list[Task]) -> list[str]:
     ]
     if not several(given, "metric"):
         return [*usual, "length"]
-    known = dict.fromkeys([SEATS, *(name for task in tasks for name in Columns(task.match).by_name)])
+    known = dict.fromkeys(
+        [
+            SEATS,
+            *(name for task in tasks for name in (*Columns(task.match).by_name, *card_metrics(task.match))),
+        ]
+    )
     return list(
         dict.fromkeys(lookup("metric for --metric:", each, known) for each in several(given, "metric"))
     )
 
 
-def _measure(task: Task, tally: Any, metrics: list[str]) -> list[dict[str, Any]]:
+def _measure(task: Task, tally: Any, metrics: list[str], effects: Effects) -> list[dict[str, Any]]:
     columns = Columns(task.match).by_name
     seats = [f"seat{seat + 1}.win_rate" for seat in range(task.match.players)]
     rows = []
@@ -155,17 +173,10 @@ def _measure(task: Task, tally: Any, metrics: list[str]) -> list[dict[str, Any]]
         name for metric in metrics for name in (seats if metric == SEATS else [metric])
     ):
         if name in columns:
-            found = estimate(tally, columns[name])
-            low, high = found.bounds or (None, None)
-            rows.append(
-                {
-                    "metric": name,
-                    "value": found.value,
-                    "low": low,
-                    "high": high,
-                    "is_rate": columns[name].kind == "rate",
-                }
-            )
+            found, is_rate = estimate(tally, columns[name]), columns[name].kind == "rate"
+            rows.append({"metric": name} | found.fields() | {"is_rate": is_rate})
+        elif name in effects:
+            rows.append({"metric": name} | effects[name](ALPHA).fields() | {"is_rate": True})
     return rows
 
 

@@ -31,13 +31,6 @@ class TournamentResult(saving.Charted):
         names = ("ranking", "rungs" if summary["ladder"] else "matrix")
         super().__init__(summary, {name: summary[name] for name in names}, tournament_page)
 
-    def _figures(self) -> list[str]:
-        return (
-            ["ladder"]
-            if self._summary["ladder"]
-            else ["ranking", *["matrix"] * bool(self._summary["matrix"])]
-        )
-
 
 def tournament(
     game: str | Game,
@@ -132,6 +125,7 @@ def standings(tasks: Sequence[Task], tallies: Sequence[Tally], tolerance: float)
         "matrix": [{key: each for key, each in cell.items() if key != "mean"} for cell in cells] * has_rivals,
         "victories": [{"policy": one, "against": other} for one, other in won],
         "cycles": rivalry.cycles(won),
+        "helps": {each.label: each.policy.help for task in tasks for each in task.match.contenders},
         "verdict": verdict.word,
         "dominant": verdict.policy,
     }

@@ -52,9 +52,6 @@ class TrainResult(saving.Charted):
     def policy(self) -> str:
         return str(self._summary["policy"])
 
-    def _figures(self) -> list[str]:
-        return ["training"]
-
     def _texts(self) -> dict[str, str]:
         return {POLICY_FILE: self.policy.replace(",", ",\n") + "\n"}
 
@@ -209,7 +206,7 @@ def _play_off(session: Session, tables: Tables, hopefuls: Sequence[Contender], g
         for each in finalists
         for number, (match, rival) in enumerate(tables)
     ]
-    tallies = [] if session.ctrl_c.pressed else session.play_some(_sharing(games, matches))
+    tallies = session.play_some(_sharing(games, matches))
     if session.ctrl_c.pressed:
         return mean
     rates: dict[Contender, list[Estimate]] = {each: [] for each in finalists}
@@ -259,7 +256,7 @@ def _confirm(session: Session, tables: Tables, trained: Contender, games: int) -
         tasks.append(
             Task(before, (min(playing.read_blocks(games, each) for each in (before, after)),), after)
         )
-    tallies = [] if session.ctrl_c.pressed else session.play_some(tasks)
+    tallies = session.play_some(tasks)
     rows = []
     for (match, rival), task, tally in zip(
         tables, tasks, [] if session.ctrl_c.pressed else tallies, strict=False

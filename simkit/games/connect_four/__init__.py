@@ -103,6 +103,7 @@ GAME = Game(
     help="Four in a row on a board of seven columns. A draw is a win shared by both seats.",
     players=(2, 2),
     unit="moves",
+    pace=8,
     state=State,
     actions=Action,
     setup=setup,

@@ -116,6 +116,7 @@ GAME = Game(
     help="Roll a die as often as you dare; a 1 loses the turn's total. First to bank the goal wins.",
     players=(2, MAX_PLAYERS),
     default_players=2,
+    pace=12,
     max_turns=100_000,
     state=State,
     rules=Rules,

@@ -7,7 +7,7 @@ from simkit.games.raiders.moves import Action, Event
 from simkit.games.raiders.planner import POLICIES
 from simkit.games.raiders.state import Source, State, Step, current_task
 from simkit.games.raiders.terms import Ability, Building, Deed, Goods, Site, Worker
-from simkit.kit import Game, Metric, Policy, highest
+from simkit.kit import Deck, Game, Metric, Policy, highest
 
 __all__ = [
     "GAME",
@@ -30,6 +30,7 @@ GAME = Game(
     help="Place a worker and take another to gather crew and provisions, then raid for points and plunder.",
     players=(2, components.MAX_PLAYERS),
     score_unit="VP",
+    pace=45,
     max_turns=2000,
     state=State,
     rules=Rules,
@@ -46,21 +47,49 @@ GAME = Game(
     invariants=audit.invariants,
     metrics=(
         Metric("turns", "turns for each player", Event.TURN, per="player"),
-        Metric("points", "VP for each player, by source", Event.SCORED, "amount", by_item=True, per="player"),
         Metric(
-            "end", "games with this end trigger; two can come at once", Event.TRIGGERED, "any", by_item=True
+            "points",
+            "VP for each player, by source",
+            Event.SCORED,
+            "amount",
+            by_item=True,
+            per="player",
+            topic="points",
+        ),
+        Metric(
+            "end",
+            "games with this end trigger; two can come at once",
+            Event.TRIGGERED,
+            "any",
+            by_item=True,
+            topic="endings",
         ),
         Metric("raids", "raids on this settlement", Event.RAIDED, by_item=True),
         Metric("uses", "actions at this building", Event.USED, by_item=True),
         Metric("offered", "times that this offering was made", Event.OFFERED, by_item=True),
-        Metric("ran_out", "games in which this supply was empty", Event.EMPTIED, "any", by_item=True),
-        Metric("fell_short", "games in which this supply cut a gain short", Event.SHORT, "any", by_item=True),
+        Metric(
+            "ran_out",
+            "games in which this supply was empty",
+            Event.EMPTIED,
+            "any",
+            by_item=True,
+            topic="supplies",
+        ),
+        Metric(
+            "fell_short",
+            "games in which this supply cut a gain short",
+            Event.SHORT,
+            "any",
+            by_item=True,
+            topic="supplies",
+        ),
         Metric("dealt", "copies dealt at the start", Event.DEALT, by_item=True),
         Metric("kept", "copies kept, for each one dealt", Event.KEPT, by_item=True, per="dealt"),
         Metric("held", "copies kept or drawn", Event.HELD, by_item=True),
         Metric("hired", "hires, for each copy held", Event.HIRED, by_item=True, per="held"),
         Metric("played", "Town Hall plays, for each copy held", Event.PLAYED, by_item=True, per="held"),
     ),
+    decks=(Deck("townsfolk", dealt=Event.DEALT, uses=(Action.HIRE, Action.PLAY)),),
     policies=(*POLICIES, Policy("greedy", "Takes whatever gains most right now, at fixed prices.", greedy)),
     assumptions=(
         "the Merchant: he acts with the Town Hall's worker, at a building that has not acted this turn",

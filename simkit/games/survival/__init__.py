@@ -7,7 +7,7 @@ from simkit.games.survival.moves import Action, Event
 from simkit.games.survival.planner import POLICIES
 from simkit.games.survival.state import Source, State, Step, current_task
 from simkit.games.survival.terms import CardKind, Peril, Power
-from simkit.kit import Game, Metric
+from simkit.kit import Deck, EventDeck, Game, Metric
 
 __all__ = ["GAME", "Action", "CardKind", "Peril", "Power", "Rules", "State", "Step", "current_task", "held"]
 
@@ -17,6 +17,7 @@ GAME = Game(
     help="Meet ever more events and eat, or die; most artifacts wins. Its card list is assumed.",
     players=(2, components.MAX_PLAYERS),
     default_players=4,
+    pace=75,
     max_turns=1000,
     max_decisions=100_000,
     state=State,
@@ -45,15 +46,29 @@ GAME = Game(
             by_seat=True,
             curve="round",
         ),
-        Metric("deaths", "players who die this way", Event.DIED, "any", by_item=True, per="player"),
+        Metric(
+            "deaths",
+            "players who die this way",
+            Event.DIED,
+            "any",
+            by_item=True,
+            per="player",
+            topic="eliminations",
+        ),
         Metric(
             "killed_by", "players killed by this event", Event.KILLED_BY, "any", by_item=True, per="player"
         ),
         Metric("wipe_out", "games in which everyone dies", Event.WIPED_OUT, "any"),
-        Metric("turns_out", "turns that a player spends eliminated", Event.SAT_OUT, per="player"),
+        Metric(
+            "turns_out",
+            "turns that a player spends eliminated",
+            Event.SAT_OUT,
+            per="player",
+            topic="eliminations",
+        ),
         Metric("survivors", "players alive at the end", Event.FINISHED),
         Metric("artifacts", "points that a survivor ends with", Event.FINISHED, "amount", per="survivors"),
-        Metric("decided_by", "games that this settled", Event.DECIDED, "any", by_item=True),
+        Metric("decided_by", "games that this settled", Event.DECIDED, "any", by_item=True, topic="endings"),
         Metric("offers", "trades proposed", Event.OFFERED),
         Metric("trades", "trades made", Event.TRADED),
         Metric("exchanges", "missing resources bought with discards", Event.EXCHANGED),
@@ -63,6 +78,10 @@ GAME = Game(
         Metric("drawn", "copies drawn", Event.DREW, by_item=True),
         Metric("used", "times laid, played, used or paid", Event.USED, "amount", by_item=True),
         Metric("discarded", "copies thrown away, as in an exchange", Event.DISCARDED, by_item=True),
+    ),
+    decks=(
+        Deck("resources", dealt=Event.DREW, uses=(Action.LAY, Action.PLAY, Action.DEFEND, Action.DISRUPT)),
+        EventDeck("events", judged_by=("survivors", "wipe_out")),
     ),
     policies=POLICIES,
     assumptions=(

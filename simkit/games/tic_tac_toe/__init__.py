@@ -92,6 +92,7 @@ GAME = Game(
     help="Three in a row. A draw is a win shared by both seats.",
     players=(2, 2),
     unit="moves",
+    pace=3,
     state=State,
     actions=Action,
     setup=setup,

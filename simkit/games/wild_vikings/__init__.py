@@ -2,7 +2,7 @@
 
 from simkit.games.wild_vikings import appraiser, model, rules, styles
 from simkit.games.wild_vikings.model import Action, Card, Colour, Event, Rules, State
-from simkit.kit import Game, Metric, Policy, highest
+from simkit.kit import Deck, Game, Metric, Policy, highest
 
 __all__ = ["GAME", "Action", "Card", "Colour", "Rules", "State"]
 
@@ -14,6 +14,7 @@ GAME = Game(
     default_players=4,
     unit="rolls",
     score_unit="jewels",
+    pace=20,
     max_turns=100_000,
     state=State,
     rules=Rules,
@@ -34,8 +35,11 @@ GAME = Game(
         Metric("unsold", "auctions in which everyone passed", Event.UNSOLD),
         Metric("empty_returns", "ships that came home empty", Event.RETURNED_EMPTY),
         Metric("left_aboard", "jewels that nobody won", Event.LEFT_ABOARD, "amount"),
-        Metric("out_of_cards", "games in which someone could not draw", Event.NO_CARD, "any"),
+        Metric(
+            "out_of_cards", "games in which someone could not draw", Event.NO_CARD, "any", topic="supplies"
+        ),
     ),
+    decks=(Deck(Card, dealt=Event.DEALT),),
     policies=(
         Policy(
             "default",

@@ -34,7 +34,8 @@ def setup(state: State, rules: Rules, ctx: Context) -> None:
         player.hand_size = rules.hand_size[seat]
         deal(ctx.chance[Source.PILE], state.pile, player.hand, player.hand_size)
         for card in range(len(player.hand)):
-            note(ctx, Event.DEALT, seat, card, player.hand[card])
+            if player.hand[card] > 0:
+                note(ctx, Event.DEALT, seat, card, player.hand[card])
     state.pile_size = sum(state.pile)
     state.roller = state.players - 1  # so that the die passes to the first seat
     roll_until_a_decision(state, rules, ctx)

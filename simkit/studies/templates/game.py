@@ -63,12 +63,16 @@ class Action(kit.Kinds):
 
 
 class Event(kit.Kinds):
+    DREW = kit.kind("{seat} draws {names}", item="cards")
     PLAYED = kit.kind("", item="cards")
     SCORED = kit.kind("{seat} scores {amount:point}")
 
 
 def draw(state: State, seat: int, count: int, ctx: kit.Context) -> None:
-    kit.deal(ctx.chance[Source.DECK], state.deck, state.hands[seat], min(count, sum(state.deck)))
+    for _ in range(min(count, sum(state.deck))):
+        card = kit.draw(ctx.chance[Source.DECK], state.deck, sum(state.deck))
+        state.hands[seat][card] += 1
+        kit.note(ctx, Event.DREW, seat, card)
 
 
 def add_points(state: State, seat: int, points: int, ctx: kit.Context) -> None:
@@ -172,5 +176,6 @@ GAME = kit.Game(
     resample=resample,
     invariants=invariants,
     metrics=(kit.Metric("played", "copies played", Event.PLAYED, by_item=True),),
+    decks=(kit.Deck("cards", dealt=Event.DREW, uses=(Action.PLAY,)),),  # for `simkit cards`
     policies=(kit.Policy("default", "Wins a round when it is worth the card.", choose, Thrifty),),
 )

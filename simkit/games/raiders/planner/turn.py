@@ -11,7 +11,7 @@ from simkit.games.raiders.raids import gold_due, provisions_due, strength_at
 from simkit.games.raiders.state import Space, State
 from simkit.games.raiders.terms import BUILDINGS, NO_WORKER, PLUNDER, VALKYRIE, Building, Goods, Site
 from simkit.games.raiders.village import has_acted
-from simkit.kit import Moves, avoids, best, consider, copy, item_of, kind_of, move_of, not_inlined
+from simkit.kit import Moves, avoids, best, consider, copy, is_among, item_of, kind_of, move_of, not_inlined
 
 
 def best_use(
@@ -138,10 +138,9 @@ def follow_plan(state: State, moves: Moves, me: Planner, step_is_take: bool, bui
         planned = plan.take
     else:
         planned, plan.turn = plan.second_use, 0
-    for move in moves:
-        if move == planned:
-            if kind_of(move) in (Action.OFFER, Action.SLAUGHTER):
-                plan.turn = 0  # a new offering may be turned up, or a second action follow
-            return move
-    plan.turn = 0
-    return -1
+    if not is_among(moves, planned):
+        plan.turn = 0
+        return -1
+    if kind_of(planned) in (Action.OFFER, Action.SLAUGHTER):
+        plan.turn = 0  # a new offering may be turned up, or a second action follow
+    return planned

@@ -8,7 +8,7 @@ from simkit.games.survival.planner.mind import Planner
 from simkit.games.survival.planner.prices import cost_of, on_the_table, take_stock, to_give
 from simkit.games.survival.planner.turn import take_turn
 from simkit.games.survival.state import State, Step, current_task
-from simkit.kit import Moves, amount_of, best, consider, item_of, kind_of, move_of, not_inlined
+from simkit.kit import Moves, amount_of, best, consider, is_among, item_of, kind_of, move_of, not_inlined
 
 
 def choose(state: State, rules: Rules, moves: Moves, me: Planner) -> int:
@@ -26,9 +26,8 @@ def choose(state: State, rules: Rules, moves: Moves, me: Planner) -> int:
         planned = move_of(Action.GIVE, offer.cards[len(state.trade.offered)])
     else:
         planned = -1
-    for move in moves:
-        if move == planned:
-            return move
+    if is_among(moves, planned):
+        return planned
     for move in moves:
         consider(me, move, _value(state, rules, me, step, move))
     return best(me)

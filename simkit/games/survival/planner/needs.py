@@ -9,7 +9,7 @@ from simkit.games.survival.planner.mind import MAX_MEANS, MAX_WAYS, VITAL, Budge
 from simkit.games.survival.planner.prices import price
 from simkit.games.survival.state import Player, State
 from simkit.games.survival.terms import Verb
-from simkit.kit import Moves, copy, has, members, move_of, not_inlined
+from simkit.kit import Moves, avoids, copy, has, is_among, members, move_of, not_inlined
 
 _IMPOSSIBLE = 9  # cards lacking
 
@@ -49,7 +49,10 @@ def _list_means(state: State, rules: Rules, me: Planner, player: Player) -> None
     needed = 0
     for event in members(state.pending & rules.deadly):
         needed |= rules.events[event].helpers
-    owned = player.in_hand | player.upright | player.sideways
+    owned = player.upright | player.sideways
+    for card in members(player.in_hand & (needed | rules.productive)):
+        action = Action.LAY if has(laid(rules), card) else Action.PLAY
+        owned |= (not avoids(me, move_of(action, card))) << card
     for card in members(owned & needed & ~player.upright):
         _add_means(me, card, NONE)
     for card in members(owned & rules.productive & ~state.used):
@@ -138,13 +141,6 @@ def _book_means(rules: Rules, me: Planner, player: Player, budget: Budget) -> in
         if means.option != NONE:
             _book(rules, budget, rules.resources[means.card].options[means.option], player.upright | built)
     return player.upright | built
-
-
-def is_among(moves: Moves, move: int) -> bool:
-    found = False
-    for offered in moves:
-        found |= offered == move
-    return found
 
 
 @not_inlined

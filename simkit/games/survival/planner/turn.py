@@ -11,7 +11,7 @@ from simkit.games.survival.planner.bargaining import (
 )
 from simkit.games.survival.planner.conflict import best_attack
 from simkit.games.survival.planner.mind import VITAL, Planner
-from simkit.games.survival.planner.needs import draw_up_budget, gives, is_among, next_means, next_payment
+from simkit.games.survival.planner.needs import draw_up_budget, gives, next_means, next_payment
 from simkit.games.survival.planner.prices import (
     cheapest,
     cost_of,
@@ -22,7 +22,7 @@ from simkit.games.survival.planner.prices import (
 )
 from simkit.games.survival.state import Player, State
 from simkit.games.survival.terms import Verb
-from simkit.kit import Moves, amount_of, best, consider, has, item_of, kind_of, move_of, not_inlined
+from simkit.kit import Moves, amount_of, best, consider, has, is_among, item_of, kind_of, move_of, not_inlined
 
 
 def take_turn(state: State, rules: Rules, moves: Moves, me: Planner) -> int:

@@ -1,0 +1,52 @@
+"""Who was dealt each card before the first move, who used it, and who won."""
+
+from typing import Any
+
+import numpy as np
+
+from simkit.engine.watch.games import Games, Moments, moments_of, places_of
+from simkit.errors import RunError
+from simkit.kit import Deck, Game
+from simkit.kit.context import BEGUN, MOVE
+
+MAX_PLACES = 32  # the moments of a card grow with the square of the seats times the roles
+
+
+def decks_of(game: Game) -> list[Deck]:
+    return [deck for deck in game.decks if isinstance(deck, Deck)]
+
+
+def watch_cards(games: Games) -> Moments:
+    match, events, found = games.match, games.trace[:, 1], {}
+    is_move = events == MOVE
+    moves_so_far = np.cumsum(is_move)
+    is_early = moves_so_far == moves_so_far[events == BEGUN][games.game_of_entry]
+    kinds, items = games.trace[:, 4] & 0xFFFF, games.trace[:, 4] >> 16 & 0xFFFF
+    for number, deck in enumerate(decks_of(match.game)):
+        count = len(match.ruleset.names(deck.cards))
+        used = np.zeros((len(games.rows), match.players, count), bool)
+        for kind in deck.uses:
+            chosen = is_move & (kinds == kind) & (items < count)
+            used |= _marked(games, chosen, items, count)
+            found[f"uses {number} {kind.name}"] = tuple(np.bincount(items[chosen], minlength=count).tolist())
+        found[f"users {number}"] = tuple(used.sum(axis=(0, 1)).tolist())
+        found[f"users' wins {number}"] = tuple((used * games.wins[:, :, None]).sum(axis=(0, 1)).tolist())
+        if deck.dealt is not None and len(places_of(match)) <= MAX_PLACES:
+            dealt = _marked(games, is_early & (events == deck.dealt), games.trace[:, 3], count)
+            holders, wins = games.by_place(dealt.astype(np.int64)), games.by_place(games.wins)
+            holders_wins = games.by_block((dealt * games.wins[:, :, None]).sum(axis=1))
+            for card in range(count):
+                found[f"deal {number} {card}"] = moments_of(holders_wins[:, card], holders[:, :, card], wins)
+    return found
+
+
+def _marked(games: Games, chosen: Any, cards: Any, count: int) -> Any:
+    """By game, seat and card: whether any of the chosen entries names it."""
+    marked = np.zeros((len(games.rows), games.match.players, count), bool)
+    seats, named = games.trace[chosen, 2], cards[chosen]
+    if len(seats) and not (
+        min(seats.min(), named.min()) >= 0 and seats.max() < marked.shape[1] and named.max() < count
+    ):
+        raise RunError(f"{games.match.game.name} notes the deal of a card or to a seat that it does not have")
+    marked[games.game_of_entry[chosen], seats, named] = True
+    return marked

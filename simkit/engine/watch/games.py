@@ -1,0 +1,75 @@
+"""Some whole blocks of games, as arrays."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from simkit.engine.columns import WHOLE_WIN
+from simkit.engine.match import Match
+from simkit.kit.context import BEGUN
+
+Moments: TypeAlias = dict[str, tuple[int, ...]]
+
+
+def places_of(match: Match) -> list[tuple[int, int]]:
+    """Each seat with each role that it ever has. These win at different rates, so are averaged apart."""
+    return sorted({place for cast in match.role_seatings for place in enumerate(cast)})
+
+
+@dataclass(frozen=True)
+class Games:
+    match: Match
+    rows: Any
+    trace: Any = None  # a row for each entry: turn, event, seat, item, amount
+    first: int = 0  # the number of the first game
+
+    @cached_property
+    def seating(self) -> Any:
+        return (self.first + np.arange(len(self.rows))) % len(self.match.seatings)
+
+    @property
+    def lengths(self) -> Any:
+        return self.rows[:, 1]
+
+    @property
+    def scores(self) -> Any:
+        return self.rows[:, 3 : 3 + self.match.players]
+
+    @cached_property
+    def teams(self) -> Any:
+        return np.array([self.match.teams(casting) for casting in self.match.castings])[self.seating]
+
+    @cached_property
+    def wins(self) -> Any:
+        """By game and seat, with a whole win as WHOLE_WIN."""
+        won = self.rows[:, 2:3] >> np.arange(self.match.players) & 1
+        winning_teams = np.bitwise_count(np.bitwise_or.reduce(won << self.teams, axis=1, keepdims=True))
+        return won * WHOLE_WIN // np.maximum(winning_teams, 1)
+
+    @cached_property
+    def game_of_entry(self) -> Any:
+        return np.cumsum(self.trace[:, 1] == BEGUN) - 1
+
+    def by_block(self, values: Any) -> Any:
+        return values.reshape(-1, len(self.match.seatings), *values.shape[1:]).sum(axis=1)
+
+    def by_place(self, values: Any) -> Any:
+        """From a value for each game and seat, the sum for each block and place."""
+        match, places = self.match, places_of(self.match)
+        if len(places) == match.players:
+            return self.by_block(values)
+        roles = np.array(match.castings)[self.seating]
+        spread = (slice(None), *[None] * (values.ndim - 2))
+        parts = [self.by_block(values[:, seat] * (roles[:, seat] == role)[spread]) for seat, role in places]
+        return np.stack(parts, axis=1)
+
+
+def moments_of(*columns: Any) -> tuple[int, ...]:
+    """The sum over blocks of each product of two columns, with a column of ones first."""
+    values = np.column_stack([np.ones(len(columns[0]), np.int64), *columns])
+    if int(np.abs(values).max()) ** 2 * len(values) < 2**53:
+        exact = values.astype(float)  # far faster, and still exact
+        return tuple((exact.T @ exact).astype(np.int64).ravel().tolist())
+    return tuple((values.T.astype(object) @ values.astype(object)).ravel().tolist())

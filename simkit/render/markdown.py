@@ -1,0 +1,23 @@
+"""Lines and tables as Markdown, in which a user's text stays text."""
+
+import re
+
+from simkit.render.page import Line, Table, harmless
+
+
+def escaped(text: str) -> str:
+    # A plain word in backticks is one of our own names, and stays code.
+    pattern = r"(`[\w:=.,… -]+`)|[\\`*_\[\]<>|#$&~]"
+    return re.sub(pattern, lambda found: found[1] or f"\\{found[0]}", harmless(text)).replace("\n", " ")
+
+
+def as_markdown(part: Line | Table) -> str:
+    if isinstance(part, Table):
+        rule = ["---:" if heading.startswith(">") else "---" for heading in part.headings]
+        rows = [[escaped(heading.removeprefix(">")) for heading in part.headings], rule]
+        return "\n".join(
+            f"| {' | '.join(row)} |" for row in [*rows, *(map(escaped, row) for row in part.rows)]
+        )
+    if part.verbatim:
+        return "\n".join(f"    {line}" for line in harmless(part.text).splitlines())
+    return escaped(part.text.strip()) if part.tone in ("plain", "quiet") else f"**{escaped(part.text)}**"

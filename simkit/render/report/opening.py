@@ -1,0 +1,37 @@
+"""The top of a report, which is also what `report` prints."""
+
+from simkit.render import run_page, words
+from simkit.render.page import Line, Page
+from simkit.render.words import Summary, counted
+
+MAX_FINDINGS = 6
+NOTHING = "Nothing stands out. No section found a problem that these games can settle."
+
+
+def scope(summary: Summary) -> str:
+    size = f"{counted(summary['games'], 'games')} in all, {summary['effort']} effort, seed {summary['seed']}"
+    return f"{counted(summary['players'], 'players')} unless stated; {size}."
+
+
+def report_page(summary: Summary) -> Page:
+    findings = summary["findings"]
+    page: Page = [
+        Line(f"{summary['title']}: balance report", "strong"),
+        Line(scope(summary)),
+        *run_page.caveats(summary),
+        Line(),
+    ]
+    for place, each in enumerate(findings[:MAX_FINDINGS], 1):
+        page += [Line(f"{place}. {each['headline']}.", "strong"), Line(each["detail"])]
+    page += [Line(NOTHING, "good")] * (not findings)
+    more = f"{words.counted(len(findings) - MAX_FINDINGS, 'more findings')} and " * (
+        len(findings) > MAX_FINDINGS
+    )
+    return [
+        *page,
+        Line(),
+        *(Line(each, "quiet") for each in summary["cautions"]),
+        Line(f"Open report.html for {more}the figures behind these."),
+        Line(),
+        *run_page.footer(summary),
+    ]

@@ -1,0 +1,80 @@
+"""Estimates from a watch's moments: card effects, the shares of luck, and tension."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from math import hypot, isqrt, log, sqrt
+from typing import Any
+
+import numpy as np
+from scipy.special import stdtrit
+
+from simkit.engine.columns import WHOLE_WIN, Estimator
+from simkit.engine.match import Match
+from simkit.engine.watch.games import places_of
+from simkit.stats.intervals import MIN_BLOCKS, Estimate, Sums, ratio
+
+_TINY = 1e-20
+
+
+def _delta(moments: Sequence[int], figure: Callable[[Any], Any], size: float, alpha: float) -> Estimate:
+    """A smooth function of the columns' means. `size` is how many blocks could have shown anything."""
+    width = isqrt(len(moments))
+    exact = np.array(moments, object).reshape(width, width)
+    blocks, sums = moments[0], exact[0, 1:]
+    means = (sums / blocks).astype(float)
+    value = float(figure(means))
+    if min(size, blocks) < MIN_BLOCKS:
+        return Estimate(value)
+    spread = ((exact[1:, 1:] * blocks - np.outer(sums, sums)) / (blocks**2 * (blocks - 1))).astype(float)
+    # A step along the imaginary axis gives each slope with no loss to rounding.
+    slopes = np.array([figure(means + step).imag / _TINY for step in np.eye(width - 1) * _TINY * 1j])
+    reach = -float(stdtrit(min(size, blocks) - 1, alpha / 2)) * sqrt(max(0.0, slopes @ spread @ slopes))
+    reach = hypot(reach, log(alpha / 2) / size)  # as for any figure, this many could have gone unseen
+    return Estimate(value, (value - reach, value + reach))
+
+
+def _games_in_each_place(match: Match) -> Any:
+    counts = Counter(place for cast in match.castings for place in enumerate(cast))
+    return np.array([counts[place] for place in places_of(match)])
+
+
+def deal_effect(match: Match, moments: Sequence[int], alpha: float) -> Estimate:
+    """The win rate of seats dealt a card less that of the others, compared within each seat and role."""
+    games = _games_in_each_place(match)
+    held = np.array(moments[2 : 2 + len(games)])
+    size = float(np.minimum(held, games * moments[0] - held).sum()) / len(match.seatings)
+    if size == 0:
+        return Estimate(None)
+
+    def slope(means: Any) -> Any:
+        dealt, wins = means[1 : 1 + len(games)], means[1 + len(games) :]
+        return (means[0] - (dealt * wins / games).sum()) / (dealt * (1 - dealt / games)).sum() / WHOLE_WIN
+
+    return _delta(moments, slope, size, alpha)
+
+
+def luck_share(match: Match, moments: Sequence[int], alpha: float) -> Estimate:
+    """The first-order Sobol index of the seats' wins, by the estimator of Janon and others (2014)."""
+    games, blocks = _games_in_each_place(match), moments[0]
+
+    def parts(means: Any) -> tuple[Any, Any]:
+        by_chance = (means[2:] ** 2 / (4 * games)).sum()
+        return means[0] - by_chance, means[1] / 2 - by_chance
+
+    # In whole wins, how much the winners vary at all.
+    size = blocks * parts(np.array(moments[1 : 3 + len(games)]) / blocks)[1] / (WHOLE_WIN**2 * games.mean())
+    if size < 1e-6:
+        return Estimate(None)
+    return _delta(moments, lambda means: np.divide(*parts(means)), size, alpha)
+
+
+def ratio_of(moments: Sequence[int], kind: Estimator, scale: int, alpha: float) -> Estimate:
+    blocks, x, y, _, xx, xy, _, _, yy = moments
+    return ratio(Sums(blocks, x, y, xx, xy, yy), kind, scale, alpha)
+
+
+def steady_leader(sides: int, stages: int) -> list[float]:
+    """How often the leader at each stage would win if points came at random, evenly through the game."""
+    steps = np.random.RandomState(0).standard_normal((stages, 40_000, sides))
+    leaders = steps.cumsum(axis=0).argmax(axis=2)
+    return [round(float(each), 2) for each in (leaders == leaders[-1]).mean(axis=1)]
