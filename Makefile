@@ -4,7 +4,7 @@ PYTHON ?= $(shell for p in python3 python3.14 python3.13 python3.12 python3.11 p
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test test-slow lint bench experiments clean
+.PHONY: run test test-slow lint bench experiments reports training clean
 .PRECIOUS: $(VENV)/with-%
 
 run: $(VENV)/installed
@@ -28,6 +28,13 @@ bench: $(VENV)/with-bench
 experiments: $(VENV)/installed
 	for file in experiments/*.toml; do \
 		$(BIN)/simkit experiment $$file --out results/experiments/$$(basename $$file .toml) || exit; done
+
+reports: experiments
+	$(BIN)/python experiments/publish.py results/experiments reports
+
+training: $(VENV)/installed
+	for file in experiments/training/*.toml; do \
+		$(BIN)/simkit experiment $$file --out results/training/$$(basename $$file .toml) || exit; done
 
 clean:
 	rm -rf $(VENV) .*_cache .hypothesis

@@ -55,9 +55,11 @@ def experiment_page(summary: Summary) -> Page:
 
 
 def markdown(summary: Summary, sections: Sequence[tuple[str, Page, Sequence[str]]]) -> str:
-    """Each section is a step's name, its page and its figures."""
+    """Each section is a step's name, its page, and the figures or documents in its folder."""
     parts = [f"# {escaped(summary['title'])}", *map(as_markdown, experiment_page(summary)[1:])]
-    for name, page, figures in sections:
+    for name, page, files in sections:
         parts += [f"## {escaped(name)}", *map(as_markdown, page)]
-        parts += [f"![{escaped(figure)}]({quote(f'{name}/{figure}.png')})" for figure in figures]
+        parts += [
+            f"{'!' * file.endswith('.png')}[{escaped(file)}]({quote(f'{name}/{file}')})" for file in files
+        ]
     return "\n\n".join(filter(None, parts)) + "\n"

@@ -52,8 +52,15 @@ def frame(ax: Axes, title: str, footer: str, complete: bool) -> Axes:
     """Either text may be empty."""
     for text in (ax.xaxis.label, ax.yaxis.label):
         text.set_parse_math(False)
-    if title or footer:
-        ax.figure.canvas.figure.draw_without_rendering()  # the width to wrap to is known only after layout
+    ax.figure.canvas.figure.draw_without_rendering()  # the width to wrap to is known only after layout
+    room = ax.get_window_extent()
+    for text, side, most in (
+        (ax.xaxis.label, "width", room.width),
+        (ax.yaxis.label, "height", 1.1 * room.height),
+    ):
+        if (size := getattr(text.get_window_extent(), side)) > most:
+            longest = max(map(len, text.get_text().splitlines()))
+            text.set_text(textwrap.fill(text.get_text(), max(12, int(longest * most / size))))
     if title:
         heading = ax.set_title("", loc="left", parse_math=False, pad=_room_for_legend(ax))
         heading.set_text(

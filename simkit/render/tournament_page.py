@@ -29,9 +29,17 @@ def dominance(summary: Summary) -> str:
     if summary["cycles"]:
         return f"No policy is dominant: {_cycle(summary['cycles'][0])}"
     top = ranking[0]["policy"]
+    first = f"No policy is dominant: {short(top)} ranks first, but"
+    gaining = [
+        short(cell["policy"])
+        for cell in summary["matrix"]
+        if cell["against"] == top and (cell["share_low"] or 0) - cell["fair"] > summary["tolerance"]
+    ]
+    if gaining:
+        return f"{first} at a table of it a lone {' or '.join(gaining)} wins more than a fair share"
     beaten = {top, *(each["against"] for each in summary["victories"] if each["policy"] == top)}
     rest = listed([short(row["policy"]) for row in ranking if row["policy"] not in beaten])
-    return f"No policy is dominant: the first, {short(top)}, has no clear lead of {limit} over {rest}"
+    return f"{first} has no clear lead of {limit} over {rest}"
 
 
 def _cycle(names: list[str]) -> str:

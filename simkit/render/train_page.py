@@ -2,7 +2,7 @@
 
 from simkit.render import run_page, words
 from simkit.render.page import Line, Page, Table
-from simkit.render.words import Summary, counted, in_points, short, with_interval, written
+from simkit.render.words import Summary, counted, in_points, short, written
 
 
 def finding(summary: Summary) -> str:
@@ -20,7 +20,7 @@ def finding(summary: Summary) -> str:
 
 def train_page(summary: Summary) -> Page:
     counts = words.listed(list(map(str, summary["player_counts"])))
-    size = f"{counted(len(summary['history']), 'generations')}, {counted(summary['games'], 'games')}"
+    size = f"{counted(summary['generations'], 'generations')}, {counted(summary['games'], 'games')}"
     parameters = [
         [each["parameter"], written(each["start"]), "pinned" if each["pinned"] else written(each["trained"])]
         for each in summary["parameters"]
@@ -28,9 +28,9 @@ def train_page(summary: Summary) -> Page:
     checks = [
         [
             str(each["players"]),
-            short(each["against"] or "-"),
+            short(each["against"] or "-", 28),
             f"{each['before']:.1%}",
-            *with_interval(each["win_rate"], each["low"], each["high"], rate=True),
+            f"{each['win_rate']:.1%}",
             *in_points(each["gain"], each["gain_low"], each["gain_high"]),
         ]
         for each in summary["confirmation"]
@@ -40,7 +40,6 @@ def train_page(summary: Summary) -> Page:
         "At a table of",
         ">Won before",
         ">Wins now",
-        ">95% interval",
         ">Gain",
         ">95% interval",
     ]

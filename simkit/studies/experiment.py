@@ -155,7 +155,7 @@ def _run(
         for name, content in ((SUMMARY, summary), (MANIFEST, manifest)):
             (folder.staging / name).write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
         sections = [
-            (name, result._page(), result._figures() if isinstance(result, saving.Saveable) else [])
+            (name, result._page(), result._shown() if isinstance(result, saving.Saveable) else [])
             for name, result in results.items()
         ]
         (folder.staging / REPORT).write_text(markdown(summary, sections), encoding="utf-8")

@@ -55,6 +55,9 @@ class ReportResult(saving.Charted):
         }
         (folder / HTML_FILE).write_text(documents.html(self._summary, pictures), encoding="utf-8")
 
+    def _shown(self) -> list[str]:
+        return [MARKDOWN_FILE]
+
     def _texts(self) -> dict[str, str]:
         from simkit.render.report import documents
 

@@ -58,6 +58,10 @@ class Saveable(Result):
         for kind in self._figures():
             figures.save(partial(self._draw, kind), [folder / f"{kind}.{each}" for each in self._formats])
 
+    def _shown(self) -> list[str]:
+        """The files that an experiment's summary shows, or links to."""
+        return [f"{kind}.png" for kind in self._figures()]
+
     def _texts(self) -> dict[str, str]:
         """Any further files, by name."""
         return {}

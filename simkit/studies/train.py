@@ -1,13 +1,11 @@
 """`train`: how well can a policy be made to play?"""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import product
-from typing import Any, TypeAlias
+from typing import Any
 
 from simkit.engine.columns import Columns
 from simkit.engine.match import Contender, Match
-from simkit.engine.tally import Tally
 from simkit.engine.task import Task
 from simkit.errors import InputError
 from simkit.inputs.matches import (
@@ -21,24 +19,20 @@ from simkit.inputs.matches import (
     read_game,
     with_plugins,
 )
-from simkit.inputs.policies import POLICY_FILE, read_policy, with_values
+from simkit.inputs.policies import POLICY_FILE, read_policy
 from simkit.inputs.values import lookup, normal, real_number, several, whole_number, whole_numbers
 from simkit.kit import Game
 from simkit.kit.policy import parameters_of
 from simkit.kit.settings import Knob
-from simkit.render.progress import progress_bar
 from simkit.render.train_page import train_page
 from simkit.stats.differences import difference
 from simkit.stats.intervals import ALPHA, Estimate, estimate, mean_of
 from simkit.studies import duels, playing, saving
+from simkit.studies.evolution import CONFIRMING, SELF, Tables, evolve, play_off, table_of
 from simkit.studies.result import Summary
 from simkit.studies.session import Session, open_session, reseeded
 
 DEFAULT_GAMES = 500_000
-SELF = "self"  # as an opponent: the policy as trained so far
-FINALISTS = 6
-_TRAINING, _PLAYING_OFF, _CONFIRMING = range(3)
-Tables: TypeAlias = list[tuple[Match, Contender | None]]  # each with its opponent
 
 
 class TrainResult(saving.Charted):
@@ -103,15 +97,15 @@ def train(
     )
     names = [*saving.names_of(["parameters", "confirmation", "history"], ["training"]), POLICY_FILE]
     with open_session(plan, path, "train", names) as session:
-        with progress_bar(rounds, "generations") as show_progress:
-            hopefuls, history = _evolve(session, tables, knobs, reach, rounds, each_generation, show_progress)
-        trained = _play_off(session, tables, hopefuls, -(-budget // 6))
+        hopefuls, history = evolve(session, tables, knobs, reach, rounds, each_generation)
+        trained = play_off(session, tables, hopefuls, -(-budget // 6))
         checks = _confirm(session, tables, trained, each_check)
         gain = mean_of([Estimate.of(row, "gain", "gain_") for row in checks]) if checks else Estimate(None)
         low, high = gain.bounds or (0, 0)
         summary = session.summary("train", match, plan.tasks) | {
             "policy": trained.label,
             "start": start.label,
+            "generations": history[-1]["generation"] if history else 0,
             "player_counts": list(dict.fromkeys(each.players for each, _ in tables)),
             "verdict": "stronger" if low > 0 else "weaker" if high < 0 else "undecided",
             "gain": gain.fields(),
@@ -152,106 +146,11 @@ def _read_knobs(start: Contender, pin: Texts) -> dict[str, Knob]:
     return free
 
 
-def _evolve(
-    session: Session,
-    tables: Tables,
-    knobs: dict[str, Knob],
-    step: float,
-    generations: int,
-    games: int,
-    show_progress: Any,
-) -> tuple[list[Contender], list[Summary]]:
-    """The candidates of a generation share their deals. The tables take turns, one to a generation."""
-    from simkit.studies.evolution import Evolution
-
-    best = start = tables[0][0].lineup[0]
-    values: Any = dict(start.values)
-    evolution, history, winners = Evolution(knobs, values, step, tables[0][0].seed), [], []
-    for generation in range(generations):
-        match, rival = tables[generation % len(tables)]
-        match = reseeded(match, _TRAINING, generation)
-        candidates = [with_values(start, each, match.ruleset) for each in evolution.ask()]
-        matches = {each: duels.duel(match, each, rival or best) for each in candidates}
-        tallies = session.play_some(_sharing(games, list(matches.values())))
-        if session.ctrl_c.pressed:
-            break
-        played = dict(zip(matches, filter(None, tallies), strict=True))
-        rates, leads = {}, {}
-        for each, tally in played.items():
-            rates[each], leads[each] = _rate_and_lead(matches[each], tally)
-        worth = _worth_of_a_point(list(played.values()))
-        evolution.tell([rates[each] + worth * leads[each] for each in candidates])
-        best = with_values(start, evolution.best(), match.ruleset)
-        winners.append(max(rates, key=rates.__getitem__))
-        mean = sum(rates[each] for each in candidates) / len(candidates)
-        history.append(
-            {"generation": generation + 1, "players": match.players}
-            | _against(match, rival)
-            | {"win_rate": mean}
-        )
-        show_progress(generation + 1)
-    return [best, *reversed(winners)], history
-
-
-def _sharing(games: int, matches: Sequence[Match]) -> list[Task]:
-    return [Task(each, (playing.read_blocks(-(-games // len(matches)), each),)) for each in matches]
-
-
-def _play_off(session: Session, tables: Tables, hopefuls: Sequence[Contender], games: int) -> Contender:
-    """The optimiser's mean may lie in a dip between good values, so it must beat the generations' winners."""
-    mean, *others = dict.fromkeys(hopefuls)
-    finalists = [mean, *others[:: -(-len(others) // (FINALISTS - 1)) or 1]]
-    matches = [
-        duels.duel(reseeded(match, _PLAYING_OFF, number), each, rival or mean)
-        for each in finalists
-        for number, (match, rival) in enumerate(tables)
-    ]
-    tallies = session.play_some(_sharing(games, matches))
-    if session.ctrl_c.pressed:
-        return mean
-    rates: dict[Contender, list[Estimate]] = {each: [] for each in finalists}
-    for match, tally in zip(matches, filter(None, tallies), strict=True):
-        rates[match.lineup[0]].append(duels.win_rate(match, tally, match.lineup[0], ALPHA))
-    found = {each: mean_of(parts) for each, parts in rates.items()}
-    # Among equals the mean is the better bet, so another must be ahead by about a standard error.
-    return max(
-        found, key=lambda each: (found[each].value or 0) - (each is not mean) * min(1, found[each].reach / 2)
-    )
-
-
-def _rate_and_lead(match: Match, tally: Tally) -> tuple[float, float]:
-    """Of the first policy. The lead is in points, over any rivals."""
-    columns, label = Columns(match).by_name, match.lineup[0].label
-    names = [
-        f"{label}.win_rate",
-        *(f"{each.label}.mean_score" for each in (match.lineup[0], match.lineup[-1])),
-    ]
-    rate, ours, theirs = (estimate(tally, columns[f"policy.{name}"]).value or 0.0 for name in names)
-    return rate, ours - theirs * duels.has_rivals(match)
-
-
-def _worth_of_a_point(tallies: Sequence[Tally]) -> float:
-    """The slope of winning on score. Points are less noisy than wins, but count only as far as they win."""
-    winners, others = (
-        sum((getattr(each, name) for each in tallies), Counter[int]())
-        for name in ("winning_scores", "other_scores")
-    )
-    scores = winners + others
-    seats, total = scores.total(), sum(score * count for score, count in scores.items())
-    spread = seats * sum(score * score * count for score, count in scores.items()) - total * total
-    together = seats * sum(score * count for score, count in winners.items()) - total * winners.total()
-    return together / spread if spread else 0.0
-
-
-def _against(match: Match, rival: Contender | None) -> Summary:
-    return {"against": (rival.label if rival else SELF) if duels.has_rivals(match) else None}
-
-
 def _confirm(session: Session, tables: Tables, trained: Contender, games: int) -> list[Summary]:
     """The policy before and after, each on the same fresh deals."""
     tasks = []
     for number, (match, rival) in enumerate(tables):
-        fresh = reseeded(match, _CONFIRMING, number)
+        fresh = reseeded(match, CONFIRMING, number)
         before, after = (duels.duel(fresh, each, rival or trained) for each in (match.lineup[0], trained))
         tasks.append(
             Task(before, (min(playing.read_blocks(games, each) for each in (before, after)),), after)
@@ -266,7 +165,7 @@ def _confirm(session: Session, tables: Tables, trained: Contender, games: int) -
         change = difference(tally, old, new, task.match == task.variant)
         assert change
         rows.append(
-            {"players": match.players, **_against(match, rival), "before": change.baseline}
+            {**table_of(match, rival), "before": change.baseline}
             | estimate(tally.variant, new).fields("win_rate")
             | Estimate(change.value, change.bounds(ALPHA)).fields("gain", "gain_")
         )

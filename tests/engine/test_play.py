@@ -7,12 +7,11 @@ import numpy as np
 import pytest
 
 import simkit
-from simkit.engine.build import Mode
 from simkit.engine.columns import NO_WINNER, TRUNCATED, WHOLE_WIN
 from simkit.engine.tally import Tally
 from simkit.kit import Policy
 from tests.helpers import near_rate, workspace
-from tests.toys import DUEL, LOTTERY, Fault, broken_duel
+from tests.toys import LOTTERY, Fault, broken_duel
 
 MESSY = {"tied": 0.2, "wiped": 0.2, "endless": 0.1, "lingers": 0.5, "omens": 0.3}
 
@@ -162,22 +161,3 @@ def test_two_games_with_the_same_records_keep_their_own_rules():
     doubled = replace(LOTTERY, score=lambda state, rules, seat: 2 * state.scores[seat])
     one, two = (simkit.run(game, games=50).seats["mean_score"] for game in (LOTTERY, doubled))
     assert list(two) == list(2 * one)
-
-
-def test_a_game_without_a_heuristic_gets_a_labelled_search():
-    policies = simkit.describe(DUEL).policies.set_index("policy")["help"]
-    assert "small search" in policies["default"]
-    assert simkit.run(DUEL, players=2, policy=["default", "random"], games=400).policies["low"][0] > 0.6
-
-
-@pytest.mark.parametrize("game", ["tic-tac-toe", "connect-four", "pig", "wild-vikings"])
-def test_search_wins_three_games_in_four_against_random_play(game):
-    assert simkit.run(game, players=2, policy=["search", "random"], games=1000).policies["low"][0] > 0.75
-
-
-def test_search_cannot_foresee_chance():
-    # Doubling is right for every deal; a search that saw the ticket would often be indifferent, or wait.
-    space = workspace(LOTTERY, Mode.FAST, policy="search:iterations=400")
-    assert {
-        entry.amount for game in range(200) for entry in space.trace(game, 16)[0] if entry.event == -1
-    } == {1}

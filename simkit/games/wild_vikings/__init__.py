@@ -46,6 +46,7 @@ GAME = Game(
             "Weighs a cargo against the cards it costs, the jewels to come and who bids after it.",
             appraiser.appraise,
             appraiser.Appraiser,
+            version=2,
         ),
         Policy("thrifty", "Raises by one while the bid stays within the jewels aboard.", styles.thrifty),
         Policy(
@@ -53,12 +54,16 @@ GAME = Game(
             "Ignores small cargoes and jumps the bid on large ones.",
             styles.plunderer,
             styles.Plunderer,
+            pinned=("at",),
+            version=2,
         ),
         Policy(
             "hoarder",
             "Saves its cards for the late auctions, bargains apart.",
             styles.hoarder,
             styles.Hoarder,
+            pinned=("until",),
+            version=2,
         ),
     ),
 )

@@ -6,20 +6,21 @@ from simkit.kit import Me, Moves, best, consider, move_of, next_seat, parameter
 
 
 class Appraiser(Me):
-    """The defaults came from self-play at every player count."""
+    """The defaults come from `simkit train`."""
 
-    price: float = parameter(1.95, "worth of a card, in jewels to come for each card in play", high=10)
-    joker: float = parameter(1.8, "worth of a joker, in colour cards", high=10)
-    stranded: float = parameter(7.1, "jewels that it expects never to be sold", high=100)
-    threat: float = parameter(0.56, "share of a rival's hand that it expects to be usable", high=1)
-    doubt: float = parameter(0.34, "how fast the chance of being outbid falls with each card", high=2)
-    patience: float = parameter(1.1, "what it expects a rival to pay for each jewel", high=10)
-    spite: float = parameter(0.11, "gain from each card that it makes a rival pay", high=2)
-    denial: float = parameter(0.42, "extra worth of a jewel kept from a rival who would lead it", high=5)
+    price: float = parameter(1.98, "worth of a card, in jewels to come for each card in play", high=10)
+    duel: float = parameter(0.738, "what that is multiplied by with two players", high=10)
+    joker: float = parameter(1.57, "worth of a joker, in colour cards", high=10)
+    stranded: float = parameter(5.51, "jewels that it expects never to be sold", high=100)
+    threat: float = parameter(0.55, "share of a rival's hand that it expects to be usable", high=1)
+    doubt: float = parameter(0.301, "how fast the chance of being outbid falls with each card", high=2)
+    patience: float = parameter(1.02, "what it expects a rival to pay for each jewel", high=10)
+    spite: float = parameter(0.149, "gain from each card that it makes a rival pay", high=2)
+    denial: float = parameter(0.172, "extra worth of a jewel kept from a rival who would lead it", high=5)
     par: float = parameter(
-        0.69, "usable cards, against an average hand, that make a ship worth loading", high=2
+        0.719, "usable cards, against an average hand, that make a ship worth loading", high=2
     )
-    hurry: float = parameter(0.4, "how much less a ship counts at the tail of the row", high=1)
+    hurry: float = parameter(0.463, "how much less a ship counts at the tail of the row", high=1)
 
 
 def appraise(state: State, rules: Rules, moves: Moves, me: Appraiser) -> int:
@@ -45,9 +46,8 @@ def card_worth(state: State, rules: Rules, me: Appraiser) -> float:
     else:
         another_return = min(1.0, (state.supply + 1) * rules.returns_per_jewel)
         to_come = max(state.supply + waiting - me.stranded, 0.5 * waiting * another_return)
-    return (
-        me.price * to_come / (state.players * (1 + mean_hand(state) + state.supply * rules.draws_per_jewel))
-    )
+    price = me.price * (me.duel if state.players == 2 else 1.0)
+    return price * to_come / (state.players * (1 + mean_hand(state) + state.supply * rules.draws_per_jewel))
 
 
 def chance_to_stand(state: State, me: Appraiser, cards: int, cargo: int, worth: float) -> float:

@@ -34,7 +34,7 @@ def thrifty(state: State, rules: Rules, moves: Moves, me: Me) -> int:
 class Plunderer(Me):
     at: int = parameter(3, "the smallest cargo worth a bid", low=1, high=1000)
     lead: int = parameter(
-        3, "cards bid above the standing bid, while others are still to bid", low=1, high=1000
+        9, "cards bid above the standing bid, while others are still to bid", low=1, high=1000
     )
 
 
@@ -48,7 +48,7 @@ def plunderer(state: State, rules: Rules, moves: Moves, me: Plunderer) -> int:
 
 class Hoarder(Me):
     until: int = parameter(20, "saves its cards until this few jewels are left in the provisions", high=1000)
-    bargain: float = parameter(2.0, "jewels for each card that tempt it before then", high=1000)
+    bargain: float = parameter(1.02, "jewels for each card that tempt it before then", high=1000)
 
 
 def hoarder(state: State, rules: Rules, moves: Moves, me: Hoarder) -> int:

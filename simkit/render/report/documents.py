@@ -86,7 +86,8 @@ def _part(part: Part) -> str:
     if isinstance(part, Picture):
         return f"![{escaped(part.kind)}]({quote(part.kind)}.png)"
     if isinstance(part, Fold):
-        return f"<details><summary>{part.title}</summary>\n\n{as_markdown(Line(part.text, verbatim=True))}\n\n</details>"
+        text = as_markdown(Line(part.text, verbatim=True))
+        return f"<details><summary>{part.title}</summary>\n\n{text}\n\n</details>"
     return as_markdown(part)
 
 

@@ -31,7 +31,7 @@ def report_page(summary: Summary) -> Page:
         *page,
         Line(),
         *(Line(each, "quiet") for each in summary["cautions"]),
-        Line(f"Open report.html for {more}the figures behind these."),
+        Line(f"The report has {more}the figures behind these, in report.html and report.md."),
         Line(),
         *run_page.footer(summary),
     ]

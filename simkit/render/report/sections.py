@@ -181,7 +181,7 @@ def tension(section: Summary, summary: Summary) -> Iterator[Part]:
         for key, label in (
             ("lead_changes", "Changes of leader, looking after each tenth of the game"),
             ("comebacks", "Wins by a player who was behind at halfway"),
-            ("from_last", "Wins by a player who was last at halfway"),
+            ("from_last", "Wins by a player who was last, or joint last, at halfway"),
         )
     ]
     yield Table(["In games with a winner", ">Mean", _INTERVAL], rows)

@@ -4,20 +4,25 @@ survey.py sets the prices at the start of a turn, outlook.py judges an imagined 
 and turn.py searches the placements, takings and raids.
 """
 
+from simkit.games.raiders.planner import styles
 from simkit.games.raiders.planner.choose import choose
 from simkit.games.raiders.planner.mind import Planner
 from simkit.kit import Policy
 
+# Training would trade speed for strength with these, or let a game go on for ever.
+_FIXED = ("lag", "breadth", "focus", "trifle", "patience")
+_WEIGHTS = ("raiding", "offering", "armouring", "dying")
+
+
+def _planner(name: str, help: str, values: dict[str, float]) -> Policy:
+    pinned = (*_WEIGHTS, *_FIXED) if values else _FIXED
+    return Policy(name, help, choose, Planner, values=values, pinned=pinned, version=2)
+
+
 POLICIES = (
-    Policy("default", "Works towards its best raid or offering, and sees the end coming.", choose, Planner),
-    Policy(
-        "raider",
-        "The planner, keen on battle points and cool on offerings.",
-        choose,
-        Planner,
-        values={"raiding": 1.4, "offering": 0.5},
-    ),
-    Policy("offerer", "The planner, keen on offerings.", choose, Planner, values={"offering": 1.7}),
-    Policy("armourer", "The planner, keen on the armour track.", choose, Planner, values={"armouring": 3.0}),
-    Policy("valkyrie", "The planner, keen on the valkyrie track.", choose, Planner, values={"dying": 2.2}),
+    _planner("default", "Works towards its best raid or offering, and sees the end coming.", {}),
+    _planner("raider", "The planner, keen on battle points and cool on offerings.", styles.RAIDER),
+    _planner("offerer", "The planner, keen on offerings.", styles.OFFERER),
+    _planner("armourer", "The planner, keen on the armour track.", styles.ARMOURER),
+    _planner("valkyrie", "The planner, keen on the valkyrie track.", styles.VALKYRIE),
 )

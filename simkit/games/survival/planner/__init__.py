@@ -3,32 +3,39 @@
 prices.py values cards, needs.py finds the cheapest way through the turn, and choose.py acts on both.
 """
 
+from collections.abc import Mapping
+
+from simkit.games.survival.planner import styles
 from simkit.games.survival.planner.choose import choose
 from simkit.games.survival.planner.mind import Planner
 from simkit.kit import Policy
 
+
+def _planner(name: str, help: str, values: Mapping[str, float], *defining: str) -> Policy:
+    """`defining` has what sets a style apart, and whatever training could scale to undo that."""
+    pinned = ("aggression", "building", *defining)
+    return Policy(name, help, choose, Planner, values=values, pinned=pinned, version=2)
+
+
 POLICIES = (
-    Policy("default", "Secures the turn, keeps a reserve, and then does whatever gains.", choose, Planner),
-    Policy("pacifist", "The planner, but it never attacks.", choose, Planner, values={"aggression": 0}),
-    Policy(
+    _planner("default", "Secures the turn, keeps a reserve, and then does whatever gains.", {}),
+    _planner("pacifist", "The planner, but it never attacks.", styles.PACIFIST),
+    _planner(
         "aggressor",
         "The planner, keen on arms and on any attack.",
-        choose,
-        Planner,
-        values={"aggression": 8, "arms": 4, "fuel": 4, "generosity": 2},
+        styles.AGGRESSOR,
+        *("arms", "fuel", "generosity", "spite", "kill"),
     ),
-    Policy(
+    _planner(
         "builder",
         "The planner, keen on equipment and strongholds.",
-        choose,
-        Planner,
-        values={"building": 6},
+        styles.BUILDER,
+        *("production", "immunity", "stronghold", "protection", "arms"),
     ),
-    Policy(
+    _planner(
         "trader",
         "The planner, quick to offer a trade and to accept one.",
-        choose,
-        Planner,
-        values={"haggling": 0, "wariness": 0, "last_wariness": 0, "ruthlessness": 0},
+        styles.TRADER,
+        *("haggling", "wariness", "last_wariness", "ruthlessness"),
     ),
 )

@@ -1,0 +1,91 @@
+import pytest
+
+import simkit
+from tests.arena import ARENA
+from tests.helpers import timeless
+from tests.toys import LOTTERY
+
+
+def test_it_finds_the_jewel_count_that_theory_gives_for_a_length():
+    # The mean is 1.5 x (jewels - 2) rolls: 45, 46.5, 48 and 49.5 for 32 to 35 jewels.
+    result = simkit.tune("wild-vikings", vary="jewels=10..60", goal="length=44.5..50", games=20_000)
+    assert (result.settings, result.to_dict()["verdict"]) == ({"jewels": 35}, "met")
+    assert result.to_dict()["best"]["result"]["length"]["mean"] == pytest.approx(49.5, abs=0.15)
+    assert [each["settings"]["jewels"] for each in result.to_dict()["near_ties"]][:2] == [34, 33]
+
+
+def test_it_removes_a_planted_seat_edge_at_every_table_and_its_file_is_rules(tmp_path):
+    vary = {f"head_start.seat{seat}": "0..24:6" for seat in (2, 3, 4)}
+    result = simkit.tune(
+        ARENA, set="head_start.seat1=12", vary=vary, goal="fair-seats", players="2,3,4", out=tmp_path
+    )
+    assert set(result.settings.values()) == {12}
+    summary = result.to_dict()
+    assert (summary["verdict"], summary["unchanged"]["status"]) == ("met", "failed")
+    assert [each["policy"] for each in summary["other_policies"]] == ["default:noise=0.1", "left"]
+    assert summary["best"]["result"]["seed"] != summary["seed"]
+    assert summary["games"] < 0.15 * 125 * 3 * 40_000
+    tuned = simkit.run(ARENA, players=4, rules=tmp_path / "rules.toml")
+    assert (tuned.verdict, tuned.to_dict()["settings"]["head_start.seat1"]) == ("balanced", 12)
+    assert timeless(simkit.load(tmp_path)) == timeless(result)
+
+
+def test_it_prices_a_card(tmp_path):
+    goal = "cards.Ace.deal_effect=-3%..3%"
+    result = simkit.tune(
+        ARENA, set="deck.Ace.power=40", vary="deck.Ace.power=-20..40:10", goal=goal, out=tmp_path
+    )
+    assert result.settings == {"deck.Ace.power": 0}
+    assert (
+        simkit.run(ARENA, rules=tmp_path / "rules.toml", require=goal).to_dict()["requirements"][0]["status"]
+        == "met"
+    )
+
+
+def test_a_setting_with_no_effect_confirms_no_gain_and_no_file_is_written(tmp_path):
+    result = simkit.tune(ARENA, set="head_start.seat1=12", vary="paint=0..9", goal="fair-seats", out=tmp_path)
+    summary = result.to_dict()
+    assert summary["verdict"] == "failed"
+    assert summary["best"]["goals"] == summary["unchanged"]["goals"]
+    assert "Nothing that was tried meets the goal" in str(result)
+    assert not (tmp_path / "rules.toml").exists()
+
+
+def test_rules_that_already_meet_the_goal_are_left_alone():
+    result = simkit.tune(ARENA, vary="rounds=5..15", goal=["fair-seats", "length=10.."])
+    assert result.settings == {"rounds": 10}
+    assert "The rules as they are meet the goals" in str(result)
+
+
+def test_an_answer_that_fails_under_other_play_says_so():
+    arguments = {"vary": "sides=10..20", "goal": "seat1.mean_score=125..135", "games": 4000}
+    result = simkit.tune(ARENA, confirm_with="left:laziness=0.5", **arguments)
+    assert (result.settings, result.to_dict()["verdict"]) == ({"sides": 14}, "depends on play")
+
+
+def test_too_few_games_claim_nothing():
+    assert (
+        simkit.tune(LOTTERY, vary="odds.seat1=1..1.1:0.05", goal="fair-seats", games=100).to_dict()["verdict"]
+        == "undecided"
+    )
+
+
+def test_rules_that_cannot_be_played_are_counted_and_passed_over():
+    result = simkit.tune("wild-vikings", vary="jewels=1..5", goal="length=..3.5", games=2000)
+    assert (result.settings, len(result.to_dict()["refused"])) == ({"jewels": 4}, 2)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"goal": None}, "say what to aim for"),
+        ({"goal": "lenght=1..2"}, "metric in --goal"),
+        ({"vary": "players=2,3"}, "--players 2,3,4"),
+        ({"vary": "round=2,3"}, "Did you mean 'rounds'"),
+        ({"vary": "head_start.seat4=1,2"}, "changes nothing"),
+        ({"players": "2,7"}, "from 2 to 4"),
+    ],
+)
+def test_a_mistake_is_named(arguments, cause):
+    with pytest.raises(simkit.InputError, match=cause):
+        simkit.tune(ARENA, **{"vary": "rounds=2,3", "goal": "fair-seats"} | arguments)
