@@ -3,11 +3,12 @@
 import platform
 import sys
 
-from benchmarks import batches, footprint, speed
+from benchmarks import batches, footprint, search, speed
 from simkit.runner.pool import cores
 
 PARTS = {
     "speed": speed.per_core,
+    "search": search.against_open_spiel,
     "threads": speed.two_threads,
     "sweep": batches.sweep,
     "cluster": batches.cluster,
