@@ -289,6 +289,9 @@ def _answer(study: Callable[[], Any], as_json: bool, debugging: bool = False) ->
             if partial := getattr(interrupt, "result", None):
                 _print(partial, as_json)
             click.echo("Interrupted." if partial else "Interrupted, with no result to report.", err=True)
+            given = click.get_current_context().params
+            if given.get("out") and "threads" in given and not given.get("keep_games"):
+                click.echo("The same command goes on from the games saved in --out.", err=True)
         # Not sys.exit(): a thread may still be inside the compiler, which must not be torn down under it.
         os._exit(INTERRUPTED)
     return result

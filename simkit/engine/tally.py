@@ -40,6 +40,11 @@ class Tally:
     def cut_off(self) -> float:
         return self.sums[TRUNCATED] / self.games
 
+    @property
+    def most_cut_off(self) -> float:
+        """On either side of a comparison."""
+        return max(self.cut_off, (self.variant or self).cut_off)
+
     def merge(self, other: Tally) -> Tally:
         spans: list[tuple[int, int]] = []
         for start, stop in sorted(self.spans + other.spans):

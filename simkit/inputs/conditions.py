@@ -28,7 +28,8 @@ def read_condition(text: str, match: Match, flag: str = "--require") -> Conditio
     if low > high:
         raise InputError(f"{where}: the range runs backwards")
     if (column is None or column.kind == "rate") and any(1 < abs(bound) < inf for bound in (low, high)):
-        raise InputError(f"{where}: {metric} is a fraction from 0 to 1, so write 0.05 or 5%")
+        least = 0 if column else -1
+        raise InputError(f"{where}: {metric} is a fraction from {least} to 1, so write 0.05 or 5%")
     return Condition(f"{metric}={first.strip()}..{last.strip()}", metric, column, low, high)
 
 

@@ -9,7 +9,8 @@ from simkit.kit.kinds import Kind, Names
 class Deck:
     """Cards that players hold: the rows of a table, or the members of an enum.
 
-    `dealt` is the event noted when a seat is dealt one. Only notes before the game's first move count.
+    `dealt` is the event noted when a seat is dealt one, or `amount` of them. Only notes before the game's
+    first move count.
     `uses` are the kinds of move that put one to use, and that name it as their item.
     """
 

@@ -27,7 +27,7 @@ def cards(ax: Axes, summary: Summary) -> str:
     name_rows(ax, [card["card"] for card in rows])
     for label, card in zip(ax.get_yticklabels(), rows, strict=True):
         label.set_fontweight("bold" if card["verdict"] in ("strong", "weak") else "normal")
-    ax.set_xlabel("Points of win rate (95% intervals, jointly)")
+    ax.set_xlabel("Points of win rate (95% intervals for all at once)")
     legend_above(ax)
     return told.finding(summary)
 
@@ -37,7 +37,7 @@ def events(ax: Axes, summary: Summary) -> str:
     scale = 1 if rows[0]["is_rate"] else 0.01  # dots are drawn in hundredths
     dots = [Dot(*(row[part] and row[part] * scale for part in Dot._fields)) for row in rows]
     draw_level(ax, 0, 0, None)
-    draw_dots(ax, dots, "With the card less without it; 95% intervals, jointly")
+    draw_dots(ax, dots, "With the card, less without it (95% intervals)")
     name_rows(ax, [row["card"] for row in rows])
     ax.set_xlabel(harmless(f"Change in {rows[0]['help']}{' (points)' * rows[0]['is_rate']}"))
     legend_above(ax)

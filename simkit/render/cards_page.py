@@ -38,6 +38,7 @@ def outliers(summary: Summary, verdict: str) -> list[Summary]:
 
 
 def named(cards: list[Summary], most: int = MAX_NAMED) -> str:
+    most += len(cards) == most + 1  # "and 1 more" is no shorter than its name
     names = [f"{card['card']} ({100 * card['edge']['value']:+.1f})" for card in cards[:most]]
     return listed(names + [f"{len(cards) - most} more"] * (len(cards) > most))
 
@@ -54,6 +55,8 @@ def finding(summary: Summary, most: int = 2) -> str:
         )
     if not any(verdicts):
         return "No card can be set against the others"
+    if summary["is_foregone"]:
+        return f"No card can show what it is worth, since {words.FOREGONE}"
     if open_ := verdicts.count("undecided"):
         return (
             f"No card is clearly more than {limit} from an average one; more games may settle {open_} of them"
@@ -104,20 +107,21 @@ def held_cards(summary: Summary) -> Page:
     headings = [
         "Card",
         *(f">{EFFECTS[each]}" for each in effects),
-        *[">Uses a game", ">Users win"] * has_uses,
+        *[">Uses a game", ">Wins when used"] * has_uses,
         "Note",
     ]
     meanings = {
-        "deal_effect": "If dealt it: a seat dealt the card at the start, against one dealt other cards.",
+        "deal_effect": "If dealt it: the gain from one copy in the first hand, in place of an average card.",
         "ban_effect": "Lost by never using it: what the card is worth, against one that does nothing.",
     }
     notes = [
         (
-            "Effects are in points of win rate, net of the card's cost;"
+            "Effects are in points of win rate, after whatever the card costs to use;"
             " their 95% intervals hold for all cards at once."
         ),
         *(meanings[each] for each in effects),
-        *["Users win: how often those who used it won. That flatters cards that leaders take."] * has_uses,
+        *["Wins when used flatters the cards that leaders take, so nothing rests on it."] * has_uses,
+        *["No move uses these cards, so none can be banned."] * (not has_uses),
         *["Never chosen: the policy passes up this use, so the figures leave out what it could do."]
         * any(card["never"] for card in cards),
     ]

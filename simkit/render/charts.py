@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from matplotlib.axes import Axes
 
@@ -32,10 +33,10 @@ def charts_of(summary: Summary) -> dict[str, Chart]:
     if summary["command"] == "train":
         return {"training": chart(strategy_charts.training, summary["history"], 0, f"training {first}")}
     if summary["command"] == "tune":
+        finalists, lines = tune_page.flat_rows(summary), 3.5 * len(tune_page.entries(summary))
         return {
-            "goals": chart(
-                tune_chart.goals, tune_page.flat_rows(summary), 3.5 * len(tune_page.entries(summary))
-            )
+            kind: chart(partial(tune_chart.goal, place=place), finalists, lines)
+            for place, kind in enumerate(tune_page.figure_names(len(summary["goals"])))
         }
     if summary["command"] == "cards":
         rows, held, events = (

@@ -1,9 +1,9 @@
-"""The figure of a comparison: the largest differences, each with its interval."""
+"""The figure of a comparison: who wins and the largest differences, each with its interval."""
 
 from matplotlib.axes import Axes
 
 from simkit.render import figures
-from simkit.render.compare_page import distinct, finding
+from simkit.render.compare_page import distinct, finding, is_headline
 from simkit.render.page import harmless
 from simkit.render.run_charts import ink, line_colour
 from simkit.render.words import Summary, listed
@@ -14,7 +14,10 @@ _LOOKS = {"moved": (0, "o"), "undecided": (1, "s"), "negligible": (2, "D")}
 
 def draw(summary: Summary, ax: Axes | None, title: bool, footer: bool) -> Axes:
     ax = ax or figures.new_figure().add_subplot()
-    rows = [row for row in distinct(summary) if row["sd"]][:MAX_SHOWN]
+    rows = [row for row in distinct(summary) if row["sd"]]
+    # A deck's many rates would crowd out who wins.
+    shown = sorted(rows, key=lambda row: not is_headline(row))[:MAX_SHOWN]
+    rows = [row for row in rows if row in shown]
     ax.axvline(0, color=ink(), linewidth=1)
     for label, (number, marker) in _LOOKS.items():
         places = [place for place, row in enumerate(rows) if row["label"] == label]

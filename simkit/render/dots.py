@@ -7,7 +7,7 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 
 from simkit.render.page import harmless
-from simkit.render.run_charts import MARKERS, add_legend, characters_across, ink, line_colour
+from simkit.render.run_charts import MARKERS, add_legend, characters_across, ink, line_colour, shading
 
 
 class Dot(NamedTuple):
@@ -17,7 +17,8 @@ class Dot(NamedTuple):
 
 
 def name_rows(ax: Axes, names: Sequence[str], lines: int = 2) -> None:
-    width = max(16, min(30, int(0.42 * characters_across(ax))))
+    longest = max((len(word) for name in names for word in name.split()), default=0)
+    width = max(16, min(26, longest), min(30, int(0.42 * characters_across(ax))))
     labels = [textwrap.fill(harmless(name), width, max_lines=lines, placeholder="…") for name in names]
     ax.set_yticks(range(len(names)), labels, parse_math=False)
     ax.set_ylim(len(names) - 0.4, -0.6)
@@ -48,7 +49,7 @@ def draw_level(ax: Axes, level: float, tolerance: float, label: str | None) -> N
     ax.axvline(100 * level, color=ink(), linewidth=1, linestyle="--", label=label)
     if tolerance:
         band = (100 * (level - tolerance), 100 * (level + tolerance))
-        ax.axvspan(*band, color=ink(), alpha=0.1, linewidth=0, label=f"Tolerance ±{100 * tolerance:g}")
+        ax.axvspan(*band, **shading(), label=f"Tolerance ±{100 * tolerance:g}")
 
 
 def legend_above(ax: Axes) -> None:

@@ -150,6 +150,11 @@ def save_for_print(
     fill: Callable[[Figure], object], paths: Sequence[Path], inches: float, styles: Sequence[str]
 ) -> None:
     """Exactly as wide as asked, with text of a size to be printed at that width."""
-    text = {"font.size": 7 if inches < 4.5 else 9, "savefig.dpi": 600 if inches < 10 else 200}
+    # After the styles, whose sizes are for a screen. A file of the user's own has the last word on them.
+    sized = ("axes.labelsize", "xtick.labelsize", "ytick.labelsize", "legend.fontsize")
+    text = {"font.size": 7 if inches < 4.5 else 9, **dict.fromkeys(sized, "medium")}
+    named = [each for each in styles if each in ("default", *matplotlib.style.available)]
+    files = [each for each in styles if each not in named]
+    dots = {"savefig.dpi": 600 if inches < 10 else 200}
     size = {"figure.figsize": (inches, max(2.5, 0.56 * inches)), "savefig.bbox": None}
-    _draw(fill, {path: path.suffix[1:] for path in paths}, [_STYLE, text, *styles, size])
+    _draw(fill, {path: path.suffix[1:] for path in paths}, [_STYLE, *named, text, dots, *files, size])

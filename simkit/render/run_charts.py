@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from simkit.render.page import harmless
-from simkit.render.words import Summary, fair_win_rate, percent, short, with_interval
+from simkit.render.words import Summary, fair_win_rate, percent, short, span, with_interval
 
 Tables: TypeAlias = Mapping[str, Sequence[Mapping[str, Any]]]
 MAX_BARS = 80
@@ -34,6 +34,12 @@ def line_colour(number: int) -> str:
 
 def ink() -> Any:
     return mpl.rcParams["text.color"]
+
+
+def shading() -> dict[str, Any]:
+    """How a tolerance or a goal is shaded. On a dark ground a faint tint would vanish."""
+    is_dark = sum(mpl.colors.to_rgb(ink())) > 1.5
+    return {"color": ink(), "alpha": 0.28 if is_dark else 0.1, "linewidth": 0}
 
 
 def _as_percent(rate: float, position: float) -> str:
@@ -123,9 +129,7 @@ def _shares(
     rows = [every[place - 1] for place in places]
     ax.axhline(fair, color=ink(), linestyle="--", linewidth=1, label=f"{aim}, {fair:.1%}")
     band = f"Tolerance, ±{tolerance * 100:g} points"
-    ax.axhspan(
-        max(0, fair - tolerance), min(1, fair + tolerance), color=ink(), alpha=0.09, linewidth=0, label=band
-    )
+    ax.axhspan(max(0, fair - tolerance), min(1, fair + tolerance), **shading(), label=band)
     errors = errors_of(rows, "share", "share_low", "share_high")
     label = "95% intervals, jointly" if errors else "Too few games for intervals"
     shares = [row["share"] for row in rows]
@@ -222,13 +226,11 @@ def length(ax: Axes, summary: Summary, tables: Tables) -> str:
         interval != "-"
     )
     ax.axvline(found["mean"], color=ink(), linewidth=1, ymax=0.87, label=label)
-    span = (found["p5"] - 0.5, found["p95"] + 0.5)
-    ax.axvspan(
-        *span, ymax=0.87, color=ink(), alpha=0.09, linewidth=0, zorder=0, label="5th to 95th percentile"
-    )
+    usual = (found["p5"] - 0.5, found["p95"] + 0.5)
+    ax.axvspan(*usual, ymax=0.87, **shading(), zorder=0, label="5th to 95th percentile")
     whole_numbers_against_shares(ax, edges, f"Length ({found['unit']})", "Share of games")
     _legend(ax, 2)
-    span_text = " to ".join(f"{end:,}" for end in dict.fromkeys((found["p5"], found["p95"])))
+    span_text = span(f"{found['p5']:,}", f"{found['p95']:,}")
     if cut := summary["outcomes"]["truncated"]:
         return (
             f"{percent(cut)} of games were cut off; as played, nine in ten take {span_text} {found['unit']}"

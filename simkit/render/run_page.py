@@ -131,7 +131,8 @@ def length_and_outcomes(summary: Summary) -> Page:
     length, outcomes = summary["length"], summary["outcomes"]
     mean, interval = with_interval(length["mean"], length["low"], length["high"])
     at_least, known = "at least " * bool(outcomes["truncated"]), f" ({interval})" * (interval != "-")
-    spread = f"median {length['p50']:,}; 9 games in 10 take {length['p5']:,} to {length['p95']:,}"
+    usual = words.span(f"{length['p5']:,}", f"{length['p95']:,}")
+    spread = f"median {length['p50']:,}; 9 games in 10 take {usual}"
     names = _OUTCOMES | _OF_SIDES.get(summary["kind"], {})
     ends = ", ".join(f"{percent(rate)} {names[name]}" for name, rate in outcomes.items() if rate)
     page: Page = [

@@ -2,9 +2,10 @@
 
 from simkit.render import run_page
 from simkit.render.page import Line, Page, Table
-from simkit.render.words import Summary, counted, in_points, listed, percent, short, with_interval
+from simkit.render.words import FOREGONE, Summary, counted, in_points, listed, percent, short, with_interval
 
 _INTERVAL = ">95% interval"
+_TELLING = 100  # iterations; with fewer, a search seldom dares to overrule its rollout policy
 
 
 def has_rivals(summary: Summary) -> bool:
@@ -51,6 +52,8 @@ def luck(summary: Summary) -> str:
     limit = f"{summary['tolerance'] * 100:g} points"
     if summary["verdict"] == "luck":
         return f"Skill makes no difference here: from random play to search, none gains or loses {limit}"
+    if summary["verdict"] == "undecided" and summary["is_foregone"]:
+        return f"It is not clear whether skill matters, since {FOREGONE}"
     if summary["verdict"] == "undecided":
         return "It is not clear whether skill matters; more games may settle it"
     rung = max(summary["rungs"], key=lambda rung: abs((rung["share"] or 0) - rung["fair"]))
@@ -69,10 +72,9 @@ def challengers_edge(summary: Summary) -> str:
     level = "the fair share" if has_rivals(summary) else f"what {short(summary['lineup'][0])} wins"
     times = f", or {edge['ratio']:.2f} times {level}" if edge["ratio"] is not None else ""
     known = "too few games for an interval" if edge["low"] is None else interval
-    return (
-        f"Challenger's edge: {size} points ({known}){times}, by {short(edge['policy'])}."
-        " A larger search may find more."
-    )
+    largest = max(rung["iterations"] or 0 for rung in summary["rungs"])
+    more = "So small a search proves little." if largest < _TELLING else "A larger search may find more."
+    return f"Challenger's edge: {size} points ({known}){times}, by {short(edge['policy'])}. {more}"
 
 
 def standings(summary: Summary) -> Page:
@@ -107,10 +109,10 @@ def standings(summary: Summary) -> Page:
         *page,
         Line("Each is the mean over the tables below."),
         Line(),
-        Table([">", "One of these, at a table of", *headings], matrix),
+        Table([">", "Alone at a table of", *headings], matrix),
         Line(f"{measure(summary)}, in every seat alike; the fair share is {fair:.1%}."),
         Line(
-            "* It beats that policy: it clearly gains at that table, and that policy does not at its.",
+            "* The row beats the column: it gains at that table, and the column does not gain in return.",
             "quiet",
         ),
         *(Line(f"A cycle: {_cycle(each)}.") for each in summary["cycles"]),
@@ -133,7 +135,7 @@ def rungs(summary: Summary) -> Page:
                 *[upset] * rivals,
             ]
         )
-    first = f"One of these, at a table of {short(table)}" if rivals else "Every seat plays"
+    first = f"Alone at a table of {short(table)}" if rivals else "Every seat plays"
     return [
         Table([first, ">Games", ">Wins", _INTERVAL, *["A weaker player still wins"] * rivals], rows),
         Line(f"{measure(summary)}. The intervals hold for all the rungs at once.", "quiet"),

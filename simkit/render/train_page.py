@@ -55,7 +55,7 @@ def train_page(summary: Summary) -> Page:
         *[Line(note, "quiet")] * any(each["against"] == "self" for each in summary["confirmation"]),
         Line(),
         Line(f"{finding(summary)}.", {"stronger": "good", "weaker": "bad"}.get(summary["verdict"], "unsure")),  # type: ignore[arg-type]
-        Line("Give it to any command as below, or after --out DIR as --policy @DIR/policy.txt"),
+        Line("Give it to any command as below, or as --policy @ and the folder that --out saves:"),
         Line(f"--policy {words.quoted(summary['policy'])}", verbatim=True),
         Line(),
         *run_page.footer(summary),

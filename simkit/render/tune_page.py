@@ -12,6 +12,10 @@ RULES_FILE = "rules.toml"
 _TONES: dict[str, Tone] = {"met": "good", "failed": "bad"}
 
 
+def figure_names(goals: int) -> list[str]:
+    return [f"goal-{number}" for number in range(1, goals + 1)]
+
+
 def entries(summary: Summary) -> list[Summary]:
     """The best first, and the rules as they are last."""
     return [summary["best"], *summary["near_ties"], *[summary["unchanged"]] * bool(summary["best"]["change"])]
@@ -118,13 +122,15 @@ def tune_page(summary: Summary) -> Page:
         )
         page += [under, Line()]
     page.append(Line(f"{finding(summary)}.", _TONES.get(summary["verdict"], "unsure")))
-    if best["change"] and summary["verdict"] != "failed":
+    if best["change"] and best["status"] != "failed":
         flags = shlex.join(
             word for key, value in best["settings"].items() for word in ("--set", f"{key}={written(value)}")
         )
         on_top = ", on top of your own files" * any(each["flag"] != "plugin" for each in summary["files"])
         page += [
-            Line(f"Give it to any command as below, or after --out DIR as --rules DIR/{RULES_FILE}{on_top}")
+            Line(
+                f"Give it to any command as below, or give --rules the {RULES_FILE} that --out saves{on_top}:"
+            )
         ]
         page += [Line(flags, verbatim=True)]
     return [*page, Line(), *run_page.footer(summary)]

@@ -10,6 +10,7 @@ from simkit.kit.ruleset import STAND_IN
 from simkit.render.page import Line, Page
 
 Summary: TypeAlias = Mapping[str, Any]
+FOREGONE = "the table nearly always wins, or nearly always loses"
 
 
 def counted(count: int, plural: str) -> str:
@@ -18,6 +19,10 @@ def counted(count: int, plural: str) -> str:
 
 def listed(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def span(low: object, high: object) -> str:
+    return str(low) if low == high else f"{low} to {high}"
 
 
 def written(value: Any) -> str:

@@ -12,6 +12,7 @@ from simkit.engine.tally import Tally
 from simkit.stats.intervals import MIN_BLOCKS
 
 Label: TypeAlias = Literal["moved", "negligible", "undecided"]
+FEW_CUT_OFF = 0.001  # of games
 
 
 @dataclass(frozen=True)
@@ -136,11 +137,8 @@ def margin_for(column: Column, found: Difference, tolerance: float) -> float:
     return tolerance if column.kind == "rate" else 2 * tolerance * found.spread
 
 
-def unknown_part(tally: Tally, column: Column) -> float:
+def label_of(tally: Tally, column: Column, found: Difference, tolerance: float, alpha: float) -> Label:
     """A rate might rise by the share of games cut off. Other figures count them as far as they got."""
-    assert tally.variant is not None
-    return (
-        max(tally.cut_off, tally.variant.cut_off)
-        if column.kind == "rate" and column.index != TRUNCATED
-        else 0
-    )
+    cut = 0 if found.is_exact or column.index == TRUNCATED else tally.most_cut_off
+    label = found.label(margin_for(column, found, tolerance), alpha, cut * (column.kind == "rate"))
+    return "undecided" if label == "negligible" and column.kind != "rate" and cut > FEW_CUT_OFF else label

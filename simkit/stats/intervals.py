@@ -28,6 +28,9 @@ class Estimate:
             return float("inf")
         return max(self.value - self.bounds[0], self.bounds[1] - self.value)
 
+    def widened(self, by: float) -> "Estimate":
+        return Estimate(self.value, self.bounds and (self.bounds[0] - by, self.bounds[1] + by))
+
     def fields(self, name: str = "value", prefix: str = "") -> dict[str, Any]:
         low, high = self.bounds or (None, None)
         return {name: self.value, f"{prefix}low": low, f"{prefix}high": high}

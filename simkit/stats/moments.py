@@ -39,18 +39,18 @@ def _games_in_each_place(match: Match) -> Any:
 
 
 def deal_effect(match: Match, moments: Sequence[int], alpha: float) -> Estimate:
-    """The win rate of seats dealt a card less that of the others, compared within each seat and role."""
-    games = _games_in_each_place(match)
-    held = np.array(moments[2 : 2 + len(games)])
-    size = float(np.minimum(held, games * moments[0] - held).sum()) / len(match.seatings)
-    if size == 0:
+    """The win rate gained for each copy of a card that a seat is dealt, within each seat and role."""
+    games, blocks = _games_in_each_place(match), moments[0]
+
+    def parts(means: Any) -> tuple[Any, Any]:
+        dealt, wins = means[2 : 2 + len(games)], means[2 + len(games) :]
+        return (means[0] - (dealt * wins / games).sum()) / WHOLE_WIN, means[1] - (dealt**2 / games).sum()
+
+    # In copies, how much the deals vary at all.
+    size = blocks * parts(np.array(moments[1 : 3 + 2 * len(games)]) / blocks)[1] / len(match.seatings)
+    if size < 1e-3:
         return Estimate(None)
-
-    def slope(means: Any) -> Any:
-        dealt, wins = means[1 : 1 + len(games)], means[1 + len(games) :]
-        return (means[0] - (dealt * wins / games).sum()) / (dealt * (1 - dealt / games)).sum() / WHOLE_WIN
-
-    return _delta(moments, slope, size, alpha)
+    return _delta(moments, lambda means: np.divide(*parts(means)), size, alpha)
 
 
 def luck_share(match: Match, moments: Sequence[int], alpha: float) -> Estimate:

@@ -1,7 +1,6 @@
 """A card's two effects on winning, as metrics that any command can ask for. docs/cards.md explains them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -39,7 +38,7 @@ def ban_task(match: Match, card: Card, games: int) -> Task:
 
 def of_deal(task: Task, tally: Tally, card: Card, alpha: float) -> Estimate:
     moments = tally.moments.get(f"deal {card.deck_number} {card.row}")
-    return _had_all_ended(deal_effect(task.match, moments, alpha), tally) if moments else Estimate(None)
+    return deal_effect(task.match, moments, alpha).widened(tally.cut_off) if moments else Estimate(None)
 
 
 def of_ban(task: Task, tally: Tally, alpha: float) -> Estimate:
@@ -49,12 +48,7 @@ def of_ban(task: Task, tally: Tally, alpha: float) -> Estimate:
     change = difference(tally, usual, banned, is_exact=False)
     assert change is not None
     bounds = change.bounds(alpha)
-    return _had_all_ended(Estimate(0 - change.value, bounds and (-bounds[1], -bounds[0])), tally)
-
-
-def _had_all_ended(found: Estimate, tally: Tally) -> Estimate:
-    cut = max(side.cut_off for side in (tally, tally.variant or tally))
-    return replace(found, bounds=found.bounds and (found.bounds[0] - cut, found.bounds[1] + cut))
+    return Estimate(0 - change.value, bounds and (-bounds[1], -bounds[0])).widened(tally.most_cut_off)
 
 
 def _task_for(metric: CardMetric, wanted: Wanted) -> Task:

@@ -1,8 +1,9 @@
 """`cards`: which cards are too strong, too weak or never used?"""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import hypot
+from math import hypot, log, sqrt
+from statistics import fmean
 from typing import Any
 
 from simkit.engine.builtin_policies import contender_of
@@ -17,13 +18,13 @@ from simkit.inputs.values import lookup, read_tolerance, several, whole_number
 from simkit.kit import Game
 from simkit.render.cards_page import cards_page, flat_rows
 from simkit.stats.intervals import ALPHA, Estimate, mean_of
-from simkit.studies import card_effects, event_cards, playing, saving
+from simkit.studies import card_effects, duels, event_cards, playing, saving
 from simkit.studies.result import Summary
 from simkit.studies.session import Session, open_session
 
 DEFAULT_GAMES = 10_000
 DEALS_PER_GAME = 5  # one run of deals serves every card, so it can be longer
-_RANDOM_GAMES = 1000  # enough to see which cards can be used at all
+_RANDOM_GAMES = 2000  # enough to see which cards can be used, and how often they come up
 
 
 class CardsResult(saving.Charted):
@@ -93,14 +94,15 @@ def study(session: Session, match: Match, games: int, tolerance: float, only: Se
     alpha = ALPHA / max(1, len(bans) + sum(card.deck.dealt is not None for card in chosen))
     deals = {card: card_effects.of_deal(dealing, seen, card, alpha) for card in chosen}
     losses = {card: card_effects.of_ban(task, banned[card], alpha) for card, task in bans.items()}
-    rows = []
+    rows, is_foregone = [], duels.is_foregone(match, seen, tolerance)
     for card in chosen:
         uses, deal, loss = _uses(seen, card), deals[card], losses.get(card, Estimate(None))
         users, wins = (
             seen.moments[f"{name} {card.deck_number}"][card.row] for name in ("users", "users' wins")
         )
-        others = [each for other, each in losses.items() if other != card and other.deck is card.deck]
-        edge = deal if deal.value is not None or only else _against(loss, others)
+        others = {other: each for other, each in losses.items() if other != card and other.deck is card.deck}
+        edge = deal if deal.value is not None or only else _against(card, loss, others, possible, alpha)
+        verdict = _verdict(edge, tolerance)
         rows.append(
             {
                 "card": card.name,
@@ -108,7 +110,7 @@ def study(session: Session, match: Match, games: int, tolerance: float, only: Se
                 "deal_effect": None if deal.value is None else deal.fields(),
                 "ban_effect": None if loss.value is None else loss.fields(),
                 "edge": None if edge.value is None else edge.fields(),
-                "verdict": _verdict(edge, tolerance),
+                "verdict": "undecided" if verdict == "fair" and is_foregone else verdict,
                 "is_misused": bool(loss.bounds and loss.bounds[1] < -tolerance),
                 "uses": {kind: count / seen.games for kind, count in uses.items()},
                 "never": [kind for kind, count in _uses(possible, card).items() if count and not uses[kind]],
@@ -116,7 +118,11 @@ def study(session: Session, match: Match, games: int, tolerance: float, only: Se
             }
         )
     found = {"cards": rows, "events": event_cards.study(session, match, games, tolerance, only)}
-    return session.summary("cards", match) | {"tolerance": tolerance, "cut_off": seen.cut_off} | found
+    return (
+        session.summary("cards", match)
+        | {"tolerance": tolerance, "cut_off": seen.cut_off, "is_foregone": is_foregone}
+        | found
+    )
 
 
 def _uses(tally: Tally, card: Card) -> dict[str, int]:
@@ -125,13 +131,24 @@ def _uses(tally: Tally, card: Card) -> dict[str, int]:
     }
 
 
-def _against(one: Estimate, others: Sequence[Estimate]) -> Estimate:
-    """Where cards are never dealt, a ban is set against the deck's mean. Each had deals of its own."""
-    rest = mean_of(others) if others else Estimate(None)
-    if one.value is None or rest.value is None:
+def _against(
+    card: Card, loss: Estimate, others: Mapping[Card, Estimate], at_random: Tally, alpha: float
+) -> Estimate:
+    """Where a card is never dealt, its ban is set against that of an average card that comes up as often.
+
+    Random play tells how often. Each ban had deals of its own.
+    """
+    own, *usual = (sum(_uses(at_random, each).values()) for each in (card, *others))
+    rest = mean_of(list(others.values())) if own and any(usual) else Estimate(None)
+    if loss.value is None or rest.value is None:
         return Estimate(None)
-    gap, reach = one.value - rest.value, hypot(one.reach, rest.reach)
-    return Estimate(gap, (gap - reach, gap + reach) if one.bounds and rest.bounds else None)
+    times = own / fmean(usual)
+    miscount = sqrt(-2 * log(alpha) * (1 / own + 1 / sum(usual)))
+    gap, reach = (
+        loss.value - times * rest.value,
+        hypot(loss.reach, times * rest.reach, times * rest.value * miscount),
+    )
+    return Estimate(gap, (gap - reach, gap + reach) if loss.bounds and rest.bounds else None)
 
 
 def _verdict(edge: Estimate, tolerance: float) -> str | None:

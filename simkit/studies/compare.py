@@ -15,7 +15,7 @@ from simkit.inputs.matches import Paths, Policies, Settings, Texts, pairs_of
 from simkit.inputs.variants import Variants
 from simkit.kit import Game
 from simkit.render.compare_page import compare_page
-from simkit.stats.differences import difference, margin_for, unknown_part
+from simkit.stats.differences import difference, label_of, margin_for
 from simkit.stats.intervals import ALPHA
 from simkit.studies import card_effects, playing, saving
 from simkit.studies.check import differences
@@ -158,11 +158,7 @@ def _differences(
         low, high = each.bounds(ALPHA) or (None, None)
         rows.append(
             {"metric": name, "difference": each.value, "low": low, "high": high}
-            | {
-                "label": each.label(
-                    margin, ALPHA / len(found), 0 if is_exact else unknown_part(tally, column)
-                )
-            }
+            | {"label": label_of(tally, column, each, tolerance, ALPHA / len(found))}
             | {"baseline": each.baseline, "variant": each.variant, "margin": margin, "sd": each.spread}
             | {"effect_size": each.value / each.spread if each.spread else None, "variance_saved": each.saved}
             | {"is_rate": column.kind == "rate", "help": column.help}

@@ -14,6 +14,12 @@ def has_rivals(match: Match) -> bool:
     return match.game.kind != "cooperative" and match.players > 1
 
 
+def is_foregone(match: Match, tally: Tally, tolerance: float) -> bool:
+    """A table without rivals that nearly always wins, or never does, has no room to show a difference."""
+    rate = tally.sums[DECIDED] / tally.games
+    return not has_rivals(match) and min(rate, 1 - rate) < 2 * tolerance
+
+
 def duel(match: Match, lone: Contender, table: Contender) -> Match:
     """Where there are no rivals, the lone policy takes every seat."""
     return replace(match, lineup=(lone, *[table if has_rivals(match) else lone] * (match.players - 1)))

@@ -9,7 +9,7 @@ from simkit.engine.task import Task
 from simkit.inputs.settings import apply_setting
 from simkit.inputs.values import lookup
 from simkit.kit import EventDeck
-from simkit.stats.differences import difference, margin_for, unknown_part
+from simkit.stats.differences import difference, label_of
 from simkit.stats.intervals import ALPHA, Estimate
 from simkit.studies import playing
 from simkit.studies.result import Summary
@@ -42,12 +42,11 @@ def study(session: Session, match: Match, games: int, tolerance: float, only: Se
         for metric in (*deck.judged_by, "length"):
             column = columns[lookup(f"metric in the judged_by of {deck.table}:", metric, columns)]
             if change := difference(tally, column, column, is_exact=False):
-                label = change.label(
-                    margin_for(column, change, tolerance), alpha, unknown_part(tally, column)
-                )
+                label = label_of(tally, column, change, tolerance, alpha)
+                unknown = tally.most_cut_off * (column.kind == "rate")
                 rows.append(
                     {"card": name, "deck": deck.table, "metric": column.name}
-                    | Estimate(change.value, change.bounds(alpha)).fields()
+                    | Estimate(change.value, change.bounds(alpha)).widened(unknown).fields()
                     | {
                         "label": label,
                         "without": change.baseline,

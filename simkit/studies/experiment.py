@@ -133,6 +133,7 @@ def _run(
             except KeyboardInterrupt:
                 raise Interrupted from None  # finished steps are saved, and the rest resumes
             found = results[step.name].to_dict()
+            row["games"] = sum(run["games"] for run in _runs_in(found)) if row["games"] else 0
             row["seconds"] = found.get("timing", {}).get("seconds")
             summary["requirements"] += [each | {"step": step.name} for each in found.get("requirements", [])]
             summary["assumptions"] = list(dict.fromkeys([*summary["assumptions"], *found["assumptions"]]))

@@ -104,12 +104,15 @@ def climb(match: Match, tasks: Sequence[Task], tallies: Sequence[Tally | None], 
     gaps = [_gap(rung, level) for rung in others]
     matters = any(gap and (gap[0] > tolerance or gap[1] < -tolerance) for gap in gaps)
     is_flat = all(gap and -tolerance <= gap[0] and gap[1] <= tolerance for gap in gaps)
+    is_foregone = all(duels.is_foregone(match, tally, tolerance) for tally in tallies if tally)
+    is_luck = is_flat and len(rungs) == len(tasks) and not is_foregone
     ranking = [{key: rung[key] for key in ("policy", "win_rate", "low", "high")} for rung in rungs]
     return {
         "ranking": sorted(ranking, key=lambda row: -row["win_rate"]),
         "rungs": rungs,
         "edge": _edge([rung for rung in others if rung["share"] is not None], level),
-        "verdict": "skill" if matters else "luck" if is_flat and len(rungs) == len(tasks) else "undecided",
+        "verdict": "skill" if matters else "luck" if is_luck else "undecided",
+        "is_foregone": is_foregone,
     }
 
 

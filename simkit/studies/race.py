@@ -40,8 +40,8 @@ def try_all(
     return {each: [next(trials) for _ in each.tables] for each in candidates}
 
 
-def race(session: Session, candidates: Sequence[Candidate], games: int) -> list[Candidate]:
-    """The smallest changes that met the goals, and then those that came closest."""
+def race(session: Session, candidates: Sequence[Candidate], games: int) -> tuple[list[Candidate], bool]:
+    """The smallest changes that met the goals, then the closest; and whether any other is not ruled out."""
     running, latest = list(candidates), dict[Candidate, list[Trial]]()
 
     def miss(each: Candidate) -> float:
@@ -54,9 +54,12 @@ def race(session: Session, candidates: Sequence[Candidate], games: int) -> list[
     for number in range(ROUNDS):
         latest |= try_all(session, running, number, games_in(number, games), ALPHA)
         met, open_ = by_size("met", running)[: FINALISTS - 1], by_size("undecided", running)
+        waiting = by_size("undecided", [each for each in latest if each not in running])
         # A change that is larger than one known to work cannot win.
-        open_ = [each for each in open_ if not met or each.size <= met[0].size]
-        if not open_ or number == ROUNDS - 1:
+        open_, waiting = (
+            [each for each in group if not met or each.size <= met[0].size] for group in (open_, waiting)
+        )
+        if not (open_ or waiting) or number == ROUNDS - 1:
             break
         # Early figures are rough, so the room goes by turns to the closest and to the smallest in reach.
         closest = sorted(open_, key=miss)
@@ -64,6 +67,7 @@ def race(session: Session, candidates: Sequence[Candidate], games: int) -> list[
             open_, key=lambda each: (max(trial.hope for trial in latest[each]) > 0, miss(each) > 0)
         )
         mixed = dict.fromkeys(each for pair in zip(closest, smallest, strict=True) for each in pair)
-        running = [*met, *list(mixed)[: room_in(number + 1, len(candidates))]]
+        running = [*met, *[*mixed, *sorted(waiting, key=miss)][: room_in(number + 1, len(candidates))]]
     rest = sorted(latest, key=lambda each: (each not in running, miss(each), each.size))
-    return list(dict.fromkeys([*met, *sorted(open_, key=miss), *rest]))[:FINALISTS]
+    ranked = list(dict.fromkeys([*met, *sorted(open_, key=miss), *sorted(waiting, key=miss)[:1], *rest]))
+    return ranked[:FINALISTS], any(status_of(latest[each]) != "failed" for each in ranked[FINALISTS:])

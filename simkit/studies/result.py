@@ -16,6 +16,14 @@ if TYPE_CHECKING:
 FORMAT = 1
 Summary: TypeAlias = dict[str, Any]
 Tables: TypeAlias = dict[str, list[dict[str, Any]]]
+# For tables that may be empty.
+HEADERS = {
+    "metrics": ("metric", "value", "low", "high", "family", "is_rate", "help"),
+    "findings": ("section", "size", "headline", "detail"),
+    "cards": ("card", "deck", "verdict"),
+    "events": ("card", "deck", "metric", "value", "low", "high", "label"),
+    "matrix": ("policy", "against", "win_rate", "low", "high"),
+}
 
 
 class Result:
@@ -37,9 +45,9 @@ class Result:
             raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
         import pandas as pd
 
-        frame = pd.DataFrame(self._tables[name])
+        frame = pd.DataFrame(self._tables[name], columns=None if self._tables[name] else HEADERS.get(name))
         # A column without a single interval is still a column of numbers.
-        frame = frame.astype({column: float for column in frame if frame[column].isna().all()})
+        frame = frame.astype({column: float for column in frame if len(frame) and frame[column].isna().all()})
         setattr(self, name, frame)
         return frame
 

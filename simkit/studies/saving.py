@@ -18,7 +18,7 @@ from simkit.render.sheets import write_csv
 from simkit.render.words import stand_ins
 from simkit.runner.folder import SUMMARY, Folder, open_folder
 from simkit.runner.interrupts import CtrlC
-from simkit.studies.result import Result
+from simkit.studies.result import HEADERS, Result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,12 +29,6 @@ if TYPE_CHECKING:
 Out: TypeAlias = str | os.PathLike[str] | None
 FIGURE_FORMATS = ("png", "svg")
 ROWS_FILE = "games.parquet"
-# For tables that may be empty.
-_HEADERS = {
-    "metrics": ("metric", "value", "low", "high", "family", "is_rate", "help"),
-    "findings": ("section", "size", "headline", "detail"),
-    "events": ("card", "deck", "metric", "value", "low", "high"),
-}
 
 
 class Saveable(Result):
@@ -151,7 +145,7 @@ def save(result: Saveable, folder: Folder, ctrl_c: CtrlC) -> None:
         (folder.staging / name).write_text(content, encoding="utf-8")
     caveat = {"assumed": text} if (text := stand_ins(result._summary["assumptions"])) else {}
     for name, rows in result._tables.items():
-        header = _HEADERS.get(name, ("name",))
+        header = HEADERS.get(name, ("name",))
         write_csv(folder.staging / f"{name}.csv", [row | caveat for row in rows], header)
     if not ctrl_c.pressed:
         with ctrl_c.at_once():

@@ -36,6 +36,7 @@ class Session:
         self._counted_in = [self]
         self.games, self._digests = 0, [""]
         self._timing: dict[str, Any] = {"seconds": 0.0, "threads": plan.threads, "games_resumed": 0}
+        self._played: dict[Task, int] = {}  # the games of each
 
     def play_some(self, tasks: Sequence[Task]) -> list[Tally | None]:
         """After Ctrl-C, a tally may be short or missing."""
@@ -55,13 +56,20 @@ class Session:
     def _play(self, tasks: Sequence[Task]) -> list[Tally | None]:
         played = playing.play(replace(self.plan, tasks=tasks), self.ctrl_c, self.folder)
         self._timing["seconds"] += played.timing["seconds"]
-        self._timing["games_resumed"] += played.timing["games_resumed"]
+        # What it has itself just saved is no news to report.
+        again = sum(self._played.get(task, 0) for task in tasks)
+        self._timing["games_resumed"] += max(0, played.timing["games_resumed"] - again)
+        self._played |= {
+            task: tally.blocks * task.block_games
+            for task, tally in zip(tasks, played.tallies, strict=True)
+            if tally
+        }
         return played.tallies
 
     def part(self) -> "Session":
         """For a study within this one, which counts its own games too."""
         part = Session(self.plan, self.ctrl_c, self.folder)
-        part._counted_in, part._timing = [part, *self._counted_in], self._timing
+        part._counted_in, part._timing, part._played = [part, *self._counted_in], self._timing, self._played
         return part
 
     def play(self, tasks: Sequence[Task]) -> list[Tally]:

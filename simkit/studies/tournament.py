@@ -31,6 +31,10 @@ class TournamentResult(saving.Charted):
         names = ("ranking", "rungs" if summary["ladder"] else "matrix")
         super().__init__(summary, {name: summary[name] for name in names}, tournament_page)
 
+    @property
+    def verdict(self) -> str:
+        return str(self._summary["verdict"])
+
 
 def tournament(
     game: str | Game,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import product
+from statistics import fmean
 from typing import Any
 
 from simkit.engine.columns import Columns
@@ -41,6 +42,10 @@ class TrainResult(saving.Charted):
     def __init__(self, summary: Summary) -> None:
         tables = {name: summary[name] for name in ("parameters", "confirmation", "history")}
         super().__init__(summary, tables, train_page)
+
+    @property
+    def verdict(self) -> str:
+        return str(self._summary["verdict"])
 
     @property
     def policy(self) -> str:
@@ -99,8 +104,7 @@ def train(
     with open_session(plan, path, "train", names) as session:
         hopefuls, history = evolve(session, tables, knobs, reach, rounds, each_generation)
         trained = play_off(session, tables, hopefuls, -(-budget // 6))
-        checks = _confirm(session, tables, trained, each_check)
-        gain = mean_of([Estimate.of(row, "gain", "gain_") for row in checks]) if checks else Estimate(None)
+        checks, gain = _confirm(session, tables, trained, each_check)
         low, high = gain.bounds or (0, 0)
         summary = session.summary("train", match, plan.tasks) | {
             "policy": trained.label,
@@ -146,8 +150,10 @@ def _read_knobs(start: Contender, pin: Texts) -> dict[str, Knob]:
     return free
 
 
-def _confirm(session: Session, tables: Tables, trained: Contender, games: int) -> list[Summary]:
-    """The policy before and after, each on the same fresh deals."""
+def _confirm(
+    session: Session, tables: Tables, trained: Contender, games: int
+) -> tuple[list[Summary], Estimate]:
+    """The policy before and after on the same fresh deals: a row for each table, and the mean gain."""
     tasks = []
     for number, (match, rival) in enumerate(tables):
         fresh = reseeded(match, CONFIRMING, number)
@@ -156,7 +162,7 @@ def _confirm(session: Session, tables: Tables, trained: Contender, games: int) -
             Task(before, (min(playing.read_blocks(games, each) for each in (before, after)),), after)
         )
     tallies = session.play_some(tasks)
-    rows = []
+    rows, gains, cuts = [], [], []
     for (match, rival), task, tally in zip(
         tables, tasks, [] if session.ctrl_c.pressed else tallies, strict=False
     ):
@@ -164,9 +170,11 @@ def _confirm(session: Session, tables: Tables, trained: Contender, games: int) -
         old, new = (Columns(each).by_name[f"policy.{each.lineup[0].label}.win_rate"] for each in task.matches)
         change = difference(tally, old, new, task.match == task.variant)
         assert change
+        gains.append(Estimate(change.value, change.bounds(ALPHA)))
+        cuts.append(0 if change.is_exact else tally.most_cut_off)
         rows.append(
             {**table_of(match, rival), "before": change.baseline}
             | estimate(tally.variant, new).fields("win_rate")
-            | Estimate(change.value, change.bounds(ALPHA)).fields("gain", "gain_")
+            | gains[-1].widened(cuts[-1]).fields("gain", "gain_")
         )
-    return rows
+    return rows, mean_of(gains).widened(fmean(cuts)) if rows else Estimate(None)

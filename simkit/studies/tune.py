@@ -11,14 +11,14 @@ from simkit.engine.task import Task
 from simkit.errors import InputError
 from simkit.inputs.conditions import read_condition
 from simkit.inputs.files.layers import FORMAT
-from simkit.inputs.matches import Paths, Policies, Settings, Texts, policy_texts
+from simkit.inputs.matches import Paths, Policies, Settings, Texts, pairs_of, policy_texts
 from simkit.inputs.policies import read_policy, with_values
 from simkit.inputs.values import normal, several, whole_number, whole_numbers
 from simkit.inputs.variants import Alternatives, Variants, read_grid
 from simkit.kit import Game
 from simkit.render.rule_files import settings_file
 from simkit.render.sweep_page import describe_cell
-from simkit.render.tune_page import RULES_FILE, flat_rows, tune_page
+from simkit.render.tune_page import RULES_FILE, figure_names, flat_rows, tune_page
 from simkit.stats.intervals import ALPHA
 from simkit.studies import playing, race, saving
 from simkit.studies.goals import Trial, size_of_change, status_of
@@ -40,12 +40,16 @@ class TuneResult(saving.Charted):
         super().__init__(summary, {"finalists": flat_rows(summary)}, tune_page)
 
     @property
+    def verdict(self) -> str:
+        return str(self._summary["verdict"])
+
+    @property
     def settings(self) -> dict[str, Any]:
         return dict(self._summary["best"]["settings"])
 
     def _texts(self) -> dict[str, str]:
         summary = self._summary
-        if summary["verdict"] == "failed":
+        if summary["best"]["status"] == "failed":
             return {}
         about = f"{summary['title']}, tuned for {', '.join(summary['goals'])}: {summary['verdict']}"
         return {
@@ -108,9 +112,12 @@ def tune(
     path = saving.read_out(out)
     plan = playing.make_plan(_at_most(candidates, others, count), threads, cluster)
     with open_session(
-        plan, path, "tune", [*saving.names_of(["finalists"], ["goals"]), RULES_FILE]
+        plan, path, "tune", [*saving.names_of(["finalists"], figure_names(len(goals))), RULES_FILE]
     ) as session:
-        found = _confirm(session, unchanged, race.race(session, candidates, count), others, count)
+        finalists, unsettled = race.race(session, candidates, count)
+        found = _confirm(session, unchanged, finalists, others, count)
+        if unsettled and found["verdict"] == "failed":
+            found["verdict"] = "undecided"
         summary = session.summary("tune", match, plan.tasks) | {
             "vary": grid,
             "goals": [each.text for each in unchanged.tables[-1][1].conditions],
@@ -123,6 +130,8 @@ def tune(
 
 
 def _read_grid(vary: Alternatives) -> dict[str, list[Any]]:
+    if not pairs_of(vary, "vary"):
+        raise InputError("say which settings to vary, as in --vary KEY=24..48:4")
     grid = read_grid(vary)
     for key in grid:
         if normal(key).partition(".")[0] in ("players", "policy", "rules", "add"):

@@ -149,6 +149,23 @@ ARENA = kit.Game(
 MARKET = replace(ARENA, name="market", decks=(kit.Deck("deck", uses=(Action.PLAY,)),))
 
 
+def deal_hands(state, rules, ctx):
+    """Three more cards each, which score without being played."""
+    setup(state, rules, ctx)
+    for seat in range(state.players):
+        for _ in range(3):
+            card = kit.draw(ctx.chance[Source.DECK], state.pile, sum(state.pile))
+            state.pending[seat] += rules.deck[card].power
+            kit.note(ctx, Event.DEALT, seat, card)
+
+
+def everyone(state, rules):
+    return (1 << state.players) - 1
+
+
+HANDS = replace(ARENA, name="hands", setup=deal_hands)
+
+
 class Throws(kit.GameState):
     signs: kit.Array[int] = kit.field(3)
 

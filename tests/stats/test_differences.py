@@ -81,3 +81,11 @@ def test_a_rare_difference_that_was_not_seen_gets_an_interval():
         .loc["no_winner"]
     )
     assert (row["difference"], row["high"] > 0.003) == (0, True)
+
+
+def test_games_cut_off_keep_any_figure_from_being_called_negligible():
+    def label(endless):
+        result = simkit.compare(LOTTERY, set={"endless": endless}, change="omens=0.5", games=40_000)
+        return result.differences.set_index("metric")["label"]["seat1.mean_score"]
+
+    assert (label(0), label(0.01)) == ("negligible", "undecided")

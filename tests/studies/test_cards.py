@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 
 import pytest
 
@@ -9,7 +10,7 @@ from simkit.engine.task import Worker
 from simkit.inputs.cards import cards_of
 from simkit.inputs.matches import read_match
 from simkit.studies import card_effects
-from tests.arena import ARENA, MARKET
+from tests.arena import ARENA, HANDS, MARKET, everyone
 from tests.helpers import timeless
 
 WINS = "deck.Ace.power=5000"
@@ -57,6 +58,24 @@ def test_a_card_that_the_policy_should_leave_alone_is_named():
 def test_where_nothing_is_dealt_bans_name_the_outlier():
     cards = by_name(MARKET, set=WINS, games=30_000)
     assert [name for name, card in cards.items() if card["verdict"] == "strong"] == ["Ace"]
+
+
+def test_more_copies_do_not_make_a_card_look_stronger():
+    equal = ["deck.Ace.power=15", "deck.Twin.power=15", "deck.Ace.copies=12", "deck.Dud.copies=12"]
+    dealt = by_name(HANDS, set=[*equal, "deck.Twin.copies=1"], games=20_000)
+    # Each is against the rest of the deck, of which 16 in 17 are blank for the Ace and 16 in 28 for the Twin.
+    ratio = dealt["Ace"]["deal_effect"]["value"] / dealt["Twin"]["deal_effect"]["value"]
+    assert ratio == pytest.approx((16 / 17) / (16 / 28), rel=0.15)
+    alike = [f"deck.{name}.power=60" for name in DECK[:5]]
+    market = by_name(MARKET, set=[*alike, "deck.Ace.copies=8", "deck.Dud.copies=0", "rounds=1"], games=20_000)
+    assert market["Ace"]["ban_effect"]["low"] > 4 * market["Twin"]["ban_effect"]["high"]
+    assert market["Ace"]["verdict"] != "strong"
+
+
+def test_no_card_is_fair_at_a_table_that_cannot_lose():
+    result = simkit.cards(replace(ARENA, kind="cooperative", winners=everyone), games=4000)
+    assert set(result.cards["verdict"].dropna()) == {"undecided"}
+    assert "nearly always wins" in str(result)
 
 
 def test_a_deal_effects_interval_covers_and_equal_cards_are_seldom_flagged_even_with_unequal_seats():

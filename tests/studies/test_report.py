@@ -100,6 +100,15 @@ def test_the_lead_follows_the_arcsine_law_where_points_come_steadily(found):
     assert tension["comebacks"]["value"] == tension["from_last"]["value"] == pytest.approx(0.25, abs=0.01)
 
 
+def test_a_game_that_never_counts_its_turns_has_no_runaway_leader(found):
+    assert found(ROSHAMBO, section="tension", policy="random")["findings"] == []
+
+
+def test_a_report_that_checked_nothing_gives_no_all_clear(found, tmp_path):
+    found(LOTTERY, section="cards", games=100)
+    assert "Nothing was checked, since the game declares no decks" in (tmp_path / "report.md").read_text()
+
+
 def test_margins_and_a_lead_that_never_changes_are_exact(found):
     sections = found(set=["sides=1", "head_start.seat2=7"], section="scores,tension", games=100)["sections"]
     assert sections["scores"]["margins"] == [{"margin": 7, "games": 100}]

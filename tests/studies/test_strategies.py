@@ -31,6 +31,16 @@ def test_a_parameter_with_no_effect_confirms_no_gain():
     assert (result["verdict"], result["gain"]["value"]) == ("undecided", 0)
 
 
+def test_games_cut_off_widen_a_trainings_gain_and_nothing_is_said_to_be_resumed(tmp_path):
+    result = simkit.train(
+        LOTTERY, against="twin", set="endless=0.4", games=20_000, generations=4, out=tmp_path
+    )
+    summary = result.to_dict()
+    assert result.verdict == "undecided"
+    assert summary["gain"]["high"] - summary["gain"]["value"] > 0.35
+    assert summary["timing"]["games_resumed"] == 0
+
+
 def test_training_is_the_same_on_any_threads_and_its_file_is_a_policy(tmp_path):
     arguments = {"policy": "left:laziness=0.4,noise=0.01", "games": 20_000, "generations": 5}
     saved = simkit.train(ARENA, out=tmp_path, threads=1, **arguments)
@@ -103,6 +113,7 @@ def test_a_ladder_tells_luck_from_skill():
     small = {"ladder": True, "iterations": 4, "games": 40_000, "search_games": 40_000}
     assert simkit.tournament(HUNT, players=3, **small).to_dict()["verdict"] == "luck"
     assert simkit.tournament(QUEST, set="blanks=4", **small).to_dict()["verdict"] == "luck"
+    assert "nearly always" in str(simkit.tournament(QUEST, set="blanks=0", **small))
     assert simkit.tournament(ARENA, **small | {"search_games": 100}).to_dict()["verdict"] == "skill"
 
 

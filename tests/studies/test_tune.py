@@ -70,6 +70,20 @@ def test_too_few_games_claim_nothing():
     )
 
 
+def test_it_says_failed_only_when_every_candidate_is_ruled_out():
+    # Where few games have a winner nothing can be settled, and those candidates look the furthest off.
+    vary = {"wiped": [0, 0.999], "sides": "2..40"}
+    assert (
+        simkit.tune(LOTTERY, set="odds.seat1=1.5", vary=vary, goal="fair-seats", games=8000).verdict
+        == "undecided"
+    )
+
+
+def test_each_goal_has_a_figure(tmp_path):
+    simkit.tune(ARENA, vary="rounds=5,6", goal=["fair-seats", "length=..15"], games=500, out=tmp_path)
+    assert "length, with intervals" in (tmp_path / "goal-2.svg").read_text()
+
+
 def test_rules_that_cannot_be_played_are_counted_and_passed_over():
     result = simkit.tune("wild-vikings", vary="jewels=1..5", goal="length=..3.5", games=2000)
     assert (result.settings, len(result.to_dict()["refused"])) == ({"jewels": 4}, 2)
@@ -79,6 +93,8 @@ def test_rules_that_cannot_be_played_are_counted_and_passed_over():
     ("arguments", "cause"),
     [
         ({"goal": None}, "say what to aim for"),
+        ({"vary": None}, "which settings to vary"),
+        ({"goal": "cards.Ace.deal_effect=-3..3"}, "from -1 to 1"),
         ({"goal": "lenght=1..2"}, "metric in --goal"),
         ({"vary": "players=2,3"}, "--players 2,3,4"),
         ({"vary": "round=2,3"}, "Did you mean 'rounds'"),

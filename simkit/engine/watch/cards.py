@@ -27,26 +27,31 @@ def watch_cards(games: Games) -> Moments:
         used = np.zeros((len(games.rows), match.players, count), bool)
         for kind in deck.uses:
             chosen = is_move & (kinds == kind) & (items < count)
-            used |= _marked(games, chosen, items, count)
+            used |= _counted(games, chosen, items, count) > 0
             found[f"uses {number} {kind.name}"] = tuple(np.bincount(items[chosen], minlength=count).tolist())
         found[f"users {number}"] = tuple(used.sum(axis=(0, 1)).tolist())
         found[f"users' wins {number}"] = tuple((used * games.wins[:, :, None]).sum(axis=(0, 1)).tolist())
         if deck.dealt is not None and len(places_of(match)) <= MAX_PLACES:
-            dealt = _marked(games, is_early & (events == deck.dealt), games.trace[:, 3], count)
-            holders, wins = games.by_place(dealt.astype(np.int64)), games.by_place(games.wins)
+            is_deal, copies = is_early & (events == deck.dealt), np.maximum(games.trace[:, 4], 1)
+            dealt = _counted(games, is_deal, games.trace[:, 3], count, copies[is_deal])
+            holders, wins = games.by_place(dealt), games.by_place(games.wins)
+            squares = games.by_block((dealt**2).sum(axis=1))
             holders_wins = games.by_block((dealt * games.wins[:, :, None]).sum(axis=1))
             for card in range(count):
-                found[f"deal {number} {card}"] = moments_of(holders_wins[:, card], holders[:, :, card], wins)
+                found[f"deal {number} {card}"] = moments_of(
+                    holders_wins[:, card], squares[:, card], holders[:, :, card], wins
+                )
     return found
 
 
-def _marked(games: Games, chosen: Any, cards: Any, count: int) -> Any:
-    """By game, seat and card: whether any of the chosen entries names it."""
-    marked = np.zeros((len(games.rows), games.match.players, count), bool)
+def _counted(games: Games, chosen: Any, cards: Any, count: int, copies: Any = 1) -> Any:
+    """By game, seat and card: how many copies the chosen entries name."""
+    shape = len(games.rows), games.match.players, count
     seats, named = games.trace[chosen, 2], cards[chosen]
     if len(seats) and not (
-        min(seats.min(), named.min()) >= 0 and seats.max() < marked.shape[1] and named.max() < count
+        min(seats.min(), named.min()) >= 0 and seats.max() < shape[1] and named.max() < count
     ):
         raise RunError(f"{games.match.game.name} notes the deal of a card or to a seat that it does not have")
-    marked[games.game_of_entry[chosen], seats, named] = True
-    return marked
+    counts = np.zeros(shape, np.int64)
+    np.add.at(counts, (games.game_of_entry[chosen], seats, named), copies)
+    return counts

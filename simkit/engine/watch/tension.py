@@ -51,13 +51,14 @@ def _standings(games: Games) -> list[Any]:
     players, is_standing = games.match.players, games.trace[:, 1] == STANDING
     entries = games.trace[is_standing].reshape(-1, players, games.trace.shape[1])
     of_game, span = games.game_of_entry[is_standing][::players], int(games.lengths.max()) + 2
-    # Each game ends with its final scores, for the stages after its last decision.
-    every = np.arange(len(games.rows))
-    keys = np.concatenate([of_game * span + np.clip(entries[:, 0, 0], 0, span - 2), every * span + span - 1])
+    # A stage after a game's last decision repeats it, since the final scores would give the winner away.
+    every, nothing = np.arange(len(games.rows)), np.zeros_like(games.scores)
+    keys = np.concatenate([every * span, of_game * span + 1 + np.clip(entries[:, 0, 0], 0, span - 2)])
     order = np.argsort(keys, kind="stable")
-    keys, scores = keys[order], np.concatenate([entries[:, :, 4], games.scores])[order]
-    turns = (games.lengths * stage // STAGES + 1 for stage in range(1, STAGES))
-    return [*(scores[np.searchsorted(keys, every * span + turn)] for turn in turns), games.scores]
+    keys, scores = keys[order], np.concatenate([nothing, entries[:, :, 4]])[order]
+    last = np.searchsorted(keys, (every + 1) * span) - 1
+    wanted = (every * span + games.lengths * stage // STAGES + 2 for stage in range(1, STAGES))
+    return [*(scores[np.minimum(np.searchsorted(keys, key), last)] for key in wanted), games.scores]
 
 
 def _margins(games: Games, is_decided: Any) -> Moments:

@@ -10,7 +10,7 @@ from simkit.render.charts import Chart
 from simkit.render.dots import Dot, draw_dots, draw_level, legend_above, name_rows
 from simkit.render.page import harmless
 from simkit.render.report import phrases
-from simkit.render.run_charts import MARKERS, ink, line_colour
+from simkit.render.run_charts import MARKERS, ink, line_colour, shading
 from simkit.render.words import Summary, counted, listed, short
 
 _DASHES = ("-", "--", ":", "-.")
@@ -105,7 +105,7 @@ def _gaps(ax: Axes, tables: Sequence[Summary], labels: Sequence[str], summary: S
     names = list(dict.fromkeys(row["name"] for table in tables for row in table["shares"]))
     limit = 100 * summary["tolerance"]
     ax.axhline(0, color=ink(), linewidth=1, linestyle="--")
-    ax.axhspan(-limit, limit, color=ink(), alpha=0.1, linewidth=0, label=f"Fair, within {limit:g}")
+    ax.axhspan(-limit, limit, **shading(), label=f"Fair, within {limit:g}")
     for number, (table, label) in enumerate(zip(tables, labels, strict=True)):
         rows = [row for row in table["shares"] if row["share"] is not None]
         shift = 0.3 * (number - (len(tables) - 1) / 2) / len(tables)
@@ -175,7 +175,7 @@ def _margins(ax: Axes, section: Summary, summary: Summary) -> str:
     run_charts.whole_numbers_against_shares(
         ax, edges, f"Winner's lead ({summary['score_unit']})", "Share of wins"
     )
-    return f"Half of all wins are by {counted(section['p50'], summary['score_unit'])} or less"
+    return f"Half of all wins are {phrases.by_margin(section['p50'], summary['score_unit'])}"
 
 
 def _tension(ax: Axes, section: Summary) -> str:
@@ -203,7 +203,7 @@ def _tension(ax: Axes, section: Summary) -> str:
 
 
 def _luck(ax: Axes, rows: Sequence[Summary]) -> str:
-    draw_dots(ax, [Dot(row["share"], row["low"], row["high"]) for row in rows], "95% intervals, jointly")
+    draw_dots(ax, [Dot(row["share"], row["low"], row["high"]) for row in rows], "95% intervals")
     name_rows(ax, [phrases.plain(row["source"]) for row in rows])
     for place, row in enumerate(rows):
         if row["share"] is not None:
@@ -217,6 +217,9 @@ def _luck(ax: Axes, rows: Sequence[Summary]) -> str:
     ax.set(xlim=(-4, 104), xlabel="Part of who wins that it explains (%)")
     legend_above(ax)
     top = max(rows[:-1], key=lambda row: row["share"] or 0)
+    if (rows[-1]["share"] or 0) > top["share"]:
+        source, share = phrases.plain(top["source"]), top["share"]
+        return f"No one piece of luck decides: the largest, the {source}, explains {share:.0%} of who wins"
     return (
         f"By itself, the luck of the {phrases.plain(top['source'])} explains most:"
         f" {top['share']:.0%} of who wins"
@@ -225,7 +228,7 @@ def _luck(ax: Axes, rows: Sequence[Summary]) -> str:
 
 def _assumptions(ax: Axes, tables: Sequence[Summary], summary: Summary) -> str:
     limit = summary["tolerance"]
-    ax.axvspan(0, 100 * limit, color=ink(), alpha=0.1, linewidth=0, label=f"Fair, within {100 * limit:g}")
+    ax.axvspan(0, 100 * limit, **shading(), label=f"Fair, within {100 * limit:g}")
     if (usual := tables[0]["gap"]["value"]) is not None:
         draw_level(ax, usual, 0, "As assumed")
     draw_dots(ax, [Dot(**table["gap"]) for table in tables], "95% interval")

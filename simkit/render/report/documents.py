@@ -14,7 +14,7 @@ from simkit.render.markdown import as_markdown, escaped
 from simkit.render.page import Line, harmless
 from simkit.render.report import opening
 from simkit.render.report.sections import LACKING, SECTIONS, Fold, Part, Picture
-from simkit.render.words import Summary, listed
+from simkit.render.words import Summary
 
 
 class Drawn(NamedTuple):
@@ -40,7 +40,7 @@ def _sections(summary: Summary, figures: Collection[str]) -> list[Section]:
         more = [each for each in summary["findings"][opening.MAX_FINDINGS :] if each["section"] == name]
         lead: list[Part] = [Line(f"{each['headline']}. {each['detail']}", "strong") for each in more]
         sections += [Section(name, title, lead + parts)] * bool(parts)
-        lacking += [] if parts else [f"{name}, as {LACKING[name]}"]
+        lacking += [] if parts else [f"Left out: {name}, as {LACKING[name]}."]
     versions = summary["versions"]
     closing: list[Part] = [
         Line(
@@ -48,7 +48,7 @@ def _sections(summary: Summary, figures: Collection[str]) -> list[Section]:
             " this plays the same games:"
         ),
         Line(summary["repeat"], verbatim=True),
-        *[Line(f"Left out: {listed(lacking)}.", "quiet")] * bool(lacking),
+        *(Line(each, "quiet") for each in lacking),
     ]
     return [*sections, Section("repeat", "To repeat this report", closing)]
 
@@ -73,8 +73,8 @@ def html(summary: Summary, pictures: Mapping[str, Drawn]) -> str:
         scope=opening.scope(summary),
         caveats=run_page.caveats(summary),
         findings=summary["findings"][: opening.MAX_FINDINGS],
-        nothing=opening.NOTHING,
-        cautions=summary["cautions"],
+        nothing=opening.nothing(summary),
+        cautions=[*summary["cautions"], opening.TERMS],
         sections=sections,
         present={section.name for section in sections},
         pictures=pictures,
@@ -100,9 +100,12 @@ def markdown(summary: Summary, figures: Collection[str]) -> str:
     parts += [
         *map(as_markdown, run_page.caveats(summary)),
         "## What stands out",
-        "\n".join(findings) or opening.NOTHING,
+        "\n".join(findings) or opening.nothing(summary),
     ]
-    parts += ["How far to trust it:", "\n".join(f"- {escaped(each)}" for each in summary["cautions"])]
+    parts += [
+        "How far to trust it:",
+        "\n".join(f"- {escaped(each)}" for each in (*summary["cautions"], opening.TERMS)),
+    ]
     for section in _sections(summary, figures):
         parts += [f"## {section.title}", *map(_part, section.parts)]
     return "\n\n".join(parts) + "\n"

@@ -2,10 +2,18 @@
 
 from simkit.render import run_page, words
 from simkit.render.page import Line, Page
+from simkit.render.report.sections import LACKING
 from simkit.render.words import Summary, counted
 
 MAX_FINDINGS = 6
-NOTHING = "Nothing stands out. No section found a problem that these games can settle."
+TERMS = "A point is a percentage point of win rate. An interval is where the true figure very likely lies."
+
+
+def nothing(summary: Summary) -> str:
+    """What to say in place of findings."""
+    if any(section is not None for section in summary["sections"].values()):
+        return "Nothing stands out. No section found a problem that these games can settle."
+    return f"Nothing was checked, since {words.listed([LACKING[name] for name in summary['sections']])}."
 
 
 def scope(summary: Summary) -> str:
@@ -23,7 +31,7 @@ def report_page(summary: Summary) -> Page:
     ]
     for place, each in enumerate(findings[:MAX_FINDINGS], 1):
         page += [Line(f"{place}. {each['headline']}.", "strong"), Line(each["detail"])]
-    page += [Line(NOTHING, "good")] * (not findings)
+    page += [Line(nothing(summary), "strong")] * (not findings)
     more = f"{words.counted(len(findings) - MAX_FINDINGS, 'more findings')} and " * (
         len(findings) > MAX_FINDINGS
     )

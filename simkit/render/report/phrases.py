@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from simkit.render.words import Summary, listed, percent, written
+from simkit.render.words import Summary, counted, listed, percent, written
 
 SUBJECTS = {"competitive": "seats", "teams": "teams", "cooperative": "difficulty"}
 UNFAIR = {
@@ -71,6 +71,12 @@ def in_words(rows: Sequence[Summary]) -> str:
     largest = sorted((row for row in rows if row["value"]), key=lambda row: -row["value"])[:_MAX_ITEMS]
     told = listed([f"{row['item']} {amount(row)}".strip() for row in largest])
     return f"{sentence(rows[0]['help'])}: {told or 'none'}."
+
+
+def by_margin(margin: int, unit: str) -> str:
+    if margin == 0:
+        return "by a tie or a tie-break"
+    return f"by {counted(margin, unit)} or less"
 
 
 def reading(table: Summary) -> str:

@@ -47,13 +47,13 @@ def _tables(
         rows.append(
             [
                 name(table),
+                _verdict(table) + " (changed)" * bool(table.get(note)),
                 *cells,
                 "-" if reach is None else f"{100 * reach:.1f}",
-                _verdict(table) + " (changed)" * bool(table.get(note)),
             ]
         )
     return Table(
-        [first, *(f">{sentence(phrases.who(each, summary))}" for each in names), ">± points", "Verdict"], rows
+        [first, "Verdict", *(f">{sentence(phrases.who(each, summary))}" for each in names), ">± points"], rows
     )
 
 
@@ -86,7 +86,9 @@ def length(section: Summary, summary: Summary) -> Iterator[Part]:
     )
     yield from run_page.length_and_outcomes(run)
     each = f"{written(pace)} seconds for each of the {found['unit']}"
-    yield Line(f"At an assumed {each}, that is {mean} minutes, and nine games in ten take {low} to {high}.")
+    yield Line(
+        f"At an assumed {each}, that is {mean} minutes, and nine games in ten take {words.span(low, high)}."
+    )
     yield Picture("length")
     tables = (summary["sections"].get("seats") or {}).get("by_players", ())
     rows = [
@@ -99,7 +101,7 @@ def length(section: Summary, summary: Summary) -> Iterator[Part]:
 def _metrics(summary: Summary, topic: str) -> Iterator[Part]:
     for rows in phrases.of_topic(summary, topic):
         cells = [
-            [row["item"] or "All", *with_interval(row["value"], row["low"], row["high"], row["is_rate"])]
+            [row["item"] or "overall", *with_interval(row["value"], row["low"], row["high"], row["is_rate"])]
             for row in rows
         ]
         yield Table(
@@ -113,9 +115,9 @@ def scores(section: Summary, summary: Summary) -> Iterator[Part]:
     if section["margins"]:
         unit, outcomes = summary["score_unit"], run["outcomes"]
         yield Line(
-            f"Half of all wins are by {counted(section['p50'], unit)} or less,"
-            f" and nine in ten by {section['p90']:,} or less."
-            f" {percent(outcomes['shared'])} of games end in a shared win,"
+            f"Half of all wins are {phrases.by_margin(section['p50'], unit)},"
+            f" and nine in ten {phrases.by_margin(section['p90'], unit)}."
+            f" {percent(outcomes['shared'])} of games end in a tie,"
             f" and {percent(outcomes['no_winner'])} with no winner."
         )
         yield Picture("margins")

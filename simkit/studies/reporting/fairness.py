@@ -60,13 +60,13 @@ def _alternatives(knob: Knob) -> list[Value]:
     return [value for value in values if value != usual]
 
 
-def verdict_at(match: Match, question: Question, tally: Tally) -> Summary:
+def verdict_at(match: Match, question: Question, tally: Tally, alpha: float = ALPHA) -> Summary:
     columns = Columns(match)
-    verdict, of_roles = verdicts_of(match, columns, question, tally, ALPHA)
-    shares, fair = shares_judged(match, columns, question, tally, ALPHA)
+    verdict, of_roles = verdicts_of(match, columns, question, tally, alpha)
+    shares, fair = shares_judged(match, columns, question, tally, alpha)
     has_roles = match.game.kind == "competitive" and bool(match.role_names)
     role_gap = (
-        furthest_gap(*shares_judged(match, columns, question, tally, ALPHA, True)) if has_roles else None
+        furthest_gap(*shares_judged(match, columns, question, tally, alpha, True)) if has_roles else None
     )
     return {
         "players": match.players,

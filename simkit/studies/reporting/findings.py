@@ -9,6 +9,8 @@ from typing import NamedTuple
 from simkit.render import cards_page, tournament_page
 from simkit.render.report import phrases
 from simkit.render.words import Summary, counted, listed, percent, short, written
+from simkit.stats.differences import FEW_CUT_OFF
+from simkit.stats.intervals import MIN_BLOCKS
 
 EARLY = 0.3  # of a game
 RUNAWAY = 0.15  # beyond the chance of a leader under steady scoring
@@ -39,7 +41,7 @@ def drawn_from(summary: Summary) -> Summary:
 
 
 def _cut_off(run: Summary) -> Iterator[Finding]:
-    if (rate := run["outcomes"]["truncated"]) > 0.001:
+    if (rate := run["outcomes"]["truncated"]) > FEW_CUT_OFF:
         detail = (
             f"{percent(rate)} of games were cut off at the cap,"
             " and every figure counts them as far as they got."
@@ -62,7 +64,7 @@ def _seats(section: Summary, summary: Summary) -> Iterator[Finding]:
                 f" {differing}."
             )
         elif all(table["verdict"] == "imbalanced" for table in section["by_policy"]):
-            detail += " It holds under every other way of playing that was tried."
+            detail += f" With {summary['players']} players it holds under every other way of playing tried."
         yield Finding("seats", worst["gap"]["value"], phrases.UNFAIR[summary["kind"]], detail)
     elif differing:
         worst = max(
@@ -85,12 +87,13 @@ def _seats(section: Summary, summary: Summary) -> Iterator[Finding]:
 
 def _scores(section: Summary, summary: Summary) -> Iterator[Finding]:
     run = summary["main"]["run"]
-    outcomes, margin = run["outcomes"], 1 / run["blocks"] ** 0.5  # at least the reach of a rate's interval
+    # The margin is at least the reach of a rate's interval.
+    outcomes, margin = run["outcomes"], 1 / run["blocks"] ** 0.5 if run["blocks"] >= MIN_BLOCKS else 1
     if tournament_page.has_rivals(summary) and outcomes["no_winner"] - margin > 0.05:
         detail = f"{percent(outcomes['no_winner'])} of games end with no winner at all."
         yield Finding("scores", OFTEN * outcomes["no_winner"], "Often nobody wins", detail)
     if outcomes["shared"] - margin > 0.1:
-        detail = f"{percent(outcomes['shared'])} of games end in a shared win, after any tie-breaks."
+        detail = f"{percent(outcomes['shared'])} of games end in a tie, after any tie-breaks."
         yield Finding("scores", OFTEN * outcomes["shared"], "Ties are common", detail)
     for rows in phrases.of_topic(summary, "eliminations"):
         if rows[0]["is_rate"] and sum(row["low"] or 0 for row in rows) > OFTEN:
@@ -103,7 +106,7 @@ def _strategies(section: Summary, summary: Summary) -> Iterator[Finding]:
     if best := section["dominant"]:
         detail = f"Of the {len(section['ranking'])} styles tried, {short(best)} beats every other"
         cells = [cell for cell in section["matrix"] if cell["policy"] == best]
-        size = section["ranking"][0]["share"] - section["ranking"][1]["share"]
+        size = section["ranking"][0]["win_rate"] - section["ranking"][1]["win_rate"]
         if cells:
             closest = min(cells, key=lambda cell: cell["share"])
             size = closest["share"] - closest["fair"]

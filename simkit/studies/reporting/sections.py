@@ -93,7 +93,7 @@ def main(brief: Brief) -> Step:
 def _verdicts(brief: Brief, session: Session, tasks: Sequence[Task]) -> list[Summary]:
     tallies = session.play(tasks)
     return [
-        fairness.verdict_at(task.match, brief.question, tally)
+        fairness.verdict_at(task.match, brief.question, tally, ALPHA / len(tasks))
         for task, tally in zip(tasks, tallies, strict=True)
     ]
 
@@ -111,12 +111,10 @@ def seats(brief: Brief) -> Step:
     by_policy = [brief.task(each) for each in others]
 
     def work(session: Session) -> Summary:
-        tables = _verdicts(brief, session, by_players)
+        found = _verdicts(brief, session, [*by_players, *by_policy])
+        tables = found[: len(by_players)]
         ours = next(table for table in tables if table["players"] == match.players)
-        rest = [
-            table | {"disagrees": fairness.disagree(ours, table)}
-            for table in _verdicts(brief, session, by_policy)
-        ]
+        rest = [table | {"disagrees": fairness.disagree(ours, table)} for table in found[len(by_players) :]]
         skipped = [each for each in sizes if isinstance(each, int)]
         return {"by_players": tables, "by_policy": [ours | {"disagrees": False}, *rest], "skipped": skipped}
 
