@@ -14,6 +14,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaError as CompileError
 from numba.core.registry import CPUDispatcher
 
+from simkit.engine.native.linking import AsPart, AsWhole
 from simkit.engine.native.refs import ref_type
 from simkit.engine.native.twins import TWINS
 from simkit.kit.memory import Row, Struct
@@ -50,7 +51,7 @@ def _options(checked: bool) -> dict[str, Any]:
 def helper(function: Callable[..., Any], checked: bool, inline: bool) -> Any:
     """A function for other compiled code to call. It is compiled only when a caller is."""
     options = {"forceinline": inline and not checked, "no_cpython_wrapper": True}
-    return _Helper(function, targetoptions=_options(checked) | options)
+    return _Helper(function, targetoptions=_options(checked) | options, pipeline_class=AsPart)
 
 
 class _OnCompile(event.Listener):
@@ -78,7 +79,9 @@ def entry(
     announce: Callable[[], None],
 ) -> tuple[Callable[..., Any], int]:
     """Compile a function or load it from `folder`. Gives it as a callable, and as an address."""
-    dispatcher = CPUDispatcher(function, targetoptions=_options(checked) | {"nogil": True})
+    dispatcher = CPUDispatcher(
+        function, targetoptions=_options(checked) | {"nogil": True}, pipeline_class=AsWhole
+    )
     with global_compiler_lock, event.install_listener("numba:compile", _OnCompile(announce)):
         # Numba takes its cache folder from this one global, once, in enable_caching().
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)

@@ -28,6 +28,7 @@ from numba.extending import (
     unbox,
 )
 
+from simkit.engine.native.linking import AsPart
 from simkit.kit.memory import Layout, Pointer, Row, Scalar, Struct
 
 BYTE = ir.IntType(8)
@@ -65,7 +66,7 @@ class RecordRef(Ref):
 class ArrayRef(Ref, types.IterableType):
     def __init__(self, item: Slot, row: Row, checked: bool) -> None:
         self.item, self.length, self.grows, self.start = item, row.length, row.grows, row.start
-        self.size, self.checked, self.place = row.size, checked, f"[{item.stored}]"
+        self.size, self.checked, self.place = row.size, checked, f"[{item.stored}] {row.length}"
         kind = "List" if row.grows else "Array"
         super().__init__(f"{kind}[{item.seen}, {item.stored}, {row.length}{', checked' * checked}]")
 
@@ -130,7 +131,7 @@ def _tagged(builder: Any, access: Any, place: str) -> Any:
     """Tell LLVM that this load or store meets only those with the same `place`.
 
     It can then keep a value in a register while other fields are written. That is sound because
-    memory is only ever reached as the one field, or the one type of item, that it was declared as.
+    memory is only ever reached as the one field, or the one type of array, that it was declared as.
     """
     node = builder.module.add_metadata
     kind = node([place, node(["simkit"]), WORD(0)])
@@ -188,13 +189,17 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str)
 def length_of(builder: Any, array: ArrayRef, pointer: Any) -> Any:
     if not array.grows:
         return WORD(array.length)
-    count = _tagged(builder, builder.load(builder.bitcast(pointer, WORD.as_pointer())), "length")
+    count = _tagged(
+        builder, builder.load(builder.bitcast(pointer, WORD.as_pointer())), f"length {array.place}"
+    )
     count.set_metadata("range", builder.module.add_metadata([WORD(0), WORD(array.length + 1)]))
     return count
 
 
-def set_length(builder: Any, pointer: Any, count: Any) -> None:
-    _tagged(builder, builder.store(count, builder.bitcast(pointer, WORD.as_pointer())), "length")
+def set_length(builder: Any, array: ArrayRef, pointer: Any, count: Any) -> None:
+    _tagged(
+        builder, builder.store(count, builder.bitcast(pointer, WORD.as_pointer())), f"length {array.place}"
+    )
 
 
 def _item_at(context: Any, builder: Any, array: ArrayRef, pointer: Any, index: Any) -> Any:
@@ -284,14 +289,17 @@ def resize(typing_context: Any, array: ArrayRef, count: Any) -> Any:
         too_many = builder.icmp_unsigned(">", args[1], WORD(array.length))
         message = f"a list with room for {array.length} is full, or an empty one was popped"
         _raise_if(context, builder, too_many, IndexError, message)
-        set_length(builder, args[0], args[1])
+        set_length(builder, array, args[0], args[1])
         return context.get_dummy_value()
 
     return types.none(array, types.int64), generate
 
 
+_INLINED = {"forceinline": True, "no_cfunc_wrapper": True, "pipeline_class": AsPart}
+
+
 def list_method(name: str) -> Callable[[Callable[..., Any]], None]:
-    return overload_method(ArrayRef, name, jit_options={"forceinline": True})  # type: ignore[no-any-return]
+    return overload_method(ArrayRef, name, jit_options=_INLINED)  # type: ignore[no-any-return]
 
 
 @list_method("append")
@@ -322,7 +330,7 @@ def _clear(items: Any) -> Any:
     return clear if items.grows else None
 
 
-@overload(sum, jit_options={"forceinline": True})
+@overload(sum, jit_options=_INLINED)
 def _sum(items: Any) -> Any:
     def total(items: Any) -> Any:
         result = 0

@@ -96,7 +96,7 @@ def _word_of(typing_context: Any, source: Any, index: Any) -> Any:
 @_twin_of(memory.shorten)
 def _shorten(typing_context: Any, items: Any, by: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        set_length(builder, args[0], builder.sub(length_of(builder, items, args[0]), args[1]))
+        set_length(builder, items, args[0], builder.sub(length_of(builder, items, args[0]), args[1]))
         return context.get_dummy_value()
 
     return types.none(items, types.int64), generate

@@ -1,0 +1,76 @@
+"""Optimises an entry and all its helpers once, as a whole.
+
+Left alone, Numba optimises every helper and makes machine code for it, and then does both again in
+each caller that it is inlined into.
+"""
+
+from typing import Any
+
+from numba.core.codegen import JITCodeLibrary, RuntimeLinker
+from numba.core.compiler import Compiler
+from numba.core.environment import lookup_environment
+
+
+class _Unloaded:
+    def set_env(self, name: str, environment: Any) -> None:
+        """Left to _Whole, since a part has no address."""
+
+
+class _Part(JITCodeLibrary):
+    """A helper, which stays as LLVM's code until an entry takes it in."""
+
+    codegen = _Unloaded()
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        return 0
+
+    def _get_module_for_linking(self) -> Any:
+        return self._final_module
+
+
+class _Whole(JITCodeLibrary):
+    _linking_libraries: list[Any]
+
+    def finalize(self) -> None:
+        self._exported = {function.name for function in self.get_defined_functions()}
+        reached = self._linking_libraries = list(dict.fromkeys(self._linking_libraries))
+        for library in reached:
+            if isinstance(library, _Part):
+                reached += [each for each in dict.fromkeys(library._linking_libraries) if each not in reached]
+        super().finalize()
+        for variable in self._final_module.global_variables:
+            if environment := lookup_environment(variable.name):
+                self.codegen.set_env(variable.name, environment)
+
+    def _optimize_final_module(self) -> None:
+        module = self._final_module
+        # Functions that call each other in a circle find one another by name.
+        by_name = {variable.name.removeprefix(RuntimeLinker.PREFIX) for variable in module.global_variables}
+        for function in self.get_defined_functions():
+            if function.name not in self._exported | by_name and function.name.startswith("_ZN"):
+                function.linkage = "internal"
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(module, builder)
+
+
+class _Pipeline(Compiler):
+    library: type[JITCodeLibrary]
+
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = self.library(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
+class AsPart(_Pipeline):
+    library = _Part
+
+
+class AsWhole(_Pipeline):
+    library = _Whole
