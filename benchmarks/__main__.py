@@ -3,11 +3,14 @@
 import platform
 import sys
 
-from benchmarks import batches, footprint, search, speed
+from benchmarks import batches, footprint, peers, search, speed
 from simkit.runner.pool import cores
 
 PARTS = {
     "speed": speed.per_core,
+    "c": peers.against_c,
+    "openspiel": peers.against_open_spiel,
+    "pgx": peers.against_pgx,
     "search": search.against_open_spiel,
     "threads": speed.two_threads,
     "sweep": batches.sweep,

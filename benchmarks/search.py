@@ -48,7 +48,7 @@ def against_open_spiel() -> Iterator[str]:
     fast, slow = (SIMULATIONS * decisions[side] / seconds[side] for side in (True, False))
     yield (
         f"{fast:,.0f} simulations a second against {slow:,.0f}: {fast / slow:.1f} times;"
-        f" {_judged(fast / slow, 4)}"
+        f" {_judged(fast / slow, 6)}"
     )
     score, reach = fmean(scores), 1.96 * stdev(scores) / GAMES**0.5
     yield (

@@ -11,19 +11,17 @@ import simkit
 ROUNDS = 7
 SECONDS = 0.6  # for each measurement
 CASES = (  # game, players, policy, target in yardsticks
-    ("wild-vikings", 4, "thrifty", 3),
-    ("wild-vikings", 4, "default", 2),
-    ("wild-vikings", 4, "random", None),
-    ("raiders", 4, "greedy", 0.12),
-    ("raiders", 4, "default", 0.05),
-    ("survival", 4, "default", 0.2),
-    ("connect-four", 2, "random", 8),
+    ("wild-vikings", 4, "thrifty", 4),
+    ("wild-vikings", 4, "default", 3),
+    ("raiders", 4, "greedy", 0.2),
+    ("raiders", 4, "default", 0.1),
+    ("survival", 4, "default", 0.4),
 )
 
 
-def yardstick(rollouts: int = 25_000) -> float:
-    """OpenSpiel's random games of Connect Four a second. A two-step search keeps them all in C++."""
-    game = pyspiel.load_game("connect_four")
+def open_spiel(name: str = "connect_four", rollouts: int = 25_000) -> float:
+    """OpenSpiel's random games a second; as it stands, the yardstick. A two-step search keeps them in C++."""
+    game = pyspiel.load_game(name)
     bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(rollouts, 1), 2.0, 2, 1000, False, 1, False)
     began = time.perf_counter()
     root = bot.mcts_search(game.new_initial_state())
@@ -48,7 +46,7 @@ def per_core() -> Iterator[str]:
     sticks = []
     for *case, target in CASES:
         games = SECONDS * rate(*case, 5_000)
-        rounds = [(yardstick(), rate(*case, games)) for _ in range(ROUNDS)]
+        rounds = [(open_spiel(), rate(*case, games)) for _ in range(ROUNDS)]
         sticks += [stick for stick, _ in rounds]
         name, ours = "{}, {} x {}".format(*case), median(ours for _, ours in rounds)
         yield f"{name:<28}{ours:>11,.0f}   {judged([ours / stick for stick, ours in rounds], target)}"
@@ -60,4 +58,4 @@ def two_threads() -> Iterator[str]:
     case = CASES[1][:3]
     games = SECONDS * rate(*case, 20_000)
     ratios = [rate(*case, 2 * games, threads=2) / rate(*case, games) for _ in range(3 * ROUNDS)]
-    yield judged(ratios, 1.8)
+    yield judged(ratios, 1.9)
