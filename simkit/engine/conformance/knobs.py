@@ -71,17 +71,16 @@ def every_setting_matters(suite: Suite) -> Iterator[str]:
 
 
 def every_parameter_matters(suite: Suite) -> Iterator[str]:
-    game, players = suite.game, suite.player_counts[-1]
     tried = set()
-    for policy in game.policies:
+    for policy in suite.game.policies:
         if policy.choose in tried or (suite.only is not None and policy.name not in suite.only):
             continue  # a style of a policy that is already checked
         tried.add(policy.choose)
-        baseline = suite.match(contender_of(game, policy.name), players)
+        usual = contender_of(suite.game, policy.name)
         for key, knob in parameters_of(policy).items():
-            variants = [
-                suite.match(contender_of(game, policy.name, {key: value}), players)
-                for value in _alternatives(knob)
-            ]
-            if not _differs(suite, baseline, variants):
+            others = [contender_of(suite.game, policy.name, {key: value}) for value in _alternatives(knob)]
+            if not any(
+                _differs(suite, suite.match(usual, players), [suite.match(each, players) for each in others])
+                for players in reversed(suite.player_counts)
+            ):
                 yield f"the parameter {policy.name}:{key} changes nothing"

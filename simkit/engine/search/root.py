@@ -57,7 +57,8 @@ def _enlist(candidates: List[Candidate], moves: Moves, advised: int, me: Any) ->
     candidates.clear()
     for place in range(len(moves)):
         other = below(me.stream, place + 1)
-        candidates.add().move = candidates[other].move
+        candidates.add()
+        candidates[place].move = candidates[other].move
         candidates[other].move = moves[place]
     for candidate in candidates:
         if advised >= 0 and candidate.move == moves[advised]:
