@@ -48,7 +48,7 @@ def test_a_replay_reads_in_the_rulebooks_terms():
         "Roll 8   Seat 2 rolls the village.",
         "The blue ship comes home with 6 jewels.",
         "The blue ship now carries 1 jewel.",
-        "Seat 2 wins after 40 rolls.",
+        "Seat 3 wins after 40 rolls.",
     ):
         assert line in text
 

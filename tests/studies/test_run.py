@@ -42,7 +42,7 @@ def test_the_json_has_the_promised_keys(saved):
     assert found["versions"] == {
         "simkit": simkit.__version__,
         "rules": 1,
-        "policies": {"thrifty": 1, "default": 1},
+        "policies": {"thrifty": 1, "default": 2},
     }
     assert found["assumptions"][0].startswith("empty_ship=rotate")
 

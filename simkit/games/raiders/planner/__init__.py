@@ -12,10 +12,11 @@ from simkit.kit import Policy
 # Training would trade speed for strength with these, or let a game go on for ever.
 _FIXED = ("lag", "breadth", "focus", "trifle", "patience")
 _WEIGHTS = ("raiding", "offering", "armouring", "dying")
+_DEATHS = ("crew", "strength", "crew_glut", "valkyrie_hope")  # what a valkyrie costs, and promises
 
 
-def _planner(name: str, help: str, values: dict[str, float]) -> Policy:
-    pinned = (*_WEIGHTS, *_FIXED) if values else _FIXED
+def _planner(name: str, help: str, values: dict[str, float], *defining: str) -> Policy:
+    pinned = (*_WEIGHTS, *_FIXED, *defining) if values else _FIXED
     return Policy(name, help, choose, Planner, values=values, pinned=pinned, version=2)
 
 
@@ -24,5 +25,5 @@ POLICIES = (
     _planner("raider", "The planner, keen on battle points and cool on offerings.", styles.RAIDER),
     _planner("offerer", "The planner, keen on offerings.", styles.OFFERER),
     _planner("armourer", "The planner, keen on the armour track.", styles.ARMOURER),
-    _planner("valkyrie", "The planner, keen on the valkyrie track.", styles.VALKYRIE),
+    _planner("valkyrie", "The planner, keen on the valkyrie track.", styles.VALKYRIE, *_DEATHS),
 )

@@ -24,7 +24,7 @@ POLICIES = (
         "aggressor",
         "The planner, keen on arms and on any attack.",
         styles.AGGRESSOR,
-        *("arms", "fuel", "generosity", "spite", "kill"),
+        *("arms", "fuel", "generosity", "haggling", "spite", "kill"),
     ),
     _planner(
         "builder",
