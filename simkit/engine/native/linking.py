@@ -6,6 +6,7 @@ each caller that it is inlined into.
 
 from typing import Any
 
+from llvmlite import binding as llvm
 from numba.core.codegen import JITCodeLibrary, RuntimeLinker
 from numba.core.compiler import Compiler
 from numba.core.environment import lookup_environment
@@ -50,13 +51,25 @@ class _Whole(JITCodeLibrary):
 
     def _optimize_final_module(self) -> None:
         module = self._final_module
-        # Functions that call each other in a circle find one another by name.
-        by_name = {variable.name.removeprefix(RuntimeLinker.PREFIX) for variable in module.global_variables}
+        _close_circles(module)
         for function in self.get_defined_functions():
-            if function.name not in self._exported | by_name and function.name.startswith("_ZN"):
+            if function.name not in self._exported and function.name.startswith("_ZN"):
                 function.linkage = "internal"
         passes, builder = self._codegen._module_pass_manager()
         passes.run(module, builder)
+
+
+def _close_circles(module: Any) -> None:
+    """Functions that call each other do so through a pointer, which Numba never sets in cached code."""
+    prefix = RuntimeLinker.PREFIX
+    for pointer in [each.name for each in module.global_variables if each.name.startswith(prefix)]:
+        callee = pointer.removeprefix(prefix)
+        definition = llvm.parse_assembly(
+            f'declare void @"{callee}"()\n@"{pointer}" = constant ptr @"{callee}"'
+        )
+        definition.triple, definition.data_layout = module.triple, module.data_layout
+        module.link_in(definition)
+        module.get_global_variable(pointer).linkage = "internal"
 
 
 class _Pipeline(Compiler):
