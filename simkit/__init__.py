@@ -34,25 +34,7 @@ __all__ = [
 ]
 
 # Imported on first use, so that `simkit --help` loads no NumPy.
-_LAZY = {
-    "list": ("describe", "list_games"),
-    "check": ("check", "check"),
-    "compare": ("compare", "compare"),
-    "experiment": ("experiment", "experiment"),
-    "load": ("load", "load"),
-    "sweep": ("sweep", "sweep"),
-    "export": ("export", "export"),
-    "new": ("new", "new"),
-    "describe": ("describe", "describe"),
-    "replay": ("replay", "replay"),
-    "run": ("run", "run"),
-    "tune": ("tune", "tune"),
-    "report": ("report", "report"),
-    "plot": ("plot", "plot"),
-    "cards": ("cards", "cards"),
-    "tournament": ("tournament", "tournament"),
-    "train": ("train", "train"),
-}
+_LAZY = {name: (name, name) for name in __all__ if name.islower()} | {"list": ("describe", "list_games")}
 
 if TYPE_CHECKING:
     from simkit.studies.cards import cards

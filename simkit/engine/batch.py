@@ -79,7 +79,7 @@ class Job(Record):
 
 def begin(state: Any, rules: Any, ctx: Context, table: Table, job: Job, deal: int, seating: int) -> None:
     """Set up one game. Nothing of an earlier game may reach it."""
-    ctx.game = deal * job.seating_count + seating
+    ctx._game = deal * job.seating_count + seating
     for source in range(len(job.source_keys)):
         ctx.chance[source].position = derive(job.source_keys[source], deal)
     for seat in range(job.players):
@@ -89,8 +89,8 @@ def begin(state: Any, rules: Any, ctx: Context, table: Table, job: Job, deal: in
     clear(state)
     state.players = job.players
     state.role, state.team = job.castings[seating].role, job.castings[seating].team
-    if ctx.marks_games:
-        ctx.scored_turn = -1
+    if ctx._marks_games:
+        ctx._scored_turn = -1
         trace(ctx, BEGUN, 0, 0, 0)
     setup(state, rules, ctx)
     invariants(state, rules)
@@ -124,7 +124,7 @@ def play_games(state: Any, rules: Any, ctx: Context, table: Table, job: Job, fir
 def _count_game(
     state: Any, rules: Any, ctx: Context, table: Table, job: Job, seating: int, ended: bool, row: int
 ) -> None:
-    block, totals, players = ctx.block, job.totals, job.players
+    block, totals, players = ctx._block, job.totals, job.players
     won = winners(state, rules) if ended else 0
     if checking() and won >> players != 0:
         raise IndexError("winners() names a seat that is not at this table")
@@ -150,11 +150,11 @@ def _count_game(
         block[of_policy + 1] += points
         _count_value(totals.winning_scores if wins else totals.other_scores, points)
     if totals.first_with[outcome] == 0:
-        totals.first_with[outcome] = ctx.game + 1
+        totals.first_with[outcome] = ctx._game + 1
     if row == 0 or length > totals.longest:
-        totals.longest, totals.longest_game = length, ctx.game
+        totals.longest, totals.longest_game = length, ctx._game
     if row == 0 or length < totals.shortest:
-        totals.shortest, totals.shortest_game = length, ctx.game
+        totals.shortest, totals.shortest_game = length, ctx._game
     if job.keeps_rows:
         start = row * ROW_WIDTH
         job.rows[start], job.rows[start + 1], job.rows[start + 2] = outcome, length, won
@@ -176,7 +176,7 @@ def _count_value(histogram: Histogram, value: int) -> None:
 
 def _count_block(ctx: Context, job: Job) -> bool:
     """Move a finished block into the totals, and say whether they are nearly full."""
-    block, totals = ctx.block, job.totals
+    block, totals = ctx._block, job.totals
     for index in range(len(job.ratios)):
         totals.products[index] += block[job.ratios[index].column] * block[job.ratios[index].over]
     if job.keeps_blocks:

@@ -48,7 +48,7 @@ def play_out(state: Any, rules: Any, ctx: Context, table: Table) -> bool:
         if checking():
             _check_offer(state, moves)
         move = decide(state, rules, table, table.seated[state.actor])
-        if ctx.tracing:
+        if ctx._tracing:
             _trace_move(state, rules, ctx, len(moves), move)
         apply(state, rules, move, ctx)
         invariants(state, rules)
@@ -57,8 +57,8 @@ def play_out(state: Any, rules: Any, ctx: Context, table: Table) -> bool:
 
 @not_inlined
 def _trace_move(state: Any, rules: Any, ctx: Context, offered: int, move: int) -> None:
-    if ctx.marks_scores and ctx.scored_turn != state.turn:
-        ctx.scored_turn = state.turn
+    if ctx._marks_scores and ctx._scored_turn != state.turn:
+        ctx._scored_turn = state.turn
         for seat in range(state.players):
             trace(ctx, STANDING, seat, 0, score(state, rules, seat))
     trace(ctx, MOVE, state.actor, offered, move)

@@ -60,7 +60,7 @@ class Workspace:
 
     def _context(self) -> Context:
         ctx = context_for(self.match.game)
-        ctx.header = self.state
+        ctx._header = self.state
         for span in self.columns.spans.values():
             metric, sink = span.metric, Sink()
             sink.column, sink.items, sink.seats = span.start, span.items, span.seats
@@ -68,8 +68,8 @@ class Workspace:
             sink.per_amount = int(metric.measure == "amount")
             sink.each, sink.once = 1 - sink.per_amount, metric.measure == "any"
             sink.once_for_each_seat = metric.per == "player"
-            ctx.sinks[metric.event].append(sink)
-            ctx.heeded[metric.event] = True
+            ctx._sinks[metric.event].append(sink)
+            ctx._heeded[metric.event] = True
         return ctx
 
     def _job(self) -> batch.Job:
@@ -131,36 +131,36 @@ class Workspace:
     def trace(self, game: int, room: int = 2**16) -> tuple[list[Entry], Rows]:
         """Play one game, by the same code as a batch, and give all that happened and its row."""
         ctx = self.ctx
-        heeded = as_numpy(ctx.heeded).copy()
-        ctx.tracing, ctx.traced, ctx.trace_room, ctx.trace = True, 0, room, numbers(room * TRACE_WIDTH)
-        as_numpy(ctx.heeded)[:] = True
+        heeded = as_numpy(ctx._heeded).copy()
+        ctx._tracing, ctx._traced, ctx._trace_room, ctx._trace = True, 0, room, numbers(room * TRACE_WIDTH)
+        as_numpy(ctx._heeded)[:] = True
         try:
             self._run(game, game + 1, keep_rows=True)
         finally:
-            ctx.tracing, as_numpy(ctx.heeded)[:] = False, heeded
-        if ctx.traced > room:
-            return self.trace(game, ctx.traced)
-        entries = as_numpy(ctx.trace).reshape(-1, TRACE_WIDTH)[: ctx.traced].tolist()
+            ctx._tracing, as_numpy(ctx._heeded)[:] = False, heeded
+        if ctx._traced > room:
+            return self.trace(game, ctx._traced)
+        entries = as_numpy(ctx._trace).reshape(-1, TRACE_WIDTH)[: ctx._traced].tolist()
         return [Entry(*entry) for entry in entries], as_numpy(self.job.rows).copy()
 
     def watch(self, first: int, stop: int, events: Sequence[int], scores: bool) -> tuple[Chunk, Rows] | None:
         """Play some blocks, and give the trace of their moves and these events. None after a halt."""
         ctx = self.ctx
-        ctx.tracing, ctx.marks_games, ctx.marks_scores = True, True, scores
+        ctx._tracing, ctx._marks_games, ctx._marks_scores = True, True, scores
         for event in events:
-            ctx.heeded[event] = True
+            ctx._heeded[event] = True
         while True:
-            ctx.traced, room = 0, ctx.trace_room
+            ctx._traced, room = 0, ctx._trace_room
             chunk = self.play(first, stop, keep_rows=True)
             if chunk is None:
                 return None
-            if ctx.traced <= room:
-                return chunk, as_numpy(ctx.trace).reshape(-1, TRACE_WIDTH)[: ctx.traced]
-            ctx.trace_room = max(2 * ctx.traced, WATCHED_ENTRIES)
-            ctx.trace = numbers(ctx.trace_room * TRACE_WIDTH)
+            if ctx._traced <= room:
+                return chunk, as_numpy(ctx._trace).reshape(-1, TRACE_WIDTH)[: ctx._traced]
+            ctx._trace_room = max(2 * ctx._traced, WATCHED_ENTRIES)
+            ctx._trace = numbers(ctx._trace_room * TRACE_WIDTH)
 
     def _run(self, first: int, stop: int, keep_rows: bool) -> int:
-        for scratch in (self.job.totals, self.ctx.block, self.ctx.counted_in):
+        for scratch in (self.job.totals, self.ctx._block, self.ctx._counted_in):
             clear(scratch)
         self.job.keeps_rows = keep_rows
         if keep_rows:
@@ -172,7 +172,7 @@ class Workspace:
 
     def failure(self, error: Exception) -> RunError:
         """An error from inside the current game, with the game and the policy named."""
-        match, number, seat = self.match, self.ctx.game, self.state.actor
+        match, number, seat = self.match, self.ctx._game, self.state.actor
         where = f"game {number} of {match.game.name} (seed {match.seed})"
         if not isinstance(error, IllegalMoveError):
             return RunError(f"{where} failed on turn {self.state.turn}: {type(error).__name__}: {error}")

@@ -35,19 +35,19 @@ class Context(Record):
     """Games use `chance[source]` and note(). The other fields belong to the engine."""
 
     chance: List[Stream] = field(MAX_SOURCES)
-    heeded: List[bool] = field(MAX_EVENTS)
-    tracing: bool
-    marks_games: bool
-    marks_scores: bool
-    scored_turn: int
-    game: Int64
-    traced: Int64
-    trace_room: Int64
-    trace: Link[Array[Int64]] = field(UNBOUNDED)
-    header: Link[GameState]  # traces need the turn
-    block: Array[Int64] = field(MAX_COLUMNS)  # what the games of this block have added up to
-    counted_in: Array[Int64] = field(MAX_COLUMNS)  # each "any" column's last game, and a bit for each seat
-    sinks: Array[List[Sink]] = field(MAX_EVENTS, MAX_METRICS_PER_EVENT)
+    _heeded: List[bool] = field(MAX_EVENTS)
+    _tracing: bool
+    _marks_games: bool
+    _marks_scores: bool
+    _scored_turn: int
+    _game: Int64
+    _traced: Int64
+    _trace_room: Int64
+    _trace: Link[Array[Int64]] = field(UNBOUNDED)
+    _header: Link[GameState]  # traces need the turn
+    _block: Array[Int64] = field(MAX_COLUMNS)  # what the games of this block have added up to
+    _counted_in: Array[Int64] = field(MAX_COLUMNS)  # each "any" column's last game, and a bit for each seat
+    _sinks: Array[List[Sink]] = field(MAX_EVENTS, MAX_METRICS_PER_EVENT)
 
 
 def new_context(sources: int, events: int) -> Context:
@@ -56,39 +56,39 @@ def new_context(sources: int, events: int) -> Context:
     for _ in range(sources):
         ctx.chance.add()
     for _ in range(events):
-        ctx.heeded.append(False)
+        ctx._heeded.append(False)
     return ctx
 
 
 def note(ctx: Context, event: int, seat: int, item: int = 0, amount: int = 0) -> None:
     """Say that something happened. It feeds the game's metrics and its replays."""
-    if ctx.heeded[event]:
+    if ctx._heeded[event]:
         _heed(ctx, event, seat, item, amount)
 
 
 @not_inlined
 def _heed(ctx: Context, event: int, seat: int, item: int, amount: int) -> None:
-    for sink in ctx.sinks[event]:
+    for sink in ctx._sinks[event]:
         if checking() and (
             (sink.item_step and not 0 <= item < sink.items) or (sink.seat_step and not 0 <= seat < sink.seats)
         ):
             raise IndexError("a note names an item or a seat that its metric does not have")
         column = sink.column + item * sink.item_step + seat * sink.seat_step
         if sink.once:
-            mark, stamp = 1 << seat * sink.once_for_each_seat, ctx.game + 1 << MAX_SEATS
-            marks = max(ctx.counted_in[column], stamp)
+            mark, stamp = 1 << seat * sink.once_for_each_seat, ctx._game + 1 << MAX_SEATS
+            marks = max(ctx._counted_in[column], stamp)
             if marks & mark:
                 continue
-            ctx.counted_in[column] = marks | mark
-        ctx.block[column] += sink.each + sink.per_amount * amount
-    if ctx.tracing:
+            ctx._counted_in[column] = marks | mark
+        ctx._block[column] += sink.each + sink.per_amount * amount
+    if ctx._tracing:
         trace(ctx, event, seat, item, amount)
 
 
 @not_inlined
 def trace(ctx: Context, event: int, seat: int, item: int, amount: int) -> None:
-    start = ctx.traced * TRACE_WIDTH
-    ctx.traced += 1  # counts on past the room, so that the caller learns how much is needed
-    if ctx.traced <= ctx.trace_room:
-        for offset, value in enumerate((ctx.header.turn, event, seat, item, amount)):
-            ctx.trace[start + offset] = value
+    start = ctx._traced * TRACE_WIDTH
+    ctx._traced += 1  # counts on past the room, so that the caller learns how much is needed
+    if ctx._traced <= ctx._trace_room:
+        for offset, value in enumerate((ctx._header.turn, event, seat, item, amount)):
+            ctx._trace[start + offset] = value

@@ -107,7 +107,7 @@ def tune_page(summary: Summary) -> Page:
         _table(summary, entries(summary), ["Rules"], lambda entry: [name_of(entry)]),
         Line(
             "The best comes first, then its nearest rivals."
-            f" Each played {counted(best['result']['games'], 'games')}"
+            f" Each played {counted(best['results'][-1]['games'], 'games')}"
             " that the search never saw.",
             "quiet",
         ),

@@ -80,9 +80,10 @@ def announce_time(plan: playing.Plan, ctrl_c: CtrlC) -> None:
     if others:
         count = sum(task.stops[-1] * task.block_games for task in others)
         seconds += playing.seconds_for_a_game(plan, others[-1], ctrl_c) * count
+    time = duration(max(1, seconds))
     announce(
         f"Searching with {listed([f'{each:,}' for each in budgets])} iterations, {games:,} games each."
-        f" The ladder should take about {duration(seconds)} on {counted(plan.threads, 'threads')} here."
+        f" The ladder should take about {time} on {counted(plan.threads, 'threads')} here."
     )
 
 

@@ -226,7 +226,7 @@ def _confirm(
     ]
     return {
         "verdict": verdict,
-        "best": _entry(best, fresh[best]) | {"result": runs[-1], "results": runs},
+        "best": _entry(best, fresh[best]) | {"results": runs},
         "near_ties": [_entry(each, fresh[each]) for each in rest if each is not unchanged],
         "unchanged": _entry(unchanged, fresh[unchanged]),
         "other_policies": [_entry(each, trials) for each, trials in elsewhere.items()],

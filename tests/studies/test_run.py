@@ -122,7 +122,7 @@ def test_ctrl_c_while_drawing_keeps_the_finished_run(tmp_path, monkeypatch):
 def test_ctrl_c_ends_an_endless_loop_in_uncompiled_play():
     def setup(state, rules, ctx):
         lottery_setup(state, rules, ctx)
-        while ctx.game == 50:
+        while ctx._game == 50:
             signal.raise_signal(signal.SIGINT)
 
     with pytest.raises(simkit.Interrupted) as raised:

@@ -10,7 +10,7 @@ def test_it_finds_the_jewel_count_that_theory_gives_for_a_length():
     # The mean is 1.5 x (jewels - 2) rolls: 45, 46.5, 48 and 49.5 for 32 to 35 jewels.
     result = simkit.tune("wild-vikings", vary="jewels=10..60", goal="length=44.5..50", games=20_000)
     assert (result.settings, result.to_dict()["verdict"]) == ({"jewels": 35}, "met")
-    assert result.to_dict()["best"]["result"]["length"]["mean"] == pytest.approx(49.5, abs=0.15)
+    assert result.to_dict()["best"]["results"][0]["length"]["mean"] == pytest.approx(49.5, abs=0.15)
     assert [each["settings"]["jewels"] for each in result.to_dict()["near_ties"]][:2] == [34, 33]
 
 
@@ -23,7 +23,7 @@ def test_it_removes_a_planted_seat_edge_at_every_table_and_its_file_is_rules(tmp
     summary = result.to_dict()
     assert (summary["verdict"], summary["unchanged"]["status"]) == ("met", "failed")
     assert [each["policy"] for each in summary["other_policies"]] == ["default:noise=0.1", "left"]
-    assert summary["best"]["result"]["seed"] != summary["seed"]
+    assert summary["best"]["results"][0]["seed"] != summary["seed"]
     assert summary["games"] < 0.15 * 125 * 3 * 40_000
     tuned = simkit.run(ARENA, players=4, rules=tmp_path / "rules.toml")
     assert (tuned.verdict, tuned.to_dict()["settings"]["head_start.seat1"]) == ("balanced", 12)

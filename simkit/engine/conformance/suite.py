@@ -82,7 +82,7 @@ class Suite:
     def _line_at_fault(self, failed: Workspace) -> str:
         """Compiled code has no traceback, so the game is played again in Python."""
         try:
-            self.workspace(failed.match, Mode.UNCOMPILED).play(failed.ctx.game, failed.ctx.game + 1)
+            self.workspace(failed.match, Mode.UNCOMPILED).play(failed.ctx._game, failed.ctx._game + 1)
         except RunError as error:
             return line_at_fault(error)
         return ""

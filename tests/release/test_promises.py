@@ -1,0 +1,75 @@
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import simkit
+from simkit.runner.store import Store
+from tests.release.surface import STUDIES, pinned, surface
+
+STORED = Path(__file__).with_name("format-1")
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return shutil.copytree(STORED, tmp_path / "stored")
+
+
+@pytest.mark.slow
+def test_all_that_was_public_still_is_and_nothing_else_has_become_so(tmp_path):
+    now = set(surface(tmp_path))
+    assert sorted(pinned() - now) == [], "programs written for a release would break"
+    assert sorted(now - pinned()) == [], "make these private, or run `python -m tests.release.surface`"
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_a_stored_result_opens_whole(name):
+    result = simkit.load(STORED / name)
+    assert _holds(result.to_dict(), json.loads((STORED / name / "summary.json").read_text()))
+    assert result.to_dict().get("title", "Arena") in str(result)
+    tables = {line.split()[2] for line in pinned() if line.startswith(f"table {name} ")}
+    assert tables <= {
+        *result.tables,
+        *(f"{key}.{each}" for key in result.tables for each in result.tables[key]),
+    }
+    assert result.plot().has_data()
+
+
+def _holds(now, then):
+    if isinstance(then, dict):
+        return all(key in now and _holds(now[key], each) for key, each in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(_holds, now, then))
+    return now == then
+
+
+def test_stored_checkpoints_open_and_their_folder_can_be_played_in_again(stored):
+    path = stored / "run" / ".simkit" / "checkpoints.sqlite"
+    with closing(sqlite3.connect(path)) as database:
+        rows = database.execute("SELECT task, first, stop FROM blocks").fetchall()
+    with Store(path) as store:
+        assert sum(store.longest_from(*row).games for row in rows) == 2000
+    assert (
+        STUDIES["run"](stored / "run").to_dict()["digest"] == simkit.load(STORED / "run").to_dict()["digest"]
+    )
+
+
+@pytest.mark.parametrize("name", ["survival.xlsx", "survival"])
+def test_stored_rule_files_give_the_same_rules(name):
+    described = simkit.describe("survival", rules=STORED / name)
+    assert described.settings.set_index("setting")["value"]["rounds"] == 7
+    assert described.resources.set_index("name")["copies"]["Food"] == 33
+
+
+def test_a_stored_experiment_runs_and_its_manifest_repeats(stored, tmp_path):
+    assert simkit.load(stored / "experiment").steps["games"].tolist() == [500]
+    again = simkit.experiment(stored / "experiment" / "manifest.json", out=tmp_path / "again")
+    assert again.to_dict()["repeats_manifest"] is True
+    simkit.experiment(stored / "experiment.toml", out=tmp_path / "afresh")
+    then, now = (
+        simkit.load(folder / "short").to_dict() for folder in (stored / "experiment", tmp_path / "afresh")
+    )
+    assert (now["digest"], now["settings"]["goal"]) == (then["digest"], 30)
