@@ -57,9 +57,9 @@ def stream_giving(*draws):
     """A stream whose next draws are these, each a pair: the result, and the count it is below."""
     stream = Stream()
     for position in range(10**6):
-        stream.position = position
+        stream._position = position
         if all(below(stream, count) == wanted for wanted, count in draws):
-            stream.position = position
+            stream._position = position
             return stream
     raise AssertionError("no such stream")
 
@@ -74,7 +74,7 @@ class Scene:
         self.game, self.ruleset, self.rules = ruleset.game, ruleset, ruleset.record()
         self.state, self.ctx = self.game.state(), context_for(self.game)
         for source, stream in enumerate(self.ctx.chance):
-            stream.position = 1000 * source
+            stream._position = 1000 * source
         self.state.players = ruleset.players
         self._moves = Table().moves
 
@@ -101,7 +101,7 @@ class Scene:
         policy = next(policy for policy in self.game.policies if policy.name == name)
         me = policy.me()
         fill(me, {**policy.values, **parameters})
-        me.stream.position = key
+        me.stream._position = key
         self.moves()
         return policy.choose(self.state, self.rules, self._moves, me)
 

@@ -81,7 +81,7 @@ def begin(state: Any, rules: Any, ctx: Context, table: Table, job: Job, deal: in
     """Set up one game. Nothing of an earlier game may reach it."""
     ctx._game = deal * job.seating_count + seating
     for source in range(len(job.source_keys)):
-        ctx.chance[source].position = derive(job.source_keys[source], deal)
+        ctx.chance[source]._position = derive(job.source_keys[source], deal)
     for seat in range(job.players):
         me = job.lineup[job.seatings[seating][seat]]
         table.seated[seat] = me

@@ -31,7 +31,7 @@ class Table(Record):
 
 def sit_down(me: Me, key: int) -> None:
     """Ready a seat's record for a new game."""
-    me.stream.position = key
+    me.stream._position = key
     me._steering.ties = 0
     if me._steering.memory_size:
         wipe(me, me._steering.memory_start, me._steering.memory_size)

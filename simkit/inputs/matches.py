@@ -59,9 +59,8 @@ def read_match(
     opened: dict[Any, Any] | None = None,
 ) -> Match:
     found = read_game(game, plugin, policy)
-    texts, pairs = policy_texts(policy), pairs_of(settings)
-    for_policies = {key: value for key, value in pairs if normal(key).startswith("policy.")}
-    for_rules = [(key, value) for key, value in pairs if key not in for_policies]
+    texts = policy_texts(policy)
+    for_rules, for_policies = _sorted_out(settings)
     ruleset, reading = read_rules(found, players, for_rules, rules, add, opened)
     lineup = read_lineup(texts or ["default"], ruleset, for_policies)
     if len(lineup) > ruleset.players:
@@ -75,6 +74,13 @@ def read_match(
     number, notes = whole_number(seed, "--seed", 0, 2**63 - 1), tuple(reading.notes())
     match = Match(ruleset, tuple(lineup), bool(fixed_seats), number, files=files, file_notes=notes)
     return read_cast(match, several(role, "role"))
+
+
+def _sorted_out(settings: Settings) -> tuple[list[tuple[str, Any]], dict[str, Any]]:
+    """Those for the rules, and those for the policies."""
+    pairs = pairs_of(settings)
+    for_policies = {key: value for key, value in pairs if normal(key).startswith("policy.")}
+    return [(key, value) for key, value in pairs if key not in for_policies], for_policies
 
 
 def with_plugins(match: Match, plugin: Paths) -> Match:
@@ -93,9 +99,8 @@ def read_contenders(
     **files: Any,
 ) -> tuple[Match, list[Contender]]:
     """Any number of policies, and a match in which every seat plays the first of them."""
-    found, texts, pairs = read_game(game, plugin, policy), policy_texts(policy), pairs_of(settings)
-    for_policies = {key: value for key, value in pairs if normal(key).startswith("policy.")}
-    for_rules = [(key, value) for key, value in pairs if key not in for_policies]
+    found, texts = read_game(game, plugin, policy), policy_texts(policy)
+    for_rules, for_policies = _sorted_out(settings)
     match = with_plugins(read_match(found, players, None, for_rules, False, seed, **files), plugin)
     named = read_lineup(texts or ["default"], match.ruleset, for_policies)
     return replace(match, lineup=(named[0],) * match.players), named[: len(texts)]

@@ -140,3 +140,8 @@ def _write(value: Value | Contender) -> str:
     if isinstance(value, Contender):
         return f"({value.label})" if ":" in value.label else value.label
     return str(value).lower().removesuffix(".0")
+
+
+def careless(contender: Contender, ruleset: Ruleset) -> Contender:
+    """The same policy, with one more move in ten made at random."""
+    return with_values(contender, {"noise": min(1.0, contender.noise + 0.1)}, ruleset)

@@ -92,6 +92,11 @@ def knob_value(knob: Knob, value: Any, where: str) -> Value:
     return whole_number(value, where, knob.low, knob.high)
 
 
+def several_names(given: Any, where: str) -> list[str]:
+    """A repeatable flag whose values may also be joined by commas."""
+    return [part.strip() for text in several(given, where) for part in text.split(",")]
+
+
 def several(given: Any, where: str) -> list[str]:
     """A repeatable flag, which Python callers may give as one string or as a list."""
     if given is None:

@@ -18,7 +18,7 @@ _LOW_32 = 2**32 - 1
 class Stream(Record):
     """One source of chance."""
 
-    position: Int64
+    _position: Int64
 
 
 def _shifted(bits: int, by: int) -> int:
@@ -37,8 +37,8 @@ def derive(key: int, number: int) -> int:
 
 
 def next_bits(stream: Stream) -> int:
-    position = wrapping_add(stream.position, _GAMMA)
-    stream.position = position
+    position = wrapping_add(stream._position, _GAMMA)
+    stream._position = position
     return _mix(position)
 
 

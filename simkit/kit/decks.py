@@ -30,4 +30,3 @@ class EventDeck:
     table: str
     _: KW_ONLY
     judged_by: tuple[str, ...] = ()
-    copies: str = "copies"

@@ -93,6 +93,7 @@ class Game:
         names = [policy.name for policy in self.policies]
         faults = {
             f"players must lie between 1 and {MAX_SEATS}": not 1 <= fewest <= most <= MAX_SEATS,
+            "default_players must lie within players": not fewest <= (self.default_players or most) <= most,
             f"there can be {MAX_EVENTS} kinds of event at most": len(self.events._all) > MAX_EVENTS,
             f"there can be {MAX_SOURCES} sources of chance at most": len(self.chance or ()) > MAX_SOURCES,
             "two policies have the same name": len(set(names)) < len(names),
@@ -112,7 +113,7 @@ class Game:
         for members in filter(None, (self.chance, self.roles)):
             member_names(members)
         for metric in self.metrics:
-            faults |= self._faults_of(metric)
+            faults |= {fault: True for fault, found in self._faults_of(metric).items() if found}
         for deck in self.decks:
             faults |= {fault: True for fault, found in self._faults_in(deck).items() if found}
         for fault, found in faults.items():
@@ -123,8 +124,8 @@ class Game:
     def _faults_in(self, deck: Deck | EventDeck) -> dict[str, bool]:
         tables = tables_of(self.rules)
         if isinstance(deck, EventDeck):
-            has_copies = deck.table in tables and deck.copies in tables[deck.table].knobs
-            return {f"the deck {deck.table!r} needs a table with a column {deck.copies!r}": not has_copies}
+            has_copies = deck.table in tables and "copies" in tables[deck.table].knobs
+            return {f"the deck {deck.table!r} needs a table with a column 'copies'": not has_copies}
         kinds = [(kind, self.actions) for kind in deck.uses]
         kinds += [(deck.dealt, self.events)] if deck.dealt is not None else []
         return {
@@ -140,6 +141,7 @@ class Game:
         names, about = [each.name for each in self.metrics], f"metric {metric.name!r}"
         taken = metric.name in _COMMON_METRICS or names.count(metric.name) > 1
         crowded = sum(each.event is metric.event for each in self.metrics) > MAX_METRICS_PER_EVENT
+        under = next((each for each in self.metrics if each.name == metric.per), metric)
         return {
             f"the name of {about} is taken": taken,
             f"{about} needs one of the game's events": not any(
@@ -148,6 +150,10 @@ class Game:
             f"{about} must measure 'count', 'amount' or 'any'": metric.measure
             not in ("count", "amount", "any"),
             f"{about} is per a metric that does not exist": metric.per not in (None, "player", *names),
+            f"{about} must be split by the same seats and items as {under.name!r}, which it is per": (
+                under.by_seat > metric.by_seat
+                or (under.by_item and not (metric.by_item and metric.event.item == under.event.item))
+            ),
             f"{about} is by item, but its event names no items": metric.by_item and not metric.event.item,
             f"the topic of {about} must be one of {get_args(Topic)}": metric.topic
             not in (None, *get_args(Topic)),

@@ -6,10 +6,13 @@ from a shuffled pile. So nothing is shuffled, and no state holds the future.
 
 from simkit.kit.chance import Stream, below
 from simkit.kit.memory import Array
+from simkit.kit.primitives import checking
 
 
 def draw(stream: Stream, pile: Array[int], size: int) -> int:
     """Take a random card out of a pile that holds `size` cards, and return its kind."""
+    if checking() and size != sum(pile):
+        raise ValueError("draw() was given a size that is not the number of cards in the pile")
     place = below(stream, size)
     kind = 0
     # Counting rather than stopping early leaves the processor no branch to guess wrong.

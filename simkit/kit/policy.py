@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from dataclasses import field as dataclass_field
+from enum import IntEnum
 from typing import Any
 
 from simkit.kit.chance import Stream, below
@@ -99,6 +100,7 @@ class Policy:
             raise TypeError(f"policy {self.name!r} has no parameter {key!r}")
         for key in declared.keys() & {"noise", "never"}:
             raise TypeError(f"policy {self.name!r} cannot declare {key!r}, which every policy has")
+        parameters_of(self)
         is_parameter = [name in declared for name in self.me._fields if name not in Me._fields]
         if is_parameter != sorted(is_parameter, reverse=True):
             raise TypeError(f"{self.me.__name__} must declare its parameters before its memory")
@@ -108,5 +110,15 @@ class Policy:
 def parameters_of(policy: Policy) -> dict[str, Knob]:
     knobs = dict(knobs_of(policy.me))
     for key, value in policy.values.items():
-        knobs[key] = replace(knobs[key], default=type(knobs[key].default)(value))
+        knob = knobs[key]
+        if knob.choices and isinstance(value, IntEnum):
+            value = value.name.lower()
+        if isinstance(knob.default, str):
+            fits = knob.names_policy or value in knob.choices
+        else:
+            is_number = not isinstance(value, str)
+            fits = is_number and knob.low <= float(value) <= knob.high and type(knob.default)(value) == value
+        if not fits:
+            raise TypeError(f"policy {policy.name!r}: {key} must be {knob.allowed}, not {value!r}")
+        knobs[key] = replace(knob, default=type(knob.default)(value))
     return knobs

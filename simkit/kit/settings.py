@@ -26,6 +26,11 @@ class _Declared(Field):
     optional: bool = False
 
 
+def check_provenance(provenance: str) -> None:
+    if provenance not in get_args(Provenance):
+        raise TypeError(f"provenance must be one of {get_args(Provenance)}, not {provenance!r}")
+
+
 def setting(
     default: Any,
     help: str,
@@ -38,11 +43,14 @@ def setting(
     """Declare a field of the rules that `--set` can change.
 
     With `per`, the field is an Array with a value for each seat or each member of an enum, and
-    the default is one value for all, or a tuple.
+    the default is one value for all, or a tuple. Seats past its end get its last value.
     """
-    if provenance not in get_args(Provenance):
-        raise TypeError(f"provenance must be one of {get_args(Provenance)}, not {provenance!r}")
+    check_provenance(provenance)
+    if isinstance(default, tuple) and per == "seat":
+        default += default[-1:] * (MAX_SEATS - len(default))
     shape = () if per is None else (MAX_SEATS if per == "seat" else len(per),)
+    if isinstance(default, tuple) and (len(default),) != shape:
+        raise TypeError(f"the default of the setting {help!r} needs one value, or one for each of `per`")
     return _Declared(shape, default=default, help=help, low=low, high=high, provenance=provenance, per=per)
 
 

@@ -11,7 +11,7 @@ from simkit.errors import InputError
 from simkit.kit.kinds import Kinds
 from simkit.kit.notation import Clause, Namer, parse
 from simkit.kit.records import Field, Record
-from simkit.kit.settings import Knob, Provenance, Value, fill, knobs_of, parameter
+from simkit.kit.settings import Knob, Provenance, Value, check_provenance, fill, knobs_of, parameter
 
 Row: TypeAlias = tuple[tuple[str, Value], ...]  # column and value, the name first
 
@@ -38,9 +38,10 @@ class EffectColumn(Field):
     options: bool
 
 
-def table(path: Path, room: int, help: str, *, provenance: Provenance = "rulebook") -> Any:
+def table(path: Path | str, room: int, help: str, *, provenance: Provenance = "rulebook") -> Any:
     """Declare a List field of the rules, with room for this many rows, and its default rows' CSV file."""
-    return _Rows((room,), path=path, help=help, provenance=provenance)
+    check_provenance(provenance)
+    return _Rows((room,), path=Path(path), help=help, provenance=provenance)
 
 
 def column(

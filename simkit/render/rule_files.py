@@ -18,7 +18,7 @@ _HELP = (
 
 
 def _cell(value: Any) -> Any:
-    return "yes" * value if isinstance(value, bool) else value
+    return ("yes" if value else "no") if isinstance(value, bool) else value
 
 
 def _help_rows(rules: Summary) -> list[list[str]]:

@@ -9,10 +9,10 @@ from simkit.inputs.files.layers import Reading
 from simkit.inputs.matches import Paths, Settings, read_game, read_rules
 from simkit.kit import Game
 from simkit.kit.ruleset import Ruleset
-from simkit.kit.tables import tables_of
 from simkit.render.check_page import check_page
 from simkit.render.progress import announce
 from simkit.runner.interrupts import interruptible
+from simkit.studies.changes import changes_between
 from simkit.studies.rehearsal import stop_if_rehearsing
 from simkit.studies.result import Result, envelope
 
@@ -72,33 +72,4 @@ def _sheets(reading: Reading) -> list[dict[str, Any]]:
 
 
 def _changes(ruleset: Ruleset) -> list[dict[str, Any]]:
-    return differences(Ruleset(ruleset.game, ruleset.players), ruleset)
-
-
-def differences(before: Ruleset, after: Ruleset) -> list[dict[str, Any]]:
-    """A row for each setting, cell or row in which two sets of rules differ."""
-    rows: list[dict[str, Any]] = [
-        {"change": "changed", "key": key, "before": before.values[key], "after": value}
-        for key, value in after.values.items()
-        if before.values.get(key, value) != value
-    ]
-    for table in tables_of(after.game.rules):
-        old, new = ({row["name"]: row for row in each.rows(table)} for each in (before, after))
-        for name in {**old, **new}:
-            if name in old and name in new:
-                rows += [
-                    {
-                        "change": "changed",
-                        "key": f"{table}.{name}.{column}",
-                        "before": old[name][column],
-                        "after": value,
-                    }
-                    for column, value in new[name].items()
-                    if old[name][column] != value
-                ]
-            else:
-                change = "added" if name in new else "removed"
-                rows.append({"change": change, "key": f"{table}.{name}", "before": None, "after": None})
-        if [name for name in old if name in new] != [name for name in new if name in old]:
-            rows.append({"change": "reordered", "key": table, "before": None, "after": None})
-    return rows
+    return changes_between(Ruleset(ruleset.game, ruleset.players), ruleset)

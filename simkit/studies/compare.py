@@ -18,9 +18,9 @@ from simkit.render.compare_page import compare_page
 from simkit.stats.differences import difference, label_of, margin_for
 from simkit.stats.intervals import ALPHA
 from simkit.studies import card_effects, playing, saving
-from simkit.studies.check import differences
+from simkit.studies.changes import changes_between
+from simkit.studies.question import read_question
 from simkit.studies.result import Summary, envelope
-from simkit.studies.run import read_question
 from simkit.studies.run_result import summarise
 from simkit.studies.session import Session
 
@@ -35,11 +35,11 @@ class CompareResult(saving.Saveable):
         super().__init__(summary, {name: summary[name] for name in ("differences", "changes")}, compare_page)
 
     def plot(
-        self, kind: str = "differences", ax: Axes | None = None, *, title: bool = True, footer: bool = True
+        self, figure: str = "differences", ax: Axes | None = None, *, title: bool = True, footer: bool = True
     ) -> Axes:
         """Draw the largest differences, in the current Matplotlib style."""
-        if kind != "differences":
-            raise InputError(f"a comparison has only the figure 'differences', not {kind!r}")
+        if figure != "differences":
+            raise InputError(f"a comparison has only the figure 'differences', not {figure!r}")
         from simkit.render import compare_chart
 
         return compare_chart.draw(self._summary, ax, title, footer)
@@ -140,7 +140,7 @@ def _changes(baseline: Match, variant: Match) -> list[dict[str, Any]]:
         for key, before in tables[0].items()
         if before != tables[1][key]
     ]
-    return [*others, *differences(baseline.ruleset, variant.ruleset)]
+    return [*others, *changes_between(baseline.ruleset, variant.ruleset)]
 
 
 def _differences(

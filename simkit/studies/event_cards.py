@@ -26,7 +26,7 @@ def removals(match: Match, games: int, only: Sequence[str]) -> dict[tuple[EventD
     tasks: dict[tuple[EventDeck, str], Task | None] = {}
     for deck, name in events_of(match):
         if not only or name in only:
-            without = apply_setting(match.ruleset, f"{deck.table}.{name}.{deck.copies}", 0)
+            without = apply_setting(match.ruleset, f"{deck.table}.{name}.copies", 0)
             applies = without.rows(deck.table) != match.ruleset.rows(deck.table) and without.is_playable()
             blocks = playing.read_blocks(games, match)
             tasks[deck, name] = Task(replace(match, ruleset=without), (blocks,), match) if applies else None

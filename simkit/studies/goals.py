@@ -14,9 +14,10 @@ from simkit.kit.ruleset import Ruleset
 from simkit.stats.conditions import Effects, Judgement, Status, judge
 from simkit.stats.verdict import furthest_gap
 from simkit.studies import card_effects, playing
-from simkit.studies.check import differences
+from simkit.studies.changes import changes_between
+from simkit.studies.question import Question
 from simkit.studies.result import Summary
-from simkit.studies.run_result import Question, shares_judged, verdicts_of
+from simkit.studies.run_result import shares_judged, verdicts_of
 from simkit.studies.session import Session
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
@@ -94,7 +95,7 @@ def _scale(judged: Judgement, low: float, high: float) -> float:
 def size_of_change(before: Ruleset, after: Ruleset) -> float:
     """Each number adds its change as a part of what it was, or of 1 if it was 0. Anything else adds 1."""
     size = 0.0
-    for change in differences(before, after):
+    for change in changes_between(before, after):
         old, new = (str(change[side]) for side in ("before", "after"))
         if _NUMBER.sub("", old) != _NUMBER.sub("", new):
             size += 1

@@ -8,8 +8,9 @@ from pathlib import Path
 from simkit import games
 from simkit.errors import InputError
 from simkit.inputs.matches import Paths, read_game
-from simkit.inputs.values import lookup, normal
+from simkit.inputs.values import lookup, normal, several
 from simkit.render.page import Line, Page
+from simkit.render.words import quoted
 from simkit.studies.result import Result, Summary, envelope
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -29,7 +30,8 @@ def new(
         taken = ["random", "search", "default", *(policy.name for policy in game.policies)]
         moves = ", ".join(kind.name.upper() for kind in game.actions._all)
         words = {"my-policy": name, "my-game": game.name, "MOVES": moves}
-        files, target = {Path(f"{stem}.py"): _filled("policy.py", words)}, f"{game.name} --plugin {stem}.py"
+        files = {Path(f"{stem}.py"): _filled("policy.py", words)}
+        target = " --plugin ".join([game.name, *map(quoted, several(plugin, "plugin")), f"{stem}.py"])
         run = f"{target} --policy {name} --policy default"
     elif from_game:
         taken, files = (

@@ -9,7 +9,7 @@ from pathlib import Path
 from simkit.errors import InputError
 from simkit.inputs.matches import Texts
 from simkit.inputs.paths import path_of
-from simkit.inputs.values import lookup, real_number, several
+from simkit.inputs.values import lookup, real_number, several, several_names
 from simkit.render import words
 from simkit.render.page import Line, Page
 from simkit.runner.folder import SUMMARY, open_folder
@@ -35,15 +35,11 @@ def plot(
     from simkit.render import figures
 
     source, inches = path_of(folder, "DIR"), _read_width(width)
-    formats = [
-        lookup("format", part.strip(" ."), FORMATS)
-        for text in several(format, "format")
-        for part in text.split(",")
-    ]
+    formats = [lookup("format", each.strip("."), FORMATS) for each in several_names(format, "format")]
     styles, found = [_read_style(each) for each in several(style, "style")], _figures_in(source)
     if not found:
         raise InputError(f"the result in {source} has no figures")
-    wanted = [lookup("figure", each, found) for each in several(figure, "figure")] or list(found)
+    wanted = [lookup("figure", each, found) for each in several_names(figure, "figure")] or list(found)
     path = saving.read_out(out) or source / "figures"
     files = {name: [f"{name}.{each}" for each in dict.fromkeys(formats or FORMATS[:1])] for name in wanted}
     names = [each for listed in files.values() for each in listed]

@@ -7,7 +7,7 @@ from typing import Any
 from simkit.engine.match import Match
 from simkit.stats.intervals import ALPHA, MIN_BLOCKS
 from simkit.studies.goals import Trial, status_of, try_out
-from simkit.studies.run_result import Question
+from simkit.studies.question import Question
 from simkit.studies.session import Session, reseeded
 
 ROUNDS = 4

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 from simkit.errors import InputError
 from simkit.inputs.matches import Paths, Policies, Settings, Texts, read_contenders
-from simkit.inputs.values import lookup, real_number, several, whole_number
+from simkit.inputs.values import lookup, real_number, several_names, whole_number
 from simkit.kit import Game
 from simkit.render import words
 from simkit.render.progress import progress_bar
 from simkit.render.report.opening import report_page
 from simkit.studies import playing, saving
+from simkit.studies.question import read_question
 from simkit.studies.reporting import findings, sections
 from simkit.studies.reporting.sections import EFFORTS, SECTIONS, Brief
 from simkit.studies.result import Summary
-from simkit.studies.run import read_question
 from simkit.studies.session import open_session
 
 if TYPE_CHECKING:
@@ -92,11 +92,7 @@ def report(
     if len(named) > 1:
         raise InputError("report takes one --policy, which every seat plays")
     level = lookup("effort", effort, EFFORTS)
-    given = [
-        lookup("section", part.strip(), SECTIONS)
-        for text in several(section, "section")
-        for part in text.split(",")
-    ]
+    given = [lookup("section", each, SECTIONS) for each in several_names(section, "section")]
     chosen = [name for name in SECTIONS if name in given or not given]
     seconds = match.game.pace if pace is None else real_number(pace, "--pace (seconds)", 0.01, 10**6)
     count = None if games is None else whole_number(games, "--games", 1, playing.MAX_GAMES // 100)

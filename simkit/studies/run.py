@@ -3,17 +3,15 @@
 from typing import Any
 
 from simkit.engine.columns import Columns
-from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
-from simkit.errors import InputError, Interrupted
-from simkit.inputs.conditions import read_condition
+from simkit.errors import Interrupted
 from simkit.inputs.matches import Paths, Policies, Settings, Texts, read_match
-from simkit.inputs.values import read_tolerance, real_number, several
 from simkit.kit import Game
 from simkit.stats import stopping
 from simkit.studies import card_effects, playing, saving
-from simkit.studies.run_result import Question, RunResult, file_names, summarise
+from simkit.studies.question import read_question
+from simkit.studies.run_result import RunResult, file_names, summarise
 from simkit.studies.session import Session
 
 
@@ -74,28 +72,3 @@ def run(
     if ctrl_c.pressed:
         raise Interrupted(result) from ctrl_c.caught
     return result
-
-
-def read_question(
-    match: Match,
-    tolerance: float | str,
-    target: float | str | None,
-    require: Texts,
-    precision: float | str | None = None,
-) -> Question:
-    return Question(
-        read_tolerance(tolerance),
-        None
-        if precision is None
-        else real_number(precision, "--precision (percentage points)", 0.001, 100) / 100,
-        [read_condition(text, match) for text in several(require, "require")],
-        _read_target(target, match.game),
-    )
-
-
-def _read_target(target: float | str | None, game: Game) -> float:
-    if target is None:
-        return game.target
-    if game.kind != "cooperative":
-        raise InputError(f"--target is for co-operative games, and {game.name} is not one")
-    return real_number(str(target).removesuffix("%"), "--target (per cent of games won)", 0, 100) / 100

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from simkit.engine.columns import OUTCOMES, Columns
@@ -12,9 +11,10 @@ from simkit.inputs.values import lookup
 from simkit.kit import Game
 from simkit.render.run_page import run_page
 from simkit.stats import stopping
-from simkit.stats.conditions import Condition, Effects, judge
+from simkit.stats.conditions import Effects, judge
 from simkit.stats.intervals import ALPHA, Estimate, estimate, quantile, standard_deviation
 from simkit.stats.verdict import Verdict, judge_roles, judge_seats, judge_table, role_shares, seat_shares
+from simkit.studies.question import Question
 from simkit.studies.result import envelope, match_summary
 from simkit.studies.saving import Saveable, names_of
 
@@ -23,18 +23,6 @@ if TYPE_CHECKING:
 
 TABLES = ("seats", "policies", "outcomes", "lengths", "scores", "metrics")
 FIGURES = ("seats", "policies", "length", "scores")
-
-
-@dataclass(frozen=True)
-class Question:
-    tolerance: float  # as fractions
-    precision: float | None
-    conditions: list[Condition]
-    target: float
-
-    @property
-    def metrics(self) -> list[str]:
-        return [each.metric for each in self.conditions if each.metric]
 
 
 class RunResult(Saveable):
@@ -53,10 +41,10 @@ class RunResult(Saveable):
         return int(self._summary["games"])
 
     def plot(
-        self, kind: str = "seats", ax: Axes | None = None, *, title: bool = True, footer: bool = True
+        self, figure: str = "seats", ax: Axes | None = None, *, title: bool = True, footer: bool = True
     ) -> Axes:
         """Draw "seats", "policies", "length", "scores" or one of the game's curves, in the current style."""
-        kind = lookup("kind of figure", kind, self._figures())
+        kind = lookup("figure", figure, self._figures())
         from simkit.render import figures
 
         return figures.draw(kind, self._summary, self._tables, ax, title=title, footer=footer)

@@ -65,13 +65,13 @@ class Charted(Saveable):
     """A result whose figures are all of render.charts."""
 
     def plot(
-        self, kind: str | None = None, ax: Axes | None = None, *, title: bool = True, footer: bool = True
+        self, figure: str | None = None, ax: Axes | None = None, *, title: bool = True, footer: bool = True
     ) -> Axes:
         """Draw one of its figures, by default the first, in the current Matplotlib style."""
         from simkit.render import figures
 
         charts = self._charts()
-        kind = lookup("kind of figure", kind or next(iter(charts), ""), charts)
+        kind = lookup("figure", figure or next(iter(charts), ""), charts)
         if ax is None:
             return self._draw(kind, figures.new_figure(), title, footer)
         return charts[kind].draw(ax, title, footer, self.complete)

@@ -19,8 +19,8 @@ from simkit.render.sweep_page import describe_cell, sweep_page
 from simkit.stats.conditions import Effects
 from simkit.stats.intervals import ALPHA, estimate
 from simkit.studies import card_effects, playing, saving
+from simkit.studies.question import read_question
 from simkit.studies.result import Summary, envelope
-from simkit.studies.run import read_question
 from simkit.studies.run_result import summarise
 from simkit.studies.session import Session
 
@@ -48,13 +48,13 @@ class SweepResult(saving.Saveable):
         super().__init__(summary, {"cells": rows}, sweep_page)
 
     def plot(
-        self, kind: str | None = None, ax: Axes | None = None, *, title: bool = True, footer: bool = True
+        self, figure: str | None = None, ax: Axes | None = None, *, title: bool = True, footer: bool = True
     ) -> Any:
         """Draw one of the sweep's metrics. Returns the Axes, or with several panels a list of them."""
         from simkit.render import sweep_charts
 
         metrics = self._summary["metrics"]
-        metric = lookup("metric of this sweep:", kind or metrics[0], metrics)
+        metric = lookup("metric of this sweep:", figure or metrics[0], metrics)
         return sweep_charts.draw(self._summary, metric, ax, None, title, footer)
 
     def _figures(self) -> list[str]:

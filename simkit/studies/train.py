@@ -21,7 +21,14 @@ from simkit.inputs.matches import (
     with_plugins,
 )
 from simkit.inputs.policies import POLICY_FILE, read_policy
-from simkit.inputs.values import lookup, normal, real_number, several, whole_number, whole_numbers
+from simkit.inputs.values import (
+    lookup,
+    normal,
+    real_number,
+    several_names,
+    whole_number,
+    whole_numbers,
+)
 from simkit.kit import Game
 from simkit.kit.policy import parameters_of
 from simkit.kit.settings import Knob
@@ -142,7 +149,7 @@ def _read_knobs(start: Contender, pin: Texts) -> dict[str, Knob]:
         raise InputError(
             f"policy {start.policy.name} has no parameters to train; `simkit describe` shows which have"
         )
-    given = [part.strip() for text in several(pin, "pin") for part in text.split(",")]
+    given = several_names(pin, "pin")
     pinned = [*start.policy.pinned, *(lookup("parameter for --pin:", part, knobs) for part in given)]
     free = {key: knob for key, knob in knobs.items() if key not in pinned}
     if not free:

@@ -12,7 +12,7 @@ from simkit.errors import InputError
 from simkit.inputs.conditions import read_condition
 from simkit.inputs.files.layers import FORMAT
 from simkit.inputs.matches import Paths, Policies, Settings, Texts, pairs_of, policy_texts
-from simkit.inputs.policies import read_policy, with_values
+from simkit.inputs.policies import careless, read_policy
 from simkit.inputs.values import normal, several, whole_number, whole_numbers
 from simkit.inputs.variants import Alternatives, Variants, read_grid
 from simkit.kit import Game
@@ -22,14 +22,13 @@ from simkit.render.tune_page import RULES_FILE, figure_names, flat_rows, tune_pa
 from simkit.stats.intervals import ALPHA
 from simkit.studies import playing, race, saving
 from simkit.studies.goals import Trial, size_of_change, status_of
+from simkit.studies.question import Question, read_question
 from simkit.studies.race import Candidate
 from simkit.studies.result import Summary
-from simkit.studies.run import read_question
-from simkit.studies.run_result import Question, summarise
+from simkit.studies.run_result import summarise
 from simkit.studies.session import Session, open_session
 
 DEFAULT_GAMES = 40_000
-_NOISE = 0.1
 _FRESH_DEALS = race.ROUNDS
 
 
@@ -165,7 +164,7 @@ def _other_play(match: Match) -> list[Contender]:
     """A careless player, and the first of the game's other policies."""
     usual = match.lineup[0]
     own = [each.name for each in match.game.policies if each is not usual.policy]
-    noisy = with_values(usual, {"noise": min(1.0, usual.noise + _NOISE)}, match.ruleset)
+    noisy = careless(usual, match.ruleset)
     return [noisy, *(contender_of(match.game, name) for name in own[:1])]
 
 

@@ -31,7 +31,7 @@ def cards(*counts):
 )
 def test_the_generator_gives_splitmix64s_published_outputs(seed, published):
     stream = Stream()
-    stream.position = seed
+    stream._position = seed
     assert [next_bits(stream) % 2**64 for _ in published] == published
 
 

@@ -28,9 +28,13 @@ from simkit.kit import (
     move_of,
     parameter,
     setting,
+    table,
 )
 from simkit.kit.memory import plain
-from simkit.kit.settings import knobs_of
+from simkit.kit.policy import parameters_of
+from simkit.kit.settings import fill, knobs_of
+from tests.arena import ARENA
+from tests.arena import Event as ArenaEvent
 from tests.toys import DUEL, LOTTERY, LotteryAction, LotteryEvent
 
 
@@ -158,11 +162,63 @@ def test_parameters_come_before_memory_so_that_a_reset_spares_them():
         (LOTTERY, {"metrics": (Metric("waits", "", LotteryAction.WAIT),)}, "one of the game's events"),
         (LOTTERY, {"metrics": (Metric("omens", "", LotteryEvent.OMEN, "total"),)}, "must measure"),
         (LOTTERY, {"metrics": (Metric("omens", "", LotteryEvent.OMEN, per="turn"),)}, "does not exist"),
+        (LOTTERY, {"players": (2, 4), "default_players": 5}, "default_players"),
+        (
+            LOTTERY,
+            {
+                "metrics": (
+                    Metric("omens", "", LotteryEvent.OMEN, by_seat=True),
+                    Metric("size", "", LotteryEvent.OMEN, "amount", per="omens"),
+                )
+            },
+            "same seats and items as 'omens'",
+        ),
+        (
+            ARENA,
+            {
+                "metrics": (
+                    *(Metric(name, "", ArenaEvent.DEALT) for name in "abcde"),
+                    Metric("f", "", ArenaEvent._all[-1]),
+                )
+            },
+            "4 metrics at most",
+        ),
     ],
 )
 def test_a_wrong_game_is_refused_where_it_is_declared(game, change, message):
     with pytest.raises(TypeError, match=message):
         replace(game, **change)
+
+
+def test_a_default_for_each_seat_may_be_shorter_than_the_largest_table():
+    class Rules(Record):
+        coins: Array[int] = setting((0, 1, 5), "", per="seat")
+
+    rules = Rules()
+    fill(rules, {})
+    assert list(rules.coins) == [0, 1, 5, 5, 5, 5, 5, 5]
+    with pytest.raises(TypeError, match="one for each"):
+        setting((1, 2, 3), "", per=IntEnum("Suit", "RED BLACK", start=0))
+
+
+def test_a_styles_values_must_fit_their_parameters():
+    Mood = IntEnum("Mood", "CALM WILD", start=0)
+
+    class Player(Me):
+        greed: int = parameter(1, "", high=5)
+        mood: Mood = parameter(Mood.CALM, "")
+
+    assert (
+        parameters_of(Policy("wild", "", max, Player, values={"mood": Mood.WILD}))["mood"].default == "wild"
+    )
+    for values in ({"greed": 6}, {"greed": 0.7}, {"greed": "1"}, {"mood": "sad"}):
+        with pytest.raises(TypeError, match="must be"):
+            Policy("odd", "", max, Player, values=values)
+
+
+def test_a_misspelt_provenance_cannot_hide_a_stand_in():
+    with pytest.raises(TypeError, match="asumed"):
+        table("cards.csv", 4, "", provenance="asumed")
 
 
 def test_a_wrong_slot_in_a_replays_words_is_refused():

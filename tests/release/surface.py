@@ -1,6 +1,7 @@
 """Lists all that is public, a line for each promise. Run as a module, it adds new lines to surface.txt."""
 
 import inspect
+import re
 import tempfile
 from contextlib import chdir
 from enum import Enum
@@ -18,7 +19,19 @@ from tests.side_toys import FACTIONS, QUEST
 
 PINNED = Path(__file__).with_name("surface.txt")
 # The keys beneath these are a game's own names.
-DATA = {"settings", "settings_given", "tables_given", "values", "changes", "change", "set", "vary", "helps"}
+DATA = {
+    "settings",
+    "settings_given",
+    "tables_given",
+    "values",
+    "changes",
+    "change",
+    "set",
+    "vary",
+    "helps",
+    "uses",
+}
+TOYS_OWN = re.compile(r"\w+ describe (deck|omens)\b.*|table .*[. ](rounds|uses\.?\w*|play)")
 STUDIES = {
     "run": lambda out: simkit.run(
         "pig", policy="random", games=2000, require="length=..500", precision=0.1, out=out
@@ -43,6 +56,10 @@ def pinned():
 
 
 def surface(folder):
+    return {line for line in _lines(folder) if not TOYS_OWN.fullmatch(line)}
+
+
+def _lines(folder):
     for module in (
         simkit,
         kit,
@@ -60,6 +77,8 @@ def surface(folder):
         results = _results(folder)
     for name, result in results.items():
         yield from _keys(f"json {name} ", result.to_dict())
+        if hasattr(result, "plot"):
+            yield from _arguments(f"{name}.plot", result.plot)
         yield from (f"attribute {name} {each}" for each in dir(result) if not each.startswith("_"))
         for table, frame in result.tables.items():
             yield f"table {name} {table}"
@@ -93,9 +112,13 @@ def _declared(path, value):
     elif inspect.isclass(value):
         yield from (f"name {path}.{name}" for name in dir(value) if not name.startswith("_"))
     if inspect.isfunction(value) or (inspect.isclass(value) and hasattr(value, "__dataclass_fields__")):
-        for place, each in enumerate(inspect.signature(value).parameters.values()):
-            position = "" if each.kind is each.KEYWORD_ONLY else f" at {place}"
-            yield f"argument {path} {each.name}{position}{' optional' * (each.default is not each.empty)}"
+        yield from _arguments(path, value)
+
+
+def _arguments(path, function):
+    for place, each in enumerate(inspect.signature(function).parameters.values()):
+        position = "" if each.kind is each.KEYWORD_ONLY else f" at {place}"
+        yield f"argument {path} {each.name}{position}{' optional' * (each.default is not each.empty)}"
 
 
 def _fields(path, layout):
@@ -103,7 +126,8 @@ def _fields(path, layout):
         yield from _fields(path, layout.item)
     elif isinstance(layout, Struct):
         for name, (_, member) in layout.members.items():
-            if not name.startswith("_"):
+            is_declared = hasattr(layout.view._fields[name], "help")
+            if not name.startswith("_") and (is_declared or ".Rules" not in path):
                 yield f"name {path}.{name}"
                 yield from _fields(f"{path}.{name}", member)
 
@@ -128,11 +152,11 @@ def _keys(path, value):
     elif isinstance(value, dict):
         for key, each in value.items():
             yield f"{path}{key}"
-            if not (isinstance(each, dict) and (key in DATA or path.endswith("versions."))):
+            if key != "rows" and not (isinstance(each, dict) and (key in DATA or path.endswith("versions."))):
                 yield from _keys(f"{path}{key}.", each)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        lines = pinned() | set(surface(Path(scratch)))
+        lines = pinned() | surface(Path(scratch))
     PINNED.write_text("".join(f"{line}\n" for line in sorted(lines)))

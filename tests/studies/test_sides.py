@@ -106,3 +106,9 @@ def test_a_sealed_choice_gives_the_later_seat_no_edge_even_to_a_search():
 def test_a_flag_that_does_not_fit_the_game_is_refused(game, arguments, message):
     with pytest.raises(simkit.InputError, match=message):
         simkit.run(game, **arguments)
+
+
+def test_a_target_written_as_a_fraction_is_not_taken_for_a_tiny_percentage():
+    with pytest.raises(simkit.InputError, match=r"write 40, or 0\.4%"):
+        run(QUEST, target=0.4)
+    assert run(QUEST, target="0.4%").to_dict()["won"]["target"] == 0.004

@@ -98,7 +98,7 @@ class _Probe:
 
     def resampled(self, state: Any, seat: int, key: int) -> Any:
         stream, guess = Stream(), duplicate(state)
-        stream.position = key
+        stream._position = key
         self.call(_resample, guess, self.rules, seat, stream)
         return guess
 

@@ -56,7 +56,7 @@ def imagine(rules: Any, move: int, me: Any, key: int) -> float:
     state, table, ctx, tree, seat = me.future, me.rollout, me.ctx, me.tree, me.guess.actor
     copy(state, me.guess)
     for source in range(len(ctx.chance)):
-        ctx.chance[source].position = derive(key, source)
+        ctx.chance[source]._position = derive(key, source)
     for other in range(state.players):
         sit_down(table.seated[other], derive(key, MAX_SOURCES + other))
     remind(me, table.seated[seat])

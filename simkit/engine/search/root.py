@@ -35,7 +35,7 @@ def search(state: Any, rules: Any, moves: Moves, me: Any) -> int:
 
 
 def _guess(state: Any, rules: Any, me: Any) -> None:
-    me.workings.guessing.position = next_bits(me.stream)
+    me.workings.guessing._position = next_bits(me.stream)
     copy(me.guess, state)
     resample(me.guess, rules, state.actor, me.workings.guessing)
 

@@ -12,8 +12,9 @@ from simkit.inputs.settings import apply_setting
 from simkit.kit.settings import Knob, Value
 from simkit.stats.intervals import ALPHA, estimate
 from simkit.stats.verdict import furthest_gap
+from simkit.studies.question import Question
 from simkit.studies.result import Summary
-from simkit.studies.run_result import Question, shares_judged, verdicts_of
+from simkit.studies.run_result import shares_judged, verdicts_of
 
 _STEP = 0.25  # of an assumed number, either way
 

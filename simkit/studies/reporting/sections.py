@@ -14,17 +14,18 @@ from simkit.engine.search import search
 from simkit.engine.task import Task
 from simkit.engine.watch.tension import STAGES
 from simkit.engine.workspace import Workspace
-from simkit.inputs.policies import with_values
+from simkit.inputs.policies import careless
 from simkit.kit.settings import member_names
 from simkit.stats.intervals import ALPHA, Estimate, quantile
 from simkit.stats.moments import luck_share, ratio_of, steady_leader
 from simkit.studies import cards as card_study
 from simkit.studies import duels, playing, tournament
 from simkit.studies import ladder as ladders
+from simkit.studies.question import Question
 from simkit.studies.replay import told
 from simkit.studies.reporting import fairness
 from simkit.studies.result import Summary
-from simkit.studies.run_result import Question, summarise
+from simkit.studies.run_result import summarise
 from simkit.studies.session import Session, reseeded
 
 FIGURES = (
@@ -101,7 +102,7 @@ def _verdicts(brief: Brief, session: Session, tasks: Sequence[Task]) -> list[Sum
 def seats(brief: Brief) -> Step:
     match, usual, sizes = brief.match, brief.match.lineup[0], list(fairness.at_other_sizes(brief.match))
     own = [contender_of(match.game, each.name) for each in match.game.policies][:MAX_OTHER_POLICIES]
-    noisy = with_values(usual, {"noise": min(1.0, usual.noise + 0.1)}, match.ruleset)
+    noisy = careless(usual, match.ruleset)
     others = [
         replace(match, lineup=(each,) * match.players)
         for each in dict.fromkeys([noisy, *own])

@@ -79,7 +79,7 @@ def test_the_warlord_may_stop_at_one_silver_and_robs_one_rival_only():
 def test_the_sage_buries_the_offerings_in_any_order():
     def order(position):
         table = Table().show(1, 2, 3)
-        table.ctx.chance[Source.OFFERINGS].position = position
+        table.ctx.chance[Source.OFFERINGS]._position = position
         return tuple(table.town_hall("Sage").state.stack.under)
 
     assert len(set(map(order, range(25)))) == 6
