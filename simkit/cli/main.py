@@ -113,7 +113,7 @@ def tournament(as_json: bool, **arguments: Any) -> None:
     "An opponent; repeat it for more. `self` is the trainee.  [default: default, self]", "--against"
 )
 @click.option("--pin", multiple=True, metavar="PARAMETER", help="Leave this parameter as it is.")
-@options.games("Games to train on, in all.  [default: 500000]")
+@options.games("Games to train on; more confirm the result.  [default: 500000]")
 @click.option("--generations", metavar="N", default="40", show_default=True, help="Rounds of 32 candidates.")
 @click.option(
     "--step",
@@ -183,7 +183,7 @@ def tune(as_json: bool, **arguments: Any) -> None:
 @options.deals
 @options.tolerance
 @options.target
-@click.option("--out", metavar="DIR", help="Where to save it.  [default: results/GAME-report]")
+@click.option("-o", "--out", metavar="DIR", help="Where to save it.  [default: results/GAME-report]")
 @options.json
 def report(as_json: bool, **arguments: Any) -> None:
     """What is off, and how sure are we? Writes a page to read or send."""
@@ -196,7 +196,7 @@ def report(as_json: bool, **arguments: Any) -> None:
 @click.option("--format", multiple=True, metavar="KIND", help="pdf, svg, png or eps.  [default: pdf]")
 @click.option("--style", multiple=True, metavar="STYLE", help="A Matplotlib style, or an .mplstyle file.")
 @click.option("--width", metavar="LENGTH", default="170mm", show_default=True, help="In mm, cm, in or pt.")
-@click.option("--out", metavar="DIR", help="Where to put them.  [default: DIR/figures]")
+@click.option("-o", "--out", metavar="DIR", help="Where to put them.  [default: DIR/figures]")
 @options.json
 def plot(as_json: bool, **arguments: Any) -> None:
     """Redraw a saved result's figures for a paper, without playing."""
@@ -206,7 +206,7 @@ def plot(as_json: bool, **arguments: Any) -> None:
 @cli.command()
 @click.argument("file")
 @click.option("--dry-run", is_flag=True, help="Check the file, and give the cells, games and estimated time.")
-@click.option("--out", metavar="DIR", help="Where to save it.  [default: results/NAME]")
+@click.option("-o", "--out", metavar="DIR", help="Where to save it.  [default: results/NAME]")
 @options.machines
 @options.json
 def experiment(as_json: bool, **arguments: Any) -> None:

@@ -91,7 +91,9 @@ judging = _together(
         help="fair-seats, fair-roles, or a range such as length=45..50. Exits 3 if it fails, 4 if undecided.",
     ),
 )
-out = click.option("--out", metavar="DIR", help="Save the result there, with checkpoints to resume from.")
+out = click.option(
+    "-o", "--out", metavar="DIR", help="Save the result there, with checkpoints to resume from."
+)
 keep_games = click.option(
     "--keep-games", is_flag=True, help="With --out, also save a row for each seat of each game."
 )

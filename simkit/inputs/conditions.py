@@ -13,6 +13,8 @@ from simkit.stats.conditions import Condition
 def read_condition(text: str, match: Match, flag: str = "--require") -> Condition:
     name, equals, span = text.rpartition("=")
     if not equals and normal(text) == "fair seats":
+        if len(match.contenders) > 1 and match.game.kind != "cooperative":
+            raise InputError(f"{flag} fair-seats needs the same --policy in every seat")
         return Condition("fair-seats")
     if not equals and normal(text) == "fair roles":
         if not match.role_names:

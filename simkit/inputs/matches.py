@@ -1,6 +1,7 @@
 """Reads the arguments that every command shares, and makes a Match of them."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -71,9 +72,21 @@ def read_match(
         for flag, paths in (("plugin", plugin), ("rules", rules), ("add", add))
         for path in several(paths, flag)
     )
-    number, notes = whole_number(seed, "--seed", 0, 2**63 - 1), tuple(reading.notes())
+    number, notes = (
+        whole_number(seed, "--seed", 0, 2**63 - 1),
+        (*reading.notes(), *_absent(for_rules, ruleset)),
+    )
     match = Match(ruleset, tuple(lineup), bool(fixed_seats), number, files=files, file_notes=notes)
     return read_cast(match, several(role, "role"))
+
+
+def _absent(settings: list[tuple[str, Any]], ruleset: Ruleset) -> list[str]:
+    """Not an error, so that one command can serve several numbers of players."""
+    return [
+        f"{key} does nothing at a table of {ruleset.players}."
+        for key, _ in settings
+        if (seat := re.search(r"\.seat(\d)\b", key.lower())) and int(seat[1]) > ruleset.players
+    ]
 
 
 def _sorted_out(settings: Settings) -> tuple[list[tuple[str, Any]], dict[str, Any]]:

@@ -80,6 +80,8 @@ def _expand(key: str, text: str) -> list[Any]:
     if not found:
         if not text:
             raise InputError(f"--vary {key} has an empty value")
+        if dashed := re.fullmatch(r"(\d+) ?- ?(\d+)", text):
+            raise InputError(f"--vary {key}={text}: write a range as {dashed[1]}..{dashed[2]}")
         return [_number(Decimal(text)) if re.fullmatch(_NUMBER, text, re.ASCII) else text]
     first, last, step = (Decimal(each) for each in found.groups("1"))
     if step <= 0 or last < first:

@@ -121,7 +121,7 @@ def held_cards(summary: Summary) -> Page:
         ),
         *(meanings[each] for each in effects),
         *["Wins when used flatters the cards that leaders take, so nothing rests on it."] * has_uses,
-        *["No move uses these cards, so none can be banned."] * (not has_uses),
+        *["The game names no move that a ban on one of these cards would forbid."] * (not has_uses),
         *["Never chosen: the policy passes up this use, so the figures leave out what it could do."]
         * any(card["never"] for card in cards),
     ]

@@ -75,7 +75,7 @@ def compare_page(summary: Summary) -> Page:
         )
     )
     page += [
-        Line("--json and --out have every figure.", "quiet"),
+        Line(f"This is {len(shown)} of {len(rows)} figures; --json and --out have them all.", "quiet"),
         Line(),
         Line(f"{finding(summary)}.", "strong"),
     ]

@@ -5,6 +5,7 @@ from simkit.render.page import Line, Page, Table
 from simkit.render.words import FOREGONE, Summary, counted, in_points, listed, percent, short, with_interval
 
 _INTERVAL = ">95% interval"
+_BEATS = "* The row beats the column: it gains at that table, and the column does not gain in return."
 _TELLING = 100  # iterations; with fewer, a search seldom dares to overrule its rollout policy
 
 
@@ -22,9 +23,10 @@ def measure(summary: Summary) -> str:
 def dominance(summary: Summary) -> str:
     ranking, limit = summary["ranking"], f"{summary['tolerance'] * 100:g} points"
     if summary["verdict"] == "dominant":
-        return (
-            f"{short(summary['dominant'])} is dominant: it beats every other policy here by more than {limit}"
-        )
+        best = short(summary["dominant"])
+        if any(row["policy"].partition(":")[0] == "default" for row in ranking):
+            return f"{best} is dominant: it beats every other policy here by more than {limit}"
+        return f"{best} is dominant here, by more than {limit} over each other, but default did not play"
     if summary["verdict"] == "undecided":
         return "It is not clear whether one policy is dominant; more games may settle it"
     if summary["cycles"]:
@@ -111,10 +113,7 @@ def standings(summary: Summary) -> Page:
         Line(),
         Table([">", "Alone at a table of", *headings], matrix),
         Line(f"{measure(summary)}, in every seat alike; the fair share is {fair:.1%}."),
-        Line(
-            "* The row beats the column: it gains at that table, and the column does not gain in return.",
-            "quiet",
-        ),
+        *[Line(_BEATS, "quiet")] * bool(won),
         *(Line(f"A cycle: {_cycle(each)}.") for each in summary["cycles"]),
     ]
 

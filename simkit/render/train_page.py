@@ -43,6 +43,10 @@ def train_page(summary: Summary) -> Page:
         ">Gain",
         ">95% interval",
     ]
+    advice = [
+        Line("Give it to any command as below, or with --out DIR as --policy @DIR:"),
+        Line(f"--policy {words.quoted(summary['policy'])}", verbatim=True),
+    ]
     note = "`self` is the trained policy, so before is how the old one does against it."
     return [
         Line(f"{summary['title']}: training {short(summary['start'])}", "strong"),
@@ -55,8 +59,7 @@ def train_page(summary: Summary) -> Page:
         *[Line(note, "quiet")] * any(each["against"] == "self" for each in summary["confirmation"]),
         Line(),
         Line(f"{finding(summary)}.", {"stronger": "good", "weaker": "bad"}.get(summary["verdict"], "unsure")),  # type: ignore[arg-type]
-        Line("Give it to any command as below, or as --policy @ and the folder that --out saves:"),
-        Line(f"--policy {words.quoted(summary['policy'])}", verbatim=True),
+        *advice * (summary["verdict"] != "weaker"),
         Line(),
         *run_page.footer(summary),
     ]

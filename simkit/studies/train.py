@@ -114,7 +114,7 @@ def train(
         checks, gain = _confirm(session, tables, trained, each_check)
         low, high = gain.bounds or (0, 0)
         summary = session.summary("train", match, plan.tasks) | {
-            "policy": trained.label,
+            "policy": (start if high < 0 else trained).label,
             "start": start.label,
             "generations": history[-1]["generation"] if history else 0,
             "player_counts": list(dict.fromkeys(each.players for each, _ in tables)),

@@ -201,6 +201,8 @@ def _confirm(
 
     def rank(each: Candidate) -> tuple[int, float, int]:
         status = ("met", "undecided", "failed").index(status_of(fresh[each]))
+        if each is unchanged and max(trial.miss for trial in fresh[each]) <= 0:
+            return status, 0, -1  # nothing speaks for a change
         # Of those that miss, the search's order holds: picking again would flatter these games too.
         return (
             status,

@@ -162,3 +162,10 @@ def test_check_passes_the_template_and_names_an_endless_game():
     edit("mine.py", "state.over = state.turn ==", "state.over = -1 ==")
     done = python("-m", "simkit", "check", "mine", "--plugin", "mine.py")
     assert (done.returncode, "does not end" in done.stdout) == (1, True)
+
+
+def test_the_next_steps_for_a_policy_name_the_plug_in_of_its_game():
+    simkit.new("mine")
+    steps = simkit.new("sly", policy_for="mine", plugin="mine.py").to_dict()["next"]
+    assert steps
+    assert all("--plugin mine.py --plugin sly.py" in step for step in steps)

@@ -128,3 +128,19 @@ def test_ctrl_c_ends_an_endless_loop_in_uncompiled_play():
     with pytest.raises(simkit.Interrupted) as raised:
         simkit.run(replace(LOTTERY, setup=setup), uncompiled=True)
     assert 0 < raised.value.result.games <= 50
+
+
+def test_a_setting_for_a_seat_that_is_not_there_is_noted():
+    def notes(players):
+        return simkit.run("wild-vikings", players=players, games=1, set="hand_size.seat5=9").to_dict()[
+            "file_notes"
+        ]
+
+    assert (notes(4), notes(5)) == (["hand_size.seat5 does nothing at a table of 4."], [])
+
+
+def test_what_can_never_be_answered_is_refused_before_any_game():
+    with pytest.raises(simkit.InputError, match="same --policy in every seat"):
+        simkit.run("pig", policy=["hold", "default"], require="fair-seats")
+    with pytest.raises(simkit.InputError, match=r"write a range as 20\.\.40"):
+        simkit.sweep("pig", vary="goal=20-40")

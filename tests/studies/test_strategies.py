@@ -155,3 +155,14 @@ def test_the_training_files_reproduce_the_parameters_of_wild_vikings(tmp_path):
         for step in result.steps["step"]:
             trained = simkit.load(tmp_path / name / step).parameters.set_index("parameter")["trained"]
             assert dict(trained) == dict(shipped[step])
+
+
+def test_a_training_that_comes_out_weaker_hands_back_the_starting_values(tmp_path):
+    result = simkit.train("wild-vikings", games=200, generations=2, step=3, out=tmp_path)
+    assert (result.verdict, result.policy) == ("weaker", "default")
+    assert (tmp_path / "policy.txt").read_text().strip() == "default"
+    assert "--policy" not in str(result)
+
+
+def test_a_dominant_style_is_not_passed_off_as_beating_default():
+    assert "but default did not play" in str(simkit.tournament("wild-vikings", games=4000))

@@ -105,3 +105,9 @@ def test_rules_that_cannot_be_played_are_counted_and_passed_over():
 def test_a_mistake_is_named(arguments, cause):
     with pytest.raises(simkit.InputError, match=cause):
         simkit.tune(ARENA, **{"vary": "rounds=2,3", "goal": "fair-seats"} | arguments)
+
+
+def test_where_nothing_is_settled_and_the_rules_seem_to_do_no_change_is_advised():
+    usual = simkit.tune(ARENA, vary="head_start.seat1=0..6", goal="seat1.win_rate=46%..54%", games=300)
+    assert (usual.verdict, usual.to_dict()["best"]["change"]) == ("undecided", 0)
+    assert "--set" not in str(usual)

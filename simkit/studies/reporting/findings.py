@@ -112,6 +112,8 @@ def _strategies(section: Summary, summary: Summary) -> Iterator[Finding]:
             size = closest["share"] - closest["fair"]
             detail += f". Even at a table of {short(closest['against'])} it wins {percent(closest['share'])}"
             detail += f", where {closest['fair']:.1%} is fair"
+        if all(row["policy"] != "default" for row in section["ranking"]):
+            detail += ". The default policy did not play, and may be stronger still"
         # The styles are programs, and one may only be better written.
         yield Finding("strategies", _SYMPTOM * size, "One style of play beats the others", f"{detail}.")
 
