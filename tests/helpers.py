@@ -10,6 +10,7 @@ from simkit.engine.seats import context_for
 from simkit.engine.workspace import Workspace
 from simkit.inputs.matches import read_match
 from simkit.kit import Stream, below
+from simkit.kit.chance import restart
 from simkit.kit.settings import fill
 
 ROOT = Path(__file__).parents[1]
@@ -57,9 +58,9 @@ def stream_giving(*draws):
     """A stream whose next draws are these, each a pair: the result, and the count it is below."""
     stream = Stream()
     for position in range(10**6):
-        stream._position = position
+        restart(stream, position)
         if all(below(stream, count) == wanted for wanted, count in draws):
-            stream._position = position
+            restart(stream, position)
             return stream
     raise AssertionError("no such stream")
 
@@ -74,7 +75,7 @@ class Scene:
         self.game, self.ruleset, self.rules = ruleset.game, ruleset, ruleset.record()
         self.state, self.ctx = self.game.state(), context_for(self.game)
         for source, stream in enumerate(self.ctx.chance):
-            stream._position = 1000 * source
+            restart(stream, 1000 * source)
         self.state.players = ruleset.players
         self._moves = Table().moves
 
@@ -101,7 +102,7 @@ class Scene:
         policy = next(policy for policy in self.game.policies if policy.name == name)
         me = policy.me()
         fill(me, {**policy.values, **parameters})
-        me.stream._position = key
+        restart(me.stream, key)
         self.moves()
         return policy.choose(self.state, self.rules, self._moves, me)
 

@@ -7,7 +7,7 @@ from simkit.engine.contract import invariants, is_raised, score, setup, winners
 from simkit.engine.loop import Table, play_out, sit_down
 from simkit.engine.sides import count_roles, whole_teams, winning_teams
 from simkit.kit import Array, Context, Int8, Int64, List, Me, Record, clear, field, size_of
-from simkit.kit.chance import derive
+from simkit.kit.chance import derive, restart
 from simkit.kit.context import BEGUN, MAX_COLUMNS, MAX_SOURCES, UNBOUNDED, trace
 from simkit.kit.primitives import checking
 from simkit.kit.records import MAX_SEATS, Link
@@ -81,7 +81,7 @@ def begin(state: Any, rules: Any, ctx: Context, table: Table, job: Job, deal: in
     """Set up one game. Nothing of an earlier game may reach it."""
     ctx._game = deal * job.seating_count + seating
     for source in range(len(job.source_keys)):
-        ctx.chance[source]._position = derive(job.source_keys[source], deal)
+        restart(ctx.chance[source], derive(job.source_keys[source], deal))
     for seat in range(job.players):
         me = job.lineup[job.seatings[seating][seat]]
         table.seated[seat] = me

@@ -4,7 +4,7 @@ from typing import Any
 
 from simkit.engine.contract import Flag, apply, call_policy, invariants, is_raised, legal, score
 from simkit.kit import Array, Context, Int64, List, Me, Moves, Record, avoids, field, is_among, not_inlined
-from simkit.kit.chance import pick, uniform
+from simkit.kit.chance import pick, restart, uniform
 from simkit.kit.context import MOVE, STANDING, trace
 from simkit.kit.memory import wipe
 from simkit.kit.moves import MAX_MOVES
@@ -31,7 +31,7 @@ class Table(Record):
 
 def sit_down(me: Me, key: int) -> None:
     """Ready a seat's record for a new game."""
-    me.stream._position = key
+    restart(me.stream, key)
     me._steering.ties = 0
     if me._steering.memory_size:
         wipe(me, me._steering.memory_start, me._steering.memory_size)

@@ -19,6 +19,7 @@ class Stream(Record):
     """One source of chance."""
 
     _position: Int64
+    _ahead: Int64  # the next draw, made early so that a branch on it need not wait
 
 
 def _shifted(bits: int, by: int) -> int:
@@ -36,10 +37,15 @@ def derive(key: int, number: int) -> int:
     return _mix(wrapping_add(key ^ number, _GAMMA))
 
 
+def restart(stream: Stream, key: int) -> None:
+    position = wrapping_add(key, _GAMMA)
+    stream._position, stream._ahead = position, _mix(position)
+
+
 def next_bits(stream: Stream) -> int:
-    position = wrapping_add(stream._position, _GAMMA)
-    stream._position = position
-    return _mix(position)
+    bits = stream._ahead
+    restart(stream, stream._position)
+    return bits
 
 
 def below(stream: Stream, count: int) -> int:

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import chisquare
 
 from simkit.kit import Array, Record, Stream, below, deal, draw, field, move_all, shuffle, uniform
-from simkit.kit.chance import next_bits
+from simkit.kit.chance import next_bits, restart
 from tests.helpers import near, near_rate, workspace
 from tests.toys import LOTTERY
 
@@ -31,7 +31,7 @@ def cards(*counts):
 )
 def test_the_generator_gives_splitmix64s_published_outputs(seed, published):
     stream = Stream()
-    stream._position = seed
+    restart(stream, seed)
     assert [next_bits(stream) % 2**64 for _ in published] == published
 
 

@@ -12,6 +12,7 @@ from simkit.engine.loop import Table, play_out
 from simkit.engine.seats import policy_code
 from simkit.engine.workspace import Workspace
 from simkit.kit import Array, Moves, Record, Stream, copy
+from simkit.kit.chance import restart
 from simkit.kit.memory import duplicate, plain
 from simkit.kit.records import hides
 
@@ -98,7 +99,7 @@ class _Probe:
 
     def resampled(self, state: Any, seat: int, key: int) -> Any:
         stream, guess = Stream(), duplicate(state)
-        stream._position = key
+        restart(stream, key)
         self.call(_resample, guess, self.rules, seat, stream)
         return guess
 

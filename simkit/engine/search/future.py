@@ -8,7 +8,7 @@ from simkit.engine.search.sight import view_of
 from simkit.engine.search.tree import find, learn, place_of, steer
 from simkit.engine.sides import winning_teams
 from simkit.kit import Array, GameState, Int64, List, Me, Record, Stream, copy, field, has, size_of
-from simkit.kit.chance import derive
+from simkit.kit.chance import derive, restart
 from simkit.kit.context import MAX_SOURCES
 from simkit.kit.memory import transfer
 from simkit.kit.moves import MAX_MOVES
@@ -56,7 +56,7 @@ def imagine(rules: Any, move: int, me: Any, key: int) -> float:
     state, table, ctx, tree, seat = me.future, me.rollout, me.ctx, me.tree, me.guess.actor
     copy(state, me.guess)
     for source in range(len(ctx.chance)):
-        ctx.chance[source]._position = derive(key, source)
+        restart(ctx.chance[source], derive(key, source))
     for other in range(state.players):
         sit_down(table.seated[other], derive(key, MAX_SOURCES + other))
     remind(me, table.seated[seat])

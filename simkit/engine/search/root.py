@@ -10,7 +10,7 @@ from simkit.engine.loop import decide, sit_down
 from simkit.engine.search.future import Candidate, has_advice, imagine, remind, take_notes
 from simkit.engine.search.tree import fell, place_of
 from simkit.kit import List, Moves, below, copy
-from simkit.kit.chance import next_bits
+from simkit.kit.chance import next_bits, restart
 
 _UNSEEN_SPREAD = 0.25  # as if one more pair of games had differed by half a win
 
@@ -35,7 +35,7 @@ def search(state: Any, rules: Any, moves: Moves, me: Any) -> int:
 
 
 def _guess(state: Any, rules: Any, me: Any) -> None:
-    me.workings.guessing._position = next_bits(me.stream)
+    restart(me.workings.guessing, next_bits(me.stream))
     copy(me.guess, state)
     resample(me.guess, rules, state.actor, me.workings.guessing)
 

@@ -2,6 +2,7 @@ import pytest
 
 from simkit.games.raiders import Action, Building, Goods, Step
 from simkit.games.raiders.state import Source
+from simkit.kit.chance import restart
 from tests.games.raiders.table import BLACK, GREY, SKIP, WHITE, Table
 
 
@@ -79,7 +80,7 @@ def test_the_warlord_may_stop_at_one_silver_and_robs_one_rival_only():
 def test_the_sage_buries_the_offerings_in_any_order():
     def order(position):
         table = Table().show(1, 2, 3)
-        table.ctx.chance[Source.OFFERINGS]._position = position
+        restart(table.ctx.chance[Source.OFFERINGS], position)
         return tuple(table.town_hall("Sage").state.stack.under)
 
     assert len(set(map(order, range(25)))) == 6

@@ -1,6 +1,7 @@
 import pytest
 
 from simkit.games.survival import GAME, Action, Step
+from simkit.kit.chance import restart
 from tests.games.survival.camp import PASS, Camp
 
 ATTACKS = {  # what the attacker holds, and the moves
@@ -109,7 +110,7 @@ def test_a_siege_takes_an_artifact_or_else_a_card(hand, settings, loot, points):
 def test_a_random_theft_takes_each_card_as_often():
     def loot(position):
         camp = attacked("siege", "Food Food Food Wood", players=2)
-        camp.ctx.chance[2]._position = position
+        restart(camp.ctx.chance[2], position)
         return camp.do(Action.PASS).hand()
 
     assert 35 < list(map(loot, range(60))).count("Food") < 55
