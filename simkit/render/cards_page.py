@@ -94,7 +94,8 @@ def held_cards(summary: Summary) -> Page:
         [
             card["card"],
             *(_effect(card[effect]) for effect in effects),
-            *[f"{sum(card['uses'].values()):.2f}" if card["uses"] else "-"] * has_uses,
+            *[f"{sum(card['uses'].values()):.2f}" if any(card["uses"].values()) or card["never"] else "-"]
+            * has_uses,
             *[f"{rate:.0%}" if (rate := card["win_rate_when_used"]) is not None else "-"] * has_uses,
             "; ".join(
                 [card["verdict"]] * (card["verdict"] in ("strong", "weak", "undecided"))

@@ -105,10 +105,15 @@ def _wrapped(ax: Axes, text: str, points: float) -> str:
     return textwrap.fill(harmless(text), max(20, int(width / (0.6 * points))), break_on_hyphens=False)
 
 
+def _sizes(summary: Summary) -> str:
+    *others, last = summary.get("player_counts") or [summary["players"]]
+    return f"{', '.join(map(str, others))}{' and ' * bool(others)}{counted(last, 'players')}"
+
+
 def footer_of(summary: Summary, play: str | None = None) -> str:
     partial = "" if summary["complete"] else " (partial)"
     parts = [
-        f"{summary['title']}, {counted(summary['players'], 'players')}",
+        f"{summary['title']}, {_sizes(summary)}",
         play or words.lineup(summary),
         f"{counted(summary['games'], 'games')}{partial}, seed {summary['seed']}",
         *words.changes(summary),

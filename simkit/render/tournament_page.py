@@ -26,7 +26,7 @@ def dominance(summary: Summary) -> str:
         best = short(summary["dominant"])
         if any(row["policy"].partition(":")[0] == "default" for row in ranking):
             return f"{best} is dominant: it beats every other policy here by more than {limit}"
-        return f"{best} is dominant here, by more than {limit} over each other, but default did not play"
+        return f"{best} is dominant among these, but default did not play"
     if summary["verdict"] == "undecided":
         return "It is not clear whether one policy is dominant; more games may settle it"
     if summary["cycles"]:
@@ -129,7 +129,7 @@ def rungs(summary: Summary) -> Page:
             [
                 short(rung["policy"]),
                 f"{rung['games']:,}",
-                share,
+                f"{rung['fair']:.1%}" if is_level else share,
                 "-" if is_level else interval,
                 *[upset] * rivals,
             ]
