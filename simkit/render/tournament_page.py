@@ -75,7 +75,8 @@ def challengers_edge(summary: Summary) -> str:
     times = f", or {edge['ratio']:.2f} times {level}" if edge["ratio"] is not None else ""
     known = "too few games for an interval" if edge["low"] is None else interval
     largest = max(rung["iterations"] or 0 for rung in summary["rungs"])
-    more = "So small a search proves little." if largest < _TELLING else "A larger search may find more."
+    is_weak = largest < _TELLING and (edge["low"] or 0) <= summary["tolerance"]
+    more = "So small a search proves little." if is_weak else "A larger search may find more."
     return f"Challenger's edge: {size} points ({known}){times}, by {short(edge['policy'])}. {more}"
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import inf, isfinite
+from math import hypot, inf, isfinite
 
 from simkit.engine.columns import Columns
 from simkit.engine.match import Match
@@ -57,6 +57,11 @@ def try_out(
     return [trials[match] for match, _ in tables]
 
 
+def overall(misses: Sequence[float]) -> float:
+    """Every miss counts: by the worst alone, rules that share it would tie however they did on the rest."""
+    return hypot(*(each for each in misses if each > 0)) or max(misses)
+
+
 def _judged(match: Match, question: Question, tally: Tally, effects: Effects, alpha: float) -> Trial:
     columns = Columns(match)
     verdicts = dict(
@@ -81,7 +86,7 @@ def _judged(match: Match, question: Question, tally: Tally, effects: Effects, al
         goals.append(
             {"goal": condition.text, "status": each.status, **found.fields(), "is_rate": is_rate} | wanted
         )
-    return Trial(match, question, tally, goals, max(misses), max(hopes))
+    return Trial(match, question, tally, goals, overall(misses), max(hopes))
 
 
 def _scale(judged: Judgement, low: float, high: float) -> float:

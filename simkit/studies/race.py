@@ -6,7 +6,7 @@ from typing import Any
 
 from simkit.engine.match import Match
 from simkit.stats.intervals import ALPHA, MIN_BLOCKS
-from simkit.studies.goals import Trial, status_of, try_out
+from simkit.studies.goals import Trial, overall, status_of, try_out
 from simkit.studies.question import Question
 from simkit.studies.session import Session, reseeded
 
@@ -45,7 +45,7 @@ def race(session: Session, candidates: Sequence[Candidate], games: int) -> tuple
     running, latest = list(candidates), dict[Candidate, list[Trial]]()
 
     def miss(each: Candidate) -> float:
-        return max(trial.miss for trial in latest[each])
+        return overall([trial.miss for trial in latest[each]])
 
     def by_size(status: str, among: Sequence[Candidate]) -> list[Candidate]:
         found = [each for each in among if status_of(latest[each]) == status]
@@ -59,7 +59,7 @@ def race(session: Session, candidates: Sequence[Candidate], games: int) -> tuple
         open_, waiting = (
             [each for each in group if not met or each.size <= met[0].size] for group in (open_, waiting)
         )
-        if not (open_ or waiting) or number == ROUNDS - 1:
+        if (met and not (open_ or waiting)) or number == ROUNDS - 1:
             break
         # Early figures are rough, so the room goes by turns to the closest and to the smallest in reach.
         closest = sorted(open_, key=miss)
@@ -67,7 +67,10 @@ def race(session: Session, candidates: Sequence[Candidate], games: int) -> tuple
             open_, key=lambda each: (max(trial.hope for trial in latest[each]) > 0, miss(each) > 0)
         )
         mixed = dict.fromkeys(each for pair in zip(closest, smallest, strict=True) for each in pair)
-        running = [*met, *[*mixed, *sorted(waiting, key=miss)][: room_in(number + 1, len(candidates))]]
+        # Until something works, those that miss run on too, so that the closest is not picked on few games.
+        missing = [] if met else sorted(by_size("failed", list(latest)), key=miss)
+        queue = [*mixed, *sorted(waiting, key=miss), *missing]
+        running = [*met, *queue[: room_in(number + 1, len(candidates))]]
     rest = sorted(latest, key=lambda each: (each not in running, miss(each), each.size))
     ranked = list(dict.fromkeys([*met, *sorted(open_, key=miss), *sorted(waiting, key=miss)[:1], *rest]))
     return ranked[:FINALISTS], any(status_of(latest[each]) != "failed" for each in ranked[FINALISTS:])

@@ -111,3 +111,14 @@ def test_where_nothing_is_settled_and_the_rules_seem_to_do_no_change_is_advised(
     usual = simkit.tune(ARENA, vary="head_start.seat1=0..6", goal="seat1.win_rate=46%..54%", games=300)
     assert (usual.verdict, usual.to_dict()["best"]["change"]) == ("undecided", 0)
     assert "--set" not in str(usual)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_closest_does_well_at_every_table_though_all_fail_at_one(seed):
+    vary = {"head_start.seat2": "0,6", "head_start.seat3": "0..30:2"}
+    result = simkit.tune(
+        ARENA, set="head_start.seat1=24", vary=vary, goal="fair-seats", players="2,3", games=20_000, seed=seed
+    )
+    assert result.verdict == "failed"
+    assert result.settings["head_start.seat2"] == 6
+    assert result.settings["head_start.seat3"] >= 16
