@@ -36,8 +36,11 @@ def start_up() -> Iterator[str]:
             "import numba, pandas, scipy.special": ("-c", "import numba, pandas, scipy.special"),
             "--help": ("-m", "simkit", "--help"),
         }
-        for name, command in commands.items():
-            yield f"{name:<40}{median(measure(*command, cache=cache)[0] for _ in range(5)):6.2f}"
+        rounds = [[measure(*command, cache=cache)[0] for command in commands.values()] for _ in range(7)]
+    for name, seconds in zip(commands, zip(*rounds, strict=True), strict=True):
+        yield f"{name:<40}{median(seconds):6.2f}"
+    ratio = median(warm / imports for warm, imports, _ in rounds)
+    yield f"the warm run takes {ratio:.2f} times the imports; target 2: {'met' if ratio <= 2 else 'MISSED'}"
 
 
 def memory() -> Iterator[str]:

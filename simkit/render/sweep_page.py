@@ -1,5 +1,6 @@
 """What `sweep` prints."""
 
+import re
 from collections import Counter
 
 from simkit.render import run_page, words
@@ -15,12 +16,22 @@ def describe_cell(settings: Summary) -> str:
 
 def in_common(summary: Summary) -> list[str]:
     """What all the cells share."""
-    runs = [cell["result"] for cell in summary["cells"]]
+    runs = sorted((cell["result"] for cell in summary["cells"]), key=lambda run: -run["players"])
     facts = [[counted(run["players"], "players"), words.lineup(run), *words.changes(run)] for run in runs]
-    shared = [fact for fact in facts[0] if all(fact in each for each in facts)]
+    shared = [
+        fact
+        for fact in facts[0]
+        if all(fact in each or _is_absent(fact, run) for each, run in zip(facts, runs, strict=True))
+    ]
     games = sorted({run["games"] for run in runs})
     size = " to ".join(f"{count:,}" for count in dict.fromkeys((games[0], games[-1])))
     return [*shared, f"{size} games in each of {counted(len(runs), 'cells')}", f"seed {runs[0]['seed']}"]
+
+
+def _is_absent(fact: str, run: Summary) -> bool:
+    """Whether it sets something for a seat that this table lacks."""
+    seat = re.match(r"\w+\.seat(\d)=", fact)
+    return bool(seat and int(seat[1]) > run["players"])
 
 
 def judged(cell: Summary) -> dict[str, str]:

@@ -219,3 +219,8 @@ def test_a_mistake_is_named_by_file_step_and_key_before_anything_runs(tmp_path, 
 @pytest.mark.parametrize("file", sorted((ROOT / "experiments").glob("*.toml")), ids=lambda file: file.stem)
 def test_the_shipped_experiments_are_valid(file):
     assert (simkit.experiment(file, dry_run=True).steps["games"] > 0).all()
+
+
+def test_a_sweep_of_players_states_a_setting_that_only_the_larger_table_has_a_seat_for():
+    result = simkit.sweep("wild-vikings", vary="players=3,4", set="hand_size.seat4=7", games=40)
+    assert "hand_size.seat4=7" in str(result)
