@@ -111,7 +111,7 @@ class Workspace:
     def play(self, first: int, stop: int, keep_rows: bool = False, keep_blocks: bool = False) -> Chunk | None:
         """Play a range of blocks. None if the halt flag was raised before the end."""
         seatings = len(self.match.seatings)
-        tally, rows, job = None, [], self.job
+        parts, rows, job = [], [], self.job
         job.keeps_blocks, job.blocks_kept = keep_blocks, 0
         if keep_blocks:
             job.blocks = numbers((stop - first) * self.columns.count)
@@ -119,14 +119,12 @@ class Workspace:
             played = self._run(first * seatings, stop * seatings, keep_rows) // seatings
             if self.halt.raised:
                 return None
-            part = self._tally(first, played)
-            tally = part if tally is None else tally.merge(part)
+            parts.append(self._tally(first, played))
             if keep_rows:
-                rows.append(as_numpy(self.job.rows).reshape(-1, batch.ROW_WIDTH)[: part.games].copy())
+                rows.append(as_numpy(self.job.rows).reshape(-1, batch.ROW_WIDTH)[: parts[-1].games].copy())
             first = played
-        assert tally is not None
         blocks = as_numpy(job.blocks).reshape(-1, self.columns.count) if keep_blocks else None
-        return Chunk(tally, np.concatenate(rows) if keep_rows else None, blocks)
+        return Chunk(_merged(parts), np.concatenate(rows) if keep_rows else None, blocks)
 
     def trace(self, game: int, room: int = 2**16) -> tuple[list[Entry], Rows]:
         """Play one game, by the same code as a batch, and give all that happened and its row."""
@@ -201,6 +199,12 @@ class Workspace:
             (totals.longest, totals.longest_game),
             (totals.shortest, totals.shortest_game),
         )
+
+
+def _merged(parts: Sequence[Tally]) -> Tally:
+    """By halves, since one at a time would copy a wide histogram for each part."""
+    half = len(parts) // 2
+    return _merged(parts[:half]).merge(_merged(parts[half:])) if half else parts[0]
 
 
 def _counter(histogram: batch.Histogram) -> Counter[int]:

@@ -10,6 +10,8 @@ from simkit.engine.conformance import CHECKS, Suite, faults
 from simkit.kit import Kinds
 from tests.toys import DUEL, LOTTERY, Fault, broken_duel
 
+LARGE = ("raiders", "survival")  # their checked builds take minutes to compile
+
 
 @cache
 def suite_for(name):
@@ -17,7 +19,10 @@ def suite_for(name):
 
 
 @pytest.mark.parametrize("check", CHECKS)
-@pytest.mark.parametrize("name", [*games.names(), "duel"])
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[pytest.mark.slow] * (name in LARGE)) for name in (*games.names(), "duel")],
+)
 def test_every_game_and_policy_conforms(name, check):
     assert faults(suite_for(name), check) == []
 
