@@ -112,13 +112,11 @@ class Game:
         }
         for members in filter(None, (self.chance, self.roles)):
             member_names(members)
-        for metric in self.metrics:
-            faults |= {fault: True for fault, found in self._faults_of(metric).items() if found}
-        for deck in self.decks:
-            faults |= {fault: True for fault, found in self._faults_in(deck).items() if found}
-        for fault, found in faults.items():
-            if found:
-                raise TypeError(f"game {self.name!r}: {fault}")
+        # Kept apart, since two metrics or decks can share the words of a fault.
+        for group in (faults, *map(self._faults_of, self.metrics), *map(self._faults_in, self.decks)):
+            for fault, found in group.items():
+                if found:
+                    raise TypeError(f"game {self.name!r}: {fault}")
         register(self.name, None, self)
 
     def _faults_in(self, deck: Deck | EventDeck) -> dict[str, bool]:

@@ -107,7 +107,7 @@ def _wrapped(ax: Axes, text: str, points: float) -> str:
 
 def _sizes(summary: Summary) -> str:
     *others, last = summary.get("player_counts") or [summary["players"]]
-    return f"{', '.join(map(str, others))}{' and ' * bool(others)}{counted(last, 'players')}"
+    return words.listed([*map(str, others), counted(last, "players")])
 
 
 def footer_of(summary: Summary, play: str | None = None) -> str:
