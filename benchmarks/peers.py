@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.speed import ROUNDS, SECONDS, judged, open_spiel, rate
 from simkit.engine.build import Build, Mode
-from simkit.engine.workspace import Workspace
+from simkit.engine.simulator import Simulator
 from simkit.inputs.matches import read_match
 
 CHECKED_GAMES = 200_000
@@ -88,7 +88,7 @@ def against_c() -> Iterator[str]:
 
     yield _beside("C", theirs, "wild-vikings", 4, 0.6)
     yield f"the C, in yardsticks: {judged([theirs() / open_spiel() for _ in range(ROUNDS)], None)}"
-    ours = Workspace(match, Build(match.game, Mode.FAST)).play(0, len(rows), keep_rows=True).rows
+    ours = Simulator(match, Build(match.game, Mode.FAST)).play(0, len(rows), keep_rows=True).rows
     if differing := np.flatnonzero((ours[:, 1:7] != rows).any(axis=1)).tolist():
         raise SystemExit(f"the C and the engine disagree on {len(differing)} games, first {differing[0]}")
     yield f"the two agree on the length, winners and scores of each of {len(rows):,} games"

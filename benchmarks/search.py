@@ -9,7 +9,7 @@ import pyspiel
 
 from simkit.engine.build import Build, Mode
 from simkit.engine.seats import policy_code
-from simkit.engine.workspace import Workspace
+from simkit.engine.simulator import Simulator
 from simkit.inputs.matches import read_match
 from simkit.kit import clear, item_of, move_of
 
@@ -22,7 +22,7 @@ def against_open_spiel() -> Iterator[str]:
     """Search at Connect Four with random rollouts, against OpenSpiel's with its solver off"""
     policy = f"search:iterations={SIMULATIONS},rollout=random,exploration={EXPLORATION},margin=0"
     match = read_match("connect-four", policy=policy)
-    space, game = Workspace(match, Build(match.game, Mode.FAST)), match.game
+    space, game = Simulator(match, Build(match.game, Mode.FAST)), match.game
     ours, me = policy_code(match.lineup[0].policy, space.build).call, space.job.lineup[0]
     state, moves, peer = space.state, space.table.moves, pyspiel.load_game("connect_four")
     evaluator = pyspiel.RandomRolloutEvaluator(1, 1)

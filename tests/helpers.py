@@ -7,7 +7,7 @@ from pathlib import Path
 from simkit.engine.build import Build, Mode
 from simkit.engine.loop import Table
 from simkit.engine.seats import context_for
-from simkit.engine.workspace import Workspace
+from simkit.engine.simulator import Simulator
 from simkit.inputs.matches import read_match
 from simkit.kit import Stream, below
 from simkit.kit.chance import restart
@@ -17,16 +17,16 @@ ROOT = Path(__file__).parents[1]
 _BUILDS = {}
 
 
-def workspace(game, mode=Mode.FAST, **arguments):
+def simulator(game, mode=Mode.FAST, **arguments):
     match = read_match(game, **arguments)
     if (match.game, mode) not in _BUILDS:
         _BUILDS[match.game, mode] = Build(match.game, mode)
-    return Workspace(match, _BUILDS[match.game, mode])
+    return Simulator(match, _BUILDS[match.game, mode])
 
 
 def replications(game, blocks, count=2000, **arguments):
     """Independent tallies, from consecutive deals."""
-    space = workspace(game, **arguments)
+    space = simulator(game, **arguments)
     return space, [space.play(start, start + blocks).tally for start in range(0, count * blocks, blocks)]
 
 

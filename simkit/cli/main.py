@@ -275,9 +275,9 @@ def _answer(study: Callable[[], Any], as_json: bool, debugging: bool = False) ->
     except (simkit.InputError, simkit.RunError) as error:
         if debugging and error.__cause__:
             raise
-        from simkit.render.page import harmless
+        from simkit.render.page import printable
 
-        click.echo(f"Error: {harmless(str(error))}", err=True)
+        click.echo(f"Error: {printable(str(error))}", err=True)
         sys.exit(BAD_INPUT if isinstance(error, simkit.InputError) else FAILED)
     except OSError as error:
         if isinstance(error, BrokenPipeError):

@@ -117,7 +117,7 @@ class Build:
         self, graph: Graph, function: Function, arguments: Sequence[Argument], returns: type[int] | None
     ) -> Code:
         from simkit.engine.native import compiler
-        from simkit.engine.native.complaints import cut_down
+        from simkit.engine.native.complaints import explain_compile_error
 
         checked = self.mode is Mode.CHECKED
         signature = compiler.signature(arguments, returns, checked)
@@ -133,7 +133,8 @@ class Build:
             except Exception as error:
                 # A damaged cache file can fail in any way, so start afresh once.
                 if isinstance(error, compiler.CompileError) or not any(folder.rglob("*.nb?")):
-                    raise RunError(f"{self.game.name} does not compile: {cut_down(error)}") from error
+                    reason = explain_compile_error(error)
+                    raise RunError(f"{self.game.name} does not compile: {reason}") from error
                 shutil.rmtree(folder, ignore_errors=True)
                 _LOADED[key] = Code(*load(folder=folder))
         return _LOADED[key]

@@ -11,12 +11,12 @@ from simkit.engine.build import Build
 from simkit.engine.columns import Columns
 from simkit.engine.contract import Flag
 from simkit.engine.match import Match
+from simkit.engine.simulator import WATCHED_ENTRIES, Chunk, Simulator
 from simkit.engine.tally import Tally
 from simkit.engine.watch.cards import decks_of, watch_cards
 from simkit.engine.watch.games import Games
 from simkit.engine.watch.luck import watch_luck
 from simkit.engine.watch.tension import watch_tension
-from simkit.engine.workspace import WATCHED_ENTRIES, Chunk, Workspace
 
 _MAX_PAIRED_VALUES = 2**20  # held at once, for each side
 
@@ -50,11 +50,11 @@ def crossings(baseline: Columns, variant: Columns) -> list[tuple[int, int]]:
     return sorted(pairs)
 
 
-class Worker:
+class TaskRunner:
     """One thread's records for one task."""
 
     def __init__(self, task: Task, build: Build, halt: Flag) -> None:
-        self._spaces = [Workspace(match, build, halt) for match in task.matches]
+        self._spaces = [Simulator(match, build, halt) for match in task.matches]
         self._watch, self._step = task.watch, 1
         self._pairs = crossings(*(space.columns for space in self._spaces)) if task.variant else []
 

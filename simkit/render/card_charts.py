@@ -4,7 +4,7 @@ from matplotlib.axes import Axes
 
 from simkit.render import cards_page as told
 from simkit.render.dots import Dot, draw_dots, draw_level, legend_above, name_rows
-from simkit.render.page import harmless
+from simkit.render.page import printable
 from simkit.render.words import Summary
 
 
@@ -39,6 +39,6 @@ def events(ax: Axes, summary: Summary) -> str:
     draw_level(ax, 0, 0, None)
     draw_dots(ax, dots, "With the card, less without it (95% intervals)")
     name_rows(ax, [row["card"] for row in rows])
-    ax.set_xlabel(harmless(f"Change in {rows[0]['help']}{' (points)' * rows[0]['is_rate']}"))
+    ax.set_xlabel(printable(f"Change in {rows[0]['help']}{' (points)' * rows[0]['is_rate']}"))
     legend_above(ax)
     return told.event_finding(summary)

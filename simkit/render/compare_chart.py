@@ -4,7 +4,7 @@ from matplotlib.axes import Axes
 
 from simkit.render import figures
 from simkit.render.compare_page import distinct, finding, is_headline
-from simkit.render.page import harmless
+from simkit.render.page import printable
 from simkit.render.run_charts import ink, line_colour
 from simkit.render.words import Summary, listed
 
@@ -43,7 +43,7 @@ def draw(summary: Summary, ax: Axes | None, title: bool, footer: bool) -> Axes:
         else f"{row['metric']}: {row['difference']:+.3g}"
         for row in rows
     ]
-    ax.set_yticks(range(len(rows)), list(map(harmless, names)), parse_math=False, fontsize="small")
+    ax.set_yticks(range(len(rows)), list(map(printable, names)), parse_math=False, fontsize="small")
     ax.set_ylim(len(rows) - 0.4, -1.8)
     ax.set_xlabel("Difference, in standard deviations (95% intervals)")
     if rows:

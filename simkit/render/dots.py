@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from matplotlib.axes import Axes
 
-from simkit.render.page import harmless
+from simkit.render.page import printable
 from simkit.render.run_charts import MARKERS, add_legend, characters_across, ink, line_colour, shading
 
 
@@ -19,7 +19,7 @@ class Dot(NamedTuple):
 def name_rows(ax: Axes, names: Sequence[str], lines: int = 2) -> None:
     longest = max((len(word) for name in names for word in name.split()), default=0)
     width = max(16, min(26, longest), min(30, int(0.42 * characters_across(ax))))
-    labels = [textwrap.fill(harmless(name), width, max_lines=lines, placeholder="…") for name in names]
+    labels = [textwrap.fill(printable(name), width, max_lines=lines, placeholder="…") for name in names]
     ax.set_yticks(range(len(names)), labels, parse_math=False)
     ax.set_ylim(len(names) - 0.4, -0.6)
     ax.grid(axis="y", alpha=0.3, linewidth=0.5)

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from simkit.render import words
-from simkit.render.page import harmless
+from simkit.render.page import printable
 from simkit.render.run_charts import CHARTS, Tables, curve
 from simkit.render.words import Summary, counted
 
@@ -92,17 +92,17 @@ def _room_for_legend(ax: Axes) -> float:
 def frame_panels(figure: Any, title: str, footer: str, complete: bool) -> None:
     inches, look = figure.get_figwidth(), {"x": 0.02, "ha": "left", "parse_math": False}
     if title:
-        text = textwrap.fill(harmless("Partial run. " * (not complete) + title), int(9 * inches))
+        text = textwrap.fill(printable("Partial run. " * (not complete) + title), int(9 * inches))
         figure.suptitle(text, fontweight="bold", **look)
     if footer:
         figure.supxlabel(
-            textwrap.fill(harmless(footer), int(17 * inches)), fontsize="x-small", alpha=0.75, **look
+            textwrap.fill(printable(footer), int(17 * inches)), fontsize="x-small", alpha=0.75, **look
         )
 
 
 def _wrapped(ax: Axes, text: str, points: float) -> str:
     width = ax.get_window_extent().width * 72 / ax.figure.dpi
-    return textwrap.fill(harmless(text), max(20, int(width / (0.6 * points))), break_on_hyphens=False)
+    return textwrap.fill(printable(text), max(20, int(width / (0.6 * points))), break_on_hyphens=False)
 
 
 def _sizes(summary: Summary) -> str:

@@ -2,13 +2,13 @@
 
 import re
 
-from simkit.render.page import Line, Table, harmless
+from simkit.render.page import Line, Table, printable
 
 
 def escaped(text: str) -> str:
     # A plain word in backticks is one of our own names, and stays code.
     pattern = r"(`[\w:=.,… -]+`)|[\\`*_\[\]<>|#$&~]"
-    return re.sub(pattern, lambda found: found[1] or f"\\{found[0]}", harmless(text)).replace("\n", " ")
+    return re.sub(pattern, lambda found: found[1] or f"\\{found[0]}", printable(text)).replace("\n", " ")
 
 
 def as_markdown(part: Line | Table) -> str:
@@ -19,5 +19,5 @@ def as_markdown(part: Line | Table) -> str:
             f"| {' | '.join(row)} |" for row in [*rows, *(map(escaped, row) for row in part.rows)]
         )
     if part.verbatim:
-        return "\n".join(f"    {line}" for line in harmless(part.text).splitlines())
+        return "\n".join(f"    {line}" for line in printable(part.text).splitlines())
     return escaped(part.text.strip()) if part.tone in ("plain", "quiet") else f"**{escaped(part.text)}**"

@@ -40,7 +40,7 @@ class Table:
 Page: TypeAlias = list[Line | Table]
 
 
-def harmless(text: str) -> str:
+def printable(text: str) -> str:
     """The text with anything that could steer a terminal spelt out."""
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
@@ -52,7 +52,7 @@ def show(page: Page, console: Console | None = None) -> None:
     with console.capture() as captured:
         for part in page:
             if isinstance(part, Line):
-                console.print(Text(harmless(part.text), _STYLES[part.tone]), soft_wrap=part.verbatim)
+                console.print(Text(printable(part.text), _STYLES[part.tone]), soft_wrap=part.verbatim)
             else:
                 console.print(_rich_table(part))
     console.file.write("".join(f"{line.rstrip()}\n" for line in captured.get().splitlines()))
@@ -62,9 +62,9 @@ def _rich_table(part: Table) -> table.Table:
     drawn = table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for heading in part.headings:
         justify: Literal["left", "right"] = "right" if heading.startswith(">") else "left"
-        drawn.add_column(Text(harmless(heading.removeprefix(">"))), justify=justify, overflow="fold")
+        drawn.add_column(Text(printable(heading.removeprefix(">"))), justify=justify, overflow="fold")
     for row in part.rows:
-        drawn.add_row(*(Text(harmless(cell)) for cell in row))
+        drawn.add_row(*(Text(printable(cell)) for cell in row))
     return drawn
 
 

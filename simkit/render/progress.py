@@ -9,13 +9,13 @@ from functools import cache
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
-from simkit.render.page import harmless
+from simkit.render.page import printable
 
 _IS_DRAWING = ContextVar("is_drawing", default=False)
 
 
 def announce(text: str) -> None:
-    print(harmless(text), file=sys.stderr, flush=True)
+    print(printable(text), file=sys.stderr, flush=True)
 
 
 @cache

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from simkit.render.page import harmless
+from simkit.render.page import printable
 from simkit.render.sheets import write_csv
 from simkit.render.words import Summary, written
 
@@ -91,7 +91,7 @@ def settings_file(about: str, game: str, file_format: int, settings: Mapping[str
         for key, value in settings.items()
     ]
     heading = [
-        f"# {' '.join(harmless(about).split())}",
+        f"# {' '.join(printable(about).split())}",
         f"format = {file_format}",
         f"game = {json.dumps(game)}",
     ]

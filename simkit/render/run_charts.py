@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from simkit.render.page import harmless
+from simkit.render.page import printable
 from simkit.render.words import Summary, fair_win_rate, percent, short, span, with_interval
 
 Tables: TypeAlias = Mapping[str, Sequence[Mapping[str, Any]]]
@@ -146,7 +146,7 @@ def _shares(
             textcoords="offset points",
             va=side,
         )
-    names = [harmless(str(row[key])) for row in every]
+    names = [printable(str(row[key])) for row in every]
     ax.set_xticks(range(1, len(every) + 1), names, parse_math=False, rotation=45 * (len("".join(names)) > 50))
     ax.set_xlim(0.5, len(every) + 0.6)
     ax.margins(y=0.12)
@@ -175,7 +175,7 @@ def policies(ax: Axes, summary: Summary, tables: Tables) -> str:
         ax.annotate(
             f"{rate:.1%}", (rate, place), (4 if rate >= fair else -4, 10), textcoords="offset points", ha=side
         )
-    names = [textwrap.fill(harmless(row["policy"]), 24, max_lines=4) for row in rows]
+    names = [textwrap.fill(printable(row["policy"]), 24, max_lines=4) for row in rows]
     ax.set_yticks(places, names, parse_math=False)
     ax.set_ylim(0.5 - len(rows), 0.5)
     widest = max(fair, *(row["high"] or row["win_rate"] for row in rows), 0.01)
@@ -214,7 +214,7 @@ def whole_numbers_against_shares(ax: Axes, edges: Any, xlabel: str, ylabel: str)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     ax.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
     ax.yaxis.set_major_formatter(_as_percent)
-    ax.set(xlabel=harmless(xlabel), ylabel=ylabel + f", in bars of {width}" * (width > 1))
+    ax.set(xlabel=printable(xlabel), ylabel=ylabel + f", in bars of {width}" * (width > 1))
 
 
 def length(ax: Axes, summary: Summary, tables: Tables) -> str:
@@ -272,13 +272,13 @@ def curve(ax: Axes, summary: Summary, metric: str) -> str:
             range(len(rows)), values, errors, fmt=f"{marker}-", ms=4, capsize=3, color=colour, label=name
         )
     shown = range(0, len(rows), -(-len(rows) // 15))
-    ax.set_xticks(shown, [harmless(rows[place]["item"]) for place in shown], parse_math=False)
-    is_rate, meaning = rows[0]["is_rate"], harmless(rows[0]["help"])
+    ax.set_xticks(shown, [printable(rows[place]["item"]) for place in shown], parse_math=False)
+    is_rate, meaning = rows[0]["is_rate"], printable(rows[0]["help"])
     if is_rate:
         ax.yaxis.set_major_formatter(_as_percent)
     ax.set_ylim(bottom=min(0, ax.get_ylim()[0]))
     meaning = meaning[:1].upper() + meaning[1:] + ", with 95% intervals" * bool(errors)
-    ax.set(xlabel=harmless(axis).capitalize(), ylabel=textwrap.fill(meaning, 42))
+    ax.set(xlabel=printable(axis).capitalize(), ylabel=textwrap.fill(meaning, 42))
     _legend(ax, 6)
     ends = sorted((rows[-1]["value"], name.lower()) for name, rows in lines.items())
     told = [

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from simkit.engine.workspace import Entry
+from simkit.engine.simulator import Entry
 from simkit.kit import amount_of, item_of, kind_of
 from simkit.kit.context import MOVE
 from simkit.kit.kinds import Kind, Names

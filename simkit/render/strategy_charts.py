@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from simkit.render import tournament_page as told
 from simkit.render import train_page
 from simkit.render.dots import Dot, draw_dots, draw_level, legend_above, name_rows
-from simkit.render.page import harmless
+from simkit.render.page import printable
 from simkit.render.run_charts import MARKERS, line_colour
 from simkit.render.words import Summary, short
 
@@ -63,7 +63,7 @@ def matrix(ax: Axes, summary: Summary) -> str:
     name_rows(ax, list(map(short, names)))
     ax.set_ylim(len(names) - 0.5, -0.5)
     ax.grid(False)
-    labels = [textwrap.fill(harmless(short(name)), 18, max_lines=2, placeholder="…") for name in names]
+    labels = [textwrap.fill(printable(short(name)), 18, max_lines=2, placeholder="…") for name in names]
     ax.set_xticks(range(len(names)), labels, parse_math=False, rotation=30, ha="right")
     ax.set(xlabel=f"At a table of these ({told.measure(summary).lower()})", ylabel="One of these")
     ax.figure.colorbar(image, ax=ax, extend="both", label="Points above the fair share")
@@ -83,7 +83,7 @@ def training(ax: Axes, summary: Summary) -> str:
             marker=MARKERS[number],
             markersize=3,
             color=line_colour(number),
-            label=harmless(label),
+            label=printable(label),
         )
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.set(xlabel="Generation", ylabel="Games won by the candidates tried (%)")

@@ -12,7 +12,7 @@ from matplotlib.ticker import PercentFormatter
 
 from simkit.errors import InputError
 from simkit.render import figures, words
-from simkit.render.page import harmless
+from simkit.render.page import printable
 from simkit.render.run_charts import MARKERS, ink, line_colour
 from simkit.render.sweep_page import describe_cell, in_common
 from simkit.render.words import Summary, percent, written
@@ -64,15 +64,19 @@ def draw(summary: Summary, metric: str, ax: Axes | None, figure: Any, title: boo
             image = _heat_map(each, mine, metric, vary, along, across, (lowest, max(heights)))
         else:
             _lines(each, mine, metric, vary[along], along, across, is_rate)
-        each.set_xlabel(harmless(along), parse_math=False)
+        each.set_xlabel(printable(along), parse_math=False)
         if panel:
             each.set_title(
-                harmless(describe_cell(panel)), fontsize="small", fontweight="normal", parse_math=False, pad=3
+                printable(describe_cell(panel)),
+                fontsize="small",
+                fontweight="normal",
+                parse_math=False,
+                pad=3,
             )
     label = (
         f"Length ({summary['cells'][0]['result']['length']['unit']})"
         if metric == "length"
-        else harmless(metric)
+        else printable(metric)
     )
     if is_map:
         label = "Best seat less the worst (hatched: undecided)" if metric == "seats" else label
@@ -121,7 +125,7 @@ def _is_numeric(values: Sequence[Any]) -> bool:
 
 def _name_ticks(axis: Any, values: Sequence[Any], places: Sequence[float]) -> None:
     step = -(-len(values) // 9)
-    names = [textwrap.fill(harmless(written(value)), 16, max_lines=4) for value in values[::step]]
+    names = [textwrap.fill(printable(written(value)), 16, max_lines=4) for value in values[::step]]
     axis.set_ticks(places[::step], names, parse_math=False)
 
 
@@ -151,7 +155,7 @@ def _lines(
             np.array([point[part] for _, point in points], float) for part in ("value", "low", "high")
         )
         colour, marker = line_colour(number), MARKERS[number] * (len(values) <= 30)
-        label = harmless(name.replace("seat", "Seat ") if metric == "seats" else name)
+        label = printable(name.replace("seat", "Seat ") if metric == "seats" else name)
         if _is_numeric(values) and len(xs) > 1:
             ax.plot(xs, mid, f"{marker}-", ms=3.5, color=colour, label=label)
             ax.fill_between(xs, low, high, color=colour, alpha=0.2, linewidth=0)
@@ -220,7 +224,7 @@ def _heat_map(
             )
     for axis, key in ((ax.xaxis, along), (ax.yaxis, across)):
         _name_ticks(axis, vary[key], range(len(vary[key])))
-    ax.set_ylabel(harmless(across), parse_math=False)
+    ax.set_ylabel(printable(across), parse_math=False)
     return ax.imshow(grid, origin="lower", aspect="auto", vmin=span[0], vmax=span[1], interpolation="nearest")
 
 

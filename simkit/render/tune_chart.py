@@ -4,7 +4,7 @@ from matplotlib.axes import Axes
 
 from simkit.render import tune_page as told
 from simkit.render.dots import Dot, draw_dots, legend_above, name_rows
-from simkit.render.page import harmless
+from simkit.render.page import printable
 from simkit.render.run_charts import shading
 from simkit.render.words import Summary, counted
 
@@ -28,6 +28,6 @@ def goal(ax: Axes, summary: Summary, place: int) -> str:
     ax.set_xlim(limits)
     name_rows(ax, list(map(told.name_of, entries)), 4)
     unit = " (points)" if is_gap else " (%)" * first["is_rate"]
-    ax.set_xlabel(harmless(f"{told.measured(first)}{unit}, with intervals"))
+    ax.set_xlabel(printable(f"{told.measured(first)}{unit}, with intervals"))
     legend_above(ax)
     return told.finding(summary)

@@ -7,8 +7,8 @@ from concurrent.futures import CancelledError
 from contextlib import suppress
 from typing import Any, Self
 
+from simkit.engine.simulator import Chunk
 from simkit.engine.task import Task
-from simkit.engine.workspace import Chunk
 from simkit.errors import InputError, RunError
 from simkit.runner.interrupts import CtrlC
 from simkit.runner.pool import POLL_SECONDS

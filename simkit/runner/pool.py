@@ -8,8 +8,8 @@ from typing import Self
 
 from simkit.engine.build import Build, Mode
 from simkit.engine.contract import Flag
-from simkit.engine.task import Task, Worker
-from simkit.engine.workspace import Chunk
+from simkit.engine.simulator import Chunk
+from simkit.engine.task import Task, TaskRunner
 from simkit.runner.interrupts import CtrlC
 from simkit.runner.schedule import Claim, Schedule
 
@@ -109,11 +109,14 @@ class Pool:
             self._broken = error
 
     def _play(self) -> Iterator[tuple[Claim, Chunk | BaseException]]:
-        task, worker = 0, Worker(self._tasks[0], self._build, self._halt)  # compiles, before the clock starts
+        task, worker = (
+            0,
+            TaskRunner(self._tasks[0], self._build, self._halt),
+        )  # compiles, before the clock starts
         while claim := self._claim():
             try:
                 if claim.task != task:
-                    task, worker = claim.task, Worker(self._tasks[claim.task], self._build, self._halt)
+                    task, worker = claim.task, TaskRunner(self._tasks[claim.task], self._build, self._halt)
                 began = time.perf_counter()
                 chunk = worker.play(claim.first, claim.stop, self._keep_rows)
             except Exception as error:

@@ -10,8 +10,8 @@ import pyarrow.parquet as pq
 
 from simkit.engine.columns import OUTCOMES, WHOLE_WIN
 from simkit.engine.match import Match
+from simkit.engine.simulator import Rows
 from simkit.engine.watch.games import Games
-from simkit.engine.workspace import Rows
 
 GROUP_GAMES = 2**16  # fixed, so that the file is the same however the games were chunked
 _TEXT = pa.dictionary(pa.int8(), pa.string())

@@ -22,6 +22,14 @@ class Estimate:
     bounds: tuple[float, float] | None = None  # None when there are too few blocks
 
     @property
+    def low(self) -> float | None:
+        return self.bounds[0] if self.bounds else None
+
+    @property
+    def high(self) -> float | None:
+        return self.bounds[1] if self.bounds else None
+
+    @property
     def reach(self) -> float:
         """How far the interval goes from the value, on its longer side."""
         if self.value is None or self.bounds is None:

@@ -12,9 +12,9 @@ from simkit.engine.conformance.first_look import take_a_first_look
 from simkit.engine.contract import Flag
 from simkit.engine.identity import task_key
 from simkit.engine.match import Match
+from simkit.engine.simulator import Rows, Simulator
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
-from simkit.engine.workspace import Rows, Workspace
 from simkit.errors import InputError, Interrupted
 from simkit.inputs.values import whole_number
 from simkit.kit.context import MOVE
@@ -82,7 +82,7 @@ def decisions_in(match: Match) -> float:
     build = _build_for([Task(match, ())])
 
     def count(halt: Flag) -> float:
-        space = Workspace(match, build, halt)
+        space = Simulator(match, build, halt)
         traces = (space.trace(game)[0] for game in range(_PILOT_GAMES))
         return sum(entry.event == MOVE for trace in traces for entry in trace) / _PILOT_GAMES
 

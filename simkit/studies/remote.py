@@ -19,8 +19,8 @@ from simkit.engine.build import Build, Mode
 from simkit.engine.contract import Flag
 from simkit.engine.identity import task_key
 from simkit.engine.match import Match
-from simkit.engine.task import Task, Worker
-from simkit.engine.workspace import Chunk
+from simkit.engine.simulator import Chunk
+from simkit.engine.task import Task, TaskRunner
 from simkit.errors import InputError, RunError
 from simkit.inputs import paths
 from simkit.inputs.plugins import Catalogue, files_of
@@ -56,7 +56,7 @@ def play_parcel(parcel: bytes, first: int, stop: int, keep_rows: bool) -> tuple[
     if getattr(_THREAD, "parcel", None) != parcel:
         with _LOADING:
             task, build = _unpack(parcel)
-        _THREAD.worker, _THREAD.parcel = Worker(task, build, Flag()), parcel
+        _THREAD.worker, _THREAD.parcel = TaskRunner(task, build, Flag()), parcel
     began = time.perf_counter()
     return _THREAD.worker.play(first, stop, keep_rows), time.perf_counter() - began
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from simkit.engine.columns import OUTCOMES
 from simkit.engine.contract import Flag
+from simkit.engine.simulator import Simulator
 from simkit.engine.task import Task
-from simkit.engine.workspace import Workspace
 from simkit.errors import InputError, Interrupted, RunError
 from simkit.inputs.matches import Paths, Policies, Settings, Texts, read_match
 from simkit.inputs.values import lookup, whole_number
@@ -51,7 +51,7 @@ def replay(
     number = _find(wanted, plan) if wanted else number
 
     def play_it(halt: Flag) -> Result:
-        summary = told(Workspace(match, plan.build, halt), number)
+        summary = told(Simulator(match, plan.build, halt), number)
         return Result(summary, {name: summary[name] for name in ("steps", "seats")}, replay_page)
 
     return play_it(Flag()) if uncompiled else interruptible(play_it)
@@ -70,9 +70,9 @@ def _find(wanted: str, plan: playing.Plan) -> int:
     return number
 
 
-def told(workspace: Workspace, number: int) -> Summary:
-    match = workspace.match
-    entries, row = workspace.trace(number)
+def told(simulator: Simulator, number: int) -> Summary:
+    match = simulator.match
+    entries, row = simulator.trace(number)
     outcome, length, won, *scores = row.tolist()
     block, seating = divmod(number, len(match.seatings))
     seats = [
@@ -97,5 +97,5 @@ def told(workspace: Workspace, number: int) -> Summary:
         "unit": match.game.unit,
         "seats": seats,
         "steps": steps,
-        "final_position": show(workspace.state, workspace.rules) if show else None,
+        "final_position": show(simulator.state, simulator.rules) if show else None,
     }

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from simkit.engine.workspace import Rows
+from simkit.engine.simulator import Rows
 from simkit.errors import InputError
 from simkit.inputs.paths import path_of
 from simkit.inputs.values import lookup

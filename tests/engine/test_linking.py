@@ -5,7 +5,7 @@ import numba
 import numpy as np
 
 from simkit.kit import Policy
-from tests.helpers import workspace
+from tests.helpers import simulator
 
 
 def factorial(n):
@@ -44,7 +44,7 @@ def choose(state, rules, moves, me):
 
 
 Policy("talker", "Uses all that Numba allows.", choose, game="tic-tac-toe")
-space = workspace("tic-tac-toe", policy="talker")
+space = simulator("tic-tac-toe", policy="talker")
 print("compiled", space.build.has_compiled)
 space.play(0, 1)
 """

@@ -10,7 +10,7 @@ import simkit
 from simkit.engine.columns import NO_WINNER, TRUNCATED, WHOLE_WIN
 from simkit.engine.tally import Tally
 from simkit.kit import Policy
-from tests.helpers import near_rate, workspace
+from tests.helpers import near_rate, simulator
 from tests.toys import LOTTERY, Fault, broken_duel
 
 MESSY = {"tied": 0.2, "wiped": 0.2, "endless": 0.1, "lingers": 0.5, "omens": 0.3}
@@ -18,7 +18,7 @@ MESSY = {"tied": 0.2, "wiped": 0.2, "endless": 0.1, "lingers": 0.5, "omens": 0.3
 
 @pytest.mark.parametrize("players", range(1, 9))
 def test_shares_no_winner_and_truncated_sum_to_the_games_exactly(players):
-    space = workspace(LOTTERY, players=players, settings=MESSY)
+    space = simulator(LOTTERY, players=players, settings=MESSY)
     tally = space.play(0, 5001).tally
     shares = sum(
         tally.sums[space.columns.by_name[f"seat{seat + 1}.win_rate"].index] for seat in range(players)
@@ -28,7 +28,7 @@ def test_shares_no_winner_and_truncated_sum_to_the_games_exactly(players):
 
 
 def test_any_chunks_merged_in_any_order_give_the_same_tally():
-    space = workspace(LOTTERY, players=3, policy=["keen", "random"], settings=MESSY)
+    space = simulator(LOTTERY, players=3, policy=["keen", "random"], settings=MESSY)
     whole, shuffler = space.play(0, 1000).tally, random.Random(1)
     for _ in range(5):
         cuts = [0, *sorted(shuffler.sample(range(1, 1000), 12)), 1000]
@@ -38,7 +38,7 @@ def test_any_chunks_merged_in_any_order_give_the_same_tally():
 
 
 def test_a_chunk_merged_twice_is_refused():
-    space = workspace(LOTTERY)
+    space = simulator(LOTTERY)
     merged = space.play(0, 10).tally.merge(space.play(20, 30).tally)
     for again in ((0, 10), (29, 40), (5, 6)):
         with pytest.raises(ValueError, match="already in the tally"):
@@ -46,7 +46,7 @@ def test_a_chunk_merged_twice_is_refused():
 
 
 def test_sums_of_squares_past_64_bits_and_wide_histograms_stay_exact():
-    space = workspace(LOTTERY, settings={"sides": 2**29})
+    space = simulator(LOTTERY, settings={"sides": 2**29})
     chunk = space.play(0, 6000, keep_rows=True)
     scores = chunk.rows[:, 3].tolist()
     squares = chunk.tally.squares[space.columns.by_name["seat1.mean_score"].index]
@@ -63,7 +63,7 @@ def test_a_value_too_large_to_tally_is_an_error_not_a_wrong_figure():
 
 def test_doubling_the_cap_leaves_finished_games_identical():
     short, long = (
-        workspace(LOTTERY, settings={"lingers": 0.9, "max_turns": cap}).play(0, 3000, keep_rows=True).rows
+        simulator(LOTTERY, settings={"lingers": 0.9, "max_turns": cap}).play(0, 3000, keep_rows=True).rows
         for cap in (10, 20)
     )
     finished = short[:, 0] != TRUNCATED
@@ -89,7 +89,7 @@ def test_the_cap_on_decisions_truncates_too():
     [(["keen"], 1), (["keen", "twin"], 4), (["keen", "keen", "twin"], 6), (["keen", "twin", "random"], 12)],
 )
 def test_every_distinct_seating_is_played_on_each_deal(policy, count):
-    space = workspace(LOTTERY, players=4, policy=policy, settings={"sides": 2**20})
+    space = simulator(LOTTERY, players=4, policy=policy, settings={"sides": 2**20})
     assert len(set(space.match.seatings)) == len(space.match.seatings) == count
     rows = space.play(0, 2, keep_rows=True).rows
     assert Counter(map(tuple, rows[:, 3:].tolist())).most_common()[1][1] == count
@@ -104,7 +104,7 @@ def test_metrics_count_sum_split_and_divide():
 
 
 def moves_made(policy, games=300):
-    space = workspace("wild-vikings", policy=policy)
+    space = simulator("wild-vikings", policy=policy)
     return [entry for game in range(games) for entry in space.trace(game)[0] if entry.event == -1]
 
 
@@ -122,7 +122,7 @@ def test_never_yields_when_no_other_move_is_legal():
 
 
 def test_noise_is_the_chance_of_a_random_move():
-    space = workspace(LOTTERY, players=1, policy="default:noise=0.4")
+    space = simulator(LOTTERY, players=1, policy="default:noise=0.4")
     doubled = sum(
         entry.amount for game in range(3000) for entry in space.trace(game, 8)[0] if entry.event == -1
     )
@@ -130,7 +130,7 @@ def test_noise_is_the_chance_of_a_random_move():
 
 
 def test_a_trace_grows_to_hold_a_long_game():
-    space = workspace("wild-vikings")
+    space = simulator("wild-vikings")
     assert space.trace(3, room=5)[0] == space.trace(3)[0]
 
 
@@ -141,7 +141,7 @@ def test_an_illegal_move_names_the_policy_and_the_game():
     ):
         simkit.run(game, policy=["random", "saver"], seed=4)
     with pytest.raises(simkit.RunError, match="that 'search:rollout=saver' plays games out with"):
-        workspace(game, policy="search:rollout=saver").play(0, 1)  # run() would catch it sooner
+        simulator(game, policy="search:rollout=saver").play(0, 1)  # run() would catch it sooner
 
 
 def test_a_policy_that_cannot_compile_is_a_run_error_and_spares_the_others():

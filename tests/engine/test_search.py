@@ -7,7 +7,7 @@ from simkit.engine.conformance.hidden import split
 from simkit.engine.search.sight import new_sight, view_of
 from simkit.kit import Stream
 from simkit.kit.memory import duplicate
-from tests.helpers import Scene, workspace
+from tests.helpers import Scene, simulator
 from tests.toys import DUEL, LOTTERY
 
 
@@ -24,7 +24,7 @@ def test_search_wins_three_games_in_four_against_random_play(game):
 
 def test_search_cannot_foresee_chance():
     # Doubling is right for every deal; a search that saw the ticket would often be indifferent, or wait.
-    space = workspace(LOTTERY, Mode.FAST, policy="search:iterations=400")
+    space = simulator(LOTTERY, Mode.FAST, policy="search:iterations=400")
     assert {
         entry.amount for game in range(200) for entry in space.trace(game, 16)[0] if entry.event == -1
     } == {1}
@@ -56,7 +56,7 @@ def test_without_evidence_it_plays_as_its_rollout_policy():
 
 
 def test_it_keeps_to_the_moves_that_never_leaves():
-    space = workspace(LOTTERY, policy="search:never=double")
+    space = simulator(LOTTERY, policy="search:never=double")
     assert {
         entry.amount for game in range(20) for entry in space.trace(game, 16)[0] if entry.event == -1
     } == {0}
@@ -64,7 +64,7 @@ def test_it_keeps_to_the_moves_that_never_leaves():
 
 def test_a_full_tree_grows_no_more_and_the_search_goes_on(monkeypatch):
     monkeypatch.setattr("simkit.engine.search.tree.MAX_NODES", 4)
-    space = workspace("connect-four", Mode.CHECKED, policy=["search:iterations=300", "random"])
+    space = simulator("connect-four", Mode.CHECKED, policy=["search:iterations=300", "random"])
     space.play(0, 3)
     assert space.job.lineup[0].tree.nodes_used <= 4
     assert space.play(0, 10).tally.sums[space.columns.first_policy] >= 18 * 840

@@ -8,7 +8,7 @@ import simkit
 from simkit.games.wild_vikings import GAME, Action, Card, Colour, rules
 from simkit.games.wild_vikings.model import Event, Face, Source
 from simkit.kit import Metric, Policy, move_all, move_of, pick
-from tests.helpers import Scene, near, stream_giving, workspace
+from tests.helpers import Scene, near, simulator, stream_giving
 
 RED, YELLOW, BLUE = Colour
 PASS = move_of(Action.PASS)
@@ -59,7 +59,7 @@ def test_preparation(players):
 
 
 def test_the_ships_start_in_any_order():
-    space = workspace(GAME)
+    space = simulator(GAME)
     orders = Counter(
         tuple(e.item for e in space.trace(game, 1000)[0] if e.event == Event.SHIP_PLACED)
         for game in range(600)
@@ -228,7 +228,7 @@ def test_the_length_is_38_plus_a_negative_binomial(players, policy):
 
 def test_village_rolls_and_card_rolls():
     game = replace(GAME, metrics=(Metric("rolled", "", Event.ROLLED, by_item=True),))
-    space = workspace(game, policy="random")
+    space = simulator(game, policy="random")
     tally = space.play(0, 300_000).tally
     for face in ("the village", "the card"):
         index = space.columns.by_name[f"rolled.{face}"].index
@@ -241,7 +241,7 @@ def test_if_everyone_always_passes_all_share_every_win():
     # The pile holds whole rounds of draws at every player count, so the hands tie too.
     for players in (2, 3, 4, 5):
         rows = (
-            workspace(GAME, players=players, policy="random:never=bid").play(0, 20_000, keep_rows=True).rows
+            simulator(GAME, players=players, policy="random:never=bid").play(0, 20_000, keep_rows=True).rows
         )
         assert np.all(rows[:, 2] == 2**players - 1)
 

@@ -6,7 +6,7 @@ from scipy.stats import chisquare
 
 from simkit.kit import Array, Record, Stream, below, deal, draw, field, move_all, shuffle, uniform
 from simkit.kit.chance import next_bits, restart
-from tests.helpers import near, near_rate, workspace
+from tests.helpers import near, near_rate, simulator
 from tests.toys import LOTTERY
 
 
@@ -82,7 +82,7 @@ def test_dealing_skips_missing_kinds_and_conserves_cards():
 
 
 def fingerprints(**arguments):
-    rows = workspace(LOTTERY, settings={"sides": 2**29}, **arguments).play(0, 20_000, keep_rows=True).rows
+    rows = simulator(LOTTERY, settings={"sides": 2**29}, **arguments).play(0, 20_000, keep_rows=True).rows
     return [tuple(row) for row in rows[:, 3:5].tolist()]
 
 

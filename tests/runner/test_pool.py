@@ -11,13 +11,13 @@ from simkit.engine.tally import Tally
 from simkit.engine.task import Task
 from simkit.runner.interrupts import CtrlC
 from simkit.runner.pool import Pool
-from tests.helpers import timeless, workspace
+from tests.helpers import simulator, timeless
 from tests.toys import LOTTERY
 
 
 @pytest.mark.parametrize(("threads", "chunk_blocks"), [(1, None), (2, None), (3, 1), (7, 13), (2, 10**6)])
 def test_threads_and_chunk_size_change_nothing(threads, chunk_blocks):
-    space = workspace("wild-vikings", policy=["hoarder", "default:noise=0.1"], seed=9)
+    space = simulator("wild-vikings", policy=["hoarder", "default:noise=0.1"], seed=9)
     whole = space.play(0, 700, keep_rows=True)
     with Pool(
         [Task(space.match, (50, 700))],

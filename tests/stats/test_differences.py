@@ -6,17 +6,17 @@ import pytest
 import simkit
 from simkit.engine.columns import Columns
 from simkit.engine.contract import Flag
-from simkit.engine.task import Task, Worker
+from simkit.engine.task import Task, TaskRunner
 from simkit.inputs.matches import read_match
 from simkit.stats.differences import difference
-from tests.helpers import near_rate, workspace
+from tests.helpers import near_rate, simulator
 from tests.toys import LOTTERY
 
 
 def paired(before, after, **shared):
-    space = workspace(LOTTERY, settings=before, **shared)
+    space = simulator(LOTTERY, settings=before, **shared)
     variant = read_match(LOTTERY, settings=after, **shared)
-    return space, variant, Worker(Task(space.match, (), variant), space.build, Flag())
+    return space, variant, TaskRunner(Task(space.match, (), variant), space.build, Flag())
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def test_a_paired_interval_covers_the_truth(before, after, metric, truth):
 def test_the_variance_is_that_of_the_differences_game_by_game():
     space, _, worker = paired({}, {"odds.seat1": 2}, players=3)
     wins = [
-        workspace(LOTTERY, players=3, settings=each).play(0, 500, keep_rows=True).rows[:, 2] & 1
+        simulator(LOTTERY, players=3, settings=each).play(0, 500, keep_rows=True).rows[:, 2] & 1
         for each in ({}, {"odds.seat1": 2})
     ]
     tally = worker.play(0, 123).tally.merge(worker.play(123, 500).tally)

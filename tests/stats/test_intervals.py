@@ -7,7 +7,7 @@ from scipy.stats import binomtest, t
 import simkit
 from simkit.stats.intervals import estimate, quantile, standard_deviation
 from simkit.stats.verdict import seat_shares
-from tests.helpers import replications, workspace
+from tests.helpers import replications, simulator
 from tests.toys import LOTTERY
 
 
@@ -66,7 +66,7 @@ def test_the_seats_intervals_hold_all_at_once():
 
 
 def test_yes_no_rates_get_wilsons_interval_and_means_get_students():
-    space = workspace(LOTTERY, settings={"odds.seat1": 3})
+    space = simulator(LOTTERY, settings={"odds.seat1": 3})
     chunk = space.play(0, 80, keep_rows=True)
     wilson = binomtest(int((chunk.rows[:, 2] == 1).sum()), 80).proportion_ci(method="wilson")
     assert estimate(chunk.tally, space.columns.by_name["seat1.win_rate"]).bounds == pytest.approx(
@@ -107,7 +107,7 @@ def test_one_policy_under_two_names_shows_the_seat_effect_and_no_policy_effect()
 
 @pytest.mark.parametrize("games", [2, 19, 20, 21, 100, 1001])
 def test_length_statistics_equal_numpys_on_the_raw_rows(games):
-    chunk = workspace(LOTTERY, settings={"lingers": 0.9}).play(0, games, keep_rows=True)
+    chunk = simulator(LOTTERY, settings={"lingers": 0.9}).play(0, games, keep_rows=True)
     for percent in (5, 50, 95):
         assert quantile(chunk.tally.lengths, percent) == np.percentile(
             chunk.rows[:, 1], percent, method="inverted_cdf"

@@ -6,7 +6,7 @@ import pytest
 import simkit
 from simkit.engine.build import Build, Mode
 from simkit.engine.contract import Flag
-from simkit.engine.task import Worker
+from simkit.engine.task import TaskRunner
 from simkit.inputs.cards import cards_of
 from simkit.inputs.matches import read_match
 from simkit.studies import card_effects
@@ -82,7 +82,7 @@ def test_a_deal_effects_interval_covers_and_equal_cards_are_seldom_flagged_even_
     def replications(**arguments):
         match = read_match(ARENA, **arguments)
         task = card_effects.deal_task(match, 1)
-        worker = Worker(task, Build(match.game, Mode.FAST), Flag())
+        worker = TaskRunner(task, Build(match.game, Mode.FAST), Flag())
         return (
             task,
             cards_of(match)[:6],

@@ -6,7 +6,7 @@ import pytest
 import simkit
 from simkit.engine.columns import OUTCOMES
 from simkit.render.words import replay_command
-from tests.helpers import python, workspace
+from tests.helpers import python, simulator
 from tests.toys import LOTTERY
 
 SETTINGS = {"tied": 0.01, "wiped": 0.01, "endless": 0.01, "lingers": 0.8}
@@ -14,7 +14,7 @@ SETTINGS = {"tied": 0.01, "wiped": 0.01, "endless": 0.01, "lingers": 0.8}
 
 @pytest.mark.parametrize("find", ["longest", "shortest", "shared", "no-winner", "truncated"])
 def test_find_gives_the_first_game_that_qualifies(find):
-    rows = workspace(LOTTERY, settings=SETTINGS).play(0, 5000, keep_rows=True).rows
+    rows = simulator(LOTTERY, settings=SETTINGS).play(0, 5000, keep_rows=True).rows
     if find in ("longest", "shortest"):
         first = (np.argmax if find == "longest" else np.argmin)(rows[:, 1])
     else:

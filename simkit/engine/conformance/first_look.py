@@ -12,8 +12,8 @@ from simkit.engine.conformance.suite import Suite, line_at_fault
 from simkit.engine.identity import digest, game_code, policy_code, task_key, with_inner
 from simkit.engine.match import Match
 from simkit.engine.search import search
+from simkit.engine.simulator import Simulator
 from simkit.engine.task import Task
-from simkit.engine.workspace import Workspace
 from simkit.errors import RunError
 
 VERSION = 1  # raise it when the checks grow stricter, so that what passed before is tried again
@@ -49,13 +49,13 @@ def _play(match: Match, build: Build) -> None:
     lineup = tuple(
         contender_of(game, "random") if each.policy.choose is search else each for each in match.lineup
     )
-    workspace = Workspace(replace(match, ruleset=capped, lineup=lineup, fixed_seats=True), build)
-    rules = bytes(workspace.rules._memory)
+    simulator = Simulator(replace(match, ruleset=capped, lineup=lineup, fixed_seats=True), build)
+    rules = bytes(simulator.rules._memory)
     try:
-        first, again = (workspace.play(0, GAMES, keep_rows=True) for _ in range(2))
+        first, again = (simulator.play(0, GAMES, keep_rows=True) for _ in range(2))
     except RunError as error:
         raise RunError(f"{error}{line_at_fault(error)}") from error.__cause__
-    if rules != bytes(workspace.rules._memory):
+    if rules != bytes(simulator.rules._memory):
         raise RunError(
             f"{game.name} writes to its rules, which all games share; keep what changes in the state"
         )

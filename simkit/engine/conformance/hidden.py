@@ -10,7 +10,7 @@ from simkit.engine.builtin_policies import RANDOM
 from simkit.engine.conformance.suite import NOISE, Suite
 from simkit.engine.loop import Table, play_out
 from simkit.engine.seats import policy_code
-from simkit.engine.workspace import Workspace
+from simkit.engine.simulator import Simulator
 from simkit.kit import Array, Moves, Record, Stream, copy
 from simkit.kit.chance import restart
 from simkit.kit.memory import duplicate, plain
@@ -63,35 +63,35 @@ def _resample(state: Any, rules: Any, seat: int, stream: Stream) -> None:
 class _Probe:
     """Stops games at decisions, and calls the game's functions on what it finds."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace, self.state, self.rules = workspace, workspace.state, workspace.rules
+    def __init__(self, simulator: Simulator) -> None:
+        self.simulator, self.state, self.rules = simulator, simulator.state, simulator.rules
         self._moves = Table().moves
 
     def call(self, function: Callable[..., Any], *arguments: Any, returns: type[int] | None = None) -> Any:
         layouts = [int if isinstance(each, int) else each._layout for each in arguments]
-        return self.guarded(self.workspace.build.code(function, layouts, returns).call, *arguments)
+        return self.guarded(self.simulator.build.code(function, layouts, returns).call, *arguments)
 
     def guarded(self, function: Callable[..., Any], *arguments: Any) -> Any:
         try:
             return function(*arguments)
         except Exception as error:
-            raise self.workspace.failure(error) from error
+            raise self.simulator.failure(error) from error
 
     def positions(self, games: int, most: int = 40, least: int = 0) -> Iterator[None]:
         """Leaves `state` at one decision after another, ever further apart to cover long games."""
-        workspace, table = self.workspace, self.workspace.table
+        simulator, table = self.simulator, self.simulator.table
         seen = 0
         for number in range(max(games, least)):
             if number >= games and seen >= least:  # short games need more of them
                 return
-            self.call(batch.begin, *workspace.records, number, 0)
+            self.call(batch.begin, *simulator.records, number, 0)
             for visit in range(most):
                 if self.state.over or self.state.turn > table.max_turns:
                     break
                 seen += 1
                 yield
                 table.max_decisions = 1 + visit * (1 + number % 3) // 4
-                self.call(play_out, *workspace.records[:4], returns=int)
+                self.call(play_out, *simulator.records[:4], returns=int)
 
     def moves(self, state: Any) -> Moves:
         self.call(_list_moves, state, self.rules, self._moves)
@@ -111,7 +111,7 @@ def resamples_what_is_hidden(suite: Suite) -> Iterator[str]:
         if contender.label not in ("default", "random"):
             continue
         for players in dict.fromkeys((suite.player_counts[0], suite.player_counts[-1])):
-            probe = _Probe(suite.workspace(suite.match(contender, players)))
+            probe = _Probe(suite.simulator(suite.match(contender, players)))
             for key, _ in enumerate(probe.positions(max(2, games // 40), least=_LEAST)):
                 state, before = probe.state, bytes(probe.state._memory)
                 moves = sorted(probe.moves(state))
@@ -145,12 +145,12 @@ def policies_only_look(suite: Suite) -> Iterator[str]:
         if contender.policy is RANDOM:
             continue
         ask = policy_code(contender.policy, suite.builds[Mode.CHECKED]).call
-        probe = _Probe(suite.workspace(suite.match(contender, suite.player_counts[-1])))
+        probe = _Probe(suite.simulator(suite.match(contender, suite.player_counts[-1])))
         for key, _ in enumerate(probe.positions(max(1, games // 20), least=_LEAST * (games == suite.games))):
             state, moves = probe.state, probe.moves(probe.state)
             if len(moves) < 2:
                 continue
-            me = probe.workspace.table.seated[state.actor]
+            me = probe.simulator.table.seated[state.actor]
             memory, chosen = duplicate(me), set()
             for position in (state, *(probe.resampled(state, state.actor, 2 * key + bit) for bit in (0, 1))):
                 given = {"state": position, "rules": probe.rules, "moves": moves}

@@ -30,8 +30,8 @@ def _alternatives(knob: Knob) -> list[Value]:
 def _differs(suite: Suite, baseline: Match, variants: list[Match]) -> bool:
     """Every variant plays a few games, to find crashes; more are played only until one differs."""
     for games in (max(1, suite.games // 50), suite.games, 10 * suite.games):
-        usual = suite.play(suite.workspace(baseline), 0, games)
-        changed = (not same(usual, suite.play(suite.workspace(variant), 0, games)) for variant in variants)
+        usual = suite.play(suite.simulator(baseline), 0, games)
+        changed = (not same(usual, suite.play(suite.simulator(variant), 0, games)) for variant in variants)
         if any(list(changed) if games < suite.games else changed):
             return True
     return False

@@ -7,7 +7,7 @@ import numpy as np
 from simkit.engine.build import Mode
 from simkit.engine.conformance.suite import NOISE, Suite
 from simkit.engine.search import search
-from simkit.engine.workspace import Chunk
+from simkit.engine.simulator import Chunk
 
 _SHORT = {"max_decisions": 300}
 
@@ -29,14 +29,14 @@ def plays_to_the_end(suite: Suite) -> Iterator[str]:
         for contender, games in (*suite.contenders(), *suite.contenders(NOISE)):
             # A search is slow, and may rightly refuse to end a game that it would lose.
             searches = contender.policy.choose is search
-            workspace = suite.workspace(suite.match(contender, players, _SHORT if searches else caps))
-            rules = bytes(workspace.rules._memory)
+            simulator = suite.simulator(suite.match(contender, players, _SHORT if searches else caps))
+            rules = bytes(simulator.rules._memory)
             for first, stop in ((0, 1), (1, max(2, games))):
-                endless = suite.play(workspace, first, stop).tally.first_with.get("truncated")
+                endless = suite.play(simulator, first, stop).tally.first_with.get("truncated")
                 if endless is not None and not searches:
                     yield f"game {endless} does not end, with {players} players of {contender.label}"
                     return
-            if rules != bytes(workspace.rules._memory):
+            if rules != bytes(simulator.rules._memory):
                 yield f"the rules record was written to, with {players} players of {contender.label}"
 
 
@@ -45,8 +45,8 @@ def repeats_exactly(suite: Suite) -> Iterator[str]:
     for contender, games in suite.contenders(NOISE):
         cap = _SHORT if contender.policy.choose is search else {}
         match, count = suite.match(contender, suite.player_counts[-1], cap), min(games, 20)
-        rows = suite.play(suite.workspace(match), 0, count).rows
-        backwards = suite.workspace(match)
+        rows = suite.play(suite.simulator(match), 0, count).rows
+        backwards = suite.simulator(match)
         for number in reversed(range(count)):
             alone = suite.play(backwards, number, number + 1).rows
             assert rows is not None and alone is not None
@@ -61,6 +61,6 @@ def agrees_across_builds(suite: Suite) -> Iterator[str]:
         cap = {} if games == suite.games else {"max_decisions": 30}
         match = suite.match(contender, suite.player_counts[0], cap)
         for mode, count in ((Mode.FAST, games), (Mode.UNCOMPILED, max(1, games // 100))):
-            checked = suite.play(suite.workspace(match), 0, count)
-            if not same(checked, suite.play(suite.workspace(match, mode), 0, count)):
+            checked = suite.play(suite.simulator(match), 0, count)
+            if not same(checked, suite.play(suite.simulator(match, mode), 0, count)):
                 yield f"{contender.label} plays differently when {mode.value}"

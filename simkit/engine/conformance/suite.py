@@ -9,7 +9,7 @@ from simkit.engine.build import Build, Mode
 from simkit.engine.builtin_policies import contender_of, policies_of
 from simkit.engine.match import Contender, Match
 from simkit.engine.search import search
-from simkit.engine.workspace import Chunk, Workspace
+from simkit.engine.simulator import Chunk, Simulator
 from simkit.errors import RunError
 from simkit.kit import Game
 from simkit.kit.ruleset import Ruleset
@@ -65,24 +65,24 @@ class Suite:
         ruleset = self.ruleset(players, settings)
         return Match(ruleset, (contender,) * players, True, cast=tuple(map(int, turned[:players])))
 
-    def workspace(self, match: Match, mode: Mode = Mode.CHECKED) -> Workspace:
-        return Workspace(match, self.builds[mode])
+    def simulator(self, match: Match, mode: Mode = Mode.CHECKED) -> Simulator:
+        return Simulator(match, self.builds[mode])
 
-    def play(self, workspace: Workspace, first: int, stop: int) -> Chunk:
+    def play(self, simulator: Simulator, first: int, stop: int) -> Chunk:
         try:
-            chunk = workspace.play(first, stop, keep_rows=True)
+            chunk = simulator.play(first, stop, keep_rows=True)
         except RunError as error:
-            match = workspace.match
+            match = simulator.match
             given = "".join(f", {key}={value}" for key, value in match.ruleset.given)
             table = f"{match.players} players of {match.lineup[0].label}{given}"
-            raise RunError(f"{error} [{table}]{self._line_at_fault(workspace)}") from error
+            raise RunError(f"{error} [{table}]{self._line_at_fault(simulator)}") from error
         assert chunk is not None
         return chunk
 
-    def _line_at_fault(self, failed: Workspace) -> str:
+    def _line_at_fault(self, failed: Simulator) -> str:
         """Compiled code has no traceback, so the game is played again in Python."""
         try:
-            self.workspace(failed.match, Mode.UNCOMPILED).play(failed.ctx._game, failed.ctx._game + 1)
+            self.simulator(failed.match, Mode.UNCOMPILED).play(failed.ctx._game, failed.ctx._game + 1)
         except RunError as error:
             return line_at_fault(error)
         return ""

@@ -27,7 +27,7 @@ _HINTS = (
 )
 
 
-def cut_down(error: Exception) -> str:
+def explain_compile_error(error: Exception) -> str:
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     hint = _SUPPORTED
     for pattern, words in _HINTS:

@@ -51,7 +51,7 @@ class _Whole(JITCodeLibrary):
 
     def _optimize_final_module(self) -> None:
         module = self._final_module
-        _close_circles(module)
+        _link_recursive_calls(module)
         for function in self.get_defined_functions():
             if function.name not in self._exported and function.name.startswith("_ZN"):
                 function.linkage = "internal"
@@ -59,7 +59,7 @@ class _Whole(JITCodeLibrary):
         passes.run(module, builder)
 
 
-def _close_circles(module: Any) -> None:
+def _link_recursive_calls(module: Any) -> None:
     """Functions that call each other do so through a pointer, which Numba never sets in cached code."""
     prefix = RuntimeLinker.PREFIX
     for pointer in [each.name for each in module.global_variables if each.name.startswith(prefix)]:

@@ -7,7 +7,7 @@ steers its first decisions, and sight.py tells what a seat can tell apart.
 from typing import Any
 
 from simkit.engine.loop import Table
-from simkit.engine.search.future import Workings
+from simkit.engine.search.future import Scratch
 from simkit.engine.search.root import search
 from simkit.engine.search.sight import Sight, new_sight
 from simkit.engine.search.tree import Tree, new_tree
@@ -25,7 +25,7 @@ def search_policy(game: Game, rollout: str) -> Policy:
         "rollout": (Link[Table], parameter(rollout, "the policy of every seat in those games")),
         "trust": (float, parameter(20.0, "the evidence needed to overrule that policy", high=10**6)),
         "margin": (float, parameter(0.5, "the weight of a lead in points, beside winning", high=1)),
-        "workings": (Link[Workings], field()),
+        "scratch": (Link[Scratch], field()),
         "tree": (Link[Tree], field()),
         "sight": (Link[Sight], field()),
         "ctx": (Link[Context], field()),  # notes are off, and its streams are not the real game's

@@ -23,7 +23,7 @@ class Candidate(Record):
     squares: float
 
 
-class Workings(Record):
+class Scratch(Record):
     """Needs no reset between games, since each decision overwrites what it uses."""
 
     guessing: Stream
@@ -74,8 +74,8 @@ def imagine(rules: Any, move: int, me: Any, key: int) -> float:
         if not tree.is_left and len(table.moves) > 1:
             move = _in_the_tree(state, me, move)
     _reward(state, rules, me, seat)
-    learn(tree, me.workings.rewards)
-    return float(me.workings.rewards[seat])
+    learn(tree, me.scratch.rewards)
+    return float(me.scratch.rewards[seat])
 
 
 def _in_the_tree(state: Any, me: Any, move: int) -> int:
@@ -89,24 +89,24 @@ def _in_the_tree(state: Any, me: Any, move: int) -> int:
 
 def _reward(state: Any, rules: Any, me: Any, searcher: int) -> None:
     """From 0 to 1. Points vary less than wins do, and still guide a seat that is far ahead or behind."""
-    workings = me.workings
+    scratch = me.scratch
     ended = state.over and state.turn <= me.rollout.max_turns
     teams = winning_teams(state, winners(state, rules)) if ended else 0
     for seat in range(state.players):
-        workings.rewards[seat] = has(teams, state.team[seat]) / max(1, size_of(teams))
+        scratch.rewards[seat] = has(teams, state.team[seat]) / max(1, size_of(teams))
     if me.margin == 0:
         return
     for seat in range(state.players):
-        workings.scores[seat] = score(state, rules, seat)
+        scratch.scores[seat] = score(state, rules, seat)
     for seat in range(state.players):
-        lead, share = _lead(state, workings.scores, seat), workings.rewards[seat]
+        lead, share = _lead(state, scratch.scores, seat), scratch.rewards[seat]
         if seat == searcher:
-            workings.leads += abs(lead)
-            workings.leads_seen += 1
+            scratch.leads += abs(lead)
+            scratch.leads_seen += 1
         # Points count only where they agree with the result: in some games the fewest win.
         lead = max(lead, 0) if share > 0 else min(lead, 0)
-        by_points = 0.5 + 0.5 * lead / (abs(lead) + workings.scale)
-        workings.rewards[seat] = (1 - me.margin) * share + me.margin * by_points
+        by_points = 0.5 + 0.5 * lead / (abs(lead) + scratch.scale)
+        scratch.rewards[seat] = (1 - me.margin) * share + me.margin * by_points
 
 
 def _lead(state: GameState, scores: Array[int], seat: int) -> int:

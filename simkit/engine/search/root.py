@@ -16,11 +16,11 @@ _UNSEEN_SPREAD = 0.25  # as if one more pair of games had differed by half a win
 
 
 def search(state: Any, rules: Any, moves: Moves, me: Any) -> int:
-    workings, candidates = me.workings, me.workings.candidates
+    scratch, candidates = me.scratch, me.scratch.candidates
     advised = place_of(moves, _advice(state, rules, me)) if has_advice(me) else -1
     _enlist(candidates, moves, advised, me)
     fell(me.tree)
-    workings.leads = workings.leads_seen = 1.0
+    scratch.leads = scratch.leads_seen = 1.0
     left, rounds = me.iterations, 0
     while len(candidates) > 1:
         for _ in range(max(1, left // (len(candidates) * _halvings(len(candidates))))):
@@ -35,9 +35,9 @@ def search(state: Any, rules: Any, moves: Moves, me: Any) -> int:
 
 
 def _guess(state: Any, rules: Any, me: Any) -> None:
-    restart(me.workings.guessing, next_bits(me.stream))
+    restart(me.scratch.guessing, next_bits(me.stream))
     copy(me.guess, state)
-    resample(me.guess, rules, state.actor, me.workings.guessing)
+    resample(me.guess, rules, state.actor, me.scratch.guessing)
 
 
 def _advice(state: Any, rules: Any, me: Any) -> int:
@@ -75,11 +75,11 @@ def _halvings(count: int) -> int:
 
 
 def _play_round(state: Any, rules: Any, me: Any) -> None:
-    workings, key, first = me.workings, next_bits(me.stream), 0.0
-    workings.scale = workings.leads / workings.leads_seen
+    scratch, key, first = me.scratch, next_bits(me.stream), 0.0
+    scratch.scale = scratch.leads / scratch.leads_seen
     _guess(state, rules, me)
-    for place in range(len(workings.candidates)):
-        candidate = workings.candidates[place]
+    for place in range(len(scratch.candidates)):
+        candidate = scratch.candidates[place]
         reward = imagine(rules, candidate.move, me, key)
         first = reward if place == 0 else first
         candidate.gain += reward - first

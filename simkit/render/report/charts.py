@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from simkit.render import charts, figures, run_charts
 from simkit.render.charts import Chart
 from simkit.render.dots import Dot, draw_dots, draw_level, legend_above, name_rows
-from simkit.render.page import harmless
+from simkit.render.page import printable
 from simkit.render.report import phrases
 from simkit.render.run_charts import MARKERS, ink, line_colour, shading
 from simkit.render.words import Summary, counted, listed, short
@@ -120,11 +120,11 @@ def _gaps(ax: Axes, tables: Sequence[Summary], labels: Sequence[str], summary: S
             markersize=4,
             capsize=2,
             color=line_colour(number),
-            label=harmless(label),
+            label=printable(label),
         )
     ax.set_xticks(
         range(len(names)),
-        [harmless(phrases.sentence(phrases.plain(name))) for name in names],
+        [printable(phrases.sentence(phrases.plain(name))) for name in names],
         parse_math=False,
     )
     ax.set_xlim(-0.4, len(names) - 0.6)
@@ -162,7 +162,7 @@ def _points(ax: Axes, rows: Sequence[Summary]) -> str:
     ax.bar_label(bars, fmt="%.1f", padding=4)
     ax.margins(x=0.12)
     name_rows(ax, [row["item"] or "all" for row in rows])
-    ax.set_xlabel(harmless(phrases.sentence(rows[0]["help"])))
+    ax.set_xlabel(printable(phrases.sentence(rows[0]["help"])))
     total = sum(row["value"] for row in rows)
     return f"The largest source of points is {rows[0]['item']}" + (
         f": {rows[0]['value'] / total:.0%} of them" if total > 0 else ""

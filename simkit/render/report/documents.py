@@ -11,7 +11,7 @@ from jinja2 import Environment, StrictUndefined
 
 from simkit.render import run_page
 from simkit.render.markdown import as_markdown, escaped
-from simkit.render.page import Line, harmless
+from simkit.render.page import Line, printable
 from simkit.render.report import opening
 from simkit.render.report.sections import LACKING, SECTIONS, Fold, Part, Picture
 from simkit.render.words import Summary
@@ -63,8 +63,8 @@ def html(summary: Summary, pictures: Mapping[str, Drawn]) -> str:
     )
     environment.filters |= {
         "uri": _as_uri,
-        "harmless": harmless,
-        "spans": lambda text: re.split(r"`([^`]+)`", harmless(text)),
+        "printable": printable,
+        "spans": lambda text: re.split(r"`([^`]+)`", printable(text)),
     }
     template = environment.from_string(Path(__file__).with_name("page.html").read_text(encoding="utf-8"))
     sections = _sections(summary, pictures)

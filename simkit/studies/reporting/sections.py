@@ -11,9 +11,9 @@ from simkit.engine.columns import WHOLE_WIN
 from simkit.engine.contract import Flag
 from simkit.engine.match import Match
 from simkit.engine.search import search
+from simkit.engine.simulator import Simulator
 from simkit.engine.task import Task
 from simkit.engine.watch.tension import STAGES
-from simkit.engine.workspace import Workspace
 from simkit.inputs.policies import careless
 from simkit.kit.settings import member_names
 from simkit.stats.intervals import ALPHA, Estimate, quantile
@@ -275,7 +275,7 @@ def assumptions(brief: Brief) -> Step:
 
 
 def sample(brief: Brief) -> Step:
-    return Step((), lambda session: told(Workspace(brief.match, session.plan.build, Flag()), 0))
+    return Step((), lambda session: told(Simulator(brief.match, session.plan.build, Flag()), 0))
 
 
 def _from_the_main_run(brief: Brief) -> Step:

@@ -7,7 +7,7 @@ import pytest
 
 import simkit
 from simkit.engine.build import Build, Mode
-from simkit.engine.workspace import Workspace
+from simkit.engine.simulator import Simulator
 from simkit.games.survival import GAME, Action
 from simkit.inputs.matches import read_match
 from simkit.kit.ruleset import Ruleset
@@ -19,7 +19,7 @@ USUAL = Ruleset(GAME, 4)
 def play(tables, policy="default", games=4000):
     match = read_match(GAME, 4, policy)
     frozen = tuple((name, tuple(tuple(row.items()) for row in rows)) for name, rows in tables.items())
-    space = Workspace(replace(match, ruleset=replace(match.ruleset, tables=frozen)), Build(GAME, Mode.FAST))
+    space = Simulator(replace(match, ruleset=replace(match.ruleset, tables=frozen)), Build(GAME, Mode.FAST))
     tally = space.play(0, games // len(match.seatings)).tally
     return tally, {
         name: tally.sums[each.index] / each.scale / tally.games

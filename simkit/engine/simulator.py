@@ -45,7 +45,7 @@ class Entry(NamedTuple):
     amount: int
 
 
-class Workspace:
+class Simulator:
     def __init__(self, match: Match, build: Build, halt: Flag | None = None) -> None:
         self.match, self.build, self.columns = match, build, Columns(match)
         self.halt = halt or Flag()
