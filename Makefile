@@ -3,18 +3,24 @@ PYTHON ?= $(shell for p in python3 python3.14 python3.13 python3.12 python3.11 p
 	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done)
 VENV := .venv
 BIN := $(VENV)/bin
+PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+TESTS ?= not slow and not release
 
-.PHONY: run test test-slow lint bench experiments reports training clean
+.PHONY: run test ci test-release lint bench experiments reports training clean
 .PRECIOUS: $(VENV)/with-%
 
 run: $(VENV)/installed
 	$(BIN)/simkit run wild-vikings --games 1e6 --out results/wild-vikings
 
 test: $(VENV)/with-test
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+	$(PYTEST) -m '$(TESTS)'
 
-test-slow: $(VENV)/with-test
-	$(BIN)/pytest -q -m slow
+# Both sets of tools are installed first, because two pips must not share an environment.
+ci: $(VENV)/with-test $(VENV)/with-lint
+	$(MAKE) --jobs 2 --output-sync=target lint test TESTS='not release'
+
+test-release: $(VENV)/with-test
+	$(PYTEST) -m release
 
 lint: $(VENV)/with-lint
 	$(BIN)/ruff check .

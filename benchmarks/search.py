@@ -22,9 +22,9 @@ def against_open_spiel() -> Iterator[str]:
     """Search at Connect Four with random rollouts, against OpenSpiel's with its solver off"""
     policy = f"search:iterations={SIMULATIONS},rollout=random,exploration={EXPLORATION},margin=0"
     match = read_match("connect-four", policy=policy)
-    space, game = Simulator(match, Build(match.game, Mode.FAST)), match.game
-    ours, me = policy_code(match.lineup[0].policy, space.build).call, space.job.lineup[0]
-    state, moves, peer = space.state, space.table.moves, pyspiel.load_game("connect_four")
+    simulator, game = Simulator(match, Build(match.game, Mode.FAST)), match.game
+    ours, me = policy_code(match.lineup[0].policy, simulator.build).call, simulator.job.lineup[0]
+    state, moves, peer = simulator.state, simulator.table.moves, pyspiel.load_game("connect_four")
     evaluator = pyspiel.RandomRolloutEvaluator(1, 1)
     theirs = pyspiel.MCTSBot(peer, evaluator, 2 * EXPLORATION, SIMULATIONS, 1000, False, 1, False)
     scores, seconds, decisions = [], Counter(), Counter()
@@ -32,16 +32,16 @@ def against_open_spiel() -> Iterator[str]:
         seat, board = number % 2, peer.new_initial_state()
         clear(state)
         state.players, state.team[1] = 2, 1
-        game.setup(state, space.rules, space.ctx)
+        game.setup(state, simulator.rules, simulator.ctx)
         while not state.over:
             moves.clear()
-            game.legal(state, space.rules, moves)
+            game.legal(state, simulator.rules, moves)
             is_ours, began = state.actor == seat, time.perf_counter()
-            column = item_of(ours(state, space.rules, moves, me)) if is_ours else theirs.step(board)
+            column = item_of(ours(state, simulator.rules, moves, me)) if is_ours else theirs.step(board)
             if len(moves) > 1:
                 seconds[is_ours] += time.perf_counter() - began
                 decisions[is_ours] += 1
-            game.apply(state, space.rules, move_of(0, column), space.ctx)
+            game.apply(state, simulator.rules, move_of(0, column), simulator.ctx)
             board.apply_action(column)
         assert board.is_terminal()
         scores.append((board.returns()[seat] + 1) / 2)

@@ -4,64 +4,48 @@ Public: the names here, `simkit.kit`, and what each package of `simkit.games` ex
 module is internal and may change.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from simkit.errors import InputError, Interrupted, RunError
+from simkit.errors import InputError as InputError
+from simkit.errors import Interrupted as Interrupted
+from simkit.errors import RunError as RunError
+from simkit.studies.common import catalogue as _catalogue
 
 __version__ = "0.1.0"
-# `list` is public too, but `import *` must not hide the built-in.
-__all__ = [
-    "InputError",
-    "Interrupted",
-    "RunError",
-    "cards",
-    "check",
-    "compare",
-    "describe",
-    "experiment",
-    "export",
-    "load",
-    "new",
-    "plot",
-    "replay",
-    "report",
-    "run",
-    "sweep",
-    "tournament",
-    "train",
-    "tune",
-]
-
-# Imported on first use, so that `simkit --help` loads no NumPy.
-_LAZY = {name: (name, name) for name in __all__ if name.islower()} | {"list": ("describe", "list_games")}
 
 if TYPE_CHECKING:
-    from simkit.studies.cards import cards
-    from simkit.studies.check import check
-    from simkit.studies.compare import compare
-    from simkit.studies.describe import describe, list_games
-    from simkit.studies.experiment import experiment
-    from simkit.studies.export import export
-    from simkit.studies.load import load
-    from simkit.studies.new import new
-    from simkit.studies.plot import plot
-    from simkit.studies.replay import replay
-    from simkit.studies.report import report
-    from simkit.studies.run import run
-    from simkit.studies.sweep import sweep
-    from simkit.studies.tournament import tournament
-    from simkit.studies.train import train
-    from simkit.studies.tune import tune
-
-    list = list_games
+    # For editors and type checkers, which cannot follow __getattr__.
+    from simkit.studies.cards.study import cards as cards
+    from simkit.studies.check.study import check as check
+    from simkit.studies.common.loading import load as load
+    from simkit.studies.compare.study import compare as compare
+    from simkit.studies.describe.study import describe as describe
+    from simkit.studies.experiment.study import experiment as experiment
+    from simkit.studies.export.study import export as export
+    from simkit.studies.list.study import list_games as list  # noqa: F401
+    from simkit.studies.new.study import new as new
+    from simkit.studies.plot.study import plot as plot
+    from simkit.studies.replay.study import replay as replay
+    from simkit.studies.report.study import report as report
+    from simkit.studies.run.study import run as run
+    from simkit.studies.sweep.study import sweep as sweep
+    from simkit.studies.tournament.study import tournament as tournament
+    from simkit.studies.train.study import train as train
+    from simkit.studies.tune.study import tune as tune
 else:
+    __all__ = ["InputError", "Interrupted", "RunError", "load"]
+    # `list` is public too, but `import *` must not hide the built-in.
+    __all__ += [name for name in _catalogue.names() if name != "list"]
 
     def __getattr__(name: str) -> Any:
-        if name not in _LAZY:
-            raise AttributeError(f"module 'simkit' has no attribute {name!r}")
-        module, function = _LAZY[name]
-        return getattr(import_module(f"simkit.studies.{module}"), function)
+        """A study is imported on first use, so that `simkit --help` loads no NumPy."""
+        if name == "load":
+            from simkit.studies.common.loading import load
+
+            return load
+        if name in _catalogue.names():
+            return _catalogue.study(name).function
+        raise AttributeError(f"module 'simkit' has no attribute {name!r}")
 
     def __dir__() -> Any:
-        return sorted({*globals(), *_LAZY})
+        return sorted({*globals(), "load", *_catalogue.names()})

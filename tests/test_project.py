@@ -5,9 +5,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import simkit
 from simkit import games
+from simkit.cli.main import cli
 from tests.helpers import ROOT, python
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -41,34 +43,63 @@ def test_a_games_page_names_each_setting_and_policy(game):
     assert [name for name in settings | policies if f"`{name}" not in page] == []
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 def test_links_between_pages_lead_somewhere():
-    links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
+    links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!http)([^)]+)", page.read_text())]
     assert links
-    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+    broken = []
+    for page, link in links:
+        file, _, anchor = link.partition("#")
+        target = page.parent / file if file else page
+        if not target.exists() or (anchor and anchor not in anchors_of(target)):
+            broken.append((page.name, link))
+    assert broken == []
+
+
+def test_every_make_target_in_the_docs_exists():
+    named = {
+        target for page in PAGES for target in re.findall(r"(?m)(?:`|^)make ([a-z-]+)", page.read_text())
+    }
+    assert "test" in named
+    assert named <= set(re.findall(r"(?m)^([a-z-]+):", (ROOT / "Makefile").read_text()))
 
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
 
 
+def commands_in(page):
+    return [line for block in blocks(page, "sh") for line in block.splitlines() if line.startswith("simkit ")]
+
+
+def run_as_shown(line):
+    """A comment after a command is something that it must print."""
+    done = CliRunner().invoke(cli, shlex.split(line, comments=True)[1:], catch_exceptions=False)
+    assert done.exit_code == 0, (line, done.output)
+    assert len(done.stdout.splitlines()) >= 2, line
+    assert not re.search(r"\b(nan|None|PARTIAL|FAILED)\b|Warning", done.output), (line, done.output)
+    assert line.partition("  # ")[2].strip() in " ".join(done.stdout.split()), (line, done.stdout)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if blocks(page, "(?:sh|python)") and page.name != "tutorial.md"],
+    [page for page in PAGES if (commands_in(page) or blocks(page, "python")) and page.name != "tutorial.md"],
     ids=lambda page: page.name,
 )
-def test_the_examples_in_the_docs_run(page, tmp_path):
-    lines = [
-        line for block in blocks(page, "sh") for line in block.splitlines() if line.startswith("simkit ")
-    ]
-    commands = [["-m", *shlex.split(line, comments=True)] for line in lines]
-    if code := blocks(page, "python"):
-        (tmp_path / "example.py").write_text("\n".join(code))
-        commands.append(["example.py"])
-    assert commands
-    for command in commands:
-        done = python(*command, cwd=tmp_path, MPLBACKEND="agg")
-        assert done.returncode == 0, (command, done.stderr)
+def test_the_examples_in_the_docs_run_and_print_what_they_say(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for line in commands_in(page):
+        run_as_shown(line)
+    if code := "\n".join(blocks(page, "python")):
+        (tmp_path / "example.py").write_text(code)
+        done = python("-W", "error::UserWarning", "example.py", cwd=tmp_path, MPLBACKEND="agg")
+        assert done.returncode == 0, done.stderr
+        assert len(done.stdout.splitlines()) >= code.count("print(") > 0
 
 
 @pytest.mark.slow
@@ -101,7 +132,7 @@ def test_it_runs_outside_the_checkout_from_a_wheel_and_from_a_git_url(tmp_path, 
 def test_the_tutorial_leads_from_new_to_the_verdicts_that_it_states(tmp_path):
     verdicts = 0
     for language, block in re.findall(
-        r"```(\w+)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL
+        r"```(\w+)\n(.*?)```", (ROOT / "docs/guides/tutorial.md").read_text(), re.DOTALL
     ):
         if language != "sh":
             name, _, text = block.removeprefix("# file: ").partition("\n")

@@ -11,7 +11,13 @@ RUNS = tomllib.loads((ROOT / "seeds" / "runs.toml").read_text())
 NOTABLE = tomllib.loads((ROOT / "seeds" / "notable.toml").read_text())
 
 
-@pytest.mark.parametrize("name", RUNS)
+# A search is compiled anew for each game, which takes long in these.
+SLOW_TO_COMPILE = ("raiders-search", "survival-search")
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=pytest.mark.slow) if name in SLOW_TO_COMPILE else name for name in RUNS]
+)
 def test_a_pinned_run_still_gives_the_same_games(name):
     arguments = dict(RUNS[name])
     pinned = arguments.pop("digest")

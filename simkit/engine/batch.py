@@ -134,7 +134,7 @@ def _count_game(
         won, sharing = whole_teams(state, teams), size_of(teams)
     if job.roles:
         count_roles(state, won, block, job.first_role, job.roles, job.in_teams)
-    outcome = TRUNCATED if not ended else NO_WINNER if sharing == 0 else SOLE if sharing == 1 else SHARED
+    outcome = _outcome(ended, sharing)
     length = min(state.turn, table.max_turns)
     block[outcome] += 1
     block[DECIDED] += sharing > 0
@@ -160,6 +160,14 @@ def _count_game(
         job.rows[start], job.rows[start + 1], job.rows[start + 2] = outcome, length, won
         for seat in range(players):
             job.rows[start + 3 + seat] = job.scores[seat]
+
+
+def _outcome(ended: bool, winners: int) -> int:
+    if not ended:
+        return TRUNCATED
+    if winners == 0:
+        return NO_WINNER
+    return SOLE if winners == 1 else SHARED
 
 
 def _count_value(histogram: Histogram, value: int) -> None:

@@ -35,15 +35,12 @@ def policies_of(game: Game) -> dict[str, Policy]:
 def contender_of(game: Game, name: str, given: Mapping[str, Value | Contender] | None = None) -> Contender:
     """One of a game's policies, with its defaults wherever no parameter is given."""
     policy, given = policies_of(game)[name], given or {}
-    values = [
-        (
-            key,
-            given[key]
-            if key in given
-            else contender_of(game, str(knob.default))
-            if knob.names_policy
-            else knob.default,
-        )
-        for key, knob in parameters_of(policy).items()
-    ]
+    values: list[tuple[str, Value | Contender]] = []
+    for key, knob in parameters_of(policy).items():
+        if key in given:
+            values.append((key, given[key]))
+        elif knob.names_policy:
+            values.append((key, contender_of(game, str(knob.default))))
+        else:
+            values.append((key, knob.default))
     return Contender(name, policy, tuple(values))

@@ -154,12 +154,16 @@ class Columns:
             metric = span.metric
             under = self.spans.get(metric.per or "")
             scale = self._match.players if metric.per == "player" else 1
-            family = f"{'seatN.' * metric.by_seat}{metric.name}{'.ITEM' * metric.by_item}"
+            family = f"{metric.name}.ITEM" if metric.by_item else metric.name
+            if metric.by_seat:
+                family = f"seatN.{family}"
             kind: Estimator = "amount" if metric.measure == "amount" else "count"
             if metric.measure == "any" and not under:
                 kind = "rate"
             for seat in range(span.seats):
                 for item, suffix in enumerate(self._items(metric)):
-                    name = f"seat{seat + 1}." * metric.by_seat + metric.name + suffix
+                    name = metric.name + suffix
+                    if metric.by_seat:
+                        name = f"seat{seat + 1}.{name}"
                     over = under.column(seat, item) if under else None
                     yield Column(name, family, span.column(seat, item), metric.help, kind, scale, over)

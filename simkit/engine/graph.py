@@ -44,15 +44,16 @@ def _is_library(value: Any) -> bool:
     return top in _LIBRARIES
 
 
+def _describe_constant(constant: Any) -> str | list[str]:
+    if isinstance(constant, CodeType):
+        return _describe_code(constant)
+    if isinstance(constant, frozenset):
+        return sorted(map(repr, constant))  # its own order differs from one process to the next
+    return repr(constant)
+
+
 def _describe_code(code: CodeType) -> str:
-    constants = [
-        _describe_code(each)
-        if isinstance(each, CodeType)
-        else sorted(map(repr, each))
-        if isinstance(each, frozenset)
-        else repr(each)
-        for each in code.co_consts
-    ]
+    constants = [_describe_constant(each) for each in code.co_consts]
     return repr(
         (code.co_code, constants, code.co_names, code.co_varnames, code.co_freevars, code.co_argcount)
     )

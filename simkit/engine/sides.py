@@ -39,7 +39,8 @@ def count_roles(
         if in_teams and has(counted, role):
             continue
         counted |= 1 << role
-        wins, column = has(won, seat) * share, first + role * ROLE_WIDTH
+        wins = share if has(won, seat) else 0
+        column = first + role * ROLE_WIDTH
         block[column] += wins
         block[column + 1] += 1
         block[column + 2] += won != 0

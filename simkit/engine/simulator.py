@@ -64,12 +64,12 @@ class Simulator:
         for span in self.columns.spans.values():
             metric, sink = span.metric, Sink()
             sink.column, sink.items, sink.seats = span.start, span.items, span.seats
-            sink.item_step, sink.seat_step = int(metric.by_item), metric.by_seat * span.items
+            sink.item_step, sink.seat_step = int(metric.by_item), span.items if metric.by_seat else 0
             sink.per_amount = int(metric.measure == "amount")
             sink.each, sink.once = 1 - sink.per_amount, metric.measure == "any"
             sink.once_for_each_seat = metric.per == "player"
             ctx._sinks[metric.event].append(sink)
-            ctx._heeded[metric.event] = True
+            ctx._is_noted[metric.event] = True
         return ctx
 
     def _job(self) -> batch.Job:
@@ -129,13 +129,13 @@ class Simulator:
     def trace(self, game: int, room: int = 2**16) -> tuple[list[Entry], Rows]:
         """Play one game, by the same code as a batch, and give all that happened and its row."""
         ctx = self.ctx
-        heeded = as_numpy(ctx._heeded).copy()
+        noted = as_numpy(ctx._is_noted).copy()
         ctx._tracing, ctx._traced, ctx._trace_room, ctx._trace = True, 0, room, numbers(room * TRACE_WIDTH)
-        as_numpy(ctx._heeded)[:] = True
+        as_numpy(ctx._is_noted)[:] = True
         try:
             self._run(game, game + 1, keep_rows=True)
         finally:
-            ctx._tracing, as_numpy(ctx._heeded)[:] = False, heeded
+            ctx._tracing, as_numpy(ctx._is_noted)[:] = False, noted
         if ctx._traced > room:
             return self.trace(game, ctx._traced)
         entries = as_numpy(ctx._trace).reshape(-1, TRACE_WIDTH)[: ctx._traced].tolist()
@@ -146,7 +146,7 @@ class Simulator:
         ctx = self.ctx
         ctx._tracing, ctx._marks_games, ctx._marks_scores = True, True, scores
         for event in events:
-            ctx._heeded[event] = True
+            ctx._is_noted[event] = True
         while True:
             ctx._traced, room = 0, ctx._trace_room
             chunk = self.play(first, stop, keep_rows=True)

@@ -54,19 +54,25 @@ class TaskRunner:
     """One thread's records for one task."""
 
     def __init__(self, task: Task, build: Build, halt: Flag) -> None:
-        self._spaces = [Simulator(match, build, halt) for match in task.matches]
+        self._simulators = [Simulator(match, build, halt) for match in task.matches]
         self._watch, self._step = task.watch, 1
-        self._pairs = crossings(*(space.columns for space in self._spaces)) if task.variant else []
+        self._pairs = (
+            crossings(*(simulator.columns for simulator in self._simulators)) if task.variant else []
+        )
 
     def play(self, first: int, stop: int, keep_rows: bool = False) -> Chunk | None:
         if self._watch:
             return self._play_watched(first, stop)
-        if len(self._spaces) == 1:
-            return self._spaces[0].play(first, stop, keep_rows)
-        step, tally = _MAX_PAIRED_VALUES // max(space.columns.count for space in self._spaces), None
+        if len(self._simulators) == 1:
+            return self._simulators[0].play(first, stop, keep_rows)
+        step, tally = (
+            _MAX_PAIRED_VALUES // max(simulator.columns.count for simulator in self._simulators),
+            None,
+        )
         for start in range(first, stop, step):
             one, other = (
-                space.play(start, min(start + step, stop), keep_blocks=True) for space in self._spaces
+                simulator.play(start, min(start + step, stop), keep_blocks=True)
+                for simulator in self._simulators
             )
             if one is None or other is None:
                 return None
@@ -90,21 +96,21 @@ class TaskRunner:
         return Chunk(tally, None)
 
     def _pair(self, first: int, stop: int) -> tuple[Tally, int] | None:
-        one, other = (space.play(first, stop, keep_rows=True) for space in self._spaces)
+        one, other = (simulator.play(first, stop, keep_rows=True) for simulator in self._simulators)
         if one is None or other is None:
             return None
-        match = self._spaces[0].match
+        match = self._simulators[0].match
         moments = watch_luck(Games(match, one.rows), Games(match, other.rows))
         return replace(one.tally, moments=moments), one.tally.games * match.players
 
     def _trace(self, first: int, stop: int) -> tuple[Tally, int] | None:
-        space, of_cards = self._spaces[0], self._watch == "cards"
-        dealt = [deck.dealt for deck in decks_of(space.match.game) if of_cards and deck.dealt is not None]
-        watched = space.watch(first, stop, dealt, scores=not of_cards)
+        simulator, of_cards = self._simulators[0], self._watch == "cards"
+        dealt = [deck.dealt for deck in decks_of(simulator.match.game) if of_cards and deck.dealt is not None]
+        watched = simulator.watch(first, stop, dealt, scores=not of_cards)
         if watched is None:
             return None
         chunk, trace = watched
-        moments = (watch_cards if of_cards else watch_tension)(Games(space.match, chunk.rows, trace))
+        moments = (watch_cards if of_cards else watch_tension)(Games(simulator.match, chunk.rows, trace))
         return replace(chunk.tally, moments=moments), len(trace)
 
     def _cross(self, one: Chunk, other: Chunk) -> dict[tuple[int, int], int]:

@@ -50,14 +50,13 @@ def _check_format(path: Path, given: Any) -> None:
 
 
 def read_experiment(path: Path) -> dict[str, Any]:
-    content: dict[str, Any] = json.loads(
-        json.dumps(read_toml(path), default=str)
-    )  # as the manifest will hold it
+    """By way of JSON, so that it is just what the manifest will hold."""
+    content: dict[str, Any] = json.loads(json.dumps(read_toml(path), default=str))
     return content
 
 
 def read_steps(content: Mapping[str, Any], path: Path, commands: Commands) -> list[Step]:
-    """A step's keys are the arguments of its command's function, so a new command needs nothing here."""
+    """A step's keys are the options of its command, so a new command needs nothing here."""
     given = {_known(f"{path}: key", key, _SECTIONS): value for key, value in content.items()}
     _check_format(path, given.get("format", FORMAT))
     defaults, steps = given.get("defaults", {}), given.get("steps")

@@ -1,55 +1,51 @@
 """Reads the arguments that every command shares, and makes a Match of them."""
 
-import os
 import re
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any
 
 from simkit.engine.match import Contender, Match
-from simkit.errors import InputError
+from simkit.errors import InputError, blaming
+from simkit.inputs.arguments import Paths, Policies, Settings, Texts
 from simkit.inputs.files import layers
 from simkit.inputs.paths import path_of
 from simkit.inputs.plugins import Catalogue
 from simkit.inputs.policies import read_lineup
 from simkit.inputs.roles import read_cast
-from simkit.inputs.settings import apply_setting
+from simkit.inputs.settings import Setting, apply_setting, read_settings
 from simkit.inputs.values import normal, several, whole_number
 from simkit.kit import Game, Policy
 from simkit.kit.ruleset import Ruleset
 
-Settings: TypeAlias = Mapping[str, Any] | Sequence[str] | list[tuple[str, Any]] | str | None
-Texts: TypeAlias = Sequence[str] | str | None
-Policies: TypeAlias = Sequence[str | Policy] | str | Policy | None
-Paths: TypeAlias = Sequence[str | os.PathLike[str]] | str | os.PathLike[str] | None
-
 
 def catalogue(plugin: Paths) -> Catalogue:
-    return Catalogue([path_of(each, "--plugin") for each in several(plugin, "plugin")])
+    with blaming("plugin"):
+        return Catalogue([path_of(each, "--plugin") for each in several(plugin, "plugin")])
 
 
 def listed_policies(policy: Policies) -> list[Any]:
-    return list(policy) if isinstance(policy, list | tuple) else [policy] * (policy is not None)
+    if policy is None:
+        return []
+    return list(policy) if isinstance(policy, list | tuple) else [policy]
 
 
 def policy_texts(policy: Policies) -> list[str]:
-    return several(
-        [each.name if isinstance(each, Policy) else each for each in listed_policies(policy)], "policy"
-    )
+    names = [each.name if isinstance(each, Policy) else each for each in listed_policies(policy)]
+    return several(names, "policy")
 
 
 def read_game(game: str | Game, plugin: Paths = None, policy: Policies = None) -> Game:
     """Any Policy object in `policy` joins the game."""
-    return catalogue(plugin).game(
-        game, [each for each in listed_policies(policy) if isinstance(each, Policy)]
-    )
+    objects = [each for each in listed_policies(policy) if isinstance(each, Policy)]
+    with blaming("game"):
+        return catalogue(plugin).game(game, objects)
 
 
 def read_match(
     game: str | Game,
     players: int | str | None = None,
     policy: Policies = None,
-    settings: Settings = None,
+    settings: Settings | list[Setting] = None,
     fixed_seats: bool = False,
     seed: int | str = 0,
     *,
@@ -59,46 +55,57 @@ def read_match(
     role: Texts = None,
     opened: dict[Any, Any] | None = None,
 ) -> Match:
+    """`opened` keeps the rule files that were read, for a caller that makes many matches of them."""
     found = read_game(game, plugin, policy)
     texts = policy_texts(policy)
     for_rules, for_policies = _sorted_out(settings)
     ruleset, reading = read_rules(found, players, for_rules, rules, add, opened)
+
     lineup = read_lineup(texts or ["default"], ruleset, for_policies)
     if len(lineup) > ruleset.players:
-        raise InputError(f"--policy is given {len(lineup)} times, but there are {ruleset.players} players")
-    lineup += lineup[-1:] * (ruleset.players - len(lineup))
+        message = f"--policy is given {len(lineup)} times, but there are {ruleset.players} players"
+        raise InputError(message, key="policy")
+    while len(lineup) < ruleset.players:
+        lineup.append(lineup[-1])
+
     files = tuple(
         (flag, path)
         for flag, paths in (("plugin", plugin), ("rules", rules), ("add", add))
         for path in several(paths, flag)
     )
-    number, notes = (
-        whole_number(seed, "--seed", 0, 2**63 - 1),
-        (*reading.notes(), *_absent(for_rules, ruleset)),
-    )
+    with blaming("seed"):
+        number = whole_number(seed, "--seed", 0, 2**63 - 1)
+    notes = (*reading.notes(), *_for_absent_seats(for_rules, ruleset))
     match = Match(ruleset, tuple(lineup), bool(fixed_seats), number, files=files, file_notes=notes)
-    return read_cast(match, several(role, "role"))
+    with blaming("role"):
+        return read_cast(match, several(role, "role"))
 
 
-def _absent(settings: list[tuple[str, Any]], ruleset: Ruleset) -> list[str]:
-    """Not an error, so that one command can serve several numbers of players."""
-    return [
-        f"{key} does nothing at a table of {ruleset.players}."
-        for key, _ in settings
-        if (seat := re.search(r"\.seat(\d)\b", key.lower())) and int(seat[1]) > ruleset.players
-    ]
+def _for_absent_seats(settings: list[Setting], ruleset: Ruleset) -> list[str]:
+    """Notes and not errors, so that one command can serve several numbers of players."""
+    notes = []
+    for setting in settings:
+        seat = re.search(r"\.seat(\d)\b", setting.key.lower())
+        if seat and int(seat[1]) > ruleset.players:
+            notes.append(f"{setting.key} does nothing at a table of {ruleset.players}.")
+    return notes
 
 
-def _sorted_out(settings: Settings) -> tuple[list[tuple[str, Any]], dict[str, Any]]:
+def _sorted_out(settings: Settings | list[Setting]) -> tuple[list[Setting], list[Setting]]:
     """Those for the rules, and those for the policies."""
-    pairs = pairs_of(settings)
-    for_policies = {key: value for key, value in pairs if normal(key).startswith("policy.")}
-    return [(key, value) for key, value in pairs if key not in for_policies], for_policies
+    for_rules, for_policies = [], []
+    for setting in read_settings(settings):
+        if normal(setting.key).startswith("policy."):
+            for_policies.append(setting)
+        else:
+            for_rules.append(setting)
+    return for_rules, for_policies
 
 
 def with_plugins(match: Match, plugin: Paths) -> Match:
     """For a match whose game was read beforehand, so that its plug-ins ran only once."""
-    return replace(match, files=(*(("plugin", path) for path in several(plugin, "plugin")), *match.files))
+    plugins = [("plugin", path) for path in several(plugin, "plugin")]
+    return replace(match, files=(*plugins, *match.files))
 
 
 def read_contenders(
@@ -112,7 +119,8 @@ def read_contenders(
     **files: Any,
 ) -> tuple[Match, list[Contender]]:
     """Any number of policies, and a match in which every seat plays the first of them."""
-    found, texts = read_game(game, plugin, policy), policy_texts(policy)
+    found = read_game(game, plugin, policy)
+    texts = policy_texts(policy)
     for_rules, for_policies = _sorted_out(settings)
     match = with_plugins(read_match(found, players, None, for_rules, False, seed, **files), plugin)
     named = read_lineup(texts or ["default"], match.ruleset, for_policies)
@@ -122,43 +130,50 @@ def read_contenders(
 def read_rules(
     game: Game,
     players: int | str | None,
-    settings: Settings,
+    settings: Settings | list[Setting],
     rules: Paths,
     add: Paths,
     opened: dict[Any, Any] | None = None,
 ) -> tuple[Ruleset, layers.Reading]:
-    pairs = pairs_of(settings)
-    given = [players, *(value for key, value in pairs if normal(key) == "players")]
-    counts = [_player_count(game, count) for count in given if count is not None]
-    if len(set(counts)) > 1:
-        raise InputError(f"the number of players is given as both {counts[0]} and {counts[-1]}")
+    """The game's own rules, with the rule files laid over them and the settings over those."""
+    given = read_settings(settings)
+    count = _given_player_count(game, players, given)
     ruleset = Ruleset(game, game.default_players or game.players[1])
-    sources = layers.open_all(
-        ruleset, several(rules, "rules"), several(add, "add"), {} if opened is None else opened
-    )
-    if counts or (in_files := layers.player_count(sources)) is not None:
-        ruleset = replace(ruleset, players=counts[0] if counts else _player_count(game, in_files))
-    ruleset, reading = layers.lay_over(ruleset, sources)
-    for key, value in pairs:
+    rule_files, added_files = several(rules, "rules"), several(add, "add")
+    with blaming(_only_one_given({"rules": rule_files, "add": added_files})):
+        sources = layers.open_all(ruleset, rule_files, added_files, {} if opened is None else opened)
+        if count is None and (in_files := layers.player_count(sources)) is not None:
+            count = _player_count(game, in_files)
+        if count is not None:
+            ruleset = replace(ruleset, players=count)
+        ruleset, reading = layers.lay_over(ruleset, sources)
+    for key, value, option in given:
         if normal(key) != "players":
-            ruleset = apply_setting(ruleset, key, value)
-    layers.refuse_unplayable(ruleset, reading)
+            with blaming(option):
+                ruleset = apply_setting(ruleset, key, value, f"--{option} ")
+    options = {"rules": rule_files, "add": added_files, **{each.option: [each.key] for each in given}}
+    with blaming(_only_one_given(options)):
+        layers.refuse_unplayable(ruleset, reading)
     return ruleset, reading
+
+
+def _only_one_given(options: dict[str, list[str]]) -> str | None:
+    """Where several options made the rules together, a fault is not pinned on any one."""
+    given = [name for name, values in options.items() if values]
+    return given[0] if len(given) == 1 else None
+
+
+def _given_player_count(game: Game, players: int | str | None, settings: list[Setting]) -> int | None:
+    counts = []
+    for key, value, option in [Setting("players", players, "players"), *settings]:
+        if normal(key) == "players" and value is not None:
+            with blaming(option):
+                counts.append(_player_count(game, value))
+    if len(set(counts)) > 1:
+        message = f"the number of players is given as both {counts[0]} and {counts[-1]}"
+        raise InputError(message, key="players")
+    return counts[0] if counts else None
 
 
 def _player_count(game: Game, count: Any) -> int:
     return whole_number(count, f"--players for {game.name}", *game.players)
-
-
-def pairs_of(settings: Settings, flag: str = "set") -> list[tuple[str, Any]]:
-    if isinstance(settings, Mapping):
-        return [(str(key), value) for key, value in settings.items()]
-    if isinstance(settings, list) and all(isinstance(each, tuple) and len(each) == 2 for each in settings):
-        return list(settings)
-    pairs = []
-    for text in several(settings, flag):
-        key, equals, value = text.partition("=")
-        if not equals:
-            raise InputError(f"--{flag} takes KEY=VALUE, not {text!r}")
-        pairs.append((key.strip(), value.strip()))
-    return pairs

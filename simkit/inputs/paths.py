@@ -33,14 +33,22 @@ def starting_at(origin: Origin) -> Iterator[None]:
         _ORIGIN.reset(token)
 
 
-def path_of(given: Any, where: str) -> Path:
+def output_path(given: Any, where: str = "--out") -> Path:
+    """A path to write to. A relative one starts at the working folder, even in an experiment."""
     if not isinstance(given, str | os.PathLike) or not os.fspath(given) or "\0" in str(given):
         raise InputError(f"{where} must name a file or a folder, not {given!r}")
-    path = Path(os.path.expanduser(given))  # noqa: PTH111 (Path.expanduser raises on a name like ~draft)
+    return Path(os.path.expanduser(given))  # noqa: PTH111 (Path.expanduser raises on a name like ~draft)
+
+
+def path_of(given: Any, where: str) -> Path:
+    """A path to read from. In an experiment, a relative one starts at the experiment file's folder."""
+    path = output_path(given, where)
     origin = _ORIGIN.get()
-    if origin is None or where == "--out":
+    if origin is None:
         return path
-    return origin.mirror / mirrored(origin.folder / path) if origin.mirror else origin.folder / path
+    if origin.mirror:
+        return origin.mirror / mirrored(origin.folder / path)
+    return origin.folder / path
 
 
 def note_read(path: Path) -> None:

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 from simkit.engine.builtin_policies import contender_of, policies_of
 from simkit.engine.match import Contender
-from simkit.errors import InputError
+from simkit.errors import InputError, blaming
 from simkit.inputs.files.grids import read_text
 from simkit.inputs.paths import path_of
+from simkit.inputs.settings import Setting
 from simkit.inputs.values import knob_value, lookup, normal, real_number
 from simkit.kit.kinds import Kind
 from simkit.kit.policy import MAX_BANS, parameters_of
@@ -19,23 +19,35 @@ MAX_NESTING = 2
 POLICY_FILE = "policy.txt"
 
 
-def read_lineup(texts: Sequence[str], ruleset: Ruleset, shared: Mapping[str, Any]) -> list[Contender]:
+def read_lineup(texts: Sequence[str], ruleset: Ruleset, shared: Sequence[Setting]) -> list[Contender]:
     """`shared` holds the keys `policy.NAME.KEY`, which apply wherever that policy leaves KEY open."""
-    lineup = [read_policy(text, ruleset) for text in texts]
-    for key, value in shared.items():
-        name, _, parameter = key.partition(".")[2].partition(".")
-        name = lookup(f"policy at the table, in --set {key}:", name, [each.policy.name for each in lineup])
-        places = [
-            place
-            for place, each in enumerate(lineup)
-            if each.policy.name == name and normal(parameter) not in _keys_written(each.label)
-        ]
-        if not places:
-            raise InputError(f"--set {key} would change nothing, as --policy already gives {parameter}")
-        for place in places:
-            label = lineup[place].label
-            lineup[place] = read_policy(f"{label}{',' if ':' in label else ':'}{parameter}={value}", ruleset)
+    with blaming("policy"):
+        lineup = [read_policy(text, ruleset) for text in texts]
+    last_of_each_key = {setting.key: setting for setting in shared}
+    for setting in last_of_each_key.values():
+        with blaming(setting.option):
+            _share_parameter(lineup, setting, ruleset)
     return lineup
+
+
+def _share_parameter(lineup: list[Contender], setting: Setting, ruleset: Ruleset) -> None:
+    where = f"--{setting.option} {setting.key}"
+    name, _, parameter = setting.key.partition(".")[2].partition(".")
+    name = lookup(f"policy at the table, in {where}:", name, [each.policy.name for each in lineup])
+    places = [
+        place
+        for place, each in enumerate(lineup)
+        if each.policy.name == name and normal(parameter) not in _keys_written(each.label)
+    ]
+    if not places:
+        raise InputError(f"{where} would change nothing, as --policy already gives {parameter}")
+    for place in places:
+        lineup[place] = read_policy(_extended(lineup[place].label, [f"{parameter}={setting.value}"]), ruleset)
+
+
+def _extended(label: str, parameters: Sequence[str]) -> str:
+    separator = "," if ":" in label else ":"
+    return label + separator + ",".join(parameters)
 
 
 def _keys_written(label: str) -> list[str]:
@@ -103,14 +115,17 @@ def with_values(contender: Contender, values: Mapping[str, Value | Contender], r
 def with_bans(contender: Contender, bans: Sequence[tuple[Kind, int]], ruleset: Ruleset) -> Contender:
     """Each is a kind of move and an item."""
     parts = [f"never={kind.name}.#{item + 1}" for kind, item in bans]
-    return read_policy(f"{contender.label}{',' if ':' in contender.label else ':'}{','.join(parts)}", ruleset)
+    return read_policy(_extended(contender.label, parts), ruleset)
 
 
 def _split(parameters: str, text: str) -> list[str]:
     """Split at the commas outside brackets."""
     parts, depth = [""], 0
     for character in parameters:
-        depth += (character == "(") - (character == ")")
+        if character == "(":
+            depth += 1
+        elif character == ")":
+            depth -= 1
         if character == "," and depth == 0:
             parts.append("")
         else:

@@ -1,24 +1,56 @@
 """Reads `--set`: a game's settings, the cells of its tables, and the numbers inside their effects."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from simkit.errors import InputError
-from simkit.inputs.values import knob_value, lookup, whole_number
+from simkit.inputs.arguments import Settings
+from simkit.inputs.values import knob_value, lookup, several, whole_number
 from simkit.kit.notation import MAX_AMOUNT, parse
 from simkit.kit.ruleset import Ruleset, settings_of
 from simkit.kit.settings import Value
 from simkit.kit.tables import tables_of
 
 
+class Setting(NamedTuple):
+    """One KEY=VALUE, as it was given."""
+
+    key: str
+    value: Any
+    option: str = "set"  # the option that gave it, for errors to name
+
+
+def read_settings(given: Settings | list[Setting], option: str = "set") -> list[Setting]:
+    """From a mapping, a list of pairs, or texts like KEY=VALUE."""
+    if isinstance(given, Mapping):
+        return [Setting(str(key), value, option) for key, value in given.items()]
+    entries: list[Any] = given if isinstance(given, list) else several(given, option)
+    settings = []
+    for entry in entries:
+        if isinstance(entry, Setting):
+            settings.append(entry)
+        elif isinstance(entry, tuple) and len(entry) == 2:
+            settings.append(Setting(entry[0], entry[1], option))
+        else:
+            (text,) = several([entry], option)
+            key, equals, value = text.partition("=")
+            if not equals:
+                raise InputError(f"--{option} takes KEY=VALUE, not {text!r}", key=option)
+            settings.append(Setting(key.strip(), value.strip(), option))
+    return settings
+
+
 def apply_setting(base: Ruleset, typed: str, value: Any, flag: str = "--set ") -> Ruleset:
     game, given = base.game, dict(base.given)
     knobs = settings_of(game, game.players[1])
     # A per-seat setting can also be set for all seats at once.
-    keys = dict.fromkeys(
-        key for knob in knobs.values() for key in (knob.field, knob.key)[not knob.per_seat :]
-    )
+    keys: dict[str, Any] = {}
+    for knob in knobs.values():
+        if knob.per_seat:
+            keys[knob.field] = None
+        keys[knob.key] = None
     cells = {
         f"{name}.{row['name']}.{column}": (table, column, usual)
         for name, table in tables_of(game.rules).items()

@@ -9,7 +9,7 @@ from functools import lru_cache
 from numbers import Real
 from typing import Any
 
-from simkit.errors import InputError, unknown
+from simkit.errors import InputError, blaming, unknown
 from simkit.kit.settings import Knob, Value
 
 _NUMBER = re.compile(r"([-+]?(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?)([kmb]?)", re.ASCII)
@@ -54,7 +54,8 @@ def whole_number(value: Any, where: str, low: float, high: float) -> int:
     """Takes `1e6`, `1_000_000`, `2M` and `3.0` too."""
     number = _decimal(value)
     if number is None or number != number.to_integral_value() or not low <= number <= high:
-        hint = "; give one number, without commas" * (isinstance(value, str) and "," in value)
+        has_commas = isinstance(value, str) and "," in value
+        hint = "; give one number, without commas" if has_commas else ""
         raise InputError(
             f"{where} must be a whole number from {int(low):,} to {int(high):,}, not {value!r}{hint}"
         )
@@ -63,13 +64,17 @@ def whole_number(value: Any, where: str, low: float, high: float) -> int:
 
 def whole_numbers(given: Any, where: str, low: float, high: float) -> list[int]:
     """One, a list, or text with commas. Each comes once."""
-    listed = list(given) if isinstance(given, list | tuple | range) else [given] * (given is not None)
-    parts = [part for each in listed for part in (each.split(",") if isinstance(each, str) else [each])]
+    if given is None:
+        return []
+    parts: list[Any] = []
+    for each in given if isinstance(given, list | tuple | range) else [given]:
+        parts += each.split(",") if isinstance(each, str) else [each]
     return list(dict.fromkeys(whole_number(part, where, low, high) for part in parts))
 
 
 def read_tolerance(points: Any) -> float:
-    return real_number(points, "--tolerance (percentage points)", 0.001, 100) / 100
+    with blaming("tolerance"):
+        return real_number(points, "--tolerance (percentage points)", 0.001, 100) / 100
 
 
 def real_number(value: Any, where: str, low: float = -math.inf, high: float = math.inf) -> float:
@@ -92,12 +97,12 @@ def knob_value(knob: Knob, value: Any, where: str) -> Value:
     return whole_number(value, where, knob.low, knob.high)
 
 
-def several_names(given: Any, where: str) -> list[str]:
+def several_names(given: Any, key: str) -> list[str]:
     """A repeatable flag whose values may also be joined by commas."""
-    return [part.strip() for text in several(given, where) for part in text.split(",")]
+    return [part.strip() for text in several(given, key) for part in text.split(",")]
 
 
-def several(given: Any, where: str) -> list[str]:
+def several(given: Any, key: str) -> list[str]:
     """A repeatable flag, which Python callers may give as one string or as a list."""
     if given is None:
         return []
@@ -105,5 +110,5 @@ def several(given: Any, where: str) -> list[str]:
     listed = [os.fspath(each) if isinstance(each, os.PathLike) else each for each in listed]
     for each in listed:
         if not isinstance(each, str):
-            raise InputError(f"{where} must be text or a list of text, not {each!r}")
+            raise InputError(f"{key} must be text or a list of text, not {each!r}", key=key)
     return listed

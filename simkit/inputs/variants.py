@@ -4,15 +4,16 @@ import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from math import prod
-from typing import Any, TypeAlias
+from typing import Any
 
 from simkit.engine.match import Match
-from simkit.errors import InputError
-from simkit.inputs.matches import pairs_of, read_game, read_match, with_plugins
+from simkit.errors import InputError, blaming
+from simkit.inputs.arguments import Alternatives
+from simkit.inputs.matches import read_game, read_match, with_plugins
+from simkit.inputs.settings import Setting, read_settings
 from simkit.inputs.values import normal, several
 
 MAX_CELLS = 5000
-Alternatives: TypeAlias = Mapping[str, Any] | Sequence[str] | str | None
 _NUMBER = r"\s*([-+]?\d{1,12}(?:\.\d{1,12})?)\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?", re.ASCII)
 
@@ -25,33 +26,44 @@ class Variants:
         self._game = read_game(game, self._plugins, arguments["policy"])
         self._arguments: dict[str, Any] = arguments | {"opened": {}}
 
-    def match(self, changes: Sequence[tuple[str, Any]] = ()) -> Match:
+    def match(self, changes: Sequence[Setting] = ()) -> Match:
         """`rules`, `add`, `players` and `policy` change those arguments, and any other key a setting."""
-        arguments, settings = dict(self._arguments), pairs_of(self._arguments["settings"])
-        for key, value in changes:
-            name = normal(key)
+        arguments = dict(self._arguments)
+        settings = read_settings(arguments["settings"])
+        changed_by: dict[str | None, str] = {}  # the option that changed each argument
+        for change in changes:
+            name = normal(change.key)
             if name in ("rules", "add"):
-                arguments[name] = [*several(arguments[name], name), *several(value, name)]
+                with blaming(change.option):
+                    arguments[name] = [*several(arguments[name], name), *several(change.value, name)]
+                changed_by[name] = change.option
             elif name in ("players", "policy"):
-                arguments[name] = value
-                settings = [pair for pair in settings if normal(pair[0]) != name]
+                arguments[name] = change.value
+                settings = [each for each in settings if normal(each.key) != name]
+                changed_by[name] = change.option
             else:
-                settings.append((key, value))
+                settings.append(change)
         arguments["settings"] = settings
-        return with_plugins(read_match(self._game, **arguments), self._plugins)
+        try:
+            return with_plugins(read_match(self._game, **arguments), self._plugins)
+        except InputError as error:
+            error.key = changed_by.get(error.key, error.key)
+            raise
 
 
 def read_grid(vary: Alternatives) -> dict[str, list[Any]]:
+    """The values to try for each key."""
     grid: dict[str, list[Any]] = {}
-    for key, given in pairs_of(vary, "vary"):
-        if normal(key) in map(normal, grid):
-            raise InputError(f"--vary gives {key} twice")
-        grid[key] = _values(key, given)
-        if not grid[key] or len(set(map(str, grid[key]))) < len(grid[key]):
-            raise InputError(f"--vary {key} needs one or more values, each once")
-    if not grid:
-        raise InputError("say what to vary, as in --vary players=2,3,4 or --vary KEY=24..48:4")
-    _refuse_beyond(prod(map(len, grid.values())))
+    with blaming("vary"):
+        for key, given, _ in read_settings(vary, "vary"):
+            if normal(key) in map(normal, grid):
+                raise InputError(f"--vary gives {key} twice")
+            grid[key] = _values(key, given)
+            if not grid[key] or len(set(map(str, grid[key]))) < len(grid[key]):
+                raise InputError(f"--vary {key} needs one or more values, each once")
+        if not grid:
+            raise InputError("say what to vary, as in --vary players=2,3,4 or --vary KEY=24..48:4")
+        _refuse_beyond(prod(map(len, grid.values())))
     return grid
 
 

@@ -16,7 +16,7 @@ _LOW_32 = 2**32 - 1
 
 
 class Stream(Record):
-    """One source of chance."""
+    """One source of chance. A game gets its own from `ctx.chance`, and a policy from `me.stream`."""
 
     _position: Int64
     _ahead: Int64  # the next draw, made early so that a branch on it need not wait
@@ -49,7 +49,12 @@ def next_bits(stream: Stream) -> int:
 
 
 def below(stream: Stream, count: int) -> int:
-    """A whole number from 0 to count - 1, each exactly as likely (Lemire, 2019)."""
+    """A whole number from 0 to count - 1, each exactly as likely (Lemire, 2019).
+
+    Args:
+        stream: The source of chance.
+        count: How many results there are. A die is `1 + below(stream, 6)`.
+    """
     if checking() and not 0 < count < 2**31:
         raise ValueError("below() needs a count from 1 to 2**31 - 1")
     product = _shifted(next_bits(stream), 32) * count
@@ -59,17 +64,31 @@ def below(stream: Stream, count: int) -> int:
 
 
 def uniform(stream: Stream) -> float:
-    """A fraction from 0 up to, but not including, 1."""
+    """A fraction from 0 up to, but not including, 1.
+
+    Args:
+        stream: The source of chance.
+    """
     return _shifted(next_bits(stream), 11) * 2.0**-53
 
 
 def pick(stream: Stream, items: Array[T]) -> T:
-    """One of the items, each as likely."""
+    """One of the items, each as likely. It stays among them.
+
+    Args:
+        stream: The source of chance.
+        items: An Array or a List that is not empty, such as the legal moves.
+    """
     return items[below(stream, len(items))]
 
 
 def shuffle(stream: Stream, items: Array[int]) -> None:
-    """Put numbers in a random order."""
+    """Put numbers in a random order.
+
+    Args:
+        stream: The source of chance.
+        items: The Array or List to shuffle, in place.
+    """
     for last in range(len(items) - 1, 0, -1):
         other = below(stream, last + 1)
         items[last], items[other] = items[other], items[last]

@@ -35,7 +35,7 @@ class Context(Record):
     """Games use `chance[source]` and note(). The other fields belong to the engine."""
 
     chance: List[Stream] = field(MAX_SOURCES)
-    _heeded: List[bool] = field(MAX_EVENTS)
+    _is_noted: List[bool] = field(MAX_EVENTS)
     _tracing: bool
     _marks_games: bool
     _marks_scores: bool
@@ -56,18 +56,26 @@ def new_context(sources: int, events: int) -> Context:
     for _ in range(sources):
         ctx.chance.add()
     for _ in range(events):
-        ctx._heeded.append(False)
+        ctx._is_noted.append(False)
     return ctx
 
 
 def note(ctx: Context, event: int, seat: int, item: int = 0, amount: int = 0) -> None:
-    """Say that something happened. It feeds the game's metrics and its replays."""
-    if ctx._heeded[event]:
-        _heed(ctx, event, seat, item, amount)
+    """Say that something happened. It feeds the game's metrics and its replays.
+
+    Args:
+        ctx: The context that the game's function was given.
+        event: One of the game's `events`.
+        seat: Who it happened to, counted from 0.
+        item: What it names, such as a card.
+        amount: How many or how much.
+    """
+    if ctx._is_noted[event]:
+        _record_note(ctx, event, seat, item, amount)
 
 
 @not_inlined
-def _heed(ctx: Context, event: int, seat: int, item: int, amount: int) -> None:
+def _record_note(ctx: Context, event: int, seat: int, item: int, amount: int) -> None:
     for sink in ctx._sinks[event]:
         if checking() and (
             (sink.item_step and not 0 <= item < sink.items) or (sink.seat_step and not 0 <= seat < sink.seats)
@@ -75,7 +83,8 @@ def _heed(ctx: Context, event: int, seat: int, item: int, amount: int) -> None:
             raise IndexError("a note names an item or a seat that its metric does not have")
         column = sink.column + item * sink.item_step + seat * sink.seat_step
         if sink.once:
-            mark, stamp = 1 << seat * sink.once_for_each_seat, ctx._game + 1 << MAX_SEATS
+            mark = 1 << seat if sink.once_for_each_seat else 1
+            stamp = (ctx._game + 1) << MAX_SEATS  # larger than any mark of an earlier game
             marks = max(ctx._counted_in[column], stamp)
             if marks & mark:
                 continue

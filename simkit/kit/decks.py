@@ -7,11 +7,13 @@ from simkit.kit.kinds import Kind, Names
 
 @dataclass(frozen=True)
 class Deck:
-    """Cards that players hold: the rows of a table, or the members of an enum.
+    """Cards that players hold, for `simkit cards` to measure.
 
-    `dealt` is the event noted when a seat is dealt one, or `amount` of them. Only notes before the game's
-    first move count.
-    `uses` are the kinds of move that put one to use, and that name it as their item.
+    Args:
+        cards: The name of the table whose rows they are, or the enum whose members they are.
+        dealt: The event that is noted when a seat is dealt one, or `amount` of them. Only notes before the
+            game's first move count.
+        uses: The kinds of move that put one to use, and that name it as their item.
     """
 
     cards: Names
@@ -22,9 +24,11 @@ class Deck:
 
 @dataclass(frozen=True)
 class EventDeck:
-    """Cards that hit everyone: the rows of a table, each taken out in turn by setting `copies` to 0.
+    """Cards that hit everyone. `simkit cards` takes each out in turn, by setting its `copies` to 0.
 
-    They are judged by the length of the game, and by the metrics named in `judged_by`.
+    Args:
+        table: The name of the table whose rows they are.
+        judged_by: The names of the metrics to judge them by, besides the length of the game.
     """
 
     table: str

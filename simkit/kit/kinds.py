@@ -20,12 +20,15 @@ class Kind(int):
 
 
 def kind(text: str, *, item: Names | None = None, amount: Names | None = None) -> Kind:
-    """Declare a kind of move or event, with its line in a replay.
+    """Declare a kind of move or event, in a subclass of Kinds.
 
-    The text may use {seat}, {item} and {amount}; `{amount:jewel}` gives "1 jewel" or "2 jewels".
-    With {items} or {names}, consecutive notes for one seat share a line that lists their items,
-    with or without their amounts.
-    An empty text keeps it out of replays.
+    Args:
+        text: Its line in a replay, which may use {seat}, {item} and {amount}. `{amount:jewel}` gives
+            "1 jewel" or "2 jewels". With {items} or {names}, consecutive notes for one seat share a line
+            that lists their items, with or without their amounts. An empty text keeps it out of replays.
+        item: What its item stands for: an enum, a tuple of names, the name of a table, "seat", or the name
+            of a setting, for the numbers from 1 to that setting.
+        amount: Likewise for its amount, if that is not just a number.
     """
     for _, slot, _, _ in Formatter().parse(text):
         if slot not in (None, "seat", "item", "amount", "items", "names"):
@@ -55,11 +58,18 @@ class Kinds:
 class Metric:
     """A figure made from the notes of one event.
 
-    `measure` is how often it happens in a game, the total of its amounts, or whether it happens
-    at all. With `per`, the figure is divided by the metric of that name and not by the games;
-    `per="player"` gives the mean for one player, or with "any" the share of players.
-    `curve` asks for a figure of the metric against its items, with that label on their axis.
-    `topic` puts it in that part of the report.
+    Args:
+        name: What conditions and sweeps call it.
+        help: What it means.
+        event: One of the game's `events`.
+        measure: "count" for how often it happens in a game, "amount" for the total of its amounts, or "any"
+            for whether it happens at all.
+        by_item: Whether to give a figure for each item.
+        by_seat: Whether to give a figure for each seat.
+        per: The name of a metric to divide by, in place of the games. "player" gives the mean for one
+            player, or with "any" the share of players.
+        curve: Asks for a chart of the metric against its items, with this label on their axis.
+        topic: The part of the report that shows it.
     """
 
     name: str

@@ -70,7 +70,7 @@ COUNT = Scalar("q")
 
 
 def aligned(offset: int, align: int) -> int:
-    return -(-offset // align) * align
+    return (offset + align - 1) // align * align
 
 
 class View:
@@ -106,7 +106,7 @@ class View:
                 self._memory[offset : offset + layout.size] = struct.pack(layout.code, value)
             except struct.error:
                 bits = 8 * layout.size
-                hint = "; divide with //, or declare a float" * isinstance(value, float)
+                hint = "; divide with //, or declare a float" if isinstance(value, float) else ""
                 raise OverflowError(f"{value!r} does not fit a {bits}-bit integer field{hint}") from None
         elif isinstance(layout, Pointer):
             _TARGETS[value._address] = self._linked[self._address + offset] = value
@@ -179,8 +179,9 @@ class List(Array[T]):
 
 
 def _blank_view(layout: Row | Struct) -> View:
-    kind = layout.view if isinstance(layout, Struct) else List if layout.grows else Array
-    return object.__new__(kind)
+    if isinstance(layout, Struct):
+        return object.__new__(layout.view)
+    return object.__new__(List if layout.grows else Array)
 
 
 def allocate(layout: Row | Struct) -> Any:
@@ -197,14 +198,23 @@ V = TypeVar("V", bound=View)
 
 
 def copy(target: V, source: V) -> None:
-    """Make one record or array equal to another of the same type."""
+    """Make one record or array equal to another of the same type and size.
+
+    Args:
+        target: The one that changes.
+        source: The one that it copies.
+    """
     if target._layout != source._layout:
         raise TypeError("only records or arrays of the same type and size can be copied")
     target._memory[:] = source._memory
 
 
 def clear(target: View) -> None:
-    """Set every field of a record, or every item of an array, to zero."""
+    """Set every field of a record, or every item of an array, to zero.
+
+    Args:
+        target: The record or array. A List becomes empty.
+    """
     wipe(target, 0, len(target._memory))
 
 

@@ -11,18 +11,37 @@ _LOW_16 = 2**16 - 1
 
 
 def move_of(kind: int, item: int = 0, amount: int = 0) -> int:
+    """A move, as one integer.
+
+    Args:
+        kind: One of the game's `actions`.
+        item: What it names, such as a card, from 0 to 65,535.
+        amount: How many, or a target such as a seat.
+    """
     if checking() and not (0 <= item <= _LOW_16 and -(2**31) <= amount < 2**31):
         raise OverflowError("a move holds an item from 0 to 65,535 and a 32-bit amount")
     return kind | item << 16 | amount << 32
 
 
 def append_if(moves: Moves, move: int, legal: bool) -> None:
-    """`if legal: moves.append(move)`, without a branch for the processor to guess wrong."""
+    """`if legal: moves.append(move)`, without a branch for the processor to guess wrong.
+
+    Args:
+        moves: The list that `legal` is filling.
+        move: The move to offer.
+        legal: Whether to offer it.
+    """
     moves.append(move)
     shorten(moves, not legal)
 
 
 def is_among(moves: Moves, move: int) -> bool:
+    """Whether a move is on offer.
+
+    Args:
+        moves: The legal moves.
+        move: The one to look for.
+    """
     found = False
     for offered in moves:
         found |= offered == move
@@ -30,12 +49,27 @@ def is_among(moves: Moves, move: int) -> bool:
 
 
 def kind_of(move: int) -> int:
+    """Which of the game's `actions` a move is.
+
+    Args:
+        move: As move_of() made it.
+    """
     return move & _LOW_16
 
 
 def item_of(move: int) -> int:
+    """What a move names, such as a card.
+
+    Args:
+        move: As move_of() made it.
+    """
     return move >> 16 & _LOW_16
 
 
 def amount_of(move: int) -> int:
+    """A move's amount, or its target.
+
+    Args:
+        move: As move_of() made it.
+    """
     return move >> 32

@@ -34,9 +34,13 @@ class Effect(Record):
 
 
 def phrase(text: str, *, item: Names | None = None, other: Names | None = None) -> Kind:
-    """Declare a phrase of a vocabulary, in a subclass of Kinds.
+    """Declare a phrase of a vocabulary of effects, in a subclass of Kinds.
 
-    {amount} and {other_amount} stand for numbers, the second at least 1. {item} and {other} stand for names.
+    Args:
+        text: Its words. {amount} and {other_amount} stand for numbers, the second at least 1, and {item}
+            and {other} stand for names.
+        item: The names that {item} may be: an enum, a tuple of names, or the name of a table.
+        other: Likewise for {other}.
     """
     declared = Kind()
     declared.text, declared.item, declared.other, declared.amount = text, item, other, None
@@ -66,7 +70,8 @@ def _pattern(text: str, items: tuple[str, ...] | None, others: tuple[str, ...] |
     for place, piece in enumerate(_SLOT.split(text)):
         names = items if piece == "item" else others
         if place % 2 == 0:
-            pieces += [_words(piece)] * bool(piece.strip())
+            if piece.strip():
+                pieces.append(_words(piece))
         elif "amount" in piece:
             pieces.append(rf"\+?(?P<{piece}>[0-9]+)")
         else:
@@ -91,7 +96,9 @@ def parse(text: str, vocabulary: type[Kinds], namer: Namer) -> list[Clause]:
             raise _not_understood(text, position, vocabulary, namer)
         found, verb = max(matches, key=lambda pair: pair[0].end())
         clauses.append(_clause(found, verb, option, namer))
-        position, option = found.end(), option + ("or" in found["join"].lower())
+        position = found.end()
+        if "or" in found["join"].lower():
+            option += 1
     return clauses
 
 

@@ -10,7 +10,13 @@ from simkit.kit.primitives import checking
 
 
 def draw(stream: Stream, pile: Array[int], size: int) -> int:
-    """Take a random card out of a pile that holds `size` cards, and return its kind."""
+    """Take a random card out of a pile, and return its kind.
+
+    Args:
+        stream: The source of chance.
+        pile: The count of each kind of card.
+        size: How many cards it holds, which must be at least 1.
+    """
     if checking() and size != sum(pile):
         raise ValueError("draw() was given a size that is not the number of cards in the pile")
     place = below(stream, size)
@@ -27,14 +33,28 @@ def draw(stream: Stream, pile: Array[int], size: int) -> int:
 
 
 def deal(stream: Stream, pile: Array[int], hand: Array[int], count: int) -> None:
-    """Move `count` random cards from a pile that has enough of them to a hand."""
+    """Move random cards from a pile to a hand.
+
+    Args:
+        stream: The source of chance.
+        pile: The count of each kind of card. It must hold enough.
+        hand: The counts to add them to.
+        count: How many to move.
+    """
     size = sum(pile)
     for dealt in range(count):
         hand[draw(stream, pile, size - dealt)] += 1
 
 
 def redeal(stream: Stream, deck: Array[int], hands: Array[Array[int]], seat: int) -> None:
-    """For `resample`: shuffle every hand but this seat's into the deck, and deal each as many again."""
+    """For `resample`: shuffle every hand but one seat's into the deck, and deal each as many again.
+
+    Args:
+        stream: The source of chance that `resample` was given.
+        deck: The count of each kind of card in the deck.
+        hands: Such counts for each seat.
+        seat: The seat that keeps its hand.
+    """
     for other in range(len(hands)):
         if other != seat:
             hands[other][0] = move_all(hands[other], deck)  # the empty hand keeps its size meanwhile
@@ -45,7 +65,12 @@ def redeal(stream: Stream, deck: Array[int], hands: Array[Array[int]], seat: int
 
 
 def move_all(source: Array[int], target: Array[int]) -> int:
-    """Move every card from one pile to another, and return how many there were."""
+    """Move every card from one pile to another, and return how many there were.
+
+    Args:
+        source: The count of each kind of card. It ends up empty.
+        target: The counts to add them to.
+    """
     moved = 0
     for kind in range(len(source)):
         moved += source[kind]

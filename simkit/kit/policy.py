@@ -48,7 +48,13 @@ class Me(Record):
 
 
 def consider(me: Me, move: int, value: float) -> None:
-    """Weigh a move; best(me) then gives the one with the highest value, with ties broken at random."""
+    """Weigh a move. best() then gives the one with the highest value, with ties broken at random.
+
+    Args:
+        me: The policy's own record.
+        move: One of the legal moves.
+        value: How good it looks.
+    """
     steering = me._steering
     if steering.ties == 0 or value > steering.best_value:
         steering.best_move, steering.best_value, steering.ties = move, value, 1
@@ -59,7 +65,12 @@ def consider(me: Me, move: int, value: float) -> None:
 
 
 def avoids(me: Me, move: int) -> bool:
-    """Whether `never=` rules a move out. Such moves are not offered, so only a policy that plans need ask."""
+    """Whether `never=` rules a move out. Such moves are not offered, so only a policy that plans need ask.
+
+    Args:
+        me: The policy's own record.
+        move: A move that it is thinking of making later.
+    """
     for ban in me._steering.bans:
         if ban.kind == kind_of(move) and (ban.item < 0 or ban.item == item_of(move)):
             return True
@@ -67,7 +78,11 @@ def avoids(me: Me, move: int) -> bool:
 
 
 def best(me: Me) -> int:
-    """The best move considered since the last call."""
+    """The best move that was given to consider() since the last call.
+
+    Args:
+        me: The policy's own record.
+    """
     if me._steering.ties == 0:
         raise ValueError("best() was called before any move was considered")
     me._steering.ties = 0
@@ -76,12 +91,17 @@ def best(me: Me) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Policy:
-    """A function `(state, rules, moves, me) -> move`, under a name.
+    """A way of playing, under a name.
 
-    `values` replaces defaults of the parameters, so that one function can give several styles.
-    `pinned` names those that define it, which `simkit train` leaves alone.
-    Raise `version` whenever the same seed would give other moves. With `game`, the policy joins the
-    game of that name; without it, list it in the game's `policies`.
+    Args:
+        name: What `--policy` calls it. A game's usual policy is called "default".
+        help: One sentence about how it plays.
+        choose: A function `(state, rules, moves, me)` that returns one of the moves.
+        me: Its own record: a subclass of Me, with its parameters and its memory.
+        values: Replaces defaults of the parameters, so that one function can give several styles.
+        pinned: The parameters that define it, which `simkit train` leaves alone.
+        version: Raise it whenever the same seed would give other moves.
+        game: The name of a game for it to join. Without one, list it in the game's `policies`.
     """
 
     name: str

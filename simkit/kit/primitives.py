@@ -24,6 +24,10 @@ def checking() -> bool:
 
 
 def not_inlined(function: F) -> F:
-    """Compile this function once, not into each caller: for large or rarely called ones."""
+    """A decorator that compiles a function once, and not into each of its callers.
+
+    Args:
+        function: One that is large, or rarely called.
+    """
     vars(function)["not_inlined"] = True
     return function

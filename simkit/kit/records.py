@@ -29,7 +29,10 @@ class Field:
 def field(*shape: int, seen_by: SeenBy = "everyone") -> Any:
     """Give an Array or List its size, or hide a field.
 
-    The owner of a field is the seat given by the first index on the way to it.
+    Args:
+        shape: A size for each Array or List in the field's type, from the outside in.
+        seen_by: "everyone", "owner" or "nobody". The owner of a field is the seat given by the first index
+            on the way to it.
     """
     if seen_by not in get_args(SeenBy):
         raise TypeError(f"seen_by must be one of {get_args(SeenBy)}, not {seen_by!r}")
@@ -126,5 +129,10 @@ class GameState(Record):
 
 
 def next_seat(state: GameState, seat: int) -> int:
-    """The seat to the left of this one."""
+    """The seat to the left of another.
+
+    Args:
+        state: The game's state, which knows the number of players.
+        seat: Counted from 0.
+    """
     return 0 if seat + 1 == state.players else seat + 1

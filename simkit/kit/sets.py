@@ -4,15 +4,30 @@ from collections.abc import Iterator
 
 
 def has(bits: int, member: int) -> bool:
+    """Whether a number is in a set.
+
+    Args:
+        bits: The set, with bit 0 for the number 0, bit 1 for 1, and so on.
+        member: The number.
+    """
     return bits >> member & 1 == 1
 
 
 def size_of(bits: int) -> int:
+    """How many numbers are in a set.
+
+    Args:
+        bits: The set.
+    """
     return bits.bit_count()
 
 
 def members(bits: int) -> Iterator[int]:
-    """From the lowest up, for a `for` loop."""
+    """The numbers in a set from the lowest up, for a `for` loop.
+
+    Args:
+        bits: The set.
+    """
     if bits < 0:
         raise ValueError("a set cannot be negative: after ~, use & with a set of all the members")
     return (member for member in range(bits.bit_length()) if bits >> member & 1)

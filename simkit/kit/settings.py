@@ -42,8 +42,15 @@ def setting(
 ) -> Any:
     """Declare a field of the rules that `--set` can change.
 
-    With `per`, the field is an Array with a value for each seat or each member of an enum, and
-    the default is one value for all, or a tuple. Seats past its end get its last value.
+    Args:
+        default: Its value in the rulebook. With `per`, it is one value for all, or a tuple; seats past the
+            tuple's end get its last value.
+        help: What it means.
+        low: The least that it may be.
+        high: The most that it may be. Default: the most that the field holds.
+        provenance: Where the default comes from: "rulebook", "published" or "assumed". Results list what
+            is assumed.
+        per: "seat" or an enum. The field is then an Array, with a value for each seat or each member.
     """
     check_provenance(provenance)
     if isinstance(default, tuple) and per == "seat":
@@ -55,7 +62,14 @@ def setting(
 
 
 def parameter(default: Any, help: str, *, low: float = 0, high: float | None = None) -> Any:
-    """Declare a field of a policy's record that `name:key=value` can change."""
+    """Declare a field of a policy's record that `name:key=value` can change.
+
+    Args:
+        default: Its usual value.
+        help: What it means.
+        low: The least that it may be.
+        high: The most that it may be. Default: the most that the field holds.
+    """
     return _Declared(default=default, help=help, low=low, high=high)
 
 

@@ -39,7 +39,14 @@ class EffectColumn(Field):
 
 
 def table(path: Path | str, room: int, help: str, *, provenance: Provenance = "rulebook") -> Any:
-    """Declare a List field of the rules, with room for this many rows, and its default rows' CSV file."""
+    """Declare a List field of the rules whose rows come from a CSV file.
+
+    Args:
+        path: The file of the game's own rows.
+        room: The most rows that a user's table may have.
+        help: What the rows are.
+        provenance: Where they come from: "rulebook", "published" or "assumed".
+    """
     check_provenance(provenance)
     return _Rows((room,), path=Path(path), help=help, provenance=provenance)
 
@@ -49,13 +56,25 @@ def column(
 ) -> Any:
     """Declare a field of a table's record.
 
-    The default fills a blank in the game's own file. If `optional`, a user's new rows may omit the column.
+    Args:
+        default: What a blank in the game's own file means.
+        help: What the column means.
+        low: The least that it may be.
+        high: The most that it may be. Default: the most that the field holds.
+        optional: Whether a user's new rows may leave the column out.
     """
     return replace(parameter(default, help, low=low, high=high), optional=optional)
 
 
 def effects(vocabulary: type[Kinds], room: int, help: str, *, options: bool = False) -> Any:
-    """Declare a `List[Effect]` column, of up to `room` phrases. With `options`, `or` may join them."""
+    """Declare a `List[Effect]` field of a table's record, whose cells are written in phrases.
+
+    Args:
+        vocabulary: A subclass of Kinds that lists the phrases.
+        room: The most phrases that a cell may have.
+        help: What the column means.
+        options: Whether `or` may join phrases, to offer a choice.
+    """
     return EffectColumn((room,), vocabulary=vocabulary, help=help, options=options)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 
 from simkit.render.page import printable
-from simkit.render.run_charts import MARKERS, add_legend, characters_across, ink, line_colour, shading
+from simkit.render.style import MARKERS, add_legend, characters_across, ink, line_colour, shading
 
 
 class Dot(NamedTuple):
@@ -26,15 +26,17 @@ def name_rows(ax: Axes, names: Sequence[str], lines: int = 2) -> None:
     ax.set_axisbelow(True)
 
 
-def draw_dots(ax: Axes, dots: Sequence[Dot], label: str, series: int = 0, shift: float = 0) -> None:
-    """Rates, drawn in per cent or percentage points."""
+def draw_dots(
+    ax: Axes, dots: Sequence[Dot], label: str, series: int = 0, shift: float = 0, scale: float = 100
+) -> None:
+    """The usual scale is for rates, which are drawn in per cent or percentage points."""
     known = [(place + shift, dot, dot.value) for place, dot in enumerate(dots) if dot.value is not None]
     if not known:
         return
-    below = [0 if dot.low is None else max(0, 100 * (value - dot.low)) for _, dot, value in known]
-    above = [0 if dot.high is None else max(0, 100 * (dot.high - value)) for _, dot, value in known]
+    below = [0 if dot.low is None else max(0, scale * (value - dot.low)) for _, dot, value in known]
+    above = [0 if dot.high is None else max(0, scale * (dot.high - value)) for _, dot, value in known]
     ax.errorbar(
-        [100 * value for _, _, value in known],
+        [scale * value for _, _, value in known],
         [place for place, _, _ in known],
         xerr=[below, above],
         fmt=MARKERS[series],

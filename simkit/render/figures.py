@@ -10,10 +10,7 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from simkit.render import words
 from simkit.render.page import printable
-from simkit.render.run_charts import CHARTS, Tables, curve
-from simkit.render.words import Summary, counted
 
 _STYLE: Any = {
     "figure.figsize": (7.2, 4.5),
@@ -32,14 +29,6 @@ _ALWAYS: Any = {
     "text.usetex": False,  # a card's name is not TeX
 }
 _NO_DATE: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
-
-
-def draw(
-    kind: str, summary: Summary, tables: Tables, ax: Axes | None, *, title: bool = True, footer: bool = True
-) -> Axes:
-    ax = ax or new_figure().add_subplot()
-    finding = CHARTS[kind](ax, summary, tables) if kind in CHARTS else curve(ax, summary, kind)
-    return frame(ax, finding * title, footer_of(summary) * footer, summary["complete"])
 
 
 def new_figure() -> Any:
@@ -63,9 +52,7 @@ def frame(ax: Axes, title: str, footer: str, complete: bool) -> Axes:
             text.set_text(textwrap.fill(text.get_text(), max(12, int(longest * most / size))))
     if title:
         heading = ax.set_title("", loc="left", parse_math=False, pad=_room_for_legend(ax))
-        heading.set_text(
-            _wrapped(ax, "Partial run. " * (not complete) + title, float(heading.get_fontsize()))
-        )
+        heading.set_text(_wrapped(ax, _marked(title, complete), float(heading.get_fontsize())))
     if footer:
         under = ax.annotate(
             "",
@@ -82,6 +69,10 @@ def frame(ax: Axes, title: str, footer: str, complete: bool) -> Axes:
     return ax
 
 
+def _marked(title: str, complete: bool) -> str:
+    return title if complete else f"Partial run. {title}"
+
+
 def _room_for_legend(ax: Axes) -> float:
     """In points, between the title and the plot."""
     legend = ax.get_legend()
@@ -92,7 +83,7 @@ def _room_for_legend(ax: Axes) -> float:
 def frame_panels(figure: Any, title: str, footer: str, complete: bool) -> None:
     inches, look = figure.get_figwidth(), {"x": 0.02, "ha": "left", "parse_math": False}
     if title:
-        text = textwrap.fill(printable("Partial run. " * (not complete) + title), int(9 * inches))
+        text = textwrap.fill(printable(_marked(title, complete)), int(9 * inches))
         figure.suptitle(text, fontweight="bold", **look)
     if footer:
         figure.supxlabel(
@@ -105,30 +96,13 @@ def _wrapped(ax: Axes, text: str, points: float) -> str:
     return textwrap.fill(printable(text), max(20, int(width / (0.6 * points))), break_on_hyphens=False)
 
 
-def _sizes(summary: Summary) -> str:
-    *others, last = summary.get("player_counts") or [summary["players"]]
-    return words.listed([*map(str, others), counted(last, "players")])
-
-
-def footer_of(summary: Summary, play: str | None = None) -> str:
-    partial = "" if summary["complete"] else " (partial)"
-    parts = [
-        f"{summary['title']}, {_sizes(summary)}",
-        play or words.lineup(summary),
-        f"{counted(summary['games'], 'games')}{partial}, seed {summary['seed']}",
-        *words.changes(summary),
-    ]
-    if cut := summary.get("outcomes", {}).get("truncated"):
-        parts.append(f"{words.percent(cut)} cut off, and counted as far as they got")
-    return "; ".join([*parts, *words.assumed_in_short(summary)])
-
-
 def make_room(figure: Any, lines: float, title: bool, footer: bool) -> None:
     """Set the height of a figure for so many lines of text down its side, if there are any."""
     if lines:
         em = matplotlib.rcParams["font.size"] / 72
         narrowness = max(1.0, 50 * em / figure.get_figwidth())
-        figure.set_figheight(em * (1.4 * max(lines, 6) + 7.5 + narrowness * (4.5 * title + 2.5 * footer)))
+        for_texts = (4.5 if title else 0) + (2.5 if footer else 0)
+        figure.set_figheight(em * (1.4 * max(lines, 6) + 7.5 + narrowness * for_texts))
 
 
 def _draw(fill: Callable[[Figure], object], targets: Mapping[Any, str], styles: Sequence[Any]) -> None:

@@ -13,11 +13,10 @@ def escaped(text: str) -> str:
 
 def as_markdown(part: Line | Table) -> str:
     if isinstance(part, Table):
-        rule = ["---:" if heading.startswith(">") else "---" for heading in part.headings]
-        rows = [[escaped(heading.removeprefix(">")) for heading in part.headings], rule]
-        return "\n".join(
-            f"| {' | '.join(row)} |" for row in [*rows, *(map(escaped, row) for row in part.rows)]
-        )
+        rule = ["---:" if side == "right" else "---" for side in part.sides]
+        rows = [[escaped(title) for title in part.titles], rule]
+        rows += [[escaped(cell) for cell in row] for row in part.rows]
+        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
     if part.verbatim:
         return "\n".join(f"    {line}" for line in printable(part.text).splitlines())
     return escaped(part.text.strip()) if part.tone in ("plain", "quiet") else f"**{escaped(part.text)}**"

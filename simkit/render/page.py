@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape
 from io import StringIO
 from typing import Literal, TypeAlias
 
@@ -36,8 +35,26 @@ class Table:
     headings: Sequence[str]  # one that starts with > is aligned right
     rows: Sequence[Sequence[str]]
 
+    @property
+    def titles(self) -> list[str]:
+        return [heading.removeprefix(">") for heading in self.headings]
+
+    @property
+    def sides(self) -> list[Literal["left", "right"]]:
+        return ["right" if heading.startswith(">") else "left" for heading in self.headings]
+
 
 Page: TypeAlias = list[Line | Table]
+
+
+def paragraphs(*sections: Page) -> Page:
+    """The sections that are not empty, with a blank line between them."""
+    page: Page = []
+    for section in sections:
+        if page and section:
+            page.append(Line())
+        page += section
+    return page
 
 
 def printable(text: str) -> str:
@@ -60,9 +77,8 @@ def show(page: Page, console: Console | None = None) -> None:
 
 def _rich_table(part: Table) -> table.Table:
     drawn = table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for heading in part.headings:
-        justify: Literal["left", "right"] = "right" if heading.startswith(">") else "left"
-        drawn.add_column(Text(printable(heading.removeprefix(">"))), justify=justify, overflow="fold")
+    for title, side in zip(part.titles, part.sides, strict=True):
+        drawn.add_column(Text(printable(title)), justify=side, overflow="fold")
     for row in part.rows:
         drawn.add_row(*(Text(printable(cell)) for cell in row))
     return drawn
@@ -75,25 +91,7 @@ def as_text(page: Page) -> str:
 
 
 def as_html(page: Page) -> str:
-    # The classes stop a notebook from reading dollar signs as mathematics.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(map(_html, page))}</div>'
+    """For a notebook."""
+    from simkit.render.templates import template
 
-
-def _html(part: Line | Table) -> str:
-    if isinstance(part, Line):
-        tag = "pre" if part.verbatim else "div"
-        text = escape(part.text) if part.tone in ("plain", "quiet") else f"<b>{escape(part.text)}</b>"
-        return f"<{tag}>{text or '<br>'}</{tag}>"
-    sides = ["right" if heading.startswith(">") else "left" for heading in part.headings]
-
-    def row(tag: str, cells: Sequence[str]) -> str:
-        pairs = zip(sides, cells, strict=True)
-        return (
-            "<tr>"
-            + "".join(f'<{tag} style="text-align:{side}">{escape(cell)}</{tag}>' for side, cell in pairs)
-            + "</tr>"
-        )
-
-    head = row("th", [heading.removeprefix(">") for heading in part.headings])
-    body = "".join(row("td", cells) for cells in part.rows)
-    return f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
+    return template("notebook.html").render(page=page)

@@ -1,4 +1,4 @@
-"""Streams a row for each seat of each game to Parquet. docs/commands.md describes the columns."""
+"""Streams a row for each seat of each game to Parquet. docs/results.md describes the columns."""
 
 import json
 from collections.abc import Sequence

@@ -50,7 +50,10 @@ def judge(
 
 def _judge_range(condition: Condition, tally: Tally, effects: Effects, alpha: float) -> Judgement:
     column, effect = condition.column, effects.get(condition.metric or "")
-    found = estimate(tally, column, alpha) if column else effect(alpha) if effect else Estimate(None)
+    if column:
+        found = estimate(tally, column, alpha)
+    else:
+        found = effect(alpha) if effect else Estimate(None)  # Ctrl-C may have prevented the card's games
     if found.bounds is None:
         return Judgement(condition, "undecided", found)
     low, high = had_all_ended(found.bounds, column, tally) if column else found.bounds

@@ -140,5 +140,8 @@ def margin_for(column: Column, found: Difference, tolerance: float) -> float:
 def label_of(tally: Tally, column: Column, found: Difference, tolerance: float, alpha: float) -> Label:
     """A rate might rise by the share of games cut off. Other figures count them as far as they got."""
     cut = 0 if found.is_exact or column.index == TRUNCATED else tally.most_cut_off
-    label = found.label(margin_for(column, found, tolerance), alpha, cut * (column.kind == "rate"))
-    return "undecided" if label == "negligible" and column.kind != "rate" and cut > FEW_CUT_OFF else label
+    margin = margin_for(column, found, tolerance)
+    if column.kind == "rate":
+        return found.label(margin, alpha, unknown=cut)
+    label = found.label(margin, alpha)
+    return "undecided" if label == "negligible" and cut > FEW_CUT_OFF else label

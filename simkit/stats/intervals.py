@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from math import dist, log, sqrt
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import numpy as np
 from scipy.special import betaincinv, gammaincinv, ndtri, stdtrit
 
 from simkit.engine.columns import Column, Estimator
@@ -20,6 +20,12 @@ RARE = 10  # a rate is rare when it varies less than this many yes/no events wou
 class Estimate:
     value: float | None  # None when the denominator is zero
     bounds: tuple[float, float] | None = None  # None when there are too few blocks
+
+    @property
+    def number(self) -> float:
+        """The value, for a figure that always has one, such as a mean over all the games."""
+        assert self.value is not None
+        return self.value
 
     @property
     def low(self) -> float | None:
@@ -38,15 +44,6 @@ class Estimate:
 
     def widened(self, by: float) -> "Estimate":
         return Estimate(self.value, self.bounds and (self.bounds[0] - by, self.bounds[1] + by))
-
-    def fields(self, name: str = "value", prefix: str = "") -> dict[str, Any]:
-        low, high = self.bounds or (None, None)
-        return {name: self.value, f"{prefix}low": low, f"{prefix}high": high}
-
-    @staticmethod
-    def of(fields: Mapping[str, Any], name: str = "value", prefix: str = "") -> "Estimate":
-        low, high = fields[f"{prefix}low"], fields[f"{prefix}high"]
-        return Estimate(fields[name], None if low is None else (low, high))
 
 
 def mean_of(parts: Sequence[Estimate]) -> Estimate:
@@ -147,13 +144,9 @@ def _student_bounds(mean: float, variance: float, size: float, alpha: float) -> 
 
 
 def quantile(counts: Mapping[int, int], percent: int) -> int:
-    """The smallest value with at least this share at or below it: NumPy's `inverted_cdf`."""
-    needed, seen = Fraction(percent * sum(counts.values()), 100), 0
-    for value in sorted(counts):
-        seen += counts[value]
-        if seen >= needed:
-            return value
-    raise ValueError("an empty histogram has no quantile")
+    """The smallest value with at least this share at or below it."""
+    values, weights = list(counts), [float(count) for count in counts.values()]
+    return int(np.percentile(values, percent, weights=weights, method="inverted_cdf"))
 
 
 def standard_deviation(counts: Mapping[int, int]) -> float | None:

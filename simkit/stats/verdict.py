@@ -104,7 +104,8 @@ def _judge(
         [(low * decided / games, (high * decided + truncated) / games) for low, high in bounds]
         for bounds in (seen, [(fair + gap, fair + gap) for gap in gaps])
     )
-    band = f"{tolerance * 100:g} point{'s' * (tolerance != 0.01)} of a fair {fair:.1%}"
+    points = "1 point" if tolerance == 0.01 else f"{tolerance * 100:g} points"
+    band = f"{points} of a fair {fair:.1%}"
     of_games = "" if decided == tally.games else " of the games that have a winner"
 
     def about(seat: int) -> str:

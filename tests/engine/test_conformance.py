@@ -10,7 +10,8 @@ from simkit.engine.conformance import CHECKS, Suite, faults
 from simkit.kit import Kinds
 from tests.toys import DUEL, LOTTERY, Fault, broken_duel
 
-LARGE = ("raiders", "survival")  # their checked builds take minutes to compile
+# Each checked build takes from ten seconds to minutes to compile.
+SHIPPED = [pytest.param(name, marks=pytest.mark.slow) for name in games.names()]
 
 
 @cache
@@ -19,10 +20,7 @@ def suite_for(name):
 
 
 @pytest.mark.parametrize("check", CHECKS)
-@pytest.mark.parametrize(
-    "name",
-    [pytest.param(name, marks=[pytest.mark.slow] * (name in LARGE)) for name in (*games.names(), "duel")],
-)
+@pytest.mark.parametrize("name", [*SHIPPED, "duel"])
 def test_every_game_and_policy_conforms(name, check):
     assert faults(suite_for(name), check) == []
 
@@ -76,7 +74,7 @@ def test_a_designers_mistake_is_caught_before_it_yields_a_figure(game, message):
         simkit.run(game)
 
 
-@pytest.mark.slow
+@pytest.mark.release
 @pytest.mark.parametrize("check", ["plays", "resample", "no-peeking"])
 @pytest.mark.parametrize("name", games.names())
 def test_every_game_conforms_over_many_games(name, check):

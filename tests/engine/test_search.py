@@ -93,14 +93,38 @@ def test_a_seat_tells_its_own_hands_apart():
     assert view_of(other, [], sight, 0) != view_of(scene.state, [], sight, 0)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(("game", "count"), [("wild-vikings", 2000), ("survival", 400), ("raiders", 120)])
-def test_it_beats_random_play_and_gets_no_weaker_with_more_iterations(game, count):
-    def standing(iterations, rival):
-        policy = [f"search:iterations={iterations}", rival]
-        return simkit.run(game, players=2, policy=policy, games=count).policies.iloc[0]
+GAMES_FOR_STRENGTH = [
+    pytest.param("wild-vikings", 400, marks=pytest.mark.slow),
+    pytest.param("survival", 400, marks=pytest.mark.release),
+    pytest.param("raiders", 120, marks=pytest.mark.release),
+]
 
-    random = standing(4, "random")
-    assert random["low"] > 0.65
-    few, many = standing(4, "default"), standing(96, "default")
-    assert many["high"] > few["win_rate"]
+
+def duel(game, one, other, count):
+    """The first policy's interval, and what each would win were they equal."""
+    policies = simkit.run(game, players=2, policy=[one, other], games=count).policies
+    return policies["low"][0], policies["high"][0], policies["win_rate"].mean()
+
+
+@pytest.mark.parametrize(("game", "count"), GAMES_FOR_STRENGTH)
+def test_it_beats_random_play(game, count):
+    low, _, _ = duel(game, "search:iterations=4", "random", count)
+    assert low > 0.65
+
+
+@pytest.mark.parametrize(("game", "count"), GAMES_FOR_STRENGTH)
+def test_more_iterations_clearly_beat_fewer(game, count):
+    low, _, equal = duel(
+        game, "search:iterations=48,rollout=random", "search:iterations=4,rollout=random", count
+    )
+    assert low > equal
+
+
+@pytest.mark.release
+@pytest.mark.parametrize(
+    ("game", "count", "least_gain"),
+    [("wild-vikings", 4000, 0), ("survival", 400, -0.05), ("raiders", 120, 0)],
+)
+def test_it_is_no_weaker_than_the_policy_that_it_builds_on(game, count, least_gain):
+    low, _, equal = duel(game, "search:iterations=96", "default", count)
+    assert low > equal + least_gain

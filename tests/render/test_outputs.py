@@ -8,7 +8,6 @@ from matplotlib.text import Text
 import simkit
 from simkit.render.sheets import write_csv
 from simkit.render.words import percent, with_interval
-from simkit.studies.run_result import FIGURES
 from tests.toys import LOTTERY
 
 NASTY = "=$x^$ <script>[bold]\x1b[31m"
@@ -44,7 +43,7 @@ def close_figures():
 def test_every_figure_of_an_awkward_run_keeps_its_text_inside(name):
     result = simkit.run(LOTTERY, **RUNS[name])
     assert "Lottery" in str(result)
-    for kind in FIGURES:
+    for kind in ("seats", "policies", "length", "scores"):
         ax = result.plot(kind)
         ax.figure.canvas.draw()
         texts = [text for text in ax.get_children() if isinstance(text, Text) and text.get_text()]
@@ -109,5 +108,5 @@ def test_games_that_were_cut_off_rank_no_policy_and_are_named_everywhere():
     assert result.policies["low"][0] > result.policies["high"][1]
     assert result.plot("policies").get_title("left").startswith("No policy is clearly ahead")
     assert "Any win rate might be up to 7" in " ".join(str(result).split())
-    for kind in FIGURES:
+    for kind in ("seats", "policies", "length", "scores"):
         assert "% cut off" in " ".join(result.plot(kind).texts[-1].get_text().split())

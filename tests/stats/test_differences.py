@@ -71,7 +71,15 @@ def test_a_against_a_differs_by_exactly_nothing():
 def test_each_metric_is_moved_negligible_or_undecided(odds, games, label):
     result = simkit.compare(LOTTERY, players=2, change={"odds.seat1": odds}, games=games)
     assert labels(result)["seat1.win_rate"] == label
-    assert label != "moved" or "seat" in result.differences["metric"][0]
+
+
+def test_differences_are_ranked_by_their_size_in_standard_deviations():
+    rows = simkit.compare(LOTTERY, players=2, change={"odds.seat1": 1.5}, games=5000).differences
+    sizes = rows["effect_size"].dropna().abs()
+    assert list(sizes) == sorted(sizes, reverse=True)
+    # Odds of 1.5 to 1 take a seat from a half to 0.6, and a rate of a half has a deviation of 0.5.
+    assert rows.set_index("metric")["effect_size"]["seat1.win_rate"] == pytest.approx(0.1 / 0.5, abs=0.03)
+    assert sizes.iloc[0] == pytest.approx(0.2, abs=0.03)
 
 
 def test_a_rare_difference_that_was_not_seen_gets_an_interval():

@@ -125,10 +125,14 @@ def test_the_last_look_is_always_enough_and_games_is_a_limit():
     assert (capped["games"], capped["precision"]["reached"]) == (3000, False)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
-    "rate", [0.5, 0.146, 0.05]
-)  # 0.146 lies between stopping at one look and at the next
+    "rate",
+    [
+        pytest.param(0.146, marks=pytest.mark.slow),  # between stopping at one look and at the next
+        pytest.param(0.5, marks=pytest.mark.release),
+        pytest.param(0.05, marks=pytest.mark.release),
+    ],
+)
 def test_coverage_through_the_real_stopping_loop(rate):
     covered = 0
     for seed in range(2000):

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 import simkit
 from simkit.cli.main import cli
 from simkit.inputs.variants import read_grid
+from simkit.studies.experiment.study import STUDY as EXPERIMENT_STUDY
 from tests.helpers import ROOT, timeless
 
 GAME = "wild-vikings"
@@ -64,7 +65,9 @@ def test_alternatives(text, values):
     ],
 )
 def test_a_bad_grid_is_refused_before_any_game(arguments, message, monkeypatch):
-    monkeypatch.setattr("simkit.studies.playing.play", lambda *_, **__: pytest.fail("games were played"))
+    monkeypatch.setattr(
+        "simkit.studies.common.playing.play", lambda *_, **__: pytest.fail("games were played")
+    )
     with pytest.raises(simkit.InputError, match=message):
         simkit.sweep(GAME, **arguments)
 
@@ -215,9 +218,20 @@ def test_a_mistake_is_named_by_file_step_and_key_before_anything_runs(tmp_path, 
     assert not (tmp_path / "results").exists()
 
 
+SHIPPED = sorted((ROOT / "experiments").glob("*.toml"))
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("file", sorted((ROOT / "experiments").glob("*.toml")), ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", SHIPPED, ids=lambda file: file.stem)
 def test_the_shipped_experiments_are_valid(file):
+    assert all(
+        step.workload.games > 0 for step in EXPERIMENT_STUDY.plan(EXPERIMENT_STUDY.options(file)).steps
+    )
+
+
+@pytest.mark.release
+@pytest.mark.parametrize("file", SHIPPED, ids=lambda file: file.stem)
+def test_every_step_of_the_shipped_experiments_starts_to_play(file):
     assert (simkit.experiment(file, dry_run=True).steps["games"] > 0).all()
 
 

@@ -9,7 +9,8 @@ from simkit.engine.contract import Flag
 from simkit.engine.task import TaskRunner
 from simkit.inputs.cards import cards_of
 from simkit.inputs.matches import read_match
-from simkit.studies import card_effects
+from simkit.studies.common import card_effects
+from simkit.studies.common.summary import as_measure
 from tests.arena import ARENA, HANDS, MARKET, everyone
 from tests.helpers import timeless
 
@@ -90,11 +91,11 @@ def test_a_deal_effects_interval_covers_and_equal_cards_are_seldom_flagged_even_
         )
 
     task, cards, tallies = replications(settings=["deck.Ace.power=5000", "rounds=1"])
-    hits = [covers(card_effects.of_deal(task, tally, cards[1], 0.05).fields(), -0.12) for tally in tallies]
+    hits = [covers(as_measure(card_effects.of_deal(task, tally, cards[1], 0.05)), -0.12) for tally in tallies]
     assert sum(hits) / 2000 >= 0.935
     task, cards, tallies = replications(players=3, settings=["head_start.seat1=10", "rounds=1"])
     alarms = [
-        not all(covers(card_effects.of_deal(task, tally, card, 0.05 / 6).fields(), 0) for card in cards)
+        not all(covers(as_measure(card_effects.of_deal(task, tally, card, 0.05 / 6)), 0) for card in cards)
         for tally in tallies
     ]
     assert sum(alarms) / 2000 <= 0.065

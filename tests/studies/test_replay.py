@@ -5,7 +5,7 @@ import pytest
 
 import simkit
 from simkit.engine.columns import OUTCOMES
-from simkit.render.words import replay_command
+from simkit.studies.common.phrases import replay_command
 from tests.helpers import python, simulator
 from tests.toys import LOTTERY
 

@@ -9,7 +9,7 @@ from PIL import Image
 
 import simkit
 from simkit.cli.main import cli
-from simkit.studies.report import ReportResult
+from simkit.studies.report.result import ReportResult
 from tests.arena import ARENA, ROSHAMBO
 from tests.helpers import timeless
 from tests.side_toys import FACTIONS, HUNT, QUEST
@@ -167,7 +167,7 @@ def test_the_stated_command_repeats_the_report(found, tmp_path):
 
 
 def test_plot_redraws_at_the_width_asked_without_playing(saved, tmp_path, monkeypatch):
-    monkeypatch.setattr("simkit.studies.playing.play", None)
+    monkeypatch.setattr("simkit.studies.common.playing.play", None)
     simkit.plot(
         saved.out,
         figure=["cards", "seats"],
@@ -191,12 +191,12 @@ def test_no_text_leaves_its_figure(saved, inches):
     from simkit.render import figures
 
     def fill(figure, kind):
-        saved._draw(kind, figure, inches > 7, inches > 7)
+        saved._charts()[kind].draw_figure(figure, inches > 7, inches > 7)
         figure.draw_without_rendering()
         box = figure.get_tightbbox()
         assert min(box.x0, box.y0, inches - box.x1, figure.get_figheight() - box.y1) > -0.01, kind
 
-    for kind in saved._figures():
+    for kind in saved._charts():
         figures.save_for_print(lambda figure, kind=kind: fill(figure, kind), [], inches, [])
 
 

@@ -10,11 +10,16 @@ import pytest
 
 import simkit
 from simkit.engine.tally import Tally
-from simkit.studies.run_result import file_names
 from tests.helpers import timeless
 from tests.toys import LOTTERY, lottery_setup
 
 ARGUMENTS = {"policy": ["thrifty", "default"], "players": 3, "games": 70_000, "seed": 5}
+
+SAVED_FILES = [
+    *(f"{name}.csv" for name in ("seats", "policies", "outcomes", "lengths", "scores", "metrics")),
+    *(f"{name}.{kind}" for name in ("seats", "policies", "length", "scores") for kind in ("png", "svg")),
+    "games.parquet",
+]
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +54,7 @@ def test_the_json_has_the_promised_keys(saved):
 
 def test_the_folder_holds_the_summary_and_every_table(saved):
     result, out = saved
-    assert {path.name for path in out.iterdir()} == {*file_names(keep_games=True), ".simkit"}
+    assert {path.name for path in out.iterdir()} == {"summary.json", *SAVED_FILES, ".simkit"}
     assert json.loads((out / "summary.json").read_text()) == result.to_dict()
     for name, table in result.tables.items():
         pd.testing.assert_frame_equal(pd.read_csv(out / f"{name}.csv"), table)
@@ -75,7 +80,7 @@ def test_every_saved_file_is_the_same_on_one_thread(saved, tmp_path):
     assert timeless(
         simkit.run("wild-vikings", out=tmp_path, keep_games=True, threads=1, **ARGUMENTS)
     ) == timeless(result)
-    for name in file_names(keep_games=True)[1:]:
+    for name in SAVED_FILES:
         assert (tmp_path / name).read_bytes() == (out / name).read_bytes(), name
 
 
@@ -112,7 +117,7 @@ def test_a_result_can_be_pickled(saved):
 
 
 def test_ctrl_c_while_drawing_keeps_the_finished_run(tmp_path, monkeypatch):
-    monkeypatch.setattr("simkit.render.figures.draw", lambda *_, **__: os.kill(os.getpid(), signal.SIGINT))
+    monkeypatch.setattr("simkit.render.figures.save", lambda *_, **__: os.kill(os.getpid(), signal.SIGINT))
     with pytest.raises(simkit.Interrupted) as raised:
         simkit.run(LOTTERY, games=100, out=tmp_path, keep_games=True)
     assert raised.value.result.complete

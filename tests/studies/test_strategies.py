@@ -4,6 +4,7 @@ import pytest
 import simkit
 from simkit.stats import rivalry
 from simkit.stats.intervals import Estimate, Sums, mean_of, ratio
+from simkit.studies.experiment.study import STUDY as EXPERIMENT_STUDY
 from tests.arena import ARENA, ROSHAMBO
 from tests.helpers import ROOT, near_rate, timeless
 from tests.side_toys import HUNT, QUEST
@@ -142,19 +143,19 @@ def test_a_mistake_is_named(command, arguments, cause):
 )
 @pytest.mark.slow
 def test_each_training_file_is_valid(path):
-    assert set(simkit.experiment(path, dry_run=True).steps["command"]) == {"train"}
+    assert {step.command for step in EXPERIMENT_STUDY.plan(EXPERIMENT_STUDY.options(path)).steps} == {"train"}
 
 
-@pytest.mark.slow
-def test_the_training_files_reproduce_the_parameters_of_wild_vikings(tmp_path):
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param("default", marks=pytest.mark.slow), pytest.param("styles", marks=pytest.mark.release)],
+)
+def test_the_training_files_reproduce_the_parameters_of_wild_vikings(name, tmp_path):
     shipped = simkit.describe("wild-vikings").parameters.set_index(["policy", "parameter"])["default"]
-    for name in ("default", "styles"):
-        result = simkit.experiment(
-            ROOT / f"experiments/training/wild-vikings-{name}.toml", out=tmp_path / name
-        )
-        for step in result.steps["step"]:
-            trained = simkit.load(tmp_path / name / step).parameters.set_index("parameter")["trained"]
-            assert dict(trained) == dict(shipped[step])
+    result = simkit.experiment(ROOT / f"experiments/training/wild-vikings-{name}.toml", out=tmp_path)
+    for step in result.steps["step"]:
+        trained = simkit.load(tmp_path / step).parameters.set_index("parameter")["trained"]
+        assert dict(trained) == dict(shipped[step])
 
 
 def test_a_training_that_comes_out_weaker_hands_back_the_starting_values(tmp_path):

@@ -66,7 +66,9 @@ def _play(match: Match, build: Build) -> None:
 
 
 def _look_for_peeking(match: Match, policies: list[str], is_own_game: bool) -> None:
-    for check, only in (("resample", ["random"]), ("no-peeking", policies))[not is_own_game :]:
+    checks = {"resample": ["random"]} if is_own_game else {}
+    checks["no-peeking"] = policies
+    for check, only in checks.items():
         suite = Suite(
             match.game, 80, base=match.ruleset, only=only, player_counts=[match.players], is_short=True
         )

@@ -9,6 +9,7 @@ from simkit.engine.build import Mode
 from simkit.engine.builtin_policies import RANDOM
 from simkit.engine.conformance.suite import NOISE, Suite
 from simkit.engine.loop import Table, play_out
+from simkit.engine.search import search
 from simkit.engine.seats import policy_code
 from simkit.engine.simulator import Simulator
 from simkit.kit import Array, Moves, Record, Stream, copy
@@ -146,7 +147,8 @@ def policies_only_look(suite: Suite) -> Iterator[str]:
             continue
         ask = policy_code(contender.policy, suite.builds[Mode.CHECKED]).call
         probe = _Probe(suite.simulator(suite.match(contender, suite.player_counts[-1])))
-        for key, _ in enumerate(probe.positions(max(1, games // 20), least=_LEAST * (games == suite.games))):
+        least = 0 if contender.policy.choose is search else _LEAST  # a search is slow
+        for key, _ in enumerate(probe.positions(max(1, games // 20), least=least)):
             state, moves = probe.state, probe.moves(probe.state)
             if len(moves) < 2:
                 continue

@@ -6,10 +6,31 @@ each caller that it is inlined into.
 
 from typing import Any
 
+import numba
 from llvmlite import binding as llvm
-from numba.core.codegen import JITCodeLibrary, RuntimeLinker
+from numba.core.codegen import JITCodeLibrary, JITCPUCodegen, RuntimeLinker
 from numba.core.compiler import Compiler
 from numba.core.environment import lookup_environment
+from numba.core.registry import CPUDispatcher
+
+# Numba does not promise these. Were one renamed, our override of it would silently never run.
+_PRIVATE_HOOKS = (
+    (JITCodeLibrary, "_optimize_functions"),
+    (JITCodeLibrary, "_optimize_final_module"),
+    (JITCodeLibrary, "_get_module_for_linking"),
+    (JITCodeLibrary, "codegen"),
+    (JITCodeLibrary, "finalize"),
+    (JITCodeLibrary, "get_pointer_to_function"),
+    (JITCPUCodegen, "_module_pass_manager"),
+    (Compiler, "compile_extra"),
+    (CPUDispatcher, "get_call_template"),
+)
+for _owner, _hook in _PRIVATE_HOOKS:
+    if not hasattr(_owner, _hook):
+        raise ImportError(
+            f"simkit relies on {_owner.__name__}.{_hook}, which Numba {numba.__version__} does not have."
+            " Install the version of Numba that simkit asks for"
+        )
 
 
 class _Unloaded:

@@ -68,7 +68,8 @@ class ArrayRef(Ref, types.IterableType):
         self.item, self.length, self.grows, self.start = item, row.length, row.grows, row.start
         self.size, self.checked, self.place = row.size, checked, f"[{item.stored}] {row.length}"
         kind = "List" if row.grows else "Array"
-        super().__init__(f"{kind}[{item.seen}, {item.stored}, {row.length}{', checked' * checked}]")
+        mark = ", checked" if checked else ""
+        super().__init__(f"{kind}[{item.seen}, {item.stored}, {row.length}{mark}]")
 
     @property
     def iterator_type(self) -> Any:

@@ -1,4 +1,4 @@
-"""`search`: information-set Monte Carlo tree search. docs/strategies.md explains the method.
+"""`search`: information-set Monte Carlo tree search. docs/statistics.md explains the method.
 
 root.py shares the iterations among the moves on offer, future.py plays one imagined game, tree.py
 steers its first decisions, and sight.py tells what a seat can tell apart.

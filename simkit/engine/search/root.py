@@ -8,7 +8,7 @@ from typing import Any
 from simkit.engine.contract import is_raised, legal, resample
 from simkit.engine.loop import decide, sit_down
 from simkit.engine.search.future import Candidate, has_advice, imagine, remind, take_notes
-from simkit.engine.search.tree import fell, place_of
+from simkit.engine.search.tree import clear_tree, place_of
 from simkit.kit import List, Moves, below, copy
 from simkit.kit.chance import next_bits, restart
 
@@ -19,7 +19,7 @@ def search(state: Any, rules: Any, moves: Moves, me: Any) -> int:
     scratch, candidates = me.scratch, me.scratch.candidates
     advised = place_of(moves, _advice(state, rules, me)) if has_advice(me) else -1
     _enlist(candidates, moves, advised, me)
-    fell(me.tree)
+    clear_tree(me.tree)
     scratch.leads = scratch.leads_seen = 1.0
     left, rounds = me.iterations, 0
     while len(candidates) > 1:
@@ -29,7 +29,9 @@ def search(state: Any, rules: Any, moves: Moves, me: Any) -> int:
             _play_round(state, rules, me)
             left, rounds = left - len(candidates), rounds + 1
         if len(candidates) == 2:
-            return int(candidates[int(_overrules(candidates[1], rounds, me.trust * (advised >= 0)))].move)
+            trust = me.trust if advised >= 0 else 0.0
+            winner = candidates[1] if _overrules(candidates[1], rounds, trust) else candidates[0]
+            return int(winner.move)
         _halve(candidates, advised >= 0)
     return int(candidates[0].move)
 

@@ -57,7 +57,7 @@ def new_tree(iterations: int) -> Tree:
     return tree
 
 
-def fell(tree: Tree) -> None:
+def clear_tree(tree: Tree) -> None:
     wipe(tree.nodes, 0, tree.slots * _NODE_SIZE)
     tree.nodes_used = tree.edges_used = 0
 

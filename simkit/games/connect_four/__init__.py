@@ -89,9 +89,9 @@ def win_or_block(state: State, rules: NoRules, moves: Moves, me: Me) -> int:
     for move in moves:
         column = item_of(move)
         disc = next_disc(state, column)
-        value = 1000 * has_four(mine | disc) + 100 * has_four(theirs | disc)
-        if state.heights[column] < ROWS - 1:
-            value -= 10 * has_four(theirs | disc << 1)
+        value = (1000 if has_four(mine | disc) else 0) + (100 if has_four(theirs | disc) else 0)
+        if state.heights[column] < ROWS - 1 and has_four(theirs | disc << 1):
+            value -= 10
         # The three middle columns tie, so that games between two such players differ.
         consider(me, move, value - max(1, abs(column - COLUMNS // 2)))
     return best(me)

@@ -104,7 +104,7 @@ def keep_pace(state: State, rules: Rules, moves: Moves, me: Me) -> int:
     """Neller and Presser's "keep pace and end race"."""
     mine, rival = state.banked[state.actor], 0
     for seat in range(state.players):
-        rival = max(rival, state.banked[seat] * (seat != state.actor))
+        rival = max(rival, state.banked[seat] if seat != state.actor else 0)
     racing = max(mine, rival) >= rules.goal - 29
     enough = mine + state.total >= rules.goal or (not racing and state.total >= 21 + (rival - mine + 4) // 8)
     return move_of(Action.HOLD if enough else Action.ROLL)

@@ -41,7 +41,7 @@ def _check_pieces(state: State, rules: Rules) -> None:
 
 def _check_workers(state: State, rules: Rules) -> None:
     for colour in range(NO_WORKER):
-        missing = (3 + state.players) * (colour == Worker.BLACK) - state.raiders[colour]
+        missing = (3 + state.players if colour == Worker.BLACK else 0) - state.raiders[colour]
         for place, settlement in enumerate(rules.settlements):
             for number, stock in enumerate(settlement.spaces):
                 missing += (stock.item == colour) - (state.board[place][number].worker == colour)
@@ -54,7 +54,8 @@ def _check_workers(state: State, rules: Rules) -> None:
     for site in range(SITES):
         unraided = 0
         for place, settlement in enumerate(rules.settlements):
-            unraided += state.unraided[place] * (settlement.site == site)
+            if settlement.site == site:
+                unraided += state.unraided[place]
         assert unraided == state.unraided_sites[site], "the count of unraided spaces is wrong"
 
 

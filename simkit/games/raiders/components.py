@@ -121,7 +121,7 @@ class Rules(Record):
 def battle_points(settlement: Settlement, strength: int) -> int:
     points = 0
     for tier in settlement.tiers:
-        points = max(points, tier.amount * (strength >= tier.other_amount))
+        points = max(points, tier.amount if strength >= tier.other_amount else 0)
     return points
 
 

@@ -80,7 +80,8 @@ def price(player: Player, rules: Rules, card: int, terms: int, leaving: int) -> 
             copies += member == leaving
         if rules.abilities_stack or copies == 1:
             for ability in rules.townsfolk[leaving].ability:
-                discount -= ability.amount * (ability.verb == Ability.CHEAPER_CREW)
+                if ability.verb == Ability.CHEAPER_CREW:
+                    discount -= ability.amount
     return max(0, rules.townsfolk[card].cost - discount)
 
 

@@ -50,7 +50,7 @@ def _building(state: State, rules: Rules, player: Player, building: int, worker:
         provisions = _goods(
             state, rules, player, Goods.PROVISIONS, yield_of(player, rules, Goods.PROVISIONS, worker)
         )
-        return max(provisions, _goods(state, rules, player, Goods.GOLD, 1) * (worker == Worker.WHITE))
+        return max(provisions, _goods(state, rules, player, Goods.GOLD, 1) if worker == Worker.WHITE else 0)
     if building == Building.SILVERSMITH:
         return _goods(state, rules, player, Goods.SILVER, yield_of(player, rules, Goods.SILVER, worker))
     if building == Building.GATE_HOUSE:
@@ -66,16 +66,17 @@ def _building(state: State, rules: Rules, player: Player, building: int, worker:
         points = 0
         for tile in state.on_show:
             points = max(
-                points, rules.offerings[tile].points * can_offer(rules.offerings[tile], player.goods, 0, 0)
+                points,
+                rules.offerings[tile].points if can_offer(rules.offerings[tile], player.goods, 0, 0) else 0,
             )
-        return max(6 * points, 5 * (player.goods[Goods.LIVESTOCK] > 0))
-    return 5 * (player.hand_size > 2)
+        return max(6 * points, 5 if player.goods[Goods.LIVESTOCK] > 0 else 0)
+    return 5 if player.hand_size > 2 else 0
 
 
 def _gain(state: State, rules: Rules, player: Player, move: int) -> int:
     action, item, amount = kind_of(move), item_of(move), amount_of(move)
     if action in (Action.PLACE, Action.TAKE):
-        return _building(state, rules, player, item, amount) + 3 * amount * (action == Action.TAKE)
+        return _building(state, rules, player, item, amount) + (3 * amount if action == Action.TAKE else 0)
     if action == Action.SKIP:
         return 0
     if action == Action.RAID:
@@ -97,15 +98,15 @@ def _gain(state: State, rules: Rules, player: Player, move: int) -> int:
     if action in (Action.SELL, Action.PAWN):
         takings = _goods(state, rules, player, Goods.SILVER, rules.treasury_silver)
         takings = takings if action == Action.SELL else _goods(state, rules, player, Goods.GOLD, 1) - _CARD
-        return takings - _CARD - rules.townsfolk[item].strength - 20 * (player.hand_size <= 2)
+        return takings - _CARD - rules.townsfolk[item].strength - (20 if player.hand_size <= 2 else 0)
     if action in (Action.DISMISS, Action.LOSE, Action.DISCARD, Action.RETURN, Action.PICK):
         return -1 - rules.townsfolk[item].strength
     if action == Action.OFFER:
         return 10 * rules.offerings[item].points
     if action == Action.BUY_ARMOUR:
-        return (2 if item == Goods.IRON else player.goods[item] - 6) * (
-            player.armour < len(rules.armour_track) - 1
-        ) - 1
+        if player.armour >= len(rules.armour_track) - 1:
+            return -1
+        return 1 if item == Goods.IRON else player.goods[item] - 7
     if action == Action.SLAUGHTER:
         return (
             _goods(state, rules, player, Goods.PROVISIONS, rules.long_house_provisions)

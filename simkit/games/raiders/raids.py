@@ -47,7 +47,7 @@ def begin_raid(state: State, rules: Rules, seat: int, place: int, ctx: Context) 
     for _ in range(settlement.dice):
         roll(state, rules, seat, ctx)
     push(state, Step.BATTLE, seat, place)
-    push(state, Step.REROLL, seat, place, 0, player.perks.rerolls * (settlement.dice > 0))
+    push(state, Step.REROLL, seat, place, 0, player.perks.rerolls if settlement.dice > 0 else 0)
 
 
 def roll(state: State, rules: Rules, seat: int, ctx: Context) -> None:

@@ -58,7 +58,7 @@ def take(state: State, seat: int, building: int) -> None:
 
 def activate(state: State, seat: int, building: int, worker: int) -> None:
     if not has_acted(state, building):
-        actions = 1 + state.seats[seat].perks.more_actions * (building == Building.LONG_HOUSE)
+        actions = 1 + (state.seats[seat].perks.more_actions if building == Building.LONG_HOUSE else 0)
         push(state, Step.USE, seat, building, worker, actions)
 
 
@@ -75,7 +75,7 @@ def can_play(card: Townsfolk, goods: Array[int], crew: int) -> bool:
 def can_offer(tile: Offering, goods: Array[int], discounted: int, discount: int) -> bool:
     enough = True
     for each in range(GOODS):
-        enough &= goods[each] >= tile.cost[each] - discount * (each == discounted)
+        enough &= goods[each] >= tile.cost[each] - (discount if each == discounted else 0)
     return enough
 
 
@@ -162,7 +162,7 @@ def make_offering(
 ) -> None:
     player, offering = state.seats[seat], rules.offerings[tile]
     for goods in range(GOODS):
-        pay(state, seat, goods, max(0, offering.cost[goods] - discount * (goods == discounted)), ctx)
+        pay(state, seat, goods, max(0, offering.cost[goods] - (discount if goods == discounted else 0)), ctx)
     player.offerings += 1
     player.offering_points += offering.points
     state.offered[tile] += 1

@@ -12,7 +12,7 @@ def held(player: Player, card: int) -> int:
 
 
 def row_of(piece: int) -> int:
-    return piece - BANKED * (piece >= BANKED)
+    return piece - BANKED if piece >= BANKED else piece
 
 
 def to_hand(rules: Rules, player: Player, piece: int, count: int = 1) -> None:
@@ -20,10 +20,12 @@ def to_hand(rules: Rules, player: Player, piece: int, count: int = 1) -> None:
     if rules.artifacts == Keeping.TABLE and has(rules.artifact_cards, card):
         player.table[piece] += count
         return
-    player.hand[card] += count * (piece < BANKED)
-    player.banked[card] += count * (piece >= BANKED)
+    if piece < BANKED:
+        player.hand[card] += count
+    else:
+        player.banked[card] += count
+        player.banked_size += count
     player.hand_size += count
-    player.banked_size += count * (piece >= BANKED)
     player.in_hand |= (count > 0) << card
 
 
@@ -35,7 +37,7 @@ def from_hand(player: Player, card: int) -> int:
     player.hand_size -= 1
     player.banked_size -= is_banked
     player.in_hand ^= (held(player, card) == 0) << card
-    return card + BANKED * is_banked
+    return card + BANKED if is_banked else card
 
 
 def on_table(player: Player, card: int) -> int:
@@ -48,7 +50,7 @@ def to_table(player: Player, piece: int) -> None:
 
 
 def from_table(player: Player, card: int) -> int:
-    piece = card + BANKED * (player.table[card + BANKED] > 0)
+    piece = card + BANKED if player.table[card + BANKED] > 0 else card
     player.table[piece] -= 1
     player.upright &= ~(1 << card)
     player.sideways &= ~(1 << card)

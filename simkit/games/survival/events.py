@@ -34,10 +34,10 @@ def tick_off(state: State, event: int, ctx: Context) -> None:
     note(ctx, Event.RESOLVED, state.active, event)
 
 
-def pass_over_harmless(state: State, rules: Rules, ctx: Context) -> None:
+def skip_events_without_effect(state: State, rules: Rules, ctx: Context) -> None:
     """Events that do nothing to this player leave nothing to decide."""
-    harmless = rules.idle | ignored_by(rules, state.seats[state.active].upright)
-    for event in members(state.pending & harmless):
+    without_effect = rules.idle | ignored_by(rules, state.seats[state.active].upright)
+    for event in members(state.pending & without_effect):
         for _ in range(state.unresolved[event]):
             tick_off(state, event, ctx)
         if not has(rules.idle, event):

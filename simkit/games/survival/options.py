@@ -44,9 +44,10 @@ def prepare(rules: Rules, players: int) -> None:
                 peril.takes |= 1 << amount.card
                 peril.most[amount.card] = max(peril.most[amount.card], amount.count)
             peril.helpers |= option.needs
-            peril.helpers |= rules.strongholds * (option.strongholds > 0) | rules.equipment * (
-                option.equipment > 0
-            )
+            if option.strongholds > 0:
+                peril.helpers |= rules.strongholds
+            if option.equipment > 0:
+                peril.helpers |= rules.equipment
             spoils = any(each.verb == Verb.LOSE and has(rules.eaten, each.item) for each in option.results)
             rules.spoiling |= spoils << event
         peril.helpers |= sum(has(row.ignores, event) << card for card, row in enumerate(rules.resources))

@@ -2,7 +2,7 @@
 
 from simkit.games.survival.cards import clean_up, draw_cards, gain
 from simkit.games.survival.components import Rules
-from simkit.games.survival.events import pass_over_harmless, reveal_events
+from simkit.games.survival.events import reveal_events, skip_events_without_effect
 from simkit.games.survival.moves import Event
 from simkit.games.survival.scoring import finish, winners
 from simkit.games.survival.state import State, Step, is_alive, next_living, push
@@ -49,7 +49,7 @@ def _begin_turn(state: State, rules: Rules, seat: int, ctx: Context) -> None:
     for event in range(len(rules.events)):
         state.pending |= (state.on_show[event] > 0) << event
     draw_cards(state, rules, seat, rules.draws, ctx)
-    pass_over_harmless(state, rules, ctx)
+    skip_events_without_effect(state, rules, ctx)
     state.tasks.clear()
     push(state, Step.TURN, seat)
 

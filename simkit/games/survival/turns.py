@@ -18,7 +18,7 @@ from simkit.games.survival.events import (
     die,
     is_missing,
     list_resolutions,
-    pass_over_harmless,
+    skip_events_without_effect,
     tick_off,
 )
 from simkit.games.survival.moves import Action, Cause, Event
@@ -119,7 +119,7 @@ def apply(state: State, rules: Rules, move: int, ctx: Context) -> None:
     while current_task(state).step == Step.PHRASE:
         do_phrase(state, rules, state.tasks.pop(), ctx)
     state.actor = current_task(state).seat
-    pass_over_harmless(state, rules, ctx)
+    skip_events_without_effect(state, rules, ctx)
 
 
 def _finish_turn(state: State, rules: Rules, move: int, ctx: Context) -> None:

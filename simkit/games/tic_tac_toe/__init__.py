@@ -78,7 +78,7 @@ def win_or_block(state: State, rules: NoRules, moves: Moves, me: Me) -> int:
     mine, theirs = state.marks[state.actor], state.marks[1 - state.actor]
     for move in moves:
         square = 1 << item_of(move)
-        value = 100 * has_line(mine | square) + 50 * has_line(theirs | square)
+        value = (100 if has_line(mine | square) else 0) + (50 if has_line(theirs | square) else 0)
         for line in LINES:
             if line & square:
                 value += (line & theirs == 0) + (line & mine == 0)

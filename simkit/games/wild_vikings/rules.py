@@ -214,5 +214,8 @@ def invariants(state: State, rules: Rules) -> None:
         for seat in range(state.players):
             player = state.seats[seat]
             found += player.hand[card]
-            found += player.laid_jokers * (card == Card.JOKER) + player.laid_colour * (card == state.row[0])
+            if card == Card.JOKER:
+                found += player.laid_jokers
+            if card == state.row[0]:
+                found += player.laid_colour
         assert found == rules.cards[card], "a card is lost or made"

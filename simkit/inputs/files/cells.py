@@ -71,5 +71,6 @@ def read_number(text: str, what: str) -> str:
         raise InputError(f"{what} is the formula {text!r}, with no saved value")
     if not _PLAIN_NUMBER.fullmatch(number):
         is_date = re.fullmatch(r"\d+[-/.]\w+([-/.]\d+)?.*|[A-Za-z]{3}-\d+", text)
-        raise InputError(f"{what} must be a number, not {'the date ' * bool(is_date)}{text[:60]!r}")
+        found = f"the date {text[:60]!r}" if is_date else repr(text[:60])
+        raise InputError(f"{what} must be a number, not {found}")
     return number

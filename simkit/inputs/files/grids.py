@@ -40,11 +40,9 @@ class Grid:
         return cells[column] if column < len(cells) else ""
 
     def where(self, row: int, column: int) -> str:
-        letters = ""
-        while column >= 0:
-            column, letter = column // 26 - 1, column % 26
-            letters = chr(ord("A") + letter) + letters
-        return f"{self.label}, cell {letters}{row + 1}"
+        from openpyxl.utils import get_column_letter
+
+        return f"{self.label}, cell {get_column_letter(column + 1)}{row + 1}"
 
 
 def as_cell(text: str) -> str:
@@ -86,10 +84,8 @@ def read_csv(path: Path, fit: Callable[[list[str]], int]) -> Grid:
     text = read_text(path)
     delimiters = _DELIMITERS
     if stated := re.match(r'\s*"?sep=(.)"?[^\r\n]*', text, re.IGNORECASE):
-        delimiters, text = (
-            stated[1],
-            text[stated.end() :],
-        )  # the line stays, blank, so that rows keep their numbers
+        delimiters = stated[1]
+        text = text[stated.end() :]  # the line stays, blank, so that rows keep their numbers
     start = text[: 2**16]
     delimiter = max(delimiters, key=lambda each: max(map(fit, _rows(start, each, path)[:100]), default=0))
     rows = _rows(text + "\n\uffff", delimiter, path)

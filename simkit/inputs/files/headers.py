@@ -62,7 +62,8 @@ class Headings:
         for place, cell in enumerate(cells):
             column = self.meaning(cell)
             if column is None or (column == self.key and has_plain_key and plain(cell) != plain(column)):
-                unknown += [(place, tidy(cell))] * bool(tidy(cell))
+                if tidy(cell):
+                    unknown.append((place, tidy(cell)))
             elif header.places.setdefault(column, place) != place:
                 first = tidy(cells[header.places[column]])
                 header.faults.append(

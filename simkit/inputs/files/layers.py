@@ -28,7 +28,9 @@ class Reading:
 
     def notes(self) -> list[str]:
         """What may have been left out by mistake. Every command repeats these, not only `check`."""
-        notes = [f"not read, as no table has that name: {', '.join(self.ignored)}."] * bool(self.ignored)
+        notes = []
+        if self.ignored:
+            notes.append(f"not read, as no table has that name: {', '.join(self.ignored)}.")
         for sheet in self.sheets:
             if sheet.ignored and sheet.inherited:
                 ignored, inherited = ", ".join(sheet.ignored), ", ".join(sheet.inherited)
@@ -84,11 +86,18 @@ def lay_over(ruleset: Ruleset, sources: Sequence[tuple[Source, bool]]) -> tuple[
                 reading.faults.append(f"{entry.where}: {error}")
     if reading.sheets:
         ruleset = _with_effects_checked(ruleset, reading)
-    if faults := reading.faults:
-        more = [f"and {len(faults) - MAX_FAULTS_SHOWN:,} more"] * (len(faults) > MAX_FAULTS_SHOWN)
-        heading = [f"the rules have {len(faults):,} faults:"] * (len(faults) > 1)
-        raise InputError("\n  ".join([*heading, *faults[:MAX_FAULTS_SHOWN], *more]))
+    if reading.faults:
+        raise InputError(_all_told(reading.faults))
     return ruleset.without_defaults(), reading
+
+
+def _all_told(faults: Sequence[str]) -> str:
+    if len(faults) == 1:
+        return faults[0]
+    lines = [f"the rules have {len(faults):,} faults:", *faults[:MAX_FAULTS_SHOWN]]
+    if len(faults) > MAX_FAULTS_SHOWN:
+        lines.append(f"and {len(faults) - MAX_FAULTS_SHOWN:,} more")
+    return "\n  ".join(lines)
 
 
 def refuse_unplayable(ruleset: Ruleset, reading: Reading) -> None:
@@ -124,7 +133,8 @@ def _with_sheet(ruleset: Ruleset, table: Table, grid: Grid, adds: bool, reading:
     reading.faults += sheet.faults
     if not sheet.rows:
         return ruleset
-    rows = list({row["name"]: row for row in (*current * adds, *sheet.rows)}.values())
+    kept = current if adds else []
+    rows = list({row["name"]: row for row in (*kept, *sheet.rows)}.values())
     if len(rows) > table.room:
         raise InputError(
             f"{grid.label} gives {table.name} {len(rows):,} rows, and there is room for {table.room}"

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from simkit.errors import InputError
 from simkit.inputs.files.cells import read_effect, read_name, read_value, tidy
-from simkit.inputs.files.grids import Grid
+from simkit.inputs.files.grids import MAX_COLUMNS, Grid
 from simkit.inputs.files.headers import Header, Headings
 from simkit.inputs.values import normal
 from simkit.kit.settings import Value
@@ -37,7 +37,8 @@ class Sheet:
 def headings_of(table: Table) -> Headings:
     record = table.record.__name__
     names = ("card", "card name", "title", table.name, record, f"{table.name.removesuffix('s')} name")
-    return Headings({"name": names} | {column: _COPIES * (column == "copies") for column in table.columns})
+    others = {column: _COPIES if column == "copies" else () for column in table.columns}
+    return Headings({"name": names, **others})
 
 
 def read_sheet(grid: Grid, table: Table, known: list[Row]) -> Sheet:
@@ -63,7 +64,8 @@ def read_sheet(grid: Grid, table: Table, known: list[Row]) -> Sheet:
             sheet.faults.append(f"{where}: {tidy(cells['name'])!r} is also the name in row {seen[name]}")
         elif grid.is_delimited and any(map(tidy, grid.rows[number][width:])):
             advice = "put quotes round a cell that holds the separator"
-            sheet.faults.append(f"{grid.where(number, width)}: this row is longer than the header; {advice}")
+            past_the_end = grid.where(number, min(width, MAX_COLUMNS))
+            sheet.faults.append(f"{past_the_end}: this row is longer than the header; {advice}")
         else:
             seen[name] = number + 1
             sheet.rows.append(_read_row(grid, number, header, table, earlier, sheet))
@@ -109,9 +111,17 @@ def _read_row(
                 row[column], sheet.readings[str(row["name"]), column] = readings[0], readings[-1]
         except InputError as error:
             sheet.faults.append(f"{where}: {error}")
-            row[column] = table.knobs[column].default if column in table.knobs else where * (column == "name")
+            # A stand-in, so that the rest of the row is read too and all its faults are told at once.
+            if column == "name":
+                row[column] = where
+            else:
+                row[column] = _blank(table, column)
         sheet.places[str(row["name"]), column] = where
     return row
+
+
+def _blank(table: Table, column: str) -> Value:
+    return table.knobs[column].default if column in table.knobs else ""
 
 
 def _with_hint(name: str, known: list[Row]) -> str:
@@ -123,14 +133,13 @@ def _fill_new_rows(sheet: Sheet, table: Table, known: list[Row]) -> None:
     """A row that is new has nothing to inherit."""
     for column in sheet.inherited:
         new = [row for row in sheet.rows if column not in row]
-        knob = table.knobs.get(column)
         if new and column != "copies" and column not in table.optional:
-            names = ", ".join(_with_hint(str(row["name"]), known) for row in new[:5]) + ", ..." * (
-                len(new) > 5
-            )
+            names = ", ".join(_with_hint(str(row["name"]), known) for row in new[:5])
+            if len(new) > 5:
+                names += ", ..."
             sheet.faults.append(
                 f"{sheet.source} needs the column {column!r}, which new rows cannot inherit: {names}"
             )
         for row in new:
-            row[column] = 1 if column == "copies" else knob.default if knob else ""
+            row[column] = 1 if column == "copies" else _blank(table, column)
     sheet.rows = [{column: row[column] for column in ("name", *table.columns)} for row in sheet.rows]

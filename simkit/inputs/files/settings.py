@@ -51,7 +51,9 @@ def from_grid(grid: Grid, faults: list[str]) -> list[Entry]:
     if "value" not in header.places and not header.faults:
         header.faults.append(f"{grid.label}, row {header.row + 1}: the header needs a column 'value'")
     faults += header.faults
-    for number in range(header.row + 1, 0 if header.faults else len(grid.rows)):
+    if header.faults:
+        return []
+    for number in range(header.row + 1, len(grid.rows)):
         key, cell = (grid.cell(number, header.places[column]) for column in ("setting", "value"))
         where, value = grid.where(number, header.places["value"]), tidy(cell)
         try:
@@ -62,5 +64,6 @@ def from_grid(grid: Grid, faults: list[str]) -> list[Entry]:
         except InputError as error:
             faults.append(f"{where}: {error}")
         else:
-            entries += [Entry(where, tidy(key), value)] * bool(value)
+            if value:
+                entries.append(Entry(where, tidy(key), value))
     return entries

@@ -44,11 +44,8 @@ def open_source(given: str, tables: dict[str, Table], needs_table: bool = False)
     elif suffix == ".toml":
         source.entries = settings.from_toml(path)
     elif suffix in _TEXT:
-        _add(
-            source,
-            table or _table_of(path, names),
-            partial(_csv, path, tables, table or _table_of(path, names)),
-        )
+        name = table or _table_of(path, names)
+        _add(source, name, partial(_csv, path, tables, name))
     elif suffix in _WORKBOOKS:
         _open_workbook(path, names, table, source)
     else:
@@ -59,7 +56,7 @@ def open_source(given: str, tables: dict[str, Table], needs_table: bool = False)
     if suffix == ".toml" and (table or needs_table):
         raise InputError(f"{path} holds no table; give settings as --rules {path}")
     if not (source.grids or source.faults or (source.entries and not (table or needs_table))):
-        advice = f" Name each sheet or file after one of: {', '.join(names)}" * (suffix != ".toml")
+        advice = "" if suffix == ".toml" else f" Name each sheet or file after one of: {', '.join(names)}"
         raise InputError(f"{path} has nothing to read.{advice}")
     return source
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import openpyxl
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import range_boundaries
 
 from simkit.errors import InputError
@@ -34,11 +34,11 @@ class Workbook:
             ):
                 limit = MAX_UNPACKED_BYTES // 2**20
                 raise InputError(f"{path} unpacks to more than the limit of {limit} MB, pictures apart")
-            # Only the second tells a formula without a saved value from an empty cell.
-            self._values, self._formulas = (
-                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=saved, keep_links=False)
-                for saved in (True, False)
-            )
+            values = _read(data, saved_values=True)
+            self._values = values.wb
+            # Only this tells a formula without a saved value from an empty cell.
+            self._formulas = _read(data, saved_values=False).wb
+            self._parts = {sheet.name: part.target for sheet, part in values.parser.find_sheets()}
         self.sheets = [sheet.title for sheet in self._values.worksheets]
 
     @contextmanager
@@ -65,9 +65,16 @@ class Workbook:
                     rows.append(cells)
                 elif any(cells):
                     raise InputError(f"{label} goes on past the limit of {MAX_ROWS:,} rows")
-            for merged in _MERGED.findall(self._archive.read(sheets[0]._worksheet_path))[:MAX_ROWS]:
+            # Read-only sheets do not list their merged cells, and the other kind unpacks every picture.
+            for merged in _MERGED.findall(self._archive.read(self._parts[title]))[:MAX_ROWS]:
                 _fill_down(rows, merged.decode())
         return Grid(label, rows)
+
+
+def _read(data: bytes, saved_values: bool) -> Any:
+    reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=saved_values, keep_links=False)
+    reader.read()
+    return reader
 
 
 def _text(cell: Any, source: Any) -> str:

@@ -6,6 +6,10 @@ from simkit.kit import item_of, kind_of, move_of
 from tests.games.raiders.table import GREY, WHITE, Table
 
 STYLES = {"raider": "raids", "offerer": "offerings", "armourer": "armour"}
+TABLES = [
+    pytest.param(2, marks=pytest.mark.slow),
+    *(pytest.param(n, marks=pytest.mark.release) for n in (3, 4)),
+]
 
 
 def metrics(policy, games=2000, **more):
@@ -78,8 +82,7 @@ def test_the_planner_gives_the_valkyries_whoever_it_misses_least():
     assert item_of(table.choice_of("default")) == table.card("Gravedigger")
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("players", TABLES)
 def test_default_seldom_passes_400_turns(players):
     result = simkit.run(
         "raiders", players=players, games=50_000, set="max_turns=400", require="truncated=..0.0001"
@@ -87,8 +90,7 @@ def test_default_seldom_passes_400_turns(players):
     assert result.to_dict()["requirements"][0]["status"] == "met"
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("players", TABLES)
 @pytest.mark.parametrize("policy", [policy.name for policy in GAME.policies[1:]])
 def test_no_style_beats_a_table_of_default(policy, players):
     assert alone(policy, "default", 12_000, players)["high"] <= 1 / players + 0.02

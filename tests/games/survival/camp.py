@@ -2,7 +2,7 @@
 
 from simkit.games.survival import GAME, Action, current_task, held
 from simkit.games.survival.cards import discard_all, to_hand, to_table, turn_over
-from simkit.games.survival.events import pass_over_harmless
+from simkit.games.survival.events import skip_events_without_effect
 from simkit.games.survival.state import BANKED
 from simkit.kit import amount_of, item_of, kind_of, members, move_all, move_of
 from tests.helpers import Scene
@@ -62,7 +62,7 @@ class Camp(Scene):
             to_table(player, self._piece(name))
         for name in split(sideways):
             turn_over(player, self.card(name))
-        pass_over_harmless(self.state, self.rules, self.ctx)
+        skip_events_without_effect(self.state, self.rules, self.ctx)
         self.check()
         return self
 

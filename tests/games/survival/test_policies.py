@@ -80,7 +80,7 @@ def test_default_never_dies_with_a_certain_way_to_live():
     check_tight_spots(range(150))
 
 
-@pytest.mark.slow
+@pytest.mark.release
 def test_default_never_dies_with_a_certain_way_to_live_in_many_more_positions():
     check_tight_spots(range(150, 2000))
 
@@ -146,8 +146,13 @@ def test_each_style_plays_its_own_way():
     assert metrics("trader")["trades"] > 1.5 * usual["trades"]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("players", range(2, 7))
+@pytest.mark.parametrize(
+    "players",
+    [
+        pytest.param(4, marks=pytest.mark.slow),
+        *(pytest.param(n, marks=pytest.mark.release) for n in (2, 3, 5, 6)),
+    ],
+)
 def test_no_game_under_default_is_cut_off_and_no_style_beats_it(players):
     assert simkit.run("survival", players=players, games=200_000).to_dict()["outcomes"]["truncated"] == 0
     for style in GAME.policies[1:]:

@@ -133,7 +133,7 @@ def try_offerings(
                 continue
             trial = imagine(me, start)
             for goods in range(GOODS):
-                trial.goods[goods] -= max(0, tile.cost[goods] - discount * (goods == discounted))
+                trial.goods[goods] -= max(0, tile.cost[goods] - (discount if goods == discounted else 0))
             trial.offered |= 1 << slot
             trial.gained += me.survey.offering * tile.points + state.seats[state.actor].perks.per_offering
             if state.stack.size == 1 and state.last_turn == 0:

@@ -24,7 +24,7 @@ def worth(me: Planner, outlook: Outlook) -> float:
     if survey.has_second_raid:
         raid = max(raid, raid_promise(me, outlook, survey.raids[1]))
     if gift.gain > 0:
-        gain = gift.gain * (outlook.offered >> gift.slot & 1 == 0)
+        gain = gift.gain if outlook.offered >> gift.slot & 1 == 0 else 0
         value += survey.offering_hope * offering_promise(me, outlook, gift.cost, gain)
     return value + me.raid_hope * raid
 
@@ -41,14 +41,14 @@ def raid_promise(me: Planner, outlook: Outlook, raid: Raid) -> float:
     )
     gain = raid.gain + raid.per_strength * (outlook.strength + hires * me.recruit)
     in_time = delay <= me.survey.time
-    return in_time * gain / (1 + delay + me.unready * (delay > 0))
+    return in_time * gain / (1 + delay + (me.unready if delay > 0 else 0))
 
 
 def offering_promise(me: Planner, outlook: Outlook, cost: Array[int], gain: float) -> float:
     lacking = 0
     for goods in range(GOODS):
         lacking += max(0, cost[goods] - outlook.goods[goods])
-    return (lacking < me.survey.turns_left) * gain / (1 + me.offering_delay * lacking)
+    return (gain if lacking < me.survey.turns_left else 0) / (1 + me.offering_delay * lacking)
 
 
 def weigh(me: Planner, choice: Choice, move: int, outlook: Outlook) -> None:

@@ -153,12 +153,12 @@ def _survey_raids(state: State, rules: Rules, me: Planner, player: Player) -> No
         spoils, crew = HOPELESS, max(settlement.crew, len(player.crew))
         for number in range(len(settlement.spaces)):
             space = state.board[place][number]
-            value = spoils_of(me, space, crew) + 2 * HOPELESS * (space.worker == NO_WORKER)
+            value = spoils_of(me, space, crew) + (2 * HOPELESS if space.worker == NO_WORKER else 0)
             survey.best_space[place] = number if value > spoils else survey.best_space[place]
             spoils = max(spoils, value)
         raid = me.candidates[place]
         _aim_at(me, player, settlement, raid, spoils + impatience(state, me))
-        promise = raid.promise * (not avoids(me, move_of(Action.RAID, place)))
+        promise = raid.promise if not avoids(me, move_of(Action.RAID, place)) else 0
         second, runner_up = (place, promise) if promise > runner_up else (second, runner_up)
         first, top, second, runner_up = (
             (second, runner_up, first, top) if runner_up > top else (first, top, second, runner_up)
@@ -173,7 +173,7 @@ def _aim_at(me: Planner, player: Player, settlement: Settlement, raid: Raid, spo
     provisions, gold = provisions_due(player, settlement), gold_due(player, settlement)
     raid.crew, raid.provisions, raid.gold = settlement.crew, provisions, gold
     for worker in range(NO_WORKER):
-        raid.worker_delay[worker] = me.worker_delay * (not settlement.admits[worker])
+        raid.worker_delay[worker] = me.worker_delay if not settlement.admits[worker] else 0
     # Battle points are taken as a straight line, through the strength that it expects to bring.
     hired = int(max(0, settlement.crew - len(player.crew)) * me.recruit)
     strength = min(strength_at(player, settlement) + hired, MAX_STRENGTH - 3)

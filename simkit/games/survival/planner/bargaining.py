@@ -14,7 +14,7 @@ from simkit.kit import Moves, amount_of, has, kind_of, members, not_inlined
 def chance_of_holding(state: State, rules: Rules, seat: int, card: int) -> float:
     player = state.seats[seat]
     copies = player.banked[card] + player.hand_size * rules.resources[card].copies / rules.deck_size
-    return copies / (1 + copies) * (player.hand_size > 0)
+    return copies / (1 + copies) if player.hand_size > 0 else 0
 
 
 @not_inlined
@@ -28,7 +28,7 @@ def make_up_offer(state: State, rules: Rules, me: Planner, wanted: int, limit: f
         for card in members(state.seats[state.actor].in_hand & ~(1 << wanted)):
             cost = to_give(state, rules, me, card, len(offer.cards) > 0 and offer.cards[0] == card)
             # It takes the neighbour to want a card as much as it would want a first copy itself.
-            appeal = me.generosity * price(state, rules, me, card, 1) - cost * (limit < VITAL)
+            appeal = me.generosity * price(state, rules, me, card, 1) - (cost if limit < VITAL else 0)
             if total + cost < limit and appeal > top:
                 top, choice, its_cost = appeal, card, cost
         if choice != NONE:
@@ -71,7 +71,9 @@ def gain_from_accepting(state: State, rules: Rules, me: Planner) -> float:
     is_needed = (
         has(called_for(state, rules), trade.wanted) and state.seats[state.active].banked[trade.wanted] == 0
     )
-    favour = (me.wariness if me.survey.turns_left > 0 else me.last_wariness) + me.ruthlessness * is_needed
+    favour = (me.wariness if me.survey.turns_left > 0 else me.last_wariness) + (
+        me.ruthlessness if is_needed else 0
+    )
     return gain - to_give(state, rules, me, trade.wanted, 0) - me.survey.rivalry * favour
 
 

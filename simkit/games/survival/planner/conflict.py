@@ -20,7 +20,7 @@ def _guess_artifacts(rules: Rules, player: Player, unseen: int) -> float:
     points = 0.0
     for card in members(rules.artifact_cards):
         row = rules.resources[card]
-        hidden = 2 * unseen * row.copies / rules.deck_size * (rules.artifacts == Keeping.HAND)
+        hidden = 2 * unseen * row.copies / rules.deck_size if rules.artifacts == Keeping.HAND else 0
         points += row.points * (on_table(player, card) + player.banked[card] + hidden)
     return points
 
@@ -36,7 +36,7 @@ def attack_value(
     plays_again = state.round < rules.rounds or has(state.waiting, seat)
     loot = unseen_card(rules, me) * min(max(1, amount), target.hand_size)
     if verb == Power.SHOOT:
-        value = rivalry * me.kill * (target.upright & rules.bulletproof == 0)
+        value = rivalry * me.kill if target.upright & rules.bulletproof == 0 else 0
     elif verb == Power.DISABLE:
         value = on_the_table(state, rules, me, card)
         if has(state.waiting, seat) and rules.event_scope == Scope.SHARED:
@@ -47,8 +47,9 @@ def attack_value(
         value = (1 + rivalry) * on_the_table(state, rules, me, card)
     elif verb == Power.BESIEGE:
         chance = min(1.0, artifacts) if rules.artifacts == Keeping.TABLE else artifacts / (0.5 + artifacts)
-        value = (1 + rivalry) * (chance + (1 - chance) * loot) * (rules.siege == Siege.STEAL)
-        value += rivalry * me.blockade * (plays_again and not target.besieged and rules.trade_offers > 0)
+        value = (1 + rivalry) * (chance + (1 - chance) * loot) if rules.siege == Siege.STEAL else 0
+        if plays_again and (not target.besieged) and (rules.trade_offers > 0):
+            value += rivalry * me.blockade
     elif verb == Power.STEAL:
         likely = target.banked[card] + on_table(target, card)
         likely_too = _unseen(target) * rules.resources[card].copies / rules.deck_size
@@ -89,7 +90,7 @@ def loss_if_hit(state: State, rules: Rules, me: Planner) -> float:
         loss = on_the_table(state, rules, me, card)
     elif verb == Power.BESIEGE:
         loss = 1.0 if score(state, rules, state.actor) > 0 else unseen_card(rules, me)
-        loss = loss * (rules.siege == Siege.STEAL) + me.blockade * (me.survey.turns_left > 0)
+        loss = (loss if rules.siege == Siege.STEAL else 0) + (me.blockade if me.survey.turns_left > 0 else 0)
     elif verb == Power.STEAL:
         copies = min(amount, held(player, card))
         loss = (
@@ -100,4 +101,8 @@ def loss_if_hit(state: State, rules: Rules, me: Planner) -> float:
         loss = cheapest(state, rules, me, min(amount, player.hand_size))
     else:
         loss = min(amount, player.hand_size) * unseen_card(rules, me)
-    return me.defiance * loss * (1 + me.survey.rivalry * (verb not in (Power.DISABLE, Power.FORCE_DISCARD)))
+    return (
+        me.defiance
+        * loss
+        * (1 + (me.survey.rivalry if verb not in (Power.DISABLE, Power.FORCE_DISCARD) else 0))
+    )

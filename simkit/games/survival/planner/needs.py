@@ -69,12 +69,13 @@ def _add_means(me: Planner, card: int, option: int) -> None:
 
 
 def _change(budget: Budget, card: int, by: int) -> None:
-    budget.net[card] = budget.net[card] * has(budget.touched, card) + by
+    budget.net[card] = (budget.net[card] if has(budget.touched, card) else 0) + by
     budget.touched |= 1 << card
 
 
 def _book(rules: Rules, budget: Budget, option: Option, upright: int) -> None:
-    budget.lacking += _IMPOSSIBLE * (not has_in_play(rules, upright, option))
+    if not has_in_play(rules, upright, option):
+        budget.lacking += _IMPOSSIBLE
     budget.discards += option.cards
     budget.cost += option.cards / 4 + option.strongholds + option.equipment  # roughly
     for amount in option.cost:
@@ -110,7 +111,8 @@ def _weigh(state: State, rules: Rules, me: Planner, budget: Budget, chosen: int,
             budget.lacking, budget.missing = budget.lacking - after, card
         if me.has_a_choice and net < 0 and not has(laid(rules), card):
             budget.cost -= net * price(state, rules, me, card, max(0, after) + 1)
-    budget.lacking += _IMPOSSIBLE * (left < 0)
+    if left < 0:
+        budget.lacking += _IMPOSSIBLE
     budget.exchanges = (
         budget.lacking == 1
         and not state.has_exchanged
@@ -119,9 +121,8 @@ def _weigh(state: State, rules: Rules, me: Planner, budget: Budget, chosen: int,
         and is_missing(state, rules, player, budget.missing)
     )
     # Lacking anything costs more than any payment, and dying more than any exchange.
-    budget.cost += VITAL * budget.lacking * (1 if budget.exchanges else 10) - 0.001 * left * (
-        budget.lacking > 0
-    )
+    if budget.lacking > 0:
+        budget.cost += VITAL * budget.lacking * (1 if budget.exchanges else 10) - 0.001 * left
 
 
 def _book_means(rules: Rules, me: Planner, player: Player, budget: Budget) -> int:
@@ -129,7 +130,8 @@ def _book_means(rules: Rules, me: Planner, player: Player, budget: Budget) -> in
     built = 0
     for place in members(budget.chosen):
         card = me.means[place].card
-        budget.lacking += _IMPOSSIBLE * has(built, card)  # an ability serves once a turn
+        if has(built, card):
+            budget.lacking += _IMPOSSIBLE  # an ability serves once a turn
         built |= 1 << card & laid(rules)
         budget.cost += 0.01
         if has(player.sideways, card):

@@ -27,12 +27,16 @@ def take_stock(state: State, rules: Rules, me: Planner) -> None:
     for card in members(player.upright):
         for option in rules.resources[card].options:
             _expect(
-                me, option, survey.turns_left * (len(option.cost) == 0) / len(rules.resources[card].options)
+                me,
+                option,
+                (survey.turns_left if len(option.cost) == 0 else 0) / len(rules.resources[card].options),
             )
             for amount in option.cost:
                 survey.fuel |= 1 << amount.card
     sees_them = is_waiting and rules.event_scope == Scope.SHARED
-    coming = later * (state.round + 1 + rules.rounds) // 2 + state.round * (is_waiting and not sees_them)
+    coming = later * (state.round + 1 + rules.rounds) // 2 + (
+        state.round if is_waiting and (not sees_them) else 0
+    )
     fresh = total = 0
     for event, row in enumerate(rules.events):
         fresh, total = fresh + state.event_deck[event], total + row.copies
@@ -52,8 +56,10 @@ def _expect(me: Planner, option: Option, times: float) -> None:
     for amount in option.cost:
         me.survey.demand[amount.card] += times * amount.count
     for phrase in option.results:
-        me.survey.supply[phrase.item] += times * phrase.amount * (phrase.verb == Verb.GAIN)
-        me.survey.demand[phrase.item] += times * phrase.amount * (phrase.verb == Verb.LOSE)
+        if phrase.verb == Verb.GAIN:
+            me.survey.supply[phrase.item] += times * phrase.amount
+        if phrase.verb == Verb.LOSE:
+            me.survey.demand[phrase.item] += times * phrase.amount
 
 
 def price(state: State, rules: Rules, me: Planner, card: int, nth: int) -> float:
@@ -65,7 +71,9 @@ def price(state: State, rules: Rules, me: Planner, card: int, nth: int) -> float
 
 def spare(state: State, me: Planner, card: int) -> int:
     """How many copies the turn's budget leaves."""
-    return held(state.seats[state.actor], card) + min(0, me.budget.net[card]) * has(me.budget.touched, card)
+    return held(state.seats[state.actor], card) + (
+        min(0, me.budget.net[card]) if has(me.budget.touched, card) else 0
+    )
 
 
 def to_give(state: State, rules: Rules, me: Planner, card: int, after: int) -> float:
@@ -105,10 +113,10 @@ def _use_in_hand(state: State, rules: Rules, me: Planner, card: int) -> float:
     is_exposed = survey.turns_left > 0 or state.waiting & state.alive != 0 or state.actor != state.active
     for option in rules.resources[card].options:
         if option.conflict == Power.DEFEND:
-            use = max(use, me.guard * is_exposed)
+            use = max(use, me.guard if is_exposed else 0)
         elif survey.turns_left > 0:
             use = max(use, me.thief if steals(option) else me.weapon)
-    return use + me.fuel * (has(survey.fuel, card) and is_exposed)
+    return use + (me.fuel if has(survey.fuel, card) and is_exposed else 0)
 
 
 def steals(option: Option) -> bool:
@@ -118,7 +126,7 @@ def steals(option: Option) -> bool:
 @not_inlined
 def on_the_table(state: State, rules: Rules, me: Planner, card: int) -> float:
     survey, row, ability = me.survey, rules.resources[card], 0.0
-    value = me.stronghold * has(rules.strongholds, card)
+    value = me.stronghold if has(rules.strongholds, card) else 0
     if survey.turns_left > 0 or state.waiting & state.alive != 0:
         value += me.protection * (has(rules.bulletproof, card) + has(rules.fortified, card))
     for event in members(row.ignores):
@@ -126,7 +134,8 @@ def on_the_table(state: State, rules: Rules, me: Planner, card: int) -> float:
     for option in row.options:
         cards = 0
         for phrase in option.results:
-            cards += phrase.amount * (phrase.verb in (Verb.GAIN, Verb.DRAW))
+            if phrase.verb in (Verb.GAIN, Verb.DRAW):
+                cards += phrase.amount
         for amount in option.cost:
             cards -= amount.count
         turns = survey.turns_left + (state.actor == state.active)
@@ -138,7 +147,7 @@ def unseen_card(rules: Rules, me: Planner) -> float:
     points = 0
     for card in members(rules.artifact_cards):
         points += rules.resources[card].points * rules.resources[card].copies
-    return points / rules.deck_size + me.survey.card + me.luck * (me.survey.turns_left > 0)
+    return points / rules.deck_size + me.survey.card + (me.luck if me.survey.turns_left > 0 else 0)
 
 
 @not_inlined

@@ -130,7 +130,7 @@ def _gain(state: State, rules: Rules, me: Planner, move: int) -> float:
     if action == Action.LAY:
         # Laying comes first, since it may open other moves.
         value = on_the_table(state, rules, me, item) - me.survey.card
-        return value + 10 * (value > 0)
+        return value + (10 if value > 0 else 0)
     if action == Action.REPAIR:
         return on_the_table(state, rules, me, item) - cost_of(state, rules, me, rules.repair, NONE)
     if action in (Action.PLAY, Action.USE):
@@ -143,5 +143,5 @@ def _gain(state: State, rules: Rules, me: Planner, move: int) -> float:
         option = rules.events[item].options[amount]
         topples = len(option.results) > 0 and option.results[0].verb in (Verb.TOPPLE, Verb.DROP)
         gain = results_of(state, rules, me, option) - cost_of(state, rules, me, option, NONE)
-        return 20.0 * (topples and len(rules.events[item].options) == 1) + max(gain, 1e-12 * gain)
+        return (20.0 if topples and len(rules.events[item].options) == 1 else 0) + max(gain, 1e-12 * gain)
     return 0.0

@@ -1,0 +1,42 @@
+"""Makes a study's command from its options."""
+
+from typing import Any
+
+import click
+
+from simkit.cli.answering import answer
+from simkit.studies.common import catalogue
+from simkit.studies.common.flags import Declared, declared_by
+
+
+def command_for(name: str) -> click.Command:
+    options = catalogue.options(name)
+
+    def callback(as_json: bool, **values: Any) -> None:
+        given = {key: value for key, value in values.items() if value not in (None, ())}
+        answer(name, options(**given), as_json)
+
+    parameters = [_parameter(each) for each in declared_by(options)]
+    parameters.append(click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object."))
+    return click.Command(name, callback=callback, params=parameters, help=_first_paragraph(options))
+
+
+def _first_paragraph(options: type) -> str:
+    """The rest of the docstring is for Python callers."""
+    return (options.__doc__ or "").partition("\n\n")[0]
+
+
+def _parameter(declared: Declared) -> click.Parameter:
+    name, flag = declared.name, declared.flag
+    if flag.is_argument:
+        return click.Argument([name], metavar=flag.metavar)
+    spellings = flag.spellings or [f"--{name.replace('_', '-')}"]
+    if flag.metavar is None:
+        return click.Option([*spellings, name], is_flag=True, help=flag.help)
+    return click.Option(
+        [*spellings, name],
+        metavar=flag.metavar,
+        multiple=flag.repeats,
+        required=declared.is_required,
+        help=f"{flag.help}  [default: {flag.usually}]" if flag.usually else flag.help,
+    )

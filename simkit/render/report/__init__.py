@@ -1,1 +1,0 @@
-"""The report: its opening, its sections' text and charts, and the HTML and Markdown that hold them."""

@@ -1,0 +1,1 @@
+"""`cards`: which cards are too strong, too weak or never used?"""

@@ -1,0 +1,18 @@
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from simkit.studies.common.flags import option
+from simkit.studies.common.options import Playing, Saving, Tolerance, games_option
+
+if TYPE_CHECKING:
+    from simkit.inputs.arguments import Count, Texts
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(Playing, Tolerance, Saving):
+    """Which cards are too strong, too weak or never used?"""
+
+    card: Texts = option("NAME", "Study only this card. Repeat it for more.", repeats=True)
+    games: Count = games_option("Games for each card.", "10000, or 50000 with --card")

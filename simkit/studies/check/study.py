@@ -1,0 +1,87 @@
+from dataclasses import dataclass
+
+from simkit import games
+from simkit.engine.conformance import CHECKS, faults
+from simkit.engine.conformance.suite import Suite
+from simkit.inputs.files.layers import Reading
+from simkit.inputs.matches import read_game, read_rules
+from simkit.kit.ruleset import Ruleset
+from simkit.render.progress import announce
+from simkit.runner.interrupts import interruptible
+from simkit.studies.check.options import Options
+from simkit.studies.check.result import CheckResult
+from simkit.studies.check.summary import CheckRow, CheckSummary, SheetRow
+from simkit.studies.common.changes import changes_between
+from simkit.studies.common.declaration import Study
+from simkit.studies.common.summary import envelope
+
+_OF_THE_RULES = ("resample", "settings")  # these say nothing about a policy
+
+
+@dataclass(frozen=True)
+class Plan:
+    ruleset: Ruleset
+    reading: Reading
+    checks: list[str]
+    policies: list[str] | None  # None for all the game's
+    player_counts: list[int] | None  # likewise
+
+
+def plan(options: Options) -> Plan:
+    game = read_game(options.game, options.plugin)
+    ruleset, reading = read_rules(game, options.players, options.set, options.rules, options.add)
+    added = games.added_policies(game)  # None unless the game is a shipped one
+    if added:
+        checks = [name for name in CHECKS if name not in _OF_THE_RULES]
+    elif added is not None and (options.rules or options.add or options.set):
+        checks = []  # the code is all simkit's, so the question is only how the files were read
+    else:
+        checks = list(CHECKS)
+    player_counts = None if options.players is None else [ruleset.players]
+    return Plan(ruleset, reading, checks, added or None, player_counts)
+
+
+def execute(plan: Plan) -> CheckResult:
+    ruleset = plan.ruleset
+    checks = interruptible(lambda halt: _run_checks(plan)) if plan.checks else []
+    summary: CheckSummary = {
+        **envelope("check", ruleset.assumptions()),
+        "game": ruleset.game.name,
+        "title": ruleset.game.title,
+        "sheets": _sheets(plan.reading),
+        "changes": changes_between(Ruleset(ruleset.game, ruleset.players), ruleset),
+        "checks": checks,
+        "ignored": plan.reading.ignored,
+        "passed": not any(each["faults"] for each in checks),
+    }
+    return CheckResult(summary)
+
+
+def _run_checks(plan: Plan) -> list[CheckRow]:
+    suite = Suite(plan.ruleset.game, base=plan.ruleset, only=plan.policies, player_counts=plan.player_counts)
+    rows: list[CheckRow] = []
+    for name in plan.checks:
+        announce(f"Checking: {name}")
+        found = faults(suite, name)
+        rows.append({"check": name, "faults": found})
+        if name == "plays" and found:
+            break  # the others would only stumble on the same fault
+    return rows
+
+
+def _sheets(reading: Reading) -> list[SheetRow]:
+    return [
+        {
+            "source": sheet.source,
+            "table": sheet.table,
+            "rows": len(sheet.rows),
+            "columns_inherited": sheet.inherited,
+            "columns_ignored": sheet.ignored,
+            "rows_skipped": [{"row": row, "name": name} for row, name in sheet.skipped.items()],
+        }
+        for sheet in reading.sheets
+    ]
+
+
+STUDY = Study(Options, plan, execute, CheckResult)
+check = STUDY.function

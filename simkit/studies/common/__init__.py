@@ -1,0 +1,1 @@
+"""What the studies share: their declaration, options, results, playing and saving."""

@@ -1,0 +1,53 @@
+"""What a run is to be judged by."""
+
+from dataclasses import dataclass
+
+from simkit.engine.match import Match
+from simkit.errors import InputError, blaming
+from simkit.inputs.arguments import Number
+from simkit.inputs.conditions import read_condition
+from simkit.inputs.values import read_tolerance, real_number, several
+from simkit.kit import Game
+from simkit.stats.conditions import Condition
+from simkit.studies.common.options import Aims, Requirements
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """The numbers are fractions."""
+
+    tolerance: float
+    target: float  # how often a co-operative game should be won
+    conditions: list[Condition]
+    precision: float | None = None
+
+    @property
+    def metrics(self) -> list[str]:
+        return [each.metric for each in self.conditions if each.metric]
+
+
+def read_aims(match: Match, options: Aims) -> Criteria:
+    """Criteria without conditions."""
+    tolerance = read_tolerance(options.tolerance)
+    with blaming("target"):
+        return Criteria(tolerance, _read_target(options.target, match.game), [])
+
+
+def read_criteria(match: Match, options: Requirements) -> Criteria:
+    aims = read_aims(match, options)
+    with blaming("require"):
+        conditions = [read_condition(text, match) for text in several(options.require, "require")]
+    return Criteria(aims.tolerance, aims.target, conditions)
+
+
+def _read_target(target: Number | None, game: Game) -> float:
+    if target is None:
+        return game.target
+    if game.kind != "cooperative":
+        raise InputError(f"--target is for co-operative games, and {game.name} is not one")
+    percent = real_number(str(target).removesuffix("%"), "--target (per cent of games won)", 0, 100)
+    if 0 < percent < 1 and not str(target).endswith("%"):
+        raise InputError(
+            f"--target is in per cent: write {100 * percent:g}, or {percent:g}% if you mean that"
+        )
+    return percent / 100

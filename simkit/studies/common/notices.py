@@ -1,0 +1,76 @@
+"""The lines that many studies' pages share: warnings at the top, and requirements and the footer below."""
+
+from collections.abc import Iterable
+
+from simkit.render.page import Line, Page, Tone
+from simkit.render.words import counted, with_interval
+from simkit.studies.common import phrases
+from simkit.studies.common.summary import Envelope, GameSummary, MatchSummary, Requirement, Timing
+
+TONES: dict[str, Tone] = {
+    "balanced": "good",
+    "met": "good",
+    "imbalanced": "bad",
+    "failed": "bad",
+    "undecided": "unsure",
+}
+
+
+def caveats(summary: MatchSummary) -> Page:
+    """What a reader must know before the figures."""
+    page: Page = []
+    if changes := phrases.changes(summary):
+        page.append(Line(f"Settings: {', '.join(changes)}"))
+    return [*page, *stand_in_warning(summary), *file_notes(summary["file_notes"]), *partial_warning(summary)]
+
+
+def stand_in_warning(summary: Envelope) -> Page:
+    text = phrases.stand_ins(summary["assumptions"])
+    return [Line(text, "unsure")] if text else []
+
+
+def file_notes(notes: Iterable[str]) -> Page:
+    return [Line(f"Note: {note}", "unsure") for note in notes]
+
+
+def partial_warning(summary: Envelope) -> Page:
+    if summary["complete"]:
+        return []
+    return [Line("PARTIAL: the run was interrupted. These figures cover the games finished.", "unsure")]
+
+
+def requirement(judged: Requirement) -> Line:
+    condition = judged["condition"]
+    if "step" in judged:
+        condition += f" in {judged['step']}"
+    if "cell" in judged:
+        condition += f" with {phrases.describe_cell(judged['cell'])}"
+    text = f"Required {condition}: {judged['status']}"
+    value, interval = with_interval(judged["value"], judged["low"], judged["high"])
+    if judged["value"] is not None:
+        text += f" ({value})" if judged["low"] is None else f" ({value}, interval {interval})"
+    return Line(text, TONES[judged["status"]])
+
+
+def assumptions(summary: GameSummary, in_full: bool = False) -> Page:
+    if in_full or len(summary["assumptions"]) <= 2:
+        return [Line(f"Assumed: {assumption}", "quiet") for assumption in summary["assumptions"]]
+    explain = f"`simkit describe {summary['game']}` explains them."
+    return [Line(f"Assumed: {', '.join(phrases.assumed(summary))}. {explain}", "quiet")]
+
+
+def footer(summary: GameSummary, timing: Timing) -> Page:
+    work = []
+    if timing["seconds"]:
+        decimals = 0 if timing["games_per_second"] >= 10 else 2
+        speed = f"{timing['games_per_second']:,.{decimals}f} games a second"
+        work.append(
+            f"Played in {timing['seconds']:.2f} s on {counted(timing['threads'], 'threads')}: {speed}."
+        )
+    if timing["games_resumed"]:
+        work.append(f"{counted(timing['games_resumed'], 'games')} came from checkpoints.")
+    return [
+        *assumptions(summary),
+        Line("Intervals cover sampling noise only. Other ways of playing may give other results.", "quiet"),
+        Line(" ".join(work), "quiet"),
+    ]

@@ -1,0 +1,74 @@
+"""A summary's match in words, the same way in every page and figure."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from simkit.kit.ruleset import STAND_IN
+from simkit.render.words import listed, short, written
+from simkit.studies.common.summary import Envelope, MatchSummary
+
+FOREGONE = "the table nearly always wins, or nearly always loses"
+
+
+def lineup(summary: MatchSummary) -> str:
+    labels = list(dict.fromkeys(summary["lineup"]))
+    if len(labels) == 1:
+        return f"every seat plays {short(labels[0])}"
+    if summary["fixed_seats"]:
+        return f"fixed seats: {', '.join(map(short, summary['lineup']))}"
+    return " against ".join(f"{summary['lineup'].count(label)} {short(label)}" for label in labels)
+
+
+def settings(given: Mapping[str, object]) -> list[str]:
+    """Each as it would be typed after `--set`."""
+    return [f"{key}={written(value)}" for key, value in given.items()]
+
+
+def describe_cell(given: Mapping[str, object]) -> str:
+    """One combination of the values of `--vary`."""
+    return ", ".join(settings(given))
+
+
+def changes(summary: MatchSummary) -> list[str]:
+    """All that sets these rules apart from the game's own."""
+    files = [Path(each["path"]).name for each in summary["files"] if each["flag"] != "plugin"]
+    from_files = [f"rules from {listed(files)}"] if files else []
+    return from_files + settings(summary["settings_given"])
+
+
+def replay_command(summary: MatchSummary, index: int) -> str:
+    return command(summary, "replay", "--index", str(index))
+
+
+def command(summary: MatchSummary, name: str, *more: str) -> str:
+    """A command line that plays the summary's match."""
+    words = ["simkit", name, summary["game"], "--players", str(summary["players"])]
+    policies = list(summary["lineup"])
+    while len(policies) > 1 and policies[-1] == policies[-2]:
+        policies.pop()  # the last one fills the remaining seats
+    if policies != ["default"]:
+        for label in policies:
+            words += ["--policy", label]
+    for file in summary["files"]:
+        words += [f"--{file['flag']}", file["path"]]
+    for role in summary["cast"] or ():
+        words += ["--role", role]
+    if summary["fixed_seats"]:
+        words.append("--fixed-seats")
+    for setting in settings(summary["settings_given"]):
+        words += ["--set", setting]
+    if summary["seed"]:
+        words += ["--seed", str(summary["seed"])]
+    return shlex.join([*words, *more])
+
+
+def assumed(summary: Envelope) -> list[str]:
+    """The short name of each assumption, which is its text up to the colon."""
+    return [assumption.partition(":")[0] for assumption in summary["assumptions"]]
+
+
+def stand_ins(assumptions: Sequence[str]) -> str:
+    """A sentence that names the tables that are assumed as a whole, or nothing."""
+    tables = [each.partition(STAND_IN)[0] for each in assumptions if STAND_IN in each]
+    return f"Assumed stand-ins, not the published game's: {listed(tables)}." if tables else ""

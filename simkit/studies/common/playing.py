@@ -1,0 +1,162 @@
+"""Plays tasks on threads or a cluster, from checkpoints where there are any."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from typing import Any
+
+from simkit import games as shipped
+from simkit.engine.build import Build, Mode
+from simkit.engine.conformance.first_look import take_a_first_look
+from simkit.engine.contract import Flag
+from simkit.engine.identity import task_key
+from simkit.engine.match import Match
+from simkit.engine.simulator import Rows, Simulator
+from simkit.engine.tally import Tally
+from simkit.engine.task import Task
+from simkit.errors import Interrupted
+from simkit.kit.context import MOVE
+from simkit.render.progress import announce_compiling, progress_bar
+from simkit.runner.folder import Folder
+from simkit.runner.interrupts import CtrlC, interruptible
+from simkit.runner.pool import Pool
+from simkit.runner.store import Store
+from simkit.studies.common.summary import Timing
+
+_PILOT_GAMES = 8
+_SAMPLE_SECONDS = 0.075
+
+
+@dataclass(frozen=True)
+class Workload:
+    """Tasks that have been checked, and where to play them."""
+
+    tasks: Sequence[Task]
+    build: Build
+    threads: int
+    cluster: Any = None
+
+    @property
+    def games(self) -> int:
+        return sum(task.stops[-1] * task.block_games for task in self.tasks)
+
+
+@dataclass(frozen=True)
+class Played:
+    tallies: list[Tally | None]  # by task; None if Ctrl-C came before its first block ended
+    interrupted: bool
+    timing: Timing
+
+
+def build_for(tasks: Sequence[Task], uncompiled: bool = False) -> Build:
+    """Takes a first look at the first and last matches, and at one for each other set of policies."""
+    game = tasks[0].match.game
+    matches = [match for task in tasks for match in task.matches]
+    by_policies = {frozenset(each.policy for each in match.contenders): match for match in matches}
+    for match in dict.fromkeys((*tasks[0].matches, *tasks[-1].matches, *by_policies.values())):
+        take_a_first_look(match, shipped.added_policies(game))
+    mode = Mode.UNCOMPILED if uncompiled else Mode.FAST
+    return Build(game, mode, lambda: announce_compiling(game.title))
+
+
+def decisions_in(match: Match) -> float:
+    """The mean over a few games: a measure of their cost that is the same on every machine."""
+    build = build_for([Task(match, ())])
+
+    def count(halt: Flag) -> float:
+        simulator = Simulator(match, build, halt)
+        moves = 0
+        for game in range(_PILOT_GAMES):
+            entries, _ = simulator.trace(game)
+            moves += sum(entry.event == MOVE for entry in entries)
+        return moves / _PILOT_GAMES
+
+    return interruptible(count)
+
+
+def seconds_for_a_game(workload: Workload, task: Task, ctrl_c: CtrlC) -> float:
+    """From a moment's play, on this machine's threads."""
+    blocks = workload.threads
+    while True:
+        sample = replace(workload, tasks=[replace(task, stops=(blocks,))], cluster=None)
+        timing = play(sample, ctrl_c).timing
+        if ctrl_c.pressed:
+            raise Interrupted
+        if timing["seconds"] >= _SAMPLE_SECONDS or blocks >= task.stops[-1]:
+            return 1 / timing["games_per_second"]
+        blocks *= 8
+
+
+def play(
+    workload: Workload,
+    ctrl_c: CtrlC,
+    folder: Folder | None = None,
+    *,
+    is_enough: Callable[[Tally], bool] = lambda tally: False,
+    keep: Callable[[int, Rows], None] | None = None,
+) -> Played:
+    """Play each task from game 0, without gaps. `is_enough` may end a workload of one task early."""
+    tasks = workload.tasks
+    key_of = cache(lambda number: task_key(tasks[number], workload.build))
+    with ExitStack() as stack:
+        store = stack.enter_context(Store(folder.checkpoints)) if folder else None
+        tallies: list[Tally | None] = [None for _ in tasks]
+        # Checkpoints hold no rows, so a run that keeps them plays every game.
+        if store and not keep:
+            tallies = [_resume(store, key_of(number), task, is_enough) for number, task in enumerate(tasks)]
+        left = [
+            replace(task, first=tally.blocks if tally else 0)
+            for task, tally in zip(tasks, tallies, strict=True)
+        ]
+        done = resumed = sum(task.first * task.block_games for task in left)
+        total = workload.games
+        is_over = done == total or bool(tallies[0] and is_enough(tallies[0]))
+        seconds, threads = 0.0, workload.threads
+        if not is_over:
+            pool = stack.enter_context(_pool(replace(workload, tasks=left), key_of, ctrl_c, keep is not None))
+            show_progress = stack.enter_context(progress_bar(total))
+            for number, chunk in pool:
+                before = tallies[number]
+                tally = before.merge(chunk.tally) if before else chunk.tally
+                tallies[number] = tally
+                if store:
+                    store.add(key_of(number), chunk.tally, tally.blocks in tasks[number].stops)
+                if keep and chunk.rows is not None:
+                    keep(number, chunk.rows)
+                done += chunk.tally.blocks * tasks[number].block_games
+                show_progress(done)
+                is_over = done == total or is_enough(tally)
+                if is_over:
+                    break
+            seconds, threads = pool.seconds, pool.threads
+    timing: Timing = {
+        "games_per_second": (done - resumed) / seconds if seconds else 0.0,
+        "seconds": seconds,
+        "threads": threads,
+        "games_resumed": resumed,
+    }
+    return Played(tallies, not is_over, timing)
+
+
+def _resume(store: Store, key: str, task: Task, is_enough: Callable[[Tally], bool]) -> Tally | None:
+    tally, block = None, 0
+    while block < task.stops[-1] and not (tally and is_enough(tally)):
+        part = store.longest_from(key, block, task.stop_after(block))
+        if part is None:
+            break
+        tally = tally.merge(part) if tally else part
+        block = tally.blocks
+    return tally
+
+
+def _pool(workload: Workload, key_of: Callable[[int], str], ctrl_c: CtrlC, keep_rows: bool) -> Any:
+    tasks = workload.tasks
+    if workload.cluster is None:
+        return Pool(tasks, workload.build, workload.threads, ctrl_c, keep_rows=keep_rows)
+    from simkit.runner.cluster import Cluster
+    from simkit.studies.common import remote
+
+    plugins = remote.plugins_of(tasks[0].match)
+    parcel_of = lru_cache(4)(lambda number: remote.parcel_of(tasks[number], key_of(number), plugins))
+    return Cluster(tasks, parcel_of, remote.play_parcel, workload.cluster, ctrl_c, keep_rows=keep_rows)  # type: ignore[arg-type]

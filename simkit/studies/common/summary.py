@@ -1,0 +1,173 @@
+"""The parts that the studies' summaries share. A summary is the JSON that `--json` prints and `--out` saves.
+
+The keys are released, and a CSV file's columns follow the order in which a row's keys are written.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NotRequired, TypedDict
+
+from simkit import __version__
+from simkit.engine.match import Contender, Match
+from simkit.stats.conditions import Status
+from simkit.stats.intervals import Estimate
+
+FORMAT = 1
+
+
+class Envelope(TypedDict):
+    """What every summary begins with."""
+
+    format: int
+    command: str
+    complete: bool  # False after Ctrl-C
+    assumptions: list[str]
+
+
+class GameSummary(Envelope):
+    game: str
+
+
+class GivenFile(TypedDict):
+    flag: str
+    path: str
+
+
+class Versions(TypedDict):
+    simkit: str
+    rules: int
+    policies: dict[str, int]
+
+
+class MatchSummary(GameSummary):
+    """All that is needed to play the same games again."""
+
+    title: str
+    players: int
+    seed: int
+    lineup: list[str]
+    fixed_seats: bool
+    settings: dict[str, Any]
+    settings_given: dict[str, Any]
+    tables_given: dict[str, list[dict[str, Any]]]
+    files: list[GivenFile]
+    file_notes: list[str]
+    kind: str
+    cast: list[str] | None
+    score_unit: str
+    versions: Versions
+
+
+class Timing(TypedDict):
+    games_per_second: float
+    seconds: float
+    threads: int
+    games_resumed: int
+
+
+class Timed(TypedDict, total=False):
+    timing: Timing  # a summary inside another has none
+
+
+class PlayedSummary(MatchSummary, Timed):
+    games: int
+    digest: str
+
+
+class Interval(TypedDict):
+    """The ends are None when there were too few games for them."""
+
+    low: float | None
+    high: float | None
+
+
+class Measure(Interval):
+    value: float | None  # None when nothing was there to measure
+
+
+class Effect(Interval):
+    value: float
+
+
+class WinRate(Interval):
+    win_rate: float
+
+
+class Share(TypedDict):
+    """Of the games that had a winner."""
+
+    share: float | None
+    share_low: float | None
+    share_high: float | None
+
+
+class Requirement(Measure):
+    condition: str
+    status: Status
+    cell: NotRequired[dict[str, Any]]  # in a sweep
+    step: NotRequired[str]  # in an experiment
+
+
+def timed(timing: Timing | None) -> Timed:
+    return {"timing": timing} if timing else {}
+
+
+def as_measure(found: Estimate) -> Measure:
+    return {"value": found.value, "low": found.low, "high": found.high}
+
+
+def as_win_rate(found: Estimate) -> WinRate:
+    return {"win_rate": found.number, "low": found.low, "high": found.high}
+
+
+def as_share(found: Estimate) -> Share:
+    return {"share": found.value, "share_low": found.low, "share_high": found.high}
+
+
+def share_bounds(row: Share) -> tuple[float, float] | None:
+    low, high = row["share_low"], row["share_high"]
+    return None if low is None or high is None else (low, high)
+
+
+def has_rivals(summary: MatchSummary) -> bool:
+    return summary["kind"] != "cooperative" and summary["players"] > 1
+
+
+def envelope(command: str, assumptions: list[str], complete: bool = True) -> Envelope:
+    return {"format": FORMAT, "command": command, "complete": complete, "assumptions": assumptions}
+
+
+def match_summary(
+    command: str, match: Match, complete: bool = True, others: Sequence[Contender] = ()
+) -> MatchSummary:
+    """`others` are policies that the study played besides the match's own."""
+    game, ruleset = match.game, match.ruleset
+    policy_versions: dict[str, int] = {}
+    for contender in (*match.contenders, *others):
+        policy_versions |= _versions(contender)
+    return {
+        **envelope(command, ruleset.assumptions(), complete),
+        "game": game.name,
+        "title": game.title,
+        "players": match.players,
+        "seed": match.seed,
+        "lineup": [contender.label for contender in match.lineup],
+        "fixed_seats": match.fixed_seats,
+        "settings": dict(ruleset.values),
+        "settings_given": dict(ruleset.given),
+        "tables_given": {name: ruleset.rows(name) for name, _ in ruleset.tables},
+        "files": [{"flag": flag, "path": path} for flag, path in match.files],
+        "file_notes": list(match.file_notes),
+        "kind": game.kind,
+        "cast": [match.role_names[role] for role in match.cast] if match.chosen_roles else None,
+        "score_unit": game.score_unit,
+        "versions": {"simkit": __version__, "rules": game.version, "policies": policy_versions},
+    }
+
+
+def _versions(contender: Contender) -> dict[str, int]:
+    """Of a policy, and of any that its parameters name."""
+    versions = {contender.policy.name: contender.policy.version}
+    for _, value in contender.values:
+        if isinstance(value, Contender):
+            versions |= _versions(value)
+    return versions

@@ -1,0 +1,1 @@
+"""`compare`: what does a change do?"""

@@ -1,0 +1,139 @@
+from dataclasses import dataclass
+from math import inf
+
+from simkit.engine.columns import Columns
+from simkit.engine.identity import task_key
+from simkit.engine.match import Match
+from simkit.engine.tally import Tally
+from simkit.engine.task import Task
+from simkit.errors import InputError, Interrupted, blaming
+from simkit.inputs.settings import Setting, read_settings
+from simkit.stats.differences import difference, label_of, margin_for
+from simkit.stats.intervals import ALPHA
+from simkit.studies.common import card_effects, planning, playing, saving
+from simkit.studies.common.changes import Change, changed, changes_between
+from simkit.studies.common.criteria import Criteria, read_aims, read_criteria
+from simkit.studies.common.declaration import Study
+from simkit.studies.common.session import open_session
+from simkit.studies.common.summary import envelope
+from simkit.studies.compare.options import Options
+from simkit.studies.compare.result import TABLES, CompareResult
+from simkit.studies.compare.summary import CompareSummary, DifferenceRow
+from simkit.studies.run.summarising import summarise
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan(planning.PlayingPlan):
+    changes: list[Setting]
+    baseline: Match
+    variant: Match
+    baseline_criteria: Criteria
+    variant_criteria: Criteria
+
+
+def plan(options: Options) -> Plan:
+    changes = read_settings(options.change, "change")
+    if not changes:
+        raise InputError("say what to change, as in --change KEY=VALUE or --change rules=FILE", key="change")
+    variants = planning.variants_of(options, options.fixed_seats)
+    baseline = variants.match()
+    with blaming("change"):
+        variant = variants.match(changes)
+    blocks = max(planning.read_blocks(options.games, match) for match in (baseline, variant))
+    return Plan(
+        changes=changes,
+        baseline=baseline,
+        variant=variant,
+        baseline_criteria=read_aims(baseline, options),
+        variant_criteria=read_criteria(variant, options),
+        out=planning.read_out(options),
+        workload=planning.workload_of([Task(baseline, (blocks,), variant)], options),
+    )
+
+
+def execute(plan: Plan) -> CompareResult:
+    with open_session(plan, "compare", _file_names) as session:
+        played = playing.play(plan.workload, session.ctrl_c, session.folder)
+        tally = played.tallies[0]
+        if tally is None or tally.variant is None:
+            raise Interrupted from session.ctrl_c.caught
+        wanted = card_effects.Wanted(plan.variant, tally.variant.games, plan.variant_criteria.metrics)
+        (effects,) = card_effects.measure([wanted], session)
+        complete = not played.interrupted
+        before = summarise(plan.baseline, plan.baseline_criteria, tally, complete)
+        after = summarise(plan.variant, plan.variant_criteria, tally.variant, complete, effects)
+        assumptions = dict.fromkeys([*before["assumptions"], *after["assumptions"]])
+        summary: CompareSummary = {
+            **envelope("compare", list(assumptions), complete),
+            "game": before["game"],
+            "change": [{"key": each.key, "value": str(each.value)} for each in plan.changes],
+            "changes": _changes(plan.baseline, plan.variant),
+            "differences": _differences(plan, tally),
+            "baseline": before,
+            "variant": after,
+            "requirements": after["requirements"],
+            "timing": played.timing,
+        }
+        return session.finish(CompareResult(summary))
+
+
+def _file_names() -> list[str]:
+    from simkit.studies.compare.charts import FIGURES
+
+    return saving.file_names(TABLES, FIGURES)
+
+
+def _changes(baseline: Match, variant: Match) -> list[Change]:
+    changes = []
+    if baseline.players != variant.players:
+        changes.append(changed("players", baseline.players, variant.players))
+    if _policies(baseline) != _policies(variant):
+        changes.append(changed("policy", _policies(baseline), _policies(variant)))
+    return [*changes, *changes_between(baseline.ruleset, variant.ruleset)]
+
+
+def _policies(match: Match) -> str:
+    return ", ".join(each.label for each in match.contenders)
+
+
+def _differences(plan: Plan, tally: Tally) -> list[DifferenceRow]:
+    """Largest first, in standard deviations of a game. The labels hold for all the figures at once."""
+    build, tolerance = plan.workload.build, plan.baseline_criteria.tolerance
+    are_the_same_games = task_key(Task(plan.baseline, ()), build) == task_key(Task(plan.variant, ()), build)
+    before, after = Columns(plan.baseline).by_name, Columns(plan.variant).by_name
+    shared = [name for name in before if name in after]
+    rows: list[DifferenceRow] = []
+    for name in shared:
+        column = before[name]
+        found = difference(tally, column, after[name], are_the_same_games)
+        if found is None:
+            continue
+        low, high = found.bounds(ALPHA) or (None, None)
+        rows.append(
+            {
+                "metric": name,
+                "difference": found.value,
+                "low": low,
+                "high": high,
+                "label": label_of(tally, column, found, tolerance, ALPHA / len(shared)),
+                "baseline": found.baseline,
+                "variant": found.variant,
+                "margin": margin_for(column, found, tolerance),
+                "sd": found.spread,
+                "effect_size": found.value / found.spread if found.spread else None,
+                "variance_saved": found.saved,
+                "is_rate": column.kind == "rate",
+                "help": column.help,
+            }
+        )
+    return sorted(rows, key=_size, reverse=True)
+
+
+def _size(row: DifferenceRow) -> float:
+    if row["effect_size"]:
+        return abs(row["effect_size"])
+    return inf if row["difference"] else 0  # a figure that never varies
+
+
+STUDY = Study(Options, plan, execute, CompareResult)
+compare = STUDY.function

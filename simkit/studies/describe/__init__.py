@@ -1,0 +1,1 @@
+"""`describe`: which settings, policies, metrics and assumptions does a game have?"""

@@ -1,0 +1,1 @@
+"""`export`: a game's rules, as files to edit."""

@@ -1,0 +1,1 @@
+"""`list`: which games are there?"""

@@ -1,0 +1,1 @@
+"""`new`: a game or a policy to start from."""

@@ -1,0 +1,110 @@
+import keyword
+import os
+import re
+import shlex
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from simkit import games
+from simkit.errors import InputError, blaming
+from simkit.inputs.arguments import Paths
+from simkit.inputs.matches import read_game
+from simkit.inputs.values import lookup, normal, several
+from simkit.studies.common.declaration import Study
+from simkit.studies.common.summary import envelope
+from simkit.studies.new.options import Options
+from simkit.studies.new.result import NewResult
+
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+@dataclass(frozen=True)
+class Plan:
+    files: dict[Path, str]
+    to_check: str  # what follows `simkit check`
+    to_run: str
+
+
+def plan(options: Options) -> Plan:
+    name = options.name
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,49}", name) or keyword.iskeyword(name):
+        message = f"NAME must be a letter, then up to 49 letters, digits, - or _, not {name!r}"
+        raise InputError(message, key="name")
+    if options.policy_for and options.from_game:
+        raise InputError("give --policy-for or --from, not both", key="from_game")
+    stem = name.replace("-", "_")
+    if options.policy_for:
+        made = _policy(name, stem, options.policy_for, options.plugin)
+    elif options.from_game:
+        made = _copy(name, stem, options.from_game)
+    else:
+        made = _game(name, stem)
+    for path in made.files:
+        if os.path.lexists(path):
+            raise InputError(f"{path} exists, and `new` replaces nothing; choose another name", key="name")
+    return made
+
+
+def execute(plan: Plan) -> NewResult:
+    try:
+        for path, text in plan.files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"cannot write {error.filename}: {error.strerror}") from None
+    commands = [f"simkit check {plan.to_check}", f"simkit run {plan.to_run}"]
+    return NewResult({**envelope("new", []), "files": [str(path) for path in plan.files], "next": commands})
+
+
+def _game(name: str, stem: str) -> Plan:
+    _refuse_if_taken(name, games.names())
+    words = {"my-game": name, "My Game": normal(name).title(), "cards.csv": f"{stem}_cards.csv"}
+    files = {Path(f"{stem}.py"): _filled("game.py", words), Path(f"{stem}_cards.csv"): _template("cards.csv")}
+    target = f"{name} --plugin {stem}.py"
+    return Plan(files, target, target)
+
+
+def _policy(name: str, stem: str, game_name: str, plugin: Paths) -> Plan:
+    game = read_game(game_name, plugin)
+    _refuse_if_taken(name, ["random", "search", "default", *(policy.name for policy in game.policies)])
+    moves = ", ".join(kind.name.upper() for kind in game.actions._all)
+    text = _filled("policy.py", {"my-policy": name, "my-game": game.name, "MOVES": moves})
+    target = game.name
+    for path in (*several(plugin, "plugin"), f"{stem}.py"):
+        target += f" --plugin {shlex.quote(path)}"
+    return Plan({Path(f"{stem}.py"): text}, target, f"{target} --policy {name} --policy default")
+
+
+def _copy(name: str, stem: str, game_name: str) -> Plan:
+    """The copy is a package, whose files import one another by relative names."""
+    with blaming("from_game"):
+        original = lookup("shipped game", game_name, games.names())
+    _refuse_if_taken(name, games.names())
+    source, files = games.folder_of(original), {}
+    package = re.escape(f"{games.__name__}.{source.name}")
+    for path in sorted(source.rglob("*")):
+        if path.suffix in (".py", ".csv"):
+            inner, text = path.relative_to(source), path.read_text(encoding="utf-8")
+            text = re.sub(rf"from {package}\b\.?", "from " + "." * len(inner.parts), text)
+            files[stem / inner] = text.replace(f'name="{original}"', f'name="{name}"')
+    target = f"{name} --plugin {stem}"
+    return Plan(files, target, target)
+
+
+def _refuse_if_taken(name: str, taken: Iterable[str]) -> None:
+    if normal(name) in map(normal, taken):
+        raise InputError(f"the name {name!r} is taken; choose another", key="name")
+
+
+def _template(name: str) -> str:
+    return (_TEMPLATES / name).read_text(encoding="utf-8")
+
+
+def _filled(template: str, words: dict[str, str]) -> str:
+    """All in one pass, since a user's name may hold one of the other words."""
+    return re.sub("|".join(map(re.escape, words)), lambda found: words[found[0]], _template(template))
+
+
+STUDY = Study(Options, plan, execute, NewResult, is_step=False)
+new = STUDY.function

@@ -1,0 +1,1 @@
+"""`plot`: a saved result's figures again, for a paper."""

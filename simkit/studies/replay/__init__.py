@@ -1,0 +1,1 @@
+"""`replay`: what happened in that game?"""

@@ -1,0 +1,1 @@
+"""`report`: what is off, and how sure are we?"""

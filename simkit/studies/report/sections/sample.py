@@ -1,0 +1,28 @@
+"""One game, move by move, so that a reader can see that the rules are followed."""
+
+from collections.abc import Iterator
+
+from simkit.engine.contract import Flag
+from simkit.engine.simulator import Simulator
+from simkit.render.page import Line
+from simkit.studies.common import phrases
+from simkit.studies.replay import page
+from simkit.studies.replay.summary import ReplaySummary
+from simkit.studies.replay.telling import tell_game
+from simkit.studies.report.brief import Brief
+from simkit.studies.report.section import Fold, Part, Section, Work
+from simkit.studies.report.summary import ReportSummary
+
+
+def plan(brief: Brief) -> Work[ReplaySummary]:
+    return Work((), lambda session: tell_game(Simulator(brief.match, session.workload.build, Flag()), 0))
+
+
+def write(game: ReplaySummary, summary: ReportSummary) -> Iterator[Part]:
+    yield Line(page.ending(game))
+    yield page.final_scores(game)
+    yield Fold("The whole game, move by move", page.story(game))
+    yield Line(phrases.replay_command(game, game["index"]), verbatim=True)
+
+
+SECTION = Section(name="sample", title="One game", plan=plan, write=write)

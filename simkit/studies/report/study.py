@@ -1,0 +1,128 @@
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from simkit.errors import Interrupted, blaming
+from simkit.inputs.values import lookup, real_number, several_names
+from simkit.render.progress import progress_bar
+from simkit.studies.common import phrases, planning, saving
+from simkit.studies.common.criteria import read_aims
+from simkit.studies.common.declaration import Study
+from simkit.studies.common.session import Session, open_session
+from simkit.studies.report import sections
+from simkit.studies.report.brief import EFFORTS, Brief, games_for
+from simkit.studies.report.fairness import verdict_at
+from simkit.studies.report.findings import cautions_in, findings_in
+from simkit.studies.report.options import Options
+from simkit.studies.report.result import FORMATS, HTML_FILE, MARKDOWN_FILE, ReportResult
+from simkit.studies.report.section import Work
+from simkit.studies.report.summary import Main, ReportSummary
+from simkit.studies.run.summarising import counts_of, summarise
+
+_MAX_GAMES = planning.MAX_GAMES // 100  # for one table, since a report plays many
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan(planning.PlayingPlan):
+    brief: Brief
+    effort: str
+    pace: float
+    main: Work[Main]
+    sections: dict[str, Work[Any] | None]
+    flags: list[str]  # that repeat it, besides those of the match
+
+
+def plan(options: Options) -> Plan:
+    match = planning.uniform_match_of(options, "report")
+    with blaming("effort"):
+        effort = lookup("effort", options.effort, EFFORTS)
+    with blaming("section"):
+        only = [lookup("section", each, sections.NAMES) for each in several_names(options.section, "section")]
+    with blaming("pace"):
+        pace = match.game.pace
+        if options.pace is not None:
+            pace = real_number(options.pace, "--pace (seconds)", 0.01, 10**6)
+    games = None if options.games is None else planning.read_games(options.games, 0, _MAX_GAMES)
+    criteria = read_aims(match, options)
+    out = planning.read_out(options) or Path("results", f"{match.game.name}-report")
+
+    brief = Brief(match, criteria, games or games_for(match, EFFORTS[effort]), EFFORTS[effort])
+    works = {name: sections.named(name).plan(brief) for name in sections.NAMES if name in only or not only}
+    main = _plan_main(brief)
+    tasks = [task for work in (main, *works.values()) if work for task in work.tasks]
+
+    flags = ["--effort", effort]
+    for flag, value in (("--games", games), ("--pace", options.pace), ("--target", options.target)):
+        if value is not None:
+            flags += [flag, str(value)]
+    if 100 * criteria.tolerance != Options.tolerance:
+        flags += ["--tolerance", str(options.tolerance)]
+    for name in only:
+        flags += ["--section", name]
+    return Plan(
+        brief=brief,
+        effort=effort,
+        pace=pace,
+        main=main,
+        sections=works,
+        flags=flags,
+        out=out,
+        workload=planning.workload_of(tasks, options),
+    )
+
+
+def _plan_main(brief: Brief) -> Work[Main]:
+    match, criteria = brief.match, brief.criteria
+    task = brief.task(match, 2)
+
+    def do(session: Session) -> Main:
+        (tally,) = session.play([task])
+        counts = counts_of(match, criteria, tally)
+        return {
+            "run": summarise(match, criteria, tally, True),
+            "table": verdict_at(match, criteria, tally),
+            "topics": {each.name: each.topic for each in match.game.metrics if each.topic},
+            "lengths": counts["lengths"],
+            "scores": counts["scores"],
+        }
+
+    return Work([task], do)
+
+
+def execute(plan: Plan) -> ReportResult:
+    with open_session(plan, "report", lambda: _file_names(plan)) as session:
+        session.remembers = True  # several sections look at the same games
+        main = plan.main.do(session)
+        found: dict[str, object] = {}
+        with progress_bar(len(plan.sections), "sections") as show_progress:
+            for name, work in plan.sections.items():
+                found[name] = work.do(session) if work else None
+                if session.ctrl_c.pressed:
+                    raise Interrupted from session.ctrl_c.caught
+                show_progress(len(found))
+        played = session.summary("report", plan.brief.match, plan.workload.tasks)
+        summary: ReportSummary = {
+            **played,
+            "main": main,
+            "sections": found,
+            "effort": plan.effort,
+            "tolerance": plan.brief.criteria.tolerance,
+            "pace": plan.pace,
+            "repeat": phrases.command(played, "report", *plan.flags),
+            "findings": [],
+            "cautions": [],
+        }
+        summary["findings"] = findings_in(summary)
+        summary["cautions"] = cautions_in(summary)
+        return session.finish(ReportResult(summary))
+
+
+def _file_names(plan: Plan) -> list[str]:
+    """Of every section, so that a shorter report clears away the files of a longer one."""
+    game = plan.brief.match.game
+    figures = [figure for name in sections.NAMES for figure in sections.named(name).figure_names(game)]
+    return [*saving.file_names([*figures, "findings"], figures, formats=FORMATS), HTML_FILE, MARKDOWN_FILE]
+
+
+STUDY = Study(Options, plan, execute, ReportResult)
+report = STUDY.function

@@ -1,0 +1,1 @@
+"""`run`: who wins, by seat and by policy, and how long does it take?"""

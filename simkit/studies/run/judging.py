@@ -1,0 +1,40 @@
+"""The verdicts on one table: on its seats, its roles, its teams or its difficulty."""
+
+from simkit.engine.columns import Columns
+from simkit.engine.match import Match
+from simkit.engine.tally import Tally
+from simkit.stats.intervals import Estimate, estimate
+from simkit.stats.verdict import Verdict, judge_roles, judge_seats, judge_table, role_shares, seat_shares
+from simkit.studies.common.criteria import Criteria
+
+
+def verdicts_of(
+    match: Match, columns: Columns, criteria: Criteria, tally: Tally, alpha: float
+) -> tuple[Verdict, Verdict]:
+    """The main verdict, which is on the seats, the teams or the table; and that on the roles."""
+    tolerance = criteria.tolerance
+    on_roles = Verdict("undecided", "The game has no roles.")
+    if match.role_names:
+        on_roles = judge_roles(match, tally, role_shares(tally, columns, alpha), tolerance)
+    if match.game.kind == "cooperative":
+        won = estimate(tally, columns.by_name["won"], alpha)
+        return judge_table(tally, won, criteria.target, tolerance), on_roles
+    if match.game.kind == "teams":
+        return on_roles, on_roles
+    shares = seat_shares(tally, columns, match.players, alpha)
+    return judge_seats(match, tally, shares, tolerance), on_roles
+
+
+def shares_judged(
+    match: Match, columns: Columns, criteria: Criteria, tally: Tally, alpha: float, of_roles: bool = False
+) -> tuple[dict[str, Estimate], float]:
+    """What the main verdict, or that on the roles, looks at; and what each should be."""
+    if match.game.kind == "cooperative":
+        return {"the table": estimate(tally, columns.by_name["won"], alpha)}, criteria.target
+    if match.game.kind == "teams":
+        shares = role_shares(tally, columns, alpha)
+        return shares, 1 / len(shares)
+    if of_roles:
+        return role_shares(tally, columns, alpha), 1 / match.players
+    seats = enumerate(seat_shares(tally, columns, match.players, alpha), 1)
+    return {str(seat): share for seat, share in seats}, 1 / match.players

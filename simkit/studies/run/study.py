@@ -1,0 +1,76 @@
+from dataclasses import dataclass, replace
+
+from simkit.engine.columns import Columns
+from simkit.engine.match import Match
+from simkit.engine.tally import Tally
+from simkit.engine.task import Task
+from simkit.errors import Interrupted, blaming
+from simkit.inputs.values import real_number
+from simkit.stats import stopping
+from simkit.studies.common import card_effects, planning, playing, saving
+from simkit.studies.common.criteria import Criteria, read_criteria
+from simkit.studies.common.declaration import Study
+from simkit.studies.common.session import open_session
+from simkit.studies.run.options import Options
+from simkit.studies.run.result import ROLE_TABLES, TABLES, RunResult
+from simkit.studies.run.summarising import counts_of, summarise
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan(planning.PlayingPlan):
+    match: Match
+    criteria: Criteria
+    keep_games: bool
+
+
+def plan(options: Options) -> Plan:
+    match = planning.match_of(options)
+    criteria = read_criteria(match, options)
+    if options.precision is None:
+        stops = [planning.read_blocks(options.games, match)]
+    else:
+        with blaming("precision"):
+            precision = real_number(options.precision, "--precision (percentage points)", 0.001, 100) / 100
+        criteria = replace(criteria, precision=precision)
+        stops = stopping.looks(precision, planning.read_blocks(options.games, match, planning.MAX_GAMES))
+    return Plan(
+        match=match,
+        criteria=criteria,
+        keep_games=options.keep_games,
+        out=planning.read_out(options),
+        workload=planning.workload_of([Task(match, tuple(stops))], options),
+    )
+
+
+def execute(plan: Plan) -> RunResult:
+    match, criteria, workload = plan.match, plan.criteria, plan.workload
+    columns = Columns(match)
+
+    def is_enough(tally: Tally) -> bool:
+        is_a_look = tally.blocks in workload.tasks[0].stops
+        return is_a_look and stopping.is_precise(tally, columns, criteria.precision or 0)
+
+    with open_session(plan, "run", lambda: file_names(plan)) as session:
+        with saving.keeping_rows(session.folder, workload.tasks, plan.keep_games) as keep:
+            played = playing.play(workload, session.ctrl_c, session.folder, is_enough=is_enough, keep=keep)
+        tally = played.tallies[0]
+        if tally is None:
+            raise Interrupted from session.ctrl_c.caught
+        (effects,) = card_effects.measure(
+            [card_effects.Wanted(match, tally.games, criteria.metrics)], session
+        )
+        summary = summarise(match, criteria, tally, not played.interrupted, effects, played.timing)
+        return session.finish(RunResult(summary, counts_of(match, criteria, tally)))
+
+
+def file_names(plan: Plan) -> list[str]:
+    from simkit.studies.run.charts import figure_names
+
+    game = plan.match.game
+    tables = (*TABLES, *ROLE_TABLES) if game.roles else TABLES
+    curves = [each.name for each in game.metrics if each.curve]
+    return saving.file_names(tables, figure_names(bool(game.roles), curves), plan.keep_games)
+
+
+STUDY = Study(Options, plan, execute, RunResult)
+run = STUDY.function

@@ -1,0 +1,1 @@
+"""`sweep`: how do the figures change over a grid of rules?"""

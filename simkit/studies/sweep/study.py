@@ -1,0 +1,142 @@
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+from simkit.engine.columns import Columns
+from simkit.engine.match import Match
+from simkit.engine.tally import Tally
+from simkit.engine.task import Task
+from simkit.errors import InputError, Interrupted, blaming
+from simkit.inputs.arguments import Texts
+from simkit.inputs.cards import card_metrics
+from simkit.inputs.settings import read_settings
+from simkit.inputs.values import lookup, several
+from simkit.inputs.variants import read_grid
+from simkit.stats.conditions import Effects
+from simkit.stats.intervals import ALPHA, estimate
+from simkit.studies.common import card_effects, planning, playing, saving
+from simkit.studies.common.criteria import Criteria, read_criteria
+from simkit.studies.common.declaration import Study
+from simkit.studies.common.phrases import describe_cell
+from simkit.studies.common.session import open_session
+from simkit.studies.common.summary import Requirement, as_measure, envelope
+from simkit.studies.run.summarising import summarise
+from simkit.studies.sweep.options import Options
+from simkit.studies.sweep.result import TABLES, SweepResult
+from simkit.studies.sweep.summary import SEATS, Cell, CellMetric, SweepSummary, names_within
+
+
+@dataclass(frozen=True)
+class PlannedCell:
+    settings: dict[str, Any]
+    task: Task
+    criteria: Criteria
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan(planning.PlayingPlan):
+    grid: dict[str, list[Any]]
+    cells: list[PlannedCell]
+    metrics: list[str]
+    keep_games: bool
+
+
+def plan(options: Options) -> Plan:
+    grid = read_grid(options.vary)
+    variants = planning.variants_of(options, options.fixed_seats)
+    cells = []
+    for values in product(*grid.values()):
+        settings = dict(zip(grid, values, strict=True))
+        try:
+            match = variants.match(read_settings(settings, "vary"))
+            criteria = read_criteria(match, options)
+        except InputError as error:
+            raise InputError(f"with {describe_cell(settings)}: {error}", key=error.key or "vary") from None
+        cells.append(
+            PlannedCell(settings, Task(match, (planning.read_blocks(options.games, match),)), criteria)
+        )
+    with blaming("metric"):
+        metrics = _read_metrics(options.metric, [cell.task.match for cell in cells])
+    return Plan(
+        grid=grid,
+        cells=cells,
+        metrics=metrics,
+        keep_games=options.keep_games,
+        out=planning.read_out(options),
+        workload=planning.workload_of([cell.task for cell in cells], options),
+    )
+
+
+def _read_metrics(given: Texts, matches: list[Match]) -> list[str]:
+    names = several(given, "metric")
+    if not names:
+        return _usual_metrics(matches[0])
+    known = {SEATS: None}
+    for match in matches:
+        known |= dict.fromkeys([*Columns(match).by_name, *card_metrics(match)])
+    return list(dict.fromkeys(lookup("metric for --metric:", name, known) for name in names))
+
+
+def _usual_metrics(match: Match) -> list[str]:
+    who_wins = {"competitive": [SEATS], "cooperative": ["won"], "teams": []}[match.game.kind]
+    roles = [
+        name for name in Columns(match).by_name if name.startswith("role.") and name.endswith(".win_rate")
+    ]
+    return [*who_wins, *roles, "length"]
+
+
+def execute(plan: Plan) -> SweepResult:
+    with open_session(
+        plan, "sweep", lambda: saving.file_names(TABLES, plan.metrics, plan.keep_games)
+    ) as session:
+        with saving.keeping_rows(session.folder, plan.workload.tasks, plan.keep_games, by_cell=True) as keep:
+            played = playing.play(plan.workload, session.ctrl_c, session.folder, keep=keep)
+        effects = card_effects.measure([_effects_wanted(cell, plan.metrics) for cell in plan.cells], session)
+        cells = [
+            _measured(cell, tally, plan.metrics, of_cards)
+            for cell, tally, of_cards in zip(plan.cells, played.tallies, effects, strict=True)
+            if tally is not None
+        ]
+        if not cells:
+            raise Interrupted from session.ctrl_c.caught
+        return session.finish(SweepResult(_summary(plan, cells, played)))
+
+
+def _effects_wanted(cell: PlannedCell, metrics: list[str]) -> card_effects.Wanted:
+    games = cell.task.stops[-1] * cell.task.block_games
+    return card_effects.Wanted(cell.task.match, games, [*metrics, *cell.criteria.metrics])
+
+
+def _measured(cell: PlannedCell, tally: Tally, metrics: list[str], effects: Effects) -> Cell:
+    match = cell.task.match
+    columns = Columns(match).by_name
+    names = dict.fromkeys(name for metric in metrics for name in names_within(metric, match.players))
+    rows: list[CellMetric] = []
+    for name in names:
+        if name in columns:
+            found = estimate(tally, columns[name])
+            rows.append({"metric": name, **as_measure(found), "is_rate": columns[name].kind == "rate"})
+        elif name in effects:
+            rows.append({"metric": name, **as_measure(effects[name](ALPHA)), "is_rate": True})
+    run = summarise(match, cell.criteria, tally, tally.blocks == cell.task.stops[-1], effects)
+    return {"settings": cell.settings, "result": run, "metrics": rows}
+
+
+def _summary(plan: Plan, cells: list[Cell], played: playing.Played) -> SweepSummary:
+    assumptions = dict.fromkeys(each for cell in cells for each in cell["result"]["assumptions"])
+    requirements: list[Requirement] = [
+        {**each, "cell": cell["settings"]} for cell in cells for each in cell["result"]["requirements"]
+    ]
+    return {
+        **envelope("sweep", list(assumptions), not played.interrupted),
+        "game": cells[0]["result"]["game"],
+        "vary": plan.grid,
+        "metrics": plan.metrics,
+        "cells": cells,
+        "requirements": requirements,
+        "timing": played.timing,
+    }
+
+
+STUDY = Study(Options, plan, execute, SweepResult)
+sweep = STUDY.function

@@ -1,0 +1,1 @@
+"""`tournament`: is one strategy dominant, and is the game just luck?"""

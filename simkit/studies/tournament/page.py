@@ -1,0 +1,169 @@
+"""What `tournament` prints."""
+
+from simkit.render.page import Line, Page, Table, paragraphs
+from simkit.render.words import counted, in_points, listed, percent, short, with_interval
+from simkit.studies.common import notices, phrases
+from simkit.studies.common.summary import has_rivals
+from simkit.studies.tournament.summary import (
+    LadderSummary,
+    RoundRobinSummary,
+    Rung,
+    TournamentSummary,
+    measure,
+    shares_are_win_rates,
+)
+
+_INTERVAL = ">95% interval"
+_BEATS = "* The row beats the column: it gains at that table, and the column does not gain in return."
+_TELLING = 100  # iterations; with fewer, a search seldom dares to overrule its rollout policy
+
+
+def tournament_page(summary: TournamentSummary) -> Page:
+    answer: Page
+    if summary["ladder"] is True:
+        what, figures = "a skill ladder", rungs(summary)
+        answer = [Line(f"{luck(summary)}.", "strong"), Line(challengers_edge(summary))]
+    else:
+        what, figures = "a tournament", standings(summary)
+        answer = [Line(f"{dominance(summary)}.", "strong")]
+    size = f"{counted(summary['players'], 'players')}, {counted(summary['games'], 'games')}"
+    heading = Line(f"{summary['title']}: {what}, {size}, seed {summary['seed']}", "strong")
+    return paragraphs(
+        [heading, *notices.caveats(summary)], figures, answer, notices.footer(summary, summary["timing"])
+    )
+
+
+def dominance(summary: RoundRobinSummary) -> str:
+    ranking, limit = summary["ranking"], f"{summary['tolerance'] * 100:g} points"
+    if best := summary["dominant"]:
+        if any(row["policy"].partition(":")[0] == "default" for row in ranking):
+            return f"{short(best)} is dominant: it beats every other policy here by more than {limit}"
+        return f"{short(best)} is dominant among these, but default did not play"
+    if summary["verdict"] == "undecided":
+        return "It is not clear whether one policy is dominant; more games may settle it"
+    if summary["cycles"]:
+        return f"No policy is dominant: {_cycle(summary['cycles'][0])}"
+    top = ranking[0]["policy"]
+    opening = f"No policy is dominant: {short(top)} ranks first, but"
+    gaining = [
+        short(cell["policy"])
+        for cell in summary["matrix"]
+        if cell["against"] == top and (cell["share_low"] or 0) - cell["fair"] > summary["tolerance"]
+    ]
+    if gaining:
+        return f"{opening} at a table of it a lone {' or '.join(gaining)} wins more than a fair share"
+    beaten = {top, *(each["against"] for each in summary["victories"] if each["policy"] == top)}
+    rest = listed([short(row["policy"]) for row in ranking if row["policy"] not in beaten])
+    return f"{opening} has no clear lead of {limit} over {rest}"
+
+
+def _cycle(names: list[str]) -> str:
+    first, *rest = map(short, names)
+    return f"{first} beats {', which beats '.join([*rest, first])}"
+
+
+def standings(summary: RoundRobinSummary) -> Page:
+    if not summary["matrix"]:
+        return [_ranking(summary), Line("Each policy plays every seat.")]
+    fair = sum(cell["fair"] for cell in summary["matrix"]) / len(summary["matrix"])
+    page: Page = [
+        _ranking(summary),
+        Line("Each is the mean over the tables below."),
+        Line(),
+        _matrix(summary),
+        Line(f"{measure(summary)}, in every seat alike; the fair share is {fair:.1%}."),
+    ]
+    if summary["victories"]:
+        page.append(Line(_BEATS, "quiet"))
+    return [*page, *(Line(f"A cycle: {_cycle(each)}.") for each in summary["cycles"])]
+
+
+def _ranking(summary: RoundRobinSummary) -> Table:
+    shows_shares = not shares_are_win_rates(summary)
+    headings = [">", "Policy", ">Wins", _INTERVAL]
+    if shows_shares:
+        headings.append(">Of games with a winner")
+    rows = []
+    for place, each in enumerate(summary["ranking"], 1):
+        row = [str(place), short(each["policy"])]
+        row += with_interval(each["win_rate"], each["low"], each["high"], rate=True)
+        if shows_shares:
+            share, _ = with_interval(each["share"], each["share_low"], each["share_high"], rate=True)
+            row.append(share)
+        rows.append(row)
+    return Table(headings, rows)
+
+
+def _matrix(summary: RoundRobinSummary) -> Table:
+    names = [row["policy"] for row in summary["ranking"]]
+    victories = {(each["policy"], each["against"]) for each in summary["victories"]}
+    cells = {}
+    for cell in summary["matrix"]:
+        pair = (cell["policy"], cell["against"])
+        if cell["share"] is not None:
+            mark = "* " if pair in victories else ""
+            cells[pair] = f"{mark}{cell['share']:.1%}"
+    names_fit = sum(len(short(name)) + 3 for name in names) < 80
+    headings = [f">{short(name) if names_fit else place}" for place, name in enumerate(names, 1)]
+    rows = [
+        [str(place), short(one), *(cells.get((one, other), "-") for other in names)]
+        for place, one in enumerate(names, 1)
+    ]
+    return Table([">", "Alone at a table of", *headings], rows)
+
+
+def luck(summary: LadderSummary) -> str:
+    limit = f"{summary['tolerance'] * 100:g} points"
+    if summary["verdict"] == "luck":
+        return f"Skill makes no difference here: from random play to search, none gains or loses {limit}"
+    if summary["verdict"] == "undecided" and summary["is_foregone"]:
+        return f"It is not clear whether skill matters, since {phrases.FOREGONE}"
+    if summary["verdict"] == "undecided":
+        return "It is not clear whether skill matters; more games may settle it"
+    rung = max(summary["rungs"], key=lambda rung: abs((rung["share"] or 0) - rung["fair"]))
+    table = short(summary["lineup"][0])
+    wins = f"Skill matters: {short(rung['policy'])} wins {percent(rung['share'] or 0)}"
+    if not has_rivals(summary):
+        return f"{wins} of games, and {table} {percent(rung['fair'])}"
+    return f"{wins} at a table of {table}, where the fair share is {rung['fair']:.1%}"
+
+
+def challengers_edge(summary: LadderSummary) -> str:
+    edge = summary["edge"]
+    if edge is None:
+        return "No search was finished, so there is no challenger's edge."
+    size, interval = in_points(edge["value"], edge["low"], edge["high"])
+    level = "the fair share" if has_rivals(summary) else f"what {short(summary['lineup'][0])} wins"
+    times = f", or {edge['ratio']:.2f} times {level}" if edge["ratio"] is not None else ""
+    known = "too few games for an interval" if edge["low"] is None else interval
+    largest = max(rung["iterations"] or 0 for rung in summary["rungs"])
+    is_weak = largest < _TELLING and (edge["low"] or 0) <= summary["tolerance"]
+    more = "So small a search proves little." if is_weak else "A larger search may find more."
+    return f"Challenger's edge: {size} points ({known}){times}, by {short(edge['policy'])}. {more}"
+
+
+def rungs(summary: LadderSummary) -> Page:
+    table = summary["lineup"][0]
+    if has_rivals(summary):
+        headings = [f"Alone at a table of {short(table)}", ">Games", ">Wins", _INTERVAL]
+        headings.append("A weaker player still wins")
+        rows = [[*_rung_cells(rung, rung["policy"] == table), _upset(rung)] for rung in summary["rungs"]]
+    else:
+        headings = ["Every seat plays", ">Games", ">Wins", _INTERVAL]
+        rows = [_rung_cells(rung, is_fair_by_symmetry=False) for rung in summary["rungs"]]
+    note = f"{measure(summary)}. The intervals hold for all the rungs at once."
+    return [Table(headings, rows), Line(note, "quiet")]
+
+
+def _rung_cells(rung: Rung, is_fair_by_symmetry: bool) -> list[str]:
+    if is_fair_by_symmetry:
+        share, interval = f"{rung['fair']:.1%}", "-"
+    else:
+        share, interval = with_interval(rung["share"], rung["share_low"], rung["share_high"], rate=True)
+    return [short(rung["policy"]), f"{rung['games']:,}", share, interval]
+
+
+def _upset(rung: Rung) -> str:
+    if rung["weaker"] is None or rung["weaker_share"] is None:
+        return "-"
+    return f"{short(rung['weaker'])}, {percent(rung['weaker_share'])}"

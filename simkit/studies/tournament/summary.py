@@ -1,0 +1,85 @@
+"""A tournament is a round robin or a ladder, and the key `ladder` says which."""
+
+from typing import Literal, TypeAlias, TypedDict
+
+from simkit.studies.common.duels import Standing
+from simkit.studies.common.summary import Interval, PlayedSummary, Share, WinRate
+
+
+class Pairing(Standing):
+    against: str  # the policy of the other seats
+
+
+class RankedPolicy(WinRate, Share):
+    policy: str
+
+
+class Victory(TypedDict):
+    policy: str
+    against: str
+
+
+class RoundRobinSummary(PlayedSummary):
+    ladder: Literal[False]
+    tolerance: float
+    ranking: list[RankedPolicy]  # best first
+    matrix: list[Pairing]  # empty in a game without rivals
+    victories: list[Victory]
+    cycles: list[list[str]]
+    helps: dict[str, str]
+    verdict: str
+    dominant: str | None
+
+
+class Upsets(TypedDict):
+    """How often one player of whichever policy did worse still wins."""
+
+    weaker: str | None
+    weaker_share: float | None
+    weaker_low: float | None
+    weaker_high: float | None
+
+
+class Rung(Standing, Upsets):
+    iterations: int | None  # of a search
+
+
+class RankedRung(WinRate):
+    policy: str
+
+
+class Edge(Interval):
+    """How far the best rung gets ahead of the fair share, and as a multiple of it."""
+
+    policy: str
+    value: float
+    ratio: float | None
+    ratio_low: float | None
+    ratio_high: float | None
+
+
+class LadderSummary(PlayedSummary):
+    ladder: Literal[True]
+    tolerance: float
+    ranking: list[RankedRung]
+    rungs: list[Rung]
+    edge: Edge | None  # None unless a search was finished
+    verdict: Literal["skill", "luck", "undecided"]
+    is_foregone: bool
+
+
+TournamentSummary: TypeAlias = RoundRobinSummary | LadderSummary
+
+
+def measure(summary: TournamentSummary) -> str:
+    """What a share is of, in words."""
+    return "Games won" if shares_are_win_rates(summary) else "Share of games with a winner"
+
+
+def shares_are_win_rates(summary: TournamentSummary) -> bool:
+    rows: list[Rung] | list[RankedPolicy]
+    if summary["ladder"] is True:
+        rows = summary["rungs"]
+    else:
+        rows = summary["ranking"]
+    return all(row["share"] is None or abs(row["share"] - row["win_rate"]) < 1e-9 for row in rows)

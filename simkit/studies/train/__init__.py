@@ -1,0 +1,1 @@
+"""`train`: how well can a policy be made to play?"""

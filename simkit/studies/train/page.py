@@ -1,0 +1,78 @@
+"""What `train` prints."""
+
+import shlex
+
+from simkit.render.page import Line, Page, Table, Tone, paragraphs
+from simkit.render.words import counted, in_points, listed, short, written
+from simkit.studies.common import notices
+from simkit.studies.train.summary import TrainSummary
+
+_VERDICTS = {"stronger": "Stronger", "weaker": "Weaker, so keep the old values", "undecided": "No clear gain"}
+_TONES: dict[str, Tone] = {"stronger": "good", "weaker": "bad", "undecided": "unsure"}
+
+
+def train_page(summary: TrainSummary) -> Page:
+    return paragraphs(
+        _heading(summary),
+        _parameters(summary),
+        _confirmation(summary),
+        _answer(summary),
+        notices.footer(summary, summary["timing"]),
+    )
+
+
+def finding(summary: TrainSummary) -> str:
+    gain = summary["gain"]
+    if gain["value"] is None:
+        return "The training was stopped before any gain was confirmed"
+    size, interval = in_points(gain["value"], gain["low"], gain["high"])
+    return f"{_VERDICTS[summary['verdict']]}: {size} points of win rate on fresh games ({interval})"
+
+
+def _heading(summary: TrainSummary) -> Page:
+    counts = listed([str(count) for count in summary["player_counts"]])
+    size = f"{counted(summary['generations'], 'generations')}, {counted(summary['games'], 'games')}"
+    return [
+        Line(f"{summary['title']}: training {short(summary['start'])}", "strong"),
+        Line(f"Players: {counts}; {size}, seed {summary['seed']}"),
+        *notices.caveats(summary),
+    ]
+
+
+def _parameters(summary: TrainSummary) -> Page:
+    rows = [
+        [each["parameter"], written(each["start"]), "pinned" if each["pinned"] else written(each["trained"])]
+        for each in summary["parameters"]
+    ]
+    return [Table(["Parameter", ">Start", ">Trained"], rows)]
+
+
+def _confirmation(summary: TrainSummary) -> Page:
+    if not summary["confirmation"]:
+        return []
+    rows = [
+        [
+            str(each["players"]),
+            short(each["against"] or "-", 28),
+            f"{each['before']:.1%}",
+            f"{each['win_rate']:.1%}",
+            *in_points(each["gain"], each["gain_low"], each["gain_high"]),
+        ]
+        for each in summary["confirmation"]
+    ]
+    page: Page = [
+        Table([">Players", "At a table of", ">Won before", ">Wins now", ">Gain", ">95% interval"], rows)
+    ]
+    if any(each["against"] == "self" for each in summary["confirmation"]):
+        page.append(
+            Line("`self` is the trained policy, so before is how the old one does against it.", "quiet")
+        )
+    return page
+
+
+def _answer(summary: TrainSummary) -> Page:
+    page: Page = [Line(f"{finding(summary)}.", _TONES[summary["verdict"]])]
+    if summary["verdict"] != "weaker":
+        page.append(Line("Give it to any command as below, or with --out DIR as --policy @DIR:"))
+        page.append(Line(f"--policy {shlex.quote(summary['policy'])}", verbatim=True))
+    return page

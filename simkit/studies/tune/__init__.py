@@ -1,0 +1,1 @@
+"""`tune`: what is the smallest change that meets my goals?"""

@@ -1,0 +1,55 @@
+"""The figures of `tune`: how each finalist does on one goal."""
+
+from functools import partial
+
+from matplotlib.axes import Axes
+
+from simkit.render.dots import draw_dots, legend_above, name_rows
+from simkit.render.page import printable
+from simkit.render.style import shading
+from simkit.render.words import counted
+from simkit.studies.common.charts import Chart, SingleChart, dot_of, footer_of, table_sizes
+from simkit.studies.tune.page import finding, measured
+from simkit.studies.tune.summary import GoalRow, TuneSummary, entries, is_about_fairness, name_of
+
+
+def goal_chart(summary: TuneSummary, place: int) -> Chart:
+    """`place` is the goal's, counted from 0."""
+    footer = footer_of(summary, sizes=table_sizes(summary["player_counts"]))
+    lines = 3.5 * len(entries(summary))
+    return SingleChart(partial(_draw_goal, summary, place), footer, summary["complete"], lines)
+
+
+def _draw_goal(summary: TuneSummary, place: int, ax: Axes) -> str:
+    shown, counts, goal = entries(summary), summary["player_counts"], summary["best"]["goals"][place]
+    scale = 100 if goal["is_rate"] else 1
+    for number, count in enumerate(counts):
+        dots = []
+        for entry in shown:
+            at_this_size = [row for row in entry["goals"] if row["players"] == count]
+            dots.append(dot_of(at_this_size[place]))
+        shift = 0.6 * (number - (len(counts) - 1) / 2) / len(counts)
+        draw_dots(ax, dots, counted(count, "players"), number, shift, scale)
+    _shade_goal(ax, goal, scale)
+    name_rows(ax, [name_of(entry) for entry in shown], 4)
+    ax.set_xlabel(printable(f"{measured(goal)}{_unit(goal)}, with intervals"))
+    legend_above(ax)
+    return finding(summary)
+
+
+def _shade_goal(ax: Axes, goal: GoalRow, scale: float) -> None:
+    """An open end runs to the edge of the plot."""
+    low, high = (None if end is None else scale * end for end in (goal["wanted_low"], goal["wanted_high"]))
+    if is_about_fairness(goal):
+        low = 0  # the figure is the size of a gap
+    ax.update_datalim([(end, 0) for end in (low, high) if end is not None])
+    ax.autoscale_view()
+    left, right = ax.get_xlim()
+    ax.axvspan(left if low is None else low, right if high is None else high, **shading(), label="Goal")
+    ax.set_xlim(left, right)
+
+
+def _unit(goal: GoalRow) -> str:
+    if is_about_fairness(goal):
+        return " (points)"
+    return " (%)" if goal["is_rate"] else ""

@@ -1,0 +1,73 @@
+"""The finalists' games on fresh deals. Only these are reported, as the search's flatter what they picked."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from simkit.engine.match import Contender
+from simkit.stats.intervals import ALPHA
+from simkit.studies.common.session import Session
+from simkit.studies.run.summarising import summarise
+from simkit.studies.tune import race
+from simkit.studies.tune.goals import Trial, status_of
+from simkit.studies.tune.race import Candidate
+from simkit.studies.tune.summary import Confirmed, Entry
+
+_FRESH_DEALS = race.ROUNDS  # the race's rounds used the numbers below this
+_BEST_STATUS_FIRST = ("met", "undecided", "failed")
+
+
+def played_by(candidate: Candidate, policy: Contender) -> Candidate:
+    tables = [
+        (replace(match, lineup=(policy,) * match.players), criteria) for match, criteria in candidate.tables
+    ]
+    return replace(candidate, tables=tables)
+
+
+def confirm(
+    session: Session,
+    unchanged: Candidate,
+    finalists: list[Candidate],
+    others: Sequence[Contender],
+    games: int,
+) -> Confirmed:
+    """`others` are the further policies that the best is checked under."""
+    in_order = list(dict.fromkeys([*finalists, unchanged]))
+    fresh = race.try_all(session, in_order, _FRESH_DEALS, games, ALPHA / len(finalists))
+
+    def rank(each: Candidate) -> tuple[int, float, int]:
+        status = status_of(fresh[each])
+        standing = _BEST_STATUS_FIRST.index(status)
+        if each is unchanged and max(trial.miss for trial in fresh[each]) <= 0:
+            return standing, 0, -1  # nothing speaks for a change
+        # Of those that miss, the search's order holds: picking again would flatter these games too.
+        return standing, each.size if status == "met" else 0, in_order.index(each)
+
+    best, *rest = sorted(fresh, key=rank)
+    verdict: str = status_of(fresh[best])
+    elsewhere: dict[Candidate, list[Trial]] = {}
+    if verdict != "failed":
+        elsewhere = race.try_all(
+            session, [played_by(best, each) for each in others], _FRESH_DEALS, games, ALPHA
+        )
+    if verdict == "met" and any(status_of(trials) == "failed" for trials in elsewhere.values()):
+        verdict = "depends on play"
+    runs = [
+        summarise(each.match, replace(each.criteria, conditions=[]), each.tally, True) for each in fresh[best]
+    ]
+    return {
+        "verdict": verdict,
+        "best": {**_entry(best, fresh[best]), "results": runs},
+        "near_ties": [_entry(each, fresh[each]) for each in rest if each is not unchanged],
+        "unchanged": _entry(unchanged, fresh[unchanged]),
+        "other_policies": [_entry(each, trials) for each, trials in elsewhere.items()],
+    }
+
+
+def _entry(candidate: Candidate, trials: Sequence[Trial]) -> Entry:
+    return {
+        "settings": candidate.settings,
+        "change": candidate.size,
+        "policy": trials[0].match.lineup[0].label,
+        "status": status_of(trials),
+        "goals": [goal for trial in trials for goal in trial.goals],
+    }
