@@ -11,6 +11,7 @@ from simkit.engine.simulator import Simulator
 from simkit.inputs.matches import read_match
 from simkit.kit import Stream, below
 from simkit.kit.chance import restart
+from simkit.kit.naming import fill_cards
 from simkit.kit.settings import fill
 
 ROOT = Path(__file__).parents[1]
@@ -102,6 +103,7 @@ class Scene:
         policy = next(policy for policy in self.game.policies if policy.name == name)
         me = policy.me()
         fill(me, {**policy.values, **parameters})
+        fill_cards(me, policy, parameters, self.ruleset)
         restart(me.stream, key)
         self.moves()
         return policy.choose(self.state, self.rules, self._moves, me)

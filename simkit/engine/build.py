@@ -1,13 +1,14 @@
-"""Binds the generic code to one game, and makes it runnable in one of three ways."""
+"""Binds the generic code to one game, and makes it runnable in one of four ways."""
 
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import partial
 from hashlib import sha256
 from threading import Lock
+from types import FunctionType
 from typing import Any
 
 from simkit.engine import cache, contract
@@ -21,7 +22,8 @@ Argument = Row | Struct | type[int]
 
 class Mode(Enum):
     FAST = "fast"
-    CHECKED = "checked"  # compiled, with every index, store and invariant checked
+    GUARDED = "guarded"  # with every index, store and loop checked
+    CHECKED = "checked"  # with the invariants too, and quick to compile rather than to run
     UNCOMPILED = "uncompiled"  # plain Python, checked likewise
 
 
@@ -31,7 +33,7 @@ class Code:
     address: int
 
 
-def _no_checking() -> bool:
+def _never() -> bool:
     return False
 
 
@@ -48,30 +50,43 @@ def ask(state: Any, rules: Any, moves: Moves, me: Any) -> int:
     return contract.choose(state, rules, moves, me)
 
 
+def _bindings(game: Game, mode: Mode) -> dict[Function, Function]:
+    audits = mode in (Mode.CHECKED, Mode.UNCOMPILED)
+    return {
+        contract.setup: game.setup,
+        contract.legal: game.legal,
+        contract.apply: game.apply,
+        contract.score: game.score,
+        contract.winners: game.winners or highest(game.score),
+        contract.resample: game.resample or _nothing_hidden,
+        contract.invariants: game.invariants if audits and game.invariants else _no_invariants,
+        primitives.auditing: primitives.auditing if audits else _never,
+        primitives.checking: _never if mode is Mode.FAST else primitives.checking,
+    }
+
+
 _LOADED: dict[str, Code] = {}
 _LOADING = Lock()
 
 
 class Build:
-    """`on_compile` is called once, if anything has to be compiled rather than loaded."""
+    """`on_compile` is called once, if anything has to be compiled rather than loaded.
 
-    def __init__(self, game: Game, mode: Mode, on_compile: Callable[[], None] | None = None) -> None:
-        self.game, self.mode, self._on_compile = game, mode, on_compile
+    `guarded` holds the functions of the policies that are to be guarded in a fast build.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        mode: Mode,
+        on_compile: Callable[[], None] | None = None,
+        guarded: Collection[Function] = (),
+    ) -> None:
+        self.game, self.mode, self._on_compile, self.guarded = game, mode, on_compile, guarded
         self.has_compiled = False
         self._made: dict[Any, Code] = {}
         self._graphs: dict[Function | None, Graph] = {}
         self._fingerprints: dict[Any, str] = {}
-        fast = mode is Mode.FAST
-        self._bindings: dict[Function, Function] = {
-            contract.setup: game.setup,
-            contract.legal: game.legal,
-            contract.apply: game.apply,
-            contract.score: game.score,
-            contract.winners: game.winners or highest(game.score),
-            contract.resample: game.resample or _nothing_hidden,
-            contract.invariants: _no_invariants if fast else game.invariants or _no_invariants,
-            primitives.checking: _no_checking if fast else primitives.checking,
-        }
 
     def code(
         self,
@@ -92,7 +107,7 @@ class Build:
                     contract.UNCOMPILED[id(twin)] = twin
                     self._made[key] = Code(twin, id(twin))
                 else:
-                    self._made[key] = self._compiled(graph, function, arguments, returns)
+                    self._made[key] = self._compiled(graph, function, arguments, returns, choose)
             return self._made[key]
 
     def fingerprint(self, function: Function, choose: Function | None = None) -> str:
@@ -102,24 +117,39 @@ class Build:
             self._fingerprints[function, choose] = graph.fingerprint(function)
         return self._fingerprints[function, choose]
 
+    def functions(self) -> dict[str, FunctionType]:
+        """All that it has been made from, by their names in compiled code."""
+        with _LOADING:
+            return {name: each for graph in self._graphs.values() for name, each in graph.originals().items()}
+
+    def _mode_for(self, choose: Function | None) -> Mode:
+        return Mode.GUARDED if self.mode is Mode.FAST and choose in self.guarded else self.mode
+
     def _graph(self, choose: Function | None) -> Graph:
-        bindings = self._bindings | ({contract.choose: choose} if choose else {})
-        if self.mode is Mode.UNCOMPILED:
-            return Graph(bindings, {twin: twin for twin in contract.PRIMITIVES}, lambda twin, _: twin, "")
+        mode = self._mode_for(choose)
+        bindings = _bindings(self.game, mode) | ({contract.choose: choose} if choose else {})
+        if mode is Mode.UNCOMPILED:
+            return Graph(bindings, contract.primitive, lambda twin, _: twin, "")
         from simkit.engine.native import compiler
 
         def finish(twin: Function, original: Function) -> Any:
-            return compiler.helper(twin, self.mode is Mode.CHECKED, "not_inlined" not in vars(original))
+            inline = mode is not Mode.CHECKED and "not_inlined" not in vars(original)
+            return compiler.helper(twin, mode is not Mode.FAST, inline)
 
-        return Graph(bindings, compiler.TWINS, finish, f"{sys.version}{compiler.TOOLCHAIN}{self.mode}")
+        return Graph(bindings, compiler.twin_of, finish, f"{sys.version}{compiler.TOOLCHAIN}{mode}")
 
     def _compiled(
-        self, graph: Graph, function: Function, arguments: Sequence[Argument], returns: type[int] | None
+        self,
+        graph: Graph,
+        function: Function,
+        arguments: Sequence[Argument],
+        returns: type[int] | None,
+        choose: Function | None,
     ) -> Code:
         from simkit.engine.native import compiler
         from simkit.engine.native.complaints import explain_compile_error
 
-        checked = self.mode is Mode.CHECKED
+        checked = self._mode_for(choose) is not Mode.FAST
         signature = compiler.signature(arguments, returns, checked)
         key = sha256(f"{graph.fingerprint(function)}{signature}".encode()).hexdigest()[:32]
         if key in _LOADED:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from simkit.kit import Context, Moves, Record, Stream, memory, primitives, sets
+from simkit.kit import Context, Moves, Record, Stream, memory, primitives, seats, sets
 
 
 def _unbound(name: str) -> Any:
@@ -50,8 +50,16 @@ PRIMITIVES: tuple[Callable[..., Any], ...] = (
     memory.transfer,
     memory.word_of,
     memory.shorten,
+    memory.distance,
+    seats.seats_from,
+    seats.rivals_of,
     sets.members,
     sets.size_of,
     is_raised,
     call_policy,
 )
+
+
+def primitive(function: Callable[..., Any]) -> Callable[..., Any] | None:
+    """The function itself if it is one of those, or one that memory.viewer() made."""
+    return function if function in PRIMITIVES or "layout" in vars(function) else None

@@ -6,7 +6,8 @@ copies, so the generic loop can be bound to a game, and then compiled or left as
 
 import dis
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from enum import IntEnum
 from functools import cache
 from hashlib import sha256
 from types import CellType, CodeType, FunctionType, ModuleType
@@ -20,6 +21,18 @@ _LIBRARIES = {*sys.stdlib_module_names, "numpy", "numba", "scipy"}
 
 class _Namespace(dict[str, Any]):
     """The attributes that a function may read from a module or a class."""
+
+
+class Members(ModuleType):
+    """An enum, as a copy sees it. A loop over it gives plain numbers. native/enums.py has its twin."""
+
+    _numbers: tuple[int, ...]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._numbers)
+
+    def __len__(self) -> int:
+        return len(self._numbers)
 
 
 @cache
@@ -62,14 +75,14 @@ def _describe_code(code: CodeType) -> str:
 class Graph:
     """`bindings` replaces one function by another wherever it is called.
 
-    `fixed` replaces a function by something that is not looked into. `finish` receives each copy
-    of a helper, with its original, and returns what callers should call.
+    `fixed` gives what replaces a function that is not to be looked into, or None.
+    `finish` receives each copy of a helper, with its original, and returns what callers should call.
     """
 
     def __init__(
         self,
         bindings: Mapping[Function, Function],
-        fixed: Mapping[Function, Any],
+        fixed: Callable[[Function], Any],
         finish: Callable[[FunctionType, FunctionType], Any],
         salt: str,
     ) -> None:
@@ -102,8 +115,15 @@ class Graph:
         twin = FunctionType(original.__code__, scope, original.__name__, original.__defaults__, cells)
         twin.__kwdefaults__ = original.__kwdefaults__
         # Machine code from several processes meets in one, where equal names are taken for equal code.
-        twin.__qualname__ = f"{original.__name__}_{self.fingerprint(original)}"
+        twin.__qualname__ = self._name_for(original)
         return twin
+
+    def _name_for(self, original: FunctionType) -> str:
+        return f"{original.__name__}_{self.fingerprint(original)}"
+
+    def originals(self) -> dict[str, FunctionType]:
+        """Each function that has been reached so far, by the name of its copy."""
+        return {self._name_for(each): each for each in list(self._surveyed)}
 
     def _link(self, original: FunctionType, twin: FunctionType) -> None:
         cells = dict(zip(original.__code__.co_freevars, twin.__closure__ or (), strict=True))
@@ -115,11 +135,11 @@ class Graph:
 
     def _translate(self, value: Any) -> Any:
         if isinstance(value, _Namespace):
-            module = ModuleType("namespace")
+            module = Members("enum") if "_numbers" in value else ModuleType("namespace")
             vars(module).update({name: self._translate(each) for name, each in value.items()})
             return module
         if not self._is_followed(value):
-            return self._fixed.get(value, value) if isinstance(value, FunctionType) else value
+            return self._fixed(value) or value if isinstance(value, FunctionType) else value
         if value not in self._helpers:
             twin = self._blank(value)
             self._helpers[value] = self._finish(twin, value)
@@ -127,7 +147,7 @@ class Graph:
         return self._helpers[value]
 
     def _is_followed(self, value: Any) -> bool:
-        return isinstance(value, FunctionType) and value not in self._fixed and not _is_library(value)
+        return isinstance(value, FunctionType) and self._fixed(value) is None and not _is_library(value)
 
     def _resolve(self, value: Any, used: tuple[str, ...], within: tuple[Any, ...] = ()) -> Any:
         value = getattr(value, "py_func", value)  # someone's own @njit function
@@ -139,9 +159,10 @@ class Graph:
         is_error = isinstance(value, type) and issubclass(value, BaseException)
         if isinstance(value, ModuleType | type) and not is_error and not _is_library(value):
             present = [name for name in used if hasattr(value, name) and value not in within]
-            return _Namespace(
-                {name: self._resolve(getattr(value, name), used, (*within, value)) for name in present}
-            )
+            found = {name: self._resolve(getattr(value, name), used, (*within, value)) for name in present}
+            if isinstance(value, type) and issubclass(value, IntEnum):
+                found["_numbers"] = tuple(map(int, value))
+            return _Namespace(found)
         if type(value) is tuple:
             return tuple(self._resolve(each, used, within) for each in value)
         return value

@@ -12,6 +12,8 @@ from simkit.engine.task import Task
 from simkit.engine.watch.cards import decks_of
 from simkit.kit import Policy, Record
 from simkit.kit.memory import Layout, Row, Scalar, Struct
+from simkit.kit.naming import cards_named
+from simkit.kit.ruleset import Ruleset
 
 
 def _described(layout: Layout) -> str:
@@ -42,11 +44,12 @@ def policy_code(policy: Policy, build: Build) -> str:
     return build.fingerprint(ask, policy.choose) + _described(policy.me._struct)
 
 
-def _seat(contender: Contender, build: Build) -> object:
+def _seat(contender: Contender, ruleset: Ruleset, build: Build) -> object:
     return [
         (
             policy_code(each.policy, build),
             [(key, value) for key, value in each.values if not isinstance(value, Contender)],
+            cards_named(each.policy, dict(each.values), ruleset),
             each.noise,
             each.bans,
         )
@@ -59,7 +62,7 @@ def _match(match: Match, build: Build) -> object:
     spans = columns.spans.values()
     return (
         (bytes(rules.record()._memory), rules.values["max_turns"], rules.values["max_decisions"]),
-        [_seat(contender, build) for contender in match.contenders],
+        [_seat(contender, rules, build) for contender in match.contenders],
         (match.policy_seatings, match.role_seatings, match.seed, match.borrowed),
         [
             (int(span.metric.event), span.metric.measure, span.metric.per, span.items, span.seats)

@@ -8,7 +8,7 @@ from simkit.kit.chance import pick, restart, uniform
 from simkit.kit.context import MOVE, STANDING, trace
 from simkit.kit.memory import wipe
 from simkit.kit.moves import MAX_MOVES
-from simkit.kit.primitives import checking
+from simkit.kit.primitives import auditing, checking
 from simkit.kit.records import MAX_SEATS, Link
 
 
@@ -67,6 +67,8 @@ def _trace_move(state: Any, rules: Any, ctx: Context, offered: int, move: int) -
 def _check_offer(state: Any, moves: Moves) -> None:
     if not 0 <= state.actor < state.players:
         raise IndexError("the actor is not a seat at this table")
+    if not auditing():
+        return
     for later in range(len(moves)):
         for earlier in range(later):
             if moves[earlier] == moves[later]:

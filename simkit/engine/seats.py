@@ -12,6 +12,7 @@ from simkit.errors import RunError
 from simkit.kit import Context, Game, Me, Policy
 from simkit.kit.context import new_context
 from simkit.kit.memory import Pointer, allocate
+from simkit.kit.naming import fill_cards
 from simkit.kit.policy import Ban, parameters_of
 from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import fill
@@ -48,6 +49,7 @@ def new_me(contender: Contender, ruleset: Ruleset, build: Build, halt: Flag) -> 
     policy, values = contender.policy, dict(contender.values)
     me = policy.me()
     fill(me, values)
+    fill_cards(me, policy, values, ruleset)
     steering = me._steering
     steering.code = 0 if policy is RANDOM else policy_code(policy, build).address
     steering.noise, steering.restricted = contender.noise, bool(contender.noise or contender.bans)

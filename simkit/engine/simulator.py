@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simkit.engine import batch
+from simkit.engine import batch, blame
 from simkit.engine.build import Build
 from simkit.engine.columns import OUTCOMES, Columns
 from simkit.engine.contract import Flag
@@ -172,8 +172,10 @@ class Simulator:
         """An error from inside the current game, with the game and the policy named."""
         match, number, seat = self.match, self.ctx._game, self.state.actor
         where = f"game {number} of {match.game.name} (seed {match.seed})"
+        lines = blame.lines_behind(error, self.build)
         if not isinstance(error, IllegalMoveError):
-            return RunError(f"{where} failed on turn {self.state.turn}: {type(error).__name__}: {error}")
+            fault = f"{type(error).__name__}: {error}{blame.told(lines)}"
+            return RunError(f"{where} failed on turn {self.state.turn}: {fault}")
         contender = match.contenders[match.seatings[number % len(match.seatings)][seat]]
         move, kinds = self.table.refused, match.game.actions._all
         if not self.table.has_refused:

@@ -5,7 +5,10 @@ from dataclasses import fields
 from importlib import import_module
 from pathlib import Path
 
-from simkit.kit import Game
+from simkit.kit import Game, registry
+
+# A user's game may have the name of any other shipped game, since theirs may have had it first.
+RESERVED = ("connect-four", "pig", "raiders", "survival", "tic-tac-toe", "wild-vikings")
 
 
 def names() -> list[str]:
@@ -13,7 +16,8 @@ def names() -> list[str]:
 
 
 def load(name: str) -> Game:
-    game: Game = import_module(f"{__name__}.{name.replace('-', '_')}").GAME
+    with registry.collecting():  # so that it replaces no game of the same name that a notebook defined
+        game: Game = import_module(f"{__name__}.{name.replace('-', '_')}").GAME
     return game
 
 
@@ -33,7 +37,7 @@ def added_policies(game: Game) -> list[str] | None:
     if any(
         getattr(game, each.name) != getattr(ours, each.name)
         for each in fields(Game)
-        if each.name != "policies"
+        if each.name not in ("policies", "_assembly")
     ):
         return None
     return [policy.name for policy in game.policies if policy not in ours.policies]

@@ -44,8 +44,8 @@ def load_file(path: Path) -> list[Any]:
             spec.loader.exec_module(module)
         except (Exception, SystemExit) as error:
             raise InputError(f"--plugin {path} failed{_line_of(error, folder)}") from error
-    # Only what the file keeps under a name: not a game that it made on the way to another.
     kept = [each for each in defined if any(each is value for value in vars(module).values())]
+    kept = _games_without_a_name(defined, kept) + kept
     found = [each for each in defined if isinstance(each, Policy) and each.game] + kept
     found = [each for each in found if not (isinstance(each, Game) and games.includes(each))]
     used = [policy for each in found if isinstance(each, Game) for policy in each.policies]
@@ -61,6 +61,13 @@ def load_file(path: Path) -> list[Any]:
     for each in files_of(path):
         note_read(each)
     return list(dict.fromkeys(found))
+
+
+def _games_without_a_name(defined: list[Any], kept: list[Any]) -> list[Game]:
+    """Those that were made but not assigned. A file that assigns one made the others on the way to it."""
+    if any(isinstance(each, Game) and not games.includes(each) for each in kept):
+        return []
+    return [each for each in defined if isinstance(each, Game) and each not in kept]
 
 
 @contextmanager
@@ -117,7 +124,7 @@ class Catalogue:
         _load_installed()
         loaded = [each for path in plugins for each in load_file(path)]
         for game in (each for each in loaded if isinstance(each, Game)):
-            if normal(game.name) in map(normal, games.names()):
+            if normal(game.name) in map(normal, games.RESERVED):
                 raise InputError(
                     f"--plugin defines a game {game.name!r}, as simkit does; give it another name"
                 )
@@ -137,7 +144,10 @@ class Catalogue:
                 name = lookup("game", given, self.names)
             except InputError as error:
                 raise InputError(f"{error} A game of your own needs --plugin.") from None
-            game = games.load(name) if name in games.names() else self._own[name]
+            game = games.load(name) if name in games.RESERVED or name not in self._own else self._own[name]
+        if game._assembly and game._assembly.is_stale:
+            with registry.collecting():
+                game = replace(game)  # which reads the rules again
         policies = [each for each in self._policies if normal(each.game or "") == normal(game.name)]
         added = {each.name: each for each in (*policies, *more) if each not in game.policies}
         if not added:

@@ -11,6 +11,7 @@ from simkit.inputs.paths import path_of
 from simkit.inputs.settings import Setting
 from simkit.inputs.values import knob_value, lookup, normal, real_number
 from simkit.kit.kinds import Kind
+from simkit.kit.naming import cards_named, read_cards, write_cards
 from simkit.kit.policy import MAX_BANS, parameters_of
 from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import Value
@@ -79,6 +80,9 @@ def read_policy(text: str, ruleset: Ruleset, depth: int = 0) -> Contender:
             given[key] = real_number(value, where, 0, 1)
         elif knobs[key].names_policy:
             given[key] = read_policy(value.removeprefix("(").removesuffix(")"), ruleset, depth + 1)
+        elif knobs[key].holds is not None:
+            cards = read_cards(knobs[key], value, ruleset, where)
+            given[key] = write_cards(knobs[key], cards, ruleset)
         else:
             given[key] = knob_value(knobs[key], value, where)
     if len(bans) > MAX_BANS:
@@ -90,6 +94,7 @@ def read_policy(text: str, ruleset: Ruleset, depth: int = 0) -> Contender:
     assert isinstance(noise, float)
     label = f"{policy.name}:{','.join(written)}" if written else policy.name
     contender = contender_of(ruleset.game, policy.name, given)
+    cards_named(policy, dict(contender.values), ruleset)  # a default may name a card that these rules lack
     return replace(contender, label=label, noise=noise, bans=tuple(sorted(bans.values())))
 
 
@@ -154,7 +159,7 @@ def _ban(text: str, ruleset: Ruleset) -> tuple[str, tuple[int, int]]:
 def _write(value: Value | Contender) -> str:
     if isinstance(value, Contender):
         return f"({value.label})" if ":" in value.label else value.label
-    return str(value).lower().removesuffix(".0")
+    return value if isinstance(value, str) else str(value).lower().removesuffix(".0")
 
 
 def careless(contender: Contender, ruleset: Ruleset) -> Contender:

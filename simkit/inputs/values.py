@@ -3,13 +3,13 @@
 import math
 import os
 import re
-import unicodedata
 from decimal import Decimal, InvalidOperation
-from functools import lru_cache
 from numbers import Real
 from typing import Any
 
-from simkit.errors import InputError, blaming, unknown
+from simkit.errors import InputError, blaming
+from simkit.kit.lookup import lookup as lookup
+from simkit.kit.lookup import normal as normal
 from simkit.kit.settings import Knob, Value
 
 _NUMBER = re.compile(r"([-+]?(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?)([kmb]?)", re.ASCII)
@@ -24,20 +24,6 @@ _TRUTHS = {
     "off": False,
     "0": False,
 }
-
-
-@lru_cache(2**14)
-def normal(name: str) -> str:
-    """The form in which names are compared: case is ignored, and `_` or `-` is a space."""
-    return " ".join(re.sub(r"[_-]", " ", unicodedata.normalize("NFC", name)).casefold().split())
-
-
-def lookup(what: str, name: Any, known: Any) -> str:
-    """The one of the `known` names that the user means."""
-    options = {normal(option): option for option in known}
-    if normal(str(name)) not in options:
-        raise unknown(what, str(name), known)
-    return str(options[normal(str(name))])
 
 
 def _decimal(value: Any) -> Decimal | None:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, Literal, TypeAlias
 
+from simkit.kit.assembly import Assembly, assemble, not_given
 from simkit.kit.context import Context
 from simkit.kit.decks import Deck, EventDeck
 from simkit.kit.game_faults import faults_in
@@ -45,6 +46,8 @@ class Game:
         roles: An enum of factions. In teams, the players with one role are a team.
         cast: A function that gives the roles for so many players. Default: any roles, each once.
         shuffles_roles: False keeps the cast in its order, as where partners sit opposite.
+        secret_roles: Whether each player knows only their own role, and those that they are shown.
+        allies: The secret roles whose holders know one another from the start.
         target: How often a co-operative game is meant to be won.
         state: The record of all that changes during a game.
         rules: The record of its settings and tables.
@@ -55,12 +58,18 @@ class Game:
         decks: Its cards, for `simkit cards`.
         policies: Its ways of playing.
         assumptions: Rulings that no setting covers, each as "name: explanation".
+        rarely_matter: Settings, and parameters as "policy:key", whose effect `simkit check` may miss.
+        play: `(state, rules, ctx)` is the whole game from top to bottom, and asks with ask(). Give this, or
+            else `setup`, `legal` and `apply`.
+        max_depth: How many calls of one function that asks can be under way at once, as when a card plays
+            another card.
         setup: `(state, rules, ctx)` lays out a new game.
         legal: `(state, rules, moves)` appends each move that `state.actor` may make.
         apply: `(state, rules, move, ctx)` makes a move, and plays on to the next decision.
         score: `(state, rules, seat)` gives a seat's points, were the game to end now.
         winners: `(state, rules)` gives the set of seats that won. Default: those with the highest score.
-        resample: `(state, rules, seat, stream)` draws again all that is hidden from a seat.
+        resample: `(state, rules, seat, stream)` draws again any hidden fields that a seat cannot see. Zones,
+            sealed choices and secret roles need none.
         invariants: `(state, rules)` asserts what must always hold.
         prepare: `(rules, players)` checks the rules, and works out anything that follows from them.
         show: `(state, rules)` gives a position as text.
@@ -82,6 +91,8 @@ class Game:
     roles: type[IntEnum] | None = None
     cast: Callable[[int], Sequence[int]] | None = None
     shuffles_roles: bool = True
+    secret_roles: bool = False
+    allies: tuple[int, ...] = ()
     target: float = 0.5
 
     state: type[GameState]
@@ -93,10 +104,13 @@ class Game:
     decks: tuple[Deck | EventDeck, ...] = ()
     policies: tuple[Policy, ...] = ()
     assumptions: tuple[str, ...] = ()
+    rarely_matter: tuple[str, ...] = ()
 
-    setup: Callable[[Any, Any, Context], None]
-    legal: Callable[[Any, Any, Moves], None]
-    apply: Callable[[Any, Any, int, Context], None]
+    play: Callable[[Any, Any, Context], None] | None = None
+    max_depth: int = 8
+    setup: Callable[[Any, Any, Context], None] = not_given
+    legal: Callable[[Any, Any, Moves], None] = not_given
+    apply: Callable[[Any, Any, int, Context], None] = not_given
     score: Measure
     winners: Winners | None = None
     resample: Callable[[Any, Any, int, Any], None] | None = None
@@ -106,11 +120,16 @@ class Game:
     prepare: Callable[[Any, int], None] | None = None
     show: Callable[[Any, Any], str] | None = None
 
+    _assembly: Assembly | None = field(default=None, repr=False)
+
     def __post_init__(self) -> None:
         for members in (self.chance, self.roles):
             if members:
                 member_names(members)  # refuses an enum that is not numbered from 0
-        if fault := next(faults_in(self), None):
+        assembly = assemble(self, self._assembly)
+        for name, value in (*assembly.completed.items(), ("_assembly", assembly)):
+            object.__setattr__(self, name, value)
+        if fault := next(faults_in(self, assembly.given), None):
             raise TypeError(f"game {self.name!r}: {fault}")
         register(self.name, None, self)
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, get_args
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, get_args
 
+from simkit.kit.assembly import not_given
 from simkit.kit.context import MAX_EVENTS, MAX_METRICS_PER_EVENT, MAX_SOURCES
 from simkit.kit.decks import Deck, EventDeck
 from simkit.kit.kinds import Kind, Kinds, Metric, Topic
 from simkit.kit.records import MAX_SEATS, hides
+from simkit.kit.sealed import Sealed
+from simkit.kit.settings import knobs_of
 from simkit.kit.tables import tables_of
+from simkit.kit.zones.zone import Zone
 
 if TYPE_CHECKING:
     from simkit.kit.game import Game
@@ -22,12 +26,16 @@ _TAKEN = (
 )
 
 
-def faults_in(game: Game) -> Iterator[str]:
+def faults_in(game: Game, given: Mapping[str, Any]) -> Iterator[str]:
+    """`given` holds the state and the functions as the author wrote them."""
+    if not_given in (game.setup, game.legal, game.apply):
+        yield "give `play`, or else all of `setup`, `legal` and `apply`"
     yield from _in_the_sizes(game)
     yield from _in_the_policies(game)
-    if hides(game.state._struct) and not game.resample:
-        yield "the state has hidden fields, so resample is needed"
+    if hides(given["state"]._struct, but_for=(Zone, Sealed)) and not given["resample"]:
+        yield "the state has hidden fields, so resample is needed; a zone or a Sealed needs none"
     yield from _in_the_sides(game)
+    yield from _in_the_waivers(game)
     for metric in game.metrics:
         yield from _in_a_metric(game, metric)
     for deck in game.decks:
@@ -61,10 +69,25 @@ def _in_the_sides(game: Game) -> Iterator[str]:
         yield "kind must be 'competitive', 'teams' or 'cooperative'"
     if game.kind == "teams" and not game.roles:
         yield "a game in teams needs roles"
+    if game.secret_roles:
+        sizes = range(game.players[0], game.players[1] + 1)
+        if not game.roles or any(len(game.cast(size) if game.cast else game.roles) != size for size in sizes):
+            yield "secret roles need `roles`, and a `cast` that gives exactly one for each player"
+    elif game.allies:
+        yield "`allies` is for a game with secret_roles=True"
     if game.kind == "cooperative" and not game.winners:
         yield "a co-operative game needs `winners`, which is 0 for a loss"
     if not 0 <= game.target <= 1:
         yield "target must be a fraction from 0 to 1"
+
+
+def _in_the_waivers(game: Game) -> Iterator[str]:
+    known = {name for key, knob in knobs_of(game.rules).items() for name in (key, knob.field)}
+    known |= {f"{name}.{column}" for name, table in tables_of(game.rules).items() for column in table.columns}
+    known |= {f"{policy.name}:{key}" for policy in game.policies for key in knobs_of(policy.me)}
+    for name in game.rarely_matter:
+        if name not in known:
+            yield f'rarely_matter names {name!r}, which is no setting, "table.column" or "policy:key"'
 
 
 def _in_a_metric(game: Game, metric: Metric) -> Iterator[str]:

@@ -7,10 +7,11 @@ Compiled code works on the same bytes through bare pointers. Both sides read eve
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Generic, TypeAlias, TypeVar
+from functools import cache, cached_property
+from hashlib import sha256
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -73,23 +74,32 @@ def aligned(offset: int, align: int) -> int:
     return (offset + align - 1) // align * align
 
 
+class _Allocation(NamedTuple):
+    """One allocation, which all the views into it share."""
+
+    memory: memoryview
+    address: int
+    linked: dict[int, View]  # keeps the targets of its pointers alive
+
+
 class View:
     """A record or an array, somewhere in a block of memory."""
 
-    __slots__ = ("__weakref__", "_address", "_layout", "_linked", "_memory")
+    __slots__ = ("__weakref__", "_address", "_allocation", "_layout", "_memory")
     _address: int
     _layout: Any
-    _linked: dict[int, View]  # shared by the whole block: keeps the targets of its pointers alive
+    _allocation: _Allocation
     _memory: memoryview
 
     def _allocate(self, layout: Row | Struct) -> None:
         # Padded to whole cache lines, so that two threads never write to the same one.
         block = np.zeros(layout.size + 2 * CACHE_LINE, np.uint8)
         start = -block.ctypes.data % CACHE_LINE
-        self._bind(layout, block.data[start : start + layout.size], block.ctypes.data + start, {})
+        whole = _Allocation(block.data[start : start + layout.size], block.ctypes.data + start, {})
+        self._bind(layout, whole.memory, whole.address, whole)
 
-    def _bind(self, layout: Row | Struct, memory: memoryview, address: int, linked: dict[int, View]) -> None:
-        self._layout, self._memory, self._address, self._linked = layout, memory, address, linked
+    def _bind(self, layout: Row | Struct, memory: memoryview, address: int, block: _Allocation) -> None:
+        self._layout, self._memory, self._address, self._allocation = layout, memory, address, block
 
     def _read(self, offset: int, layout: Layout) -> Any:
         if isinstance(layout, Scalar):
@@ -97,7 +107,9 @@ class View:
         if isinstance(layout, Pointer):
             return _TARGETS[self._read(offset, COUNT)]
         view = _blank_view(layout)
-        view._bind(layout, self._memory[offset : offset + layout.size], self._address + offset, self._linked)
+        view._bind(
+            layout, self._memory[offset : offset + layout.size], self._address + offset, self._allocation
+        )
         return view
 
     def _write(self, offset: int, layout: Layout, value: Any) -> None:
@@ -109,7 +121,7 @@ class View:
                 hint = "; divide with //, or declare a float" if isinstance(value, float) else ""
                 raise OverflowError(f"{value!r} does not fit a {bits}-bit integer field{hint}") from None
         elif isinstance(layout, Pointer):
-            _TARGETS[value._address] = self._linked[self._address + offset] = value
+            _TARGETS[value._address] = self._allocation.linked[self._address + offset] = value
             self._write(offset, COUNT, value._address)
         else:
             copy(self._read(offset, layout), value)
@@ -233,6 +245,35 @@ def word_of(source: View, index: int) -> int:
     )
 
 
+def distance(start: View, part: View) -> int:
+    """In bytes. Unlike an address, it is the same in a copy."""
+    return part._address - start._address
+
+
+def described(layout: Layout) -> str:
+    """Text that is the same only for layouts that compile to the same code."""
+    if isinstance(layout, Struct):
+        return repr([(name, described(member)) for name, (_, member) in layout.members.items()])
+    if isinstance(layout, Row):
+        return f"{layout.length, layout.grows} of {described(layout.item)}"
+    return layout.code if isinstance(layout, Scalar) else "link"
+
+
+@cache
+def viewer(layout: Row | Struct) -> Callable[[View, int], Any]:
+    """A function that gives the record or array of this layout, at some distance from another view."""
+
+    def view_at(start: View, offset: int) -> Any:
+        view, block, address = _blank_view(layout), start._allocation, start._address + offset
+        first = address - block.address
+        view._bind(layout, block.memory[first : first + layout.size], address, block)
+        return view
+
+    view_at.__name__ = f"view_{sha256(described(layout).encode()).hexdigest()[:16]}"
+    vars(view_at)["layout"] = layout  # for its compiled twin
+    return view_at
+
+
 def shorten(items: List[Any], by: int) -> None:
     items._write(0, COUNT, len(items) - by)
 
@@ -251,6 +292,8 @@ def as_numpy(array: Array[Any]) -> np.ndarray[Any, Any]:
 def plain(value: Any) -> Any:
     """A view as nested dicts and lists."""
     if isinstance(value, Array):
+        if isinstance(value._layout.item, Scalar):
+            return as_numpy(value).tolist()
         return [plain(item) for item in value]
     if isinstance(value, View):
         members = value._layout.members.items()

@@ -6,6 +6,7 @@ from simkit.kit.memory import List, shorten
 from simkit.kit.primitives import checking
 
 MAX_MOVES = 1024
+NONE = -1  # no card, no seat or no move
 Moves: TypeAlias = List[int]
 _LOW_16 = 2**16 - 1
 

@@ -60,25 +60,40 @@ def spelling(verb: Kind) -> str:
 
 def _words(text: str) -> str:
     stems = (re.escape(word.removesuffix("s")) + "s?" for word in re.split(r"[\s_-]+", text.strip().lower()))
+    if text.strip() == "-":  # a sign, and not a gap between words
+        return "[-\u2212]"
     return r"[\s_-]+".join(stems).replace("'", "['\u2019]")
 
 
 @cache
 def _pattern(text: str, items: tuple[str, ...] | None, others: tuple[str, ...] | None) -> re.Pattern[str]:
     """Names that are None match any words, which is how a wrong name is found."""
-    pieces = []
-    for place, piece in enumerate(_SLOT.split(text)):
+    pattern = ""
+    for place, piece in enumerate(_SLOT.split(text.strip())):
         names = items if piece == "item" else others
         if place % 2 == 0:
-            if piece.strip():
-                pieces.append(_words(piece))
+            pattern += _between_slots(
+                piece, is_first=place == 0, is_last=place == 2 * len(_SLOT.findall(text))
+            )
         elif "amount" in piece:
-            pieces.append(rf"\+?(?P<{piece}>[0-9]+)")
+            pattern += rf"\+?(?P<{piece}>[0-9]+)"
         else:
             # The longest first, since a name may contain "and", or start with another name.
             known = "|".join(map(_words, sorted(names or (), key=len, reverse=True)))
-            pieces.append(f"(?P<{piece}>{'[^;]+?' if names is None else known or '(?!)'})")
-    return re.compile(r"\s+".join(pieces) + _JOIN, re.IGNORECASE)
+            pattern += f"(?P<{piece}>{'[^;]+?' if names is None else known or '(?!)'})"
+    return re.compile(pattern + _JOIN, re.IGNORECASE)
+
+
+def _between_slots(words: str, is_first: bool, is_last: bool) -> str:
+    """Where the phrase has no space beside a slot, as in "+{amount}" or "{amount}x", a cell needs none."""
+    before = r"\s+" if words[:1].isspace() else r"\s*"
+    after = r"\s+" if words[-1:].isspace() else r"\s*"
+    if not words.strip():
+        return "" if is_first or is_last else before
+    pattern = _words(words)
+    if not is_first:
+        pattern = before + pattern
+    return pattern if is_last else pattern + after
 
 
 def parse(text: str, vocabulary: type[Kinds], namer: Namer) -> list[Clause]:

@@ -134,7 +134,7 @@ def parameters_of(policy: Policy) -> dict[str, Knob]:
         if knob.choices and isinstance(value, IntEnum):
             value = value.name.lower()
         if isinstance(knob.default, str):
-            fits = knob.names_policy or value in knob.choices
+            fits = value in knob.choices if knob.choices else isinstance(value, str)
         else:
             is_number = not isinstance(value, str)
             fits = is_number and knob.low <= float(value) <= knob.high and type(knob.default)(value) == value

@@ -23,6 +23,11 @@ def checking() -> bool:
     return True
 
 
+def auditing() -> bool:
+    """True only under `simkit check` and uncompiled, for tests that are too slow to make in every game."""
+    return True
+
+
 def not_inlined(function: F) -> F:
     """A decorator that compiles a function once, and not into each of its callers.
 

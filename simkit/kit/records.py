@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import inspect
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
 from enum import IntEnum
 from typing import Annotated, Any, ClassVar, Literal, TypeAlias, TypeVar, get_args, get_origin
 
+from simkit.kit.kinds import Names
 from simkit.kit.memory import Array, Layout, List, Pointer, Row, Scalar, Struct, View, aligned
 
 T = TypeVar("T")
@@ -24,19 +26,78 @@ _SCALARS = {int: Scalar("i"), bool: Scalar("?"), float: Scalar("d")}
 class Field:
     shape: tuple[int, ...] = ()
     seen_by: SeenBy = "everyone"
+    _: KW_ONLY
+    per: tuple[Names, ...] | Names | None = None  # what its indexes are
+    holds: Names | None = None
+    set_of: Names | None = None
+
+    def indexed_by(self, dimension: int) -> Names | None:
+        meanings = self.per if isinstance(self.per, tuple) else (self.per,)
+        return meanings[dimension] if dimension < len(meanings) else None
+
+    def shape_for(self, hint: Any) -> tuple[int, ...]:
+        return self.shape
+
+    def record_for(self, declared: type[Record]) -> type[Record]:
+        """The class to lay out, for one that the field's type names."""
+        return declared
 
 
-def field(*shape: int, seen_by: SeenBy = "everyone") -> Any:
-    """Give an Array or List its size, or hide a field.
+class Accessor(property):
+    """A field, as its class has it. `Rules.cards` is how other declarations name a table."""
+
+    def __init__(self, name: str, offset: int, layout: Layout, declared: Field) -> None:
+        super().__init__(
+            lambda record: record._read(offset, layout),
+            lambda record, value: record._write(offset, layout, value),
+        )
+        self.field_name, self.layout, self.declared = name, layout, declared
+
+
+def meaning_of(given: Any, what: str) -> tuple[Names, int]:
+    """For "seat", an enum or a table: how the engine names it, and how many of it there can be."""
+    if isinstance(given, str) and given == "seat":
+        return given, MAX_SEATS
+    if isinstance(given, type) and issubclass(given, IntEnum):
+        if [int(member) for member in given] != list(range(len(given))):
+            raise TypeError(f"the members of {given.__name__} must be numbered 0, 1, 2 and so on")
+        return given, len(given)
+    if isinstance(given, Accessor) and isinstance(given.layout, Row) and given.layout.grows:
+        return given.field_name, given.layout.length
+    raise TypeError(f'{what} must be "seat", an IntEnum, or a table as in Rules.cards, not {given!r}')
+
+
+def field(
+    *shape: int, seen_by: SeenBy = "everyone", per: Any = None, holds: Any = None, set_of: Any = None
+) -> Any:
+    """Give an Array or List its size, hide a field, or say what its numbers mean.
+
+    A meaning is "seat", an enum, or a table of the rules as in `Rules.cards`. With one, simkit can name
+    the field's parts in messages and replays, and check its values.
 
     Args:
         shape: A size for each Array or List in the field's type, from the outside in.
         seen_by: "everyone", "owner" or "nobody". The owner of a field is the seat given by the first index
             on the way to it.
+        per: What an Array's index means, or a tuple of those for an Array of Arrays. Without `shape`, it
+            gives the sizes too.
+        holds: What its value is one of. It may also be NONE.
+        set_of: What its value is a set of, with a bit for each.
     """
     if seen_by not in get_args(SeenBy):
         raise TypeError(f"seen_by must be one of {get_args(SeenBy)}, not {seen_by!r}")
-    return Field(shape, seen_by)
+    if holds is not None and set_of is not None:
+        raise TypeError("a field holds one thing or a set of them, so give `holds` or `set_of`, not both")
+    indexes = [
+        meaning_of(each, "per") for each in (per if isinstance(per, tuple) else (per,)) if each is not None
+    ]
+    return Field(
+        shape or tuple(size for _, size in indexes),
+        seen_by,
+        per=tuple(names for names, _ in indexes),
+        holds=None if holds is None else meaning_of(holds, "holds")[0],
+        set_of=None if set_of is None else meaning_of(set_of, "set_of")[0],
+    )
 
 
 class _Slots(type):
@@ -68,38 +129,38 @@ class Record(View, metaclass=_Slots):
             if not isinstance(declared, Field):
                 advice = "a state starts as zeros, for setup() to fill; else use setting() or parameter()"
                 raise TypeError(f"{where} cannot have a plain value: {advice}")
-            layout = layout_of(hint, declared.shape, where)
+            layout = layout_of(hint, declared.shape_for(hint), where, declared)
             offset = aligned(end, layout.align)
             members[name] = offset, layout
             end, align = offset + layout.size, max(align, layout.align)
             cls._fields[name], cls._hints[name] = declared, hint
-            setattr(cls, name, _accessor(offset, layout))
+            setattr(cls, name, Accessor(name, offset, layout, declared))
         cls._struct = Struct(cls, members, aligned(end, align), align)
 
 
-def _accessor(offset: int, layout: Layout) -> property:
-    return property(
-        lambda record: record._read(offset, layout),
-        lambda record, value: record._write(offset, layout, value),
-    )
+def record_of(name: str, base: type[Record], members: Mapping[str, tuple[Any, Field]]) -> type[Record]:
+    """A subclass that is made at run time. Each member has its type and its declaration."""
+    body: dict[str, Any] = {key: declared for key, (_, declared) in members.items()}
+    body["__annotations__"] = {key: hint for key, (hint, _) in members.items()}
+    return type(name, (base,), body)
 
 
-def layout_of(hint: Any, shape: tuple[int, ...], where: str) -> Layout:
+def layout_of(hint: Any, shape: tuple[int, ...], where: str, declared: Field) -> Layout:
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is Annotated and arguments[1] is Pointer:
-        target = layout_of(arguments[0], shape, where)
+        target = layout_of(arguments[0], shape, where, declared)
         assert isinstance(target, Row | Struct)
         return Pointer(target)
     if origin in (Array, List):
         if not shape or shape[0] < 1:
             raise TypeError(f"{where} needs a size for each Array or List, as in `= field(4)`")
-        return Row(layout_of(arguments[0], shape[1:], where), int(shape[0]), origin is List)
+        return Row(layout_of(arguments[0], shape[1:], where, declared), int(shape[0]), origin is List)
     if shape:
         raise TypeError(f"{where} has more sizes than it has Arrays")
     if origin is Annotated and isinstance(arguments[1], Scalar):
         return arguments[1]
     if isinstance(hint, type) and issubclass(hint, Record):
-        return hint._struct
+        return declared.record_for(hint)._struct
     if isinstance(hint, type) and issubclass(hint, IntEnum):
         return _SCALARS[int]
     if hint in _SCALARS:
@@ -107,25 +168,31 @@ def layout_of(hint: Any, shape: tuple[int, ...], where: str) -> Layout:
     raise TypeError(f"{where} must be an int, bool, float, IntEnum, Record, Array or List, not {hint!r}")
 
 
-def hides(layout: Layout | None) -> bool:
-    """Whether any field within is hidden from someone."""
+def hides(layout: Layout | None, but_for: tuple[type[Record], ...] = ()) -> bool:
+    """Whether any field within is hidden from someone, outside the records of those types."""
     if isinstance(layout, Row):
-        return hides(layout.item)
-    if not isinstance(layout, Struct) or not issubclass(layout.view, Record):
+        return hides(layout.item, but_for)
+    if (
+        not isinstance(layout, Struct)
+        or not issubclass(layout.view, Record)
+        or issubclass(layout.view, but_for)
+    ):
         return False
     fields = layout.view._fields
-    return any(fields[name].seen_by != "everyone" or hides(of) for name, (_, of) in layout.members.items())
+    return any(
+        fields[name].seen_by != "everyone" or hides(of, but_for) for name, (_, of) in layout.members.items()
+    )
 
 
 class GameState(Record):
     """The header of every game's state. The engine fills in `players`, `role` and `team`."""
 
     players: int
-    actor: int  # the seat that decides next, from 0; it need not be that seat's turn
+    actor: int = field(holds="seat")  # who decides next, from 0; it need not be their turn
     turn: int  # turns begun so far, in the game's unit of length
     over: bool
-    role: Array[Int8] = field(MAX_SEATS)  # by seat, in a game with roles
-    team: Array[Int8] = field(MAX_SEATS)  # seats with the same number win together
+    role: Array[Int8] = field(per="seat")  # in a game with roles
+    team: Array[Int8] = field(per="seat")  # seats with the same number win together
 
 
 def next_seat(state: GameState, seat: int) -> int:

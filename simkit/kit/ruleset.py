@@ -10,7 +10,7 @@ from simkit.errors import InputError
 from simkit.kit.game import Game
 from simkit.kit.kinds import Names
 from simkit.kit.memory import duplicate
-from simkit.kit.settings import Knob, Value, fill, knobs_of, member_names
+from simkit.kit.settings import Knob, Value, fill, knobs_of, names_in
 from simkit.kit.tables import Row, RowError, tables_of
 
 STAND_IN = " (a stand-in table)"
@@ -105,7 +105,7 @@ class Ruleset:
             if source not in tables_of(self.game.rules):
                 raise TypeError(f"game {self.game.name!r} has no table or setting called {source!r}")
             return tuple(str(row[0][1]) for row in self._unedited(source))
-        return source if isinstance(source, tuple) else member_names(source)
+        return names_in(source)
 
     def assumptions(self) -> list[str]:
         """What the results rest on that neither a source nor the user has confirmed."""

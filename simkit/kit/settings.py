@@ -6,13 +6,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, TypeAlias, get_args, get_origin
 
-from simkit.kit.memory import Row, Scalar
-from simkit.kit.records import MAX_SEATS, Field, Record
+from simkit.kit.kinds import Names
+from simkit.kit.memory import List, Row, Scalar
+from simkit.kit.records import MAX_SEATS, Field, Record, meaning_of
 
 Provenance: TypeAlias = Literal["rulebook", "published", "assumed"]
 Value: TypeAlias = int | float | bool | str
+MAX_NAMED = 64  # cards, in one parameter
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +26,11 @@ class _Declared(Field):
     provenance: Provenance | None = None
     per: type[IntEnum] | Literal["seat"] | None = None
     optional: bool = False
+
+
+class _Naming(_Declared):
+    def shape_for(self, hint: Any) -> tuple[int, ...]:
+        return (MAX_NAMED,) if get_origin(hint) is List else ()
 
 
 def check_provenance(provenance: str) -> None:
@@ -61,7 +68,9 @@ def setting(
     return _Declared(shape, default=default, help=help, low=low, high=high, provenance=provenance, per=per)
 
 
-def parameter(default: Any, help: str, *, low: float = 0, high: float | None = None) -> Any:
+def parameter(
+    default: Any, help: str, *, low: float = 0, high: float | None = None, holds: Any = None
+) -> Any:
     """Declare a field of a policy's record that `name:key=value` can change.
 
     Args:
@@ -69,8 +78,17 @@ def parameter(default: Any, help: str, *, low: float = 0, high: float | None = N
         help: What it means.
         low: The least that it may be.
         high: The most that it may be. Default: the most that the field holds.
+        holds: A table, as in `Rules.cards`, or an enum. The value is then written as a card's name, or as
+            "none". If the field is a List, it is several names in order, as in "Gold/Silver".
     """
-    return _Declared(default=default, help=help, low=low, high=high)
+    if holds is None:
+        return _Declared(default=default, help=help, low=low, high=high)
+    names, _ = meaning_of(holds, "what a parameter holds")
+    if names == "seat" or not isinstance(default, str):
+        raise TypeError(
+            f'the parameter {help!r} must hold a table or an enum, with names or "none" as default'
+        )
+    return _Naming(default=default, help=help, low=0, high=None, holds=names)
 
 
 @dataclass(frozen=True)
@@ -78,7 +96,7 @@ class Knob:
     """One value that a user can change. An array has a knob for each item."""
 
     field: str
-    default: Value  # its type is the knob's; text is one of `choices`, or else names a policy
+    default: Value  # its type is the knob's; text is one of `choices`, or names cards or a policy
     help: str
     low: float = 0
     high: float = 0
@@ -87,6 +105,8 @@ class Knob:
     part: str | None = None
     index: int | None = None
     per_seat: bool = False
+    holds: Names | None = None  # the cards that its text names
+    is_a_list: bool = False  # of those
 
     @property
     def key(self) -> str:
@@ -94,12 +114,15 @@ class Knob:
 
     @property
     def names_policy(self) -> bool:
-        return isinstance(self.default, str) and not self.choices
+        return isinstance(self.default, str) and not self.choices and self.holds is None
 
     @property
     def allowed(self) -> str:
         if self.names_policy:
             return "a policy"
+        if self.holds is not None:
+            among = self.holds if isinstance(self.holds, str) else ", ".join(names_in(self.holds))
+            return f"names joined by /, from {among}" if self.is_a_list else f"none, or one of {among}"
         if isinstance(self.default, bool):
             return "true or false"
         if self.choices:
@@ -111,6 +134,10 @@ def member_names(members: type[IntEnum]) -> tuple[str, ...]:
     if [int(member) for member in members] != list(range(len(members))):
         raise TypeError(f"the members of {members.__name__} must be numbered 0, 1, 2 and so on")
     return tuple(member.name.lower() for member in members)
+
+
+def names_in(source: type[IntEnum] | tuple[str, ...]) -> tuple[str, ...]:
+    return source if isinstance(source, tuple) else member_names(source)
 
 
 @cache
@@ -126,6 +153,11 @@ def knobs_of(record: type[Record], players: int = MAX_SEATS) -> dict[str, Knob]:
 
 def _knobs(record: type[Record], name: str, declared: _Declared, players: int) -> Iterator[Knob]:
     hint, layout = record._hints[name], record._struct.members[name][1]
+    if isinstance(declared, _Naming):
+        yield Knob(
+            name, declared.default, declared.help, holds=declared.holds, is_a_list=isinstance(layout, Row)
+        )
+        return
     if isinstance(layout, Row):
         hint, layout = get_args(hint)[0], layout.item
     if not isinstance(layout, Scalar):
@@ -163,7 +195,7 @@ def _knobs(record: type[Record], name: str, declared: _Declared, players: int) -
 def fill(record: Record, values: Mapping[str, Any]) -> None:
     """Store a value, or else its default, for each knob that the record holds as a number."""
     for key, knob in knobs_of(type(record)).items():
-        if knob.names_policy:
+        if knob.names_policy or knob.holds is not None:
             continue
         value = values.get(key, knob.default)
         stored = knob.choices.index(value) if knob.choices else value

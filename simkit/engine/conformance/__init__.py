@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from simkit.engine.conformance import hidden, knobs, play
+from simkit.engine.conformance import hidden, knobs, meanings, play, secrets
 from simkit.engine.conformance.suite import Suite
 from simkit.errors import RunError
 
@@ -11,6 +11,8 @@ CHECKS: dict[str, Callable[[Suite], Iterator[str]]] = {
     "repeats": play.repeats_exactly,
     "uncompiled": play.agrees_across_builds,
     "resample": hidden.resamples_what_is_hidden,
+    "secrets": secrets.no_local_keeps_a_secret,
+    "meanings": meanings.fields_hold_what_they_say,
     "no-peeking": hidden.policies_only_look,
     "settings": knobs.every_setting_matters,
     "parameters": knobs.every_parameter_matters,

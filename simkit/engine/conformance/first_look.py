@@ -1,4 +1,4 @@
-"""Short checks in plain Python, before code that we do not ship gets the fast build, which checks nothing."""
+"""Short checks in plain Python, for the faults in code that we do not ship which no guard would see."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,7 +8,8 @@ from simkit.engine.build import Build, Mode
 from simkit.engine.builtin_policies import contender_of
 from simkit.engine.conformance import faults
 from simkit.engine.conformance.play import same
-from simkit.engine.conformance.suite import Suite, line_at_fault
+from simkit.engine.conformance.suite import Suite
+from simkit.engine.conformance.watchdog import unless_stuck
 from simkit.engine.identity import digest, game_code, policy_code, task_key, with_inner
 from simkit.engine.match import Match
 from simkit.engine.search import search
@@ -16,7 +17,7 @@ from simkit.engine.simulator import Simulator
 from simkit.engine.task import Task
 from simkit.errors import RunError
 
-VERSION = 1  # raise it when the checks grow stricter, so that what passed before is tried again
+VERSION = 2  # raise it when the checks grow stricter, so that what passed before is tried again
 GAMES = 3
 DECISIONS = 300
 
@@ -38,8 +39,10 @@ def take_a_first_look(match: Match, added: Sequence[str] | None) -> None:
 def _once(key: object, check: Callable[[], None]) -> None:
     with cache.locked_folder(digest([VERSION, key])) as folder:
         if not (folder / "passed").exists():
-            check()
-            (folder / "passed").touch()
+            # Python is too slow to tell a long loop from an endless one, so that is left to the guards.
+            with unless_stuck():
+                check()
+                (folder / "passed").touch()
 
 
 def _play(match: Match, build: Build) -> None:
@@ -51,10 +54,7 @@ def _play(match: Match, build: Build) -> None:
     )
     simulator = Simulator(replace(match, ruleset=capped, lineup=lineup, fixed_seats=True), build)
     rules = bytes(simulator.rules._memory)
-    try:
-        first, again = (simulator.play(0, GAMES, keep_rows=True) for _ in range(2))
-    except RunError as error:
-        raise RunError(f"{error}{line_at_fault(error)}") from error.__cause__
+    first, again = (simulator.play(0, GAMES, keep_rows=True) for _ in range(2))
     if rules != bytes(simulator.rules._memory):
         raise RunError(
             f"{game.name} writes to its rules, which all games share; keep what changes in the state"
@@ -66,7 +66,7 @@ def _play(match: Match, build: Build) -> None:
 
 
 def _look_for_peeking(match: Match, policies: list[str], is_own_game: bool) -> None:
-    checks = {"resample": ["random"]} if is_own_game else {}
+    checks = {"resample": ["random"], "secrets": ["random"]} if is_own_game else {}
     checks["no-peeking"] = policies
     for check, only in checks.items():
         suite = Suite(

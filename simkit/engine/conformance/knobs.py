@@ -1,20 +1,28 @@
 """Checks that nothing a user can set is dead, and that the ends of each range can be played."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from simkit.engine.builtin_policies import contender_of
 from simkit.engine.conformance.play import same
 from simkit.engine.conformance.suite import NOISE, Suite
 from simkit.engine.match import Match
+from simkit.kit import Policy
+from simkit.kit.naming import write_cards
 from simkit.kit.policy import parameters_of
 from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import Knob, Value
 from simkit.kit.tables import tables_of
 
+_MOST_CARDS_TRIED = 16
+_WAIVER = '; if it matters only rarely, give the game rarely_matter=("{}",)'
 
-def _alternatives(knob: Knob) -> list[Value]:
+
+def _alternatives(knob: Knob, ruleset: Ruleset) -> list[Value]:
     default = knob.default
+    if knob.holds is not None:
+        last = range(len(ruleset.names(knob.holds)))[-_MOST_CARDS_TRIED:]
+        return [write_cards(knob, cards, ruleset) for cards in ([], *([card] for card in last))]
     if isinstance(default, bool):
         return [not default]
     if isinstance(default, str):
@@ -27,9 +35,10 @@ def _alternatives(knob: Knob) -> list[Value]:
     ]
 
 
-def _differs(suite: Suite, baseline: Match, variants: list[Match]) -> bool:
+def _differs(suite: Suite, baseline: Match, variants: list[Match], is_brief: bool) -> bool:
     """Every variant plays a few games, to find crashes; more are played only until one differs."""
-    for games in (max(1, suite.games // 50), suite.games, 10 * suite.games):
+    rounds = [suite.games] if is_brief else [max(1, suite.games // 50), suite.games, 10 * suite.games]
+    for games in rounds:
         usual = suite.play(suite.simulator(baseline), 0, games)
         changed = (not same(usual, suite.play(suite.simulator(variant), 0, games)) for variant in variants)
         if any(list(changed) if games < suite.games else changed):
@@ -41,7 +50,7 @@ def _changes(ruleset: Ruleset) -> Iterator[tuple[str, list[dict[str, Value]]]]:
     """Ways to change each setting, and each column of each table: in one row, or in all."""
     for key, knob in ruleset.knobs.items():
         if knob.provenance is not None:  # the caps are the engine's
-            yield key, [{key: value} for value in _alternatives(knob)]
+            yield key, [{key: value} for value in _alternatives(knob, ruleset)]
     for name, table in tables_of(ruleset.game.rules).items():
         rows = ruleset.names(name)
         for column, knob in table.knobs.items():
@@ -49,25 +58,49 @@ def _changes(ruleset: Ruleset) -> Iterator[tuple[str, list[dict[str, Value]]]]:
             changes = [
                 {f"{name}.{row}.{column}": value for row in chosen}
                 for chosen in (filled[:1] or rows[:1], rows[-1:], rows)
-                for value in _alternatives(knob)
+                for value in _alternatives(knob, ruleset)
             ]
             yield f"{name}.{column}", changes
 
 
+def _is_waived(suite: Suite, key: str) -> bool:
+    """The name of a setting covers all its parts."""
+    return any(key == name or key.startswith(f"{name}.") for name in suite.game.rarely_matter)
+
+
+def _companions(knobs: Mapping[str, Knob], key: str, ruleset: Ruleset) -> Iterator[dict[str, Value]]:
+    """No other change, and then one other at a time, since a value may matter only beside another."""
+    yield {}
+    for other, knob in knobs.items():
+        if other != key and not knob.names_policy:
+            alternatives = _alternatives(knob, ruleset)
+            for value in dict.fromkeys((*alternatives[:2], *alternatives[-1:])):
+                yield {other: value}
+
+
 def every_setting_matters(suite: Suite) -> Iterator[str]:
-    players = suite.player_counts[-1]
+    tried: dict[str, bool] = {}
+    for players in reversed(suite.player_counts):
+        for key, changes in _changes(suite.ruleset(players)):
+            if not tried.get(key):
+                tried[key] = _setting_matters(suite, players, key, changes)
+    for key, matters in tried.items():
+        if not matters and not _is_waived(suite, key):
+            yield f"the setting {key} changes nothing{_WAIVER.format(key)}"
+
+
+def _setting_matters(suite: Suite, players: int, key: str, changes: list[dict[str, Value]]) -> bool:
     contenders = [replace(each, noise=NOISE) for each, games in suite.contenders() if games == suite.games]
-    for key, changes in _changes(suite.ruleset(players)):
+    ruleset = suite.ruleset(players)
+    own = {name: knob for name, knob in ruleset.knobs.items() if knob.provenance is not None}
+    for beside in _companions(own, key, ruleset):
         for contender in contenders:
-            variants = [suite.match(contender, players, change) for change in changes]
-            if _differs(
-                suite,
-                suite.match(contender, players),
-                [each for each in variants if each.ruleset.is_playable()],
-            ):
-                break
-        else:
-            yield f"the setting {key} changes nothing"
+            baseline = suite.match(contender, players, beside)
+            variants = [suite.match(contender, players, beside | change) for change in changes]
+            playable = [each for each in variants if each.ruleset.is_playable()]
+            if baseline.ruleset.is_playable() and _differs(suite, baseline, playable, is_brief=bool(beside)):
+                return True
+    return False
 
 
 def every_parameter_matters(suite: Suite) -> Iterator[str]:
@@ -76,11 +109,20 @@ def every_parameter_matters(suite: Suite) -> Iterator[str]:
         if policy.choose in tried or (suite.only is not None and policy.name not in suite.only):
             continue  # a style of a policy that is already checked
         tried.add(policy.choose)
-        usual = contender_of(suite.game, policy.name)
-        for key, knob in parameters_of(policy).items():
-            others = [contender_of(suite.game, policy.name, {key: value}) for value in _alternatives(knob)]
-            if not any(
-                _differs(suite, suite.match(usual, players), [suite.match(each, players) for each in others])
-                for players in reversed(suite.player_counts)
-            ):
-                yield f"the parameter {policy.name}:{key} changes nothing"
+        for key in parameters_of(policy):
+            name = f"{policy.name}:{key}"
+            if not _parameter_matters(suite, policy, key) and not _is_waived(suite, name):
+                yield f"the parameter {name} changes nothing{_WAIVER.format(name)}"
+
+
+def _parameter_matters(suite: Suite, policy: Policy, key: str) -> bool:
+    knobs, game = parameters_of(policy), suite.game
+    for beside in _companions(knobs, key, suite.base):
+        usual = contender_of(game, policy.name, beside)
+        values = _alternatives(knobs[key], suite.base)
+        others = [contender_of(game, policy.name, beside | {key: value}) for value in values]
+        for players in reversed(suite.player_counts):
+            variants = [suite.match(each, players) for each in others]
+            if _differs(suite, suite.match(usual, players), variants, is_brief=bool(beside)):
+                return True
+    return False

@@ -1,9 +1,7 @@
 """What the checks share: the builds of one game, and matches to try it on."""
 
-import traceback
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from simkit.engine.build import Build, Mode
 from simkit.engine.builtin_policies import contender_of, policies_of
@@ -15,7 +13,6 @@ from simkit.kit import Game
 from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import Value
 
-_PACKAGE = Path(__file__).parents[2]
 NOISE = 0.1  # takes a policy to positions that it would never reach by itself
 
 
@@ -75,23 +72,6 @@ class Suite:
             match = simulator.match
             given = "".join(f", {key}={value}" for key, value in match.ruleset.given)
             table = f"{match.players} players of {match.lineup[0].label}{given}"
-            raise RunError(f"{error} [{table}]{self._line_at_fault(simulator)}") from error
+            raise RunError(f"{error} [{table}]") from error
         assert chunk is not None
         return chunk
-
-    def _line_at_fault(self, failed: Simulator) -> str:
-        """Compiled code has no traceback, so the game is played again in Python."""
-        try:
-            self.simulator(failed.match, Mode.UNCOMPILED).play(failed.ctx._game, failed.ctx._game + 1)
-        except RunError as error:
-            return line_at_fault(error)
-        return ""
-
-
-def line_at_fault(error: RunError) -> str:
-    """The author's own line, in the traceback of an uncompiled game."""
-    for frame in reversed(traceback.extract_tb((error.__cause__ or error).__traceback__)):
-        path = Path(frame.filename)
-        if not (path.is_relative_to(_PACKAGE / "kit") or path.is_relative_to(_PACKAGE / "engine")):
-            return f" at {path.name}:{frame.lineno}"
-    return ""

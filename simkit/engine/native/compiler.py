@@ -1,5 +1,6 @@
 """Turns plain functions into machine code, through Numba and its disk cache."""
 
+import inspect
 from collections.abc import Callable, Sequence
 from hashlib import sha256
 from pathlib import Path
@@ -16,18 +17,20 @@ from numba.core.registry import CPUDispatcher
 
 from simkit.engine.native.linking import AsPart, AsWhole
 from simkit.engine.native.refs import ref_type
-from simkit.engine.native.twins import TWINS
+from simkit.engine.native.twins import twin_of
 from simkit.kit.memory import Row, Struct
+from simkit.kit.zones.zone import Zone
 
-__all__ = ["TOOLCHAIN", "TWINS", "CompileError", "entry", "helper", "signature"]
+__all__ = ["TOOLCHAIN", "CompileError", "entry", "helper", "signature", "twin_of"]
 
+_OWN_FILES = [*sorted(Path(__file__).parent.glob("*.py")), Path(inspect.getfile(Zone))]
 # Cached code depends on all of this, beside the functions themselves.
 TOOLCHAIN = repr(
     (
         numba.__version__,
         llvmlite.__version__,
         np.__version__,
-        [sha256(path.read_bytes()).hexdigest() for path in sorted(Path(__file__).parent.glob("*.py"))],
+        [sha256(path.read_bytes()).hexdigest() for path in _OWN_FILES],
     )
 )
 
@@ -50,7 +53,7 @@ def _options(checked: bool) -> dict[str, Any]:
 
 def helper(function: Callable[..., Any], checked: bool, inline: bool) -> Any:
     """A function for other compiled code to call. It is compiled only when a caller is."""
-    options = {"forceinline": inline and not checked, "no_cpython_wrapper": True}
+    options = {"forceinline": inline, "no_cpython_wrapper": True}
     return _Helper(function, targetoptions=_options(checked) | options, pipeline_class=AsPart)
 
 

@@ -4,10 +4,12 @@ import linecache
 import re
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parents[2]
+from simkit.engine.sites import is_an_authors
+
 _PLACE = re.compile(r'File "([^"]+)", line (\d+)|\bat (\S[^\n()]*?\.py) \((\d+)\)')
 _SUPPORTED = "Compiled code can use numbers, tuples, records and plain functions; see docs/authoring.md."
 _HINTS = (
+    (r"IMPORT_NAME", "Compiled code cannot import. Move this line to the top of the file."),
     (r"Unknown attribute '(\w+)' of type (?:List|Array)", "An Array or List has no method {0!r}."),
     (r"Unknown attribute '(\w+)' of type (?:Module|<module)", "There is no {0!r} there. Check its spelling."),
     (
@@ -37,8 +39,7 @@ def explain_compile_error(error: Exception) -> str:
     # The innermost function is named first.
     for found in _PLACE.finditer(text):
         file, line = Path(found[1] or found[3]), int(found[2] or found[4])
-        is_ours = any(file.resolve().is_relative_to(_PACKAGE / part) for part in ("engine", "kit"))
-        if not is_ours and not {"numba", "numpy"} & set(file.parts):
+        if is_an_authors(str(file)):
             linecache.checkcache(str(file))
             if unknown := re.search(r"name '(\w+)' is not defined", text):  # Numba names only the caller
                 lines = enumerate(linecache.getlines(str(file)), 1)

@@ -11,7 +11,11 @@ from llvmlite import binding as llvm
 from numba.core.codegen import JITCodeLibrary, JITCPUCodegen, RuntimeLinker
 from numba.core.compiler import Compiler
 from numba.core.environment import lookup_environment
+from numba.core.lowering import Lower
 from numba.core.registry import CPUDispatcher
+from numba.core.typed_passes import NativeLowering
+
+from simkit.engine.native.guards import GuardedLowering
 
 # Numba does not promise these. Were one renamed, our override of it would silently never run.
 _PRIVATE_HOOKS = (
@@ -23,6 +27,11 @@ _PRIVATE_HOOKS = (
     (JITCodeLibrary, "get_pointer_to_function"),
     (JITCPUCodegen, "_module_pass_manager"),
     (Compiler, "compile_extra"),
+    (Compiler, "define_pipelines"),
+    (Lower, "pre_lower"),
+    (Lower, "pre_block"),
+    (Lower, "lower_inst"),
+    (NativeLowering, "lowering_class"),
     (CPUDispatcher, "get_call_template"),
 )
 for _owner, _hook in _PRIVATE_HOOKS:
@@ -95,6 +104,15 @@ def _link_recursive_calls(module: Any) -> None:
 
 class _Pipeline(Compiler):
     library: type[JITCodeLibrary]
+
+    def define_pipelines(self) -> list[Any]:
+        (manager,) = super().define_pipelines()
+        if self.state.flags.boundscheck:
+            manager.passes = [
+                (GuardedLowering if step is NativeLowering else step, about) for step, about in manager.passes
+            ]
+            manager.finalize()
+        return [manager]
 
     def compile_extra(self, function: Any) -> Any:
         self.state.library = self.library(self.state.targetctx.codegen(), function.__qualname__)

@@ -30,6 +30,7 @@ from numba.extending import (
 
 from simkit.engine.native.linking import AsPart
 from simkit.kit.memory import Layout, Pointer, Row, Scalar, Struct
+from simkit.kit.zones.zone import Zone
 
 BYTE = ir.IntType(8)
 WORD = ir.IntType(64)
@@ -63,6 +64,20 @@ class RecordRef(Ref):
         super().__init__(f"{name}_{digest[:12]}")
 
 
+class ZoneRef(RecordRef, types.IterableType):
+    """All zones have this one type, whatever their size, so that each verb is compiled once."""
+
+    @property
+    def iterator_type(self) -> Any:
+        return ZoneCursor(self)
+
+
+class ZoneCursor(types.SimpleIteratorType):
+    def __init__(self, zone: ZoneRef) -> None:
+        self.zone = zone
+        super().__init__(f"iter({zone})", types.int64)
+
+
 class ArrayRef(Ref, types.IterableType):
     def __init__(self, item: Slot, row: Row, checked: bool) -> None:
         self.item, self.length, self.grows, self.start = item, row.length, row.grows, row.start
@@ -86,8 +101,11 @@ class Cursor(types.SimpleIteratorType):
 def ref_type(layout: Row | Struct, checked: bool) -> Ref:
     if isinstance(layout, Row):
         return ArrayRef(_slot(layout.item, checked), layout, checked)
+    is_zone = issubclass(layout.view, Zone)
+    if is_zone and layout is not Zone._struct:
+        return ref_type(Zone._struct, checked)
     members = {name: (offset, _slot(member, checked)) for name, (offset, member) in layout.members.items()}
-    return RecordRef(layout.view.__name__, members, layout.size, checked)
+    return (ZoneRef if is_zone else RecordRef)(layout.view.__name__, members, layout.size, checked)
 
 
 def _slot(layout: Layout, checked: bool) -> Slot:
@@ -100,6 +118,7 @@ def _slot(layout: Layout, checked: bool) -> Slot:
 
 
 register_model(RecordRef)(models.OpaqueModel)
+register_model(ZoneRef)(models.OpaqueModel)
 register_model(ArrayRef)(models.OpaqueModel)
 
 
@@ -123,7 +142,7 @@ def at(builder: Any, pointer: Any, offset: Any) -> Any:
     return builder.gep(pointer, [WORD(offset) if isinstance(offset, int) else offset], inbounds=True)
 
 
-def _raise_if(context: Any, builder: Any, condition: Any, error: type[Exception], message: str) -> None:
+def raise_if(context: Any, builder: Any, condition: Any, error: type[Exception], message: str) -> None:
     with cgutils.if_unlikely(builder, condition):
         context.call_conv.return_user_exc(builder, error, (message,))
 
@@ -159,10 +178,19 @@ def _store(
     if checked and slot.seen == types.int64 and slot.size < 8:
         changed = builder.icmp_signed("!=", builder.sext(narrow, WORD), value)
         message = f"a value does not fit a {8 * slot.size}-bit integer field"
-        _raise_if(context, builder, changed, OverflowError, message)
+        raise_if(context, builder, changed, OverflowError, message)
     model = context.data_model_manager[slot.stored]
     typed = builder.bitcast(pointer, model.get_data_type().as_pointer())
     _tagged(builder, builder.store(model.as_data(builder, narrow), typed), place)
+
+
+def _as_stored(context: Any, builder: Any, value: Any, given: Any, slot: Slot, checked: bool) -> Any:
+    cast = context.cast(builder, value, given, slot.seen)
+    if checked and isinstance(given, types.Float) and slot.seen == types.int64:
+        has_lost = builder.fcmp_unordered("!=", context.cast(builder, cast, slot.seen, given), value)
+        message = "a fraction does not fit an integer field; divide with //, or declare a float"
+        raise_if(context, builder, has_lost, OverflowError, message)
+    return cast
 
 
 @infer_getattr
@@ -174,7 +202,7 @@ class _Fields(AttributeTemplate):
 
 
 @lower_getattr_generic(RecordRef)
-def _get_field(context: Any, builder: Any, record: RecordRef, pointer: Any, name: str) -> Any:
+def field_of(context: Any, builder: Any, record: RecordRef, pointer: Any, name: str) -> Any:
     offset, slot = record.members[name]
     return _load(context, builder, slot, at(builder, pointer, offset), f".{name}")
 
@@ -183,7 +211,7 @@ def _get_field(context: Any, builder: Any, record: RecordRef, pointer: Any, name
 def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
     record, given = signature.args
     offset, slot = record.members[name]
-    value = context.cast(builder, args[1], given, slot.seen)
+    value = _as_stored(context, builder, args[1], given, slot, record.checked)
     _store(context, builder, slot, at(builder, args[0], offset), value, record.checked, f".{name}")
 
 
@@ -206,12 +234,12 @@ def set_length(builder: Any, array: ArrayRef, pointer: Any, count: Any) -> None:
 def _item_at(context: Any, builder: Any, array: ArrayRef, pointer: Any, index: Any) -> Any:
     if array.checked:
         outside = builder.icmp_unsigned(">=", index, length_of(builder, array, pointer))
-        _raise_if(context, builder, outside, IndexError, "an index is outside its array")
+        raise_if(context, builder, outside, IndexError, "an index is outside its array")
     offset = builder.mul(index, WORD(array.item.size), flags=["nsw"])
     return at(builder, at(builder, pointer, array.start), offset)
 
 
-def _array_operator(function: Any, arity: int, signature_of: Callable[[ArrayRef], Any]) -> None:
+def _array_operator(function: Any, arity: int, signature_of: Callable[..., Any]) -> None:
     """Declare the type of a built-in whose first argument is one of our arrays."""
 
     @infer_global(function)
@@ -221,12 +249,18 @@ def _array_operator(function: Any, arity: int, signature_of: Callable[[ArrayRef]
                 return None
             if arity > 1 and not isinstance(args[1], types.Integer | types.Boolean):
                 return None
-            return signature_of(args[0])
+            return signature_of(args[0], *args[2:])
+
+
+def _signature_of_setitem(array: ArrayRef, given: Any) -> Any:
+    """A fraction arrives as it is, for _as_stored() to check."""
+    is_fraction = isinstance(given, types.Float) and array.item.seen == types.int64
+    return types.none(array, types.int64, given if is_fraction else array.item.seen)
 
 
 _array_operator(len, 1, lambda array: types.int64(array))
 _array_operator(operator.getitem, 2, lambda array: array.item.seen(array, types.int64))
-_array_operator(operator.setitem, 3, lambda array: types.none(array, types.int64, array.item.seen))
+_array_operator(operator.setitem, 3, _signature_of_setitem)
 
 
 @lower_builtin(len, ArrayRef)
@@ -242,16 +276,10 @@ def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 @lower_builtin(operator.setitem, ArrayRef, types.int64, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    array = signature.args[0]
-    _store(
-        context,
-        builder,
-        array.item,
-        _item_at(context, builder, array, *args[:2]),
-        args[2],
-        array.checked,
-        array.place,
-    )
+    array, _, given = signature.args
+    pointer = _item_at(context, builder, array, *args[:2])
+    value = _as_stored(context, builder, args[2], given, array.item, array.checked)
+    _store(context, builder, array.item, pointer, value, array.checked, array.place)
     return context.get_dummy_value()
 
 
@@ -289,18 +317,18 @@ def resize(typing_context: Any, array: ArrayRef, count: Any) -> Any:
         # Checked in the fast build too: a list's size depends on the user's settings.
         too_many = builder.icmp_unsigned(">", args[1], WORD(array.length))
         message = f"a list with room for {array.length} is full, or an empty one was popped"
-        _raise_if(context, builder, too_many, IndexError, message)
+        raise_if(context, builder, too_many, IndexError, message)
         set_length(builder, array, args[0], args[1])
         return context.get_dummy_value()
 
     return types.none(array, types.int64), generate
 
 
-_INLINED = {"forceinline": True, "no_cfunc_wrapper": True, "pipeline_class": AsPart}
+INLINED = {"forceinline": True, "no_cfunc_wrapper": True, "pipeline_class": AsPart}
 
 
 def list_method(name: str) -> Callable[[Callable[..., Any]], None]:
-    return overload_method(ArrayRef, name, jit_options=_INLINED)  # type: ignore[no-any-return]
+    return overload_method(ArrayRef, name, jit_options=INLINED)  # type: ignore[no-any-return]
 
 
 @list_method("append")
@@ -331,7 +359,7 @@ def _clear(items: Any) -> Any:
     return clear if items.grows else None
 
 
-@overload(sum, jit_options=_INLINED)
+@overload(sum, jit_options=INLINED)
 def _sum(items: Any) -> Any:
     def total(items: Any) -> Any:
         result = 0

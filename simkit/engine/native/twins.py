@@ -1,6 +1,7 @@
 """The compiled twin of each function that Python and machine code must do in different ways."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from numba import types
@@ -8,9 +9,23 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from simkit.engine import contract
+from simkit.engine.native import enums as enums  # registers its overloads
+from simkit.engine.native import seats as native_seats
 from simkit.engine.native import sets as native_sets
-from simkit.engine.native.refs import BYTE, WORD, Ref, at, length_of, list_method, resize, set_length
-from simkit.kit import memory, primitives, sets
+from simkit.engine.native import zones as zones  # registers its overloads
+from simkit.engine.native.refs import (
+    BYTE,
+    WORD,
+    Ref,
+    ZoneRef,
+    at,
+    length_of,
+    list_method,
+    ref_type,
+    resize,
+    set_length,
+)
+from simkit.kit import memory, primitives, seats, sets
 
 TWINS: dict[Callable[..., Any], Any] = {}
 
@@ -22,6 +37,38 @@ def _twin_of(function: Callable[..., Any]) -> Callable[[Any], None]:
     return register
 
 
+def twin_of(function: Callable[..., Any]) -> Any:
+    """None for a function that is compiled as it stands."""
+    layout = vars(function).get("layout")
+    return TWINS.get(function) if layout is None else _viewer(layout)
+
+
+@cache
+def _viewer(layout: memory.Row | memory.Struct) -> Any:
+    def view_at(typing_context: Any, start: Any, offset: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return at(builder, args[0], args[1])
+
+        return ref_type(layout, start.checked)(start, types.int64), generate
+
+    return intrinsic(view_at)
+
+
+@_twin_of(memory.distance)
+def _distance(typing_context: Any, start: Any, part: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.sub(builder.ptrtoint(args[1], WORD), builder.ptrtoint(args[0], WORD))
+
+    return (types.int64(start, part), generate) if isinstance(part, Ref) else None
+
+
+def _is_whole(target: Any) -> bool:
+    """A zone's type does not know its size."""
+    return isinstance(target, Ref) and not isinstance(target, ZoneRef)
+
+
+_twin_of(seats.seats_from)(native_seats.seats_from)
+_twin_of(seats.rivals_of)(native_seats.rivals_of)
 _twin_of(sets.members)(native_sets.members)
 _twin_of(sets.size_of)(native_sets.size_of)
 
@@ -42,7 +89,7 @@ def _copy(typing_context: Any, target: Any, source: Any) -> Any:
         cgutils.raw_memmove(builder, args[0], args[1], WORD(target.size), 1)
         return context.get_dummy_value()
 
-    return (types.none(target, source), generate) if isinstance(target, Ref) and target == source else None
+    return (types.none(target, source), generate) if _is_whole(target) and target == source else None
 
 
 @_twin_of(memory.clear)
@@ -51,7 +98,7 @@ def _clear(typing_context: Any, target: Any) -> Any:
         cgutils.memset(builder, args[0], WORD(target.size), 0)
         return context.get_dummy_value()
 
-    return (types.none(target), generate) if isinstance(target, Ref) else None
+    return (types.none(target), generate) if _is_whole(target) else None
 
 
 @list_method("add")

@@ -12,7 +12,7 @@ from simkit.engine.search.root import search
 from simkit.engine.search.sight import Sight, new_sight
 from simkit.engine.search.tree import Tree, new_tree
 from simkit.kit import Array, Context, Game, Int8, Me, Policy, field, parameter
-from simkit.kit.records import Link
+from simkit.kit.records import Link, record_of
 
 __all__ = ["make_room", "search", "search_policy"]
 
@@ -34,9 +34,7 @@ def search_policy(game: Game, rollout: str) -> Policy:
         # The rollout policy's memory of the real game, so that its advice follows its own plans.
         "notes": (Array[Int8], field(max((each.me._struct.size for each in game.policies), default=1))),
     }
-    body = {name: declared for name, (_, declared) in fields.items()}
-    hints = {name: hint for name, (hint, _) in fields.items()}
-    me = type("Searcher", (Me,), body | {"__annotations__": hints})
+    me: Any = record_of("Searcher", Me, fields)
     help = "Imagines many games from here, with hidden cards redrawn, and takes the move that does best."
     return Policy("search", help, search, me, pinned=("iterations",), version=2)
 

@@ -27,6 +27,11 @@ def new_sight(state: Struct) -> Sight:
     return sight
 
 
+def bits_seen_by(seat: int, state: Struct) -> Any:
+    """For each byte of a state, 0xff if the seat sees it, or else 0."""
+    return _masks(state).view(np.uint8).reshape(MAX_SEATS, -1)[seat, : state.size]
+
+
 @cache
 def _masks(state: Struct) -> Any:
     padding = bytes(-state.size % 8)

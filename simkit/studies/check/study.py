@@ -15,7 +15,7 @@ from simkit.studies.common.changes import changes_between
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.summary import envelope
 
-_OF_THE_RULES = ("resample", "settings")  # these say nothing about a policy
+_OF_THE_RULES = ("resample", "secrets", "meanings", "settings")  # these say nothing about a policy
 
 
 @dataclass(frozen=True)

@@ -102,6 +102,9 @@ class Playing(Rules, Machines):
     policy: Policies = policy_option("How every seat plays.", "default")
     seed: Whole = option("N", "The same seed gives the same games.", default=0)
     role: Texts = option("NAME", "In a game with roles, give one for each player.", repeats=True)
+    unchecked: bool = switch(
+        "Play your own game or policy faster, without checking indexes, sizes and loops."
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

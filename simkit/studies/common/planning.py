@@ -123,4 +123,5 @@ def workload_of(tasks: Sequence[Task], options: Machines) -> Workload:
         threads = whole_number(options.threads, "--threads", 1, MAX_THREADS)
     if options.cluster is not None and uncompiled:
         raise InputError("give --cluster or --uncompiled, not both", key="uncompiled")
-    return Workload(tasks, build_for(tasks, uncompiled), 1 if uncompiled else threads, options.cluster)
+    build = build_for(tasks, uncompiled, isinstance(options, Playing) and options.unchecked)
+    return Workload(tasks, build, 1 if uncompiled else threads, options.cluster)

@@ -16,6 +16,7 @@ from simkit.engine.simulator import Rows, Simulator
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
 from simkit.errors import Interrupted
+from simkit.kit import Game
 from simkit.kit.context import MOVE
 from simkit.render.progress import announce_compiling, progress_bar
 from simkit.runner.folder import Folder
@@ -49,15 +50,27 @@ class Played:
     timing: Timing
 
 
-def build_for(tasks: Sequence[Task], uncompiled: bool = False) -> Build:
+def build_for(tasks: Sequence[Task], uncompiled: bool = False, unchecked: bool = False) -> Build:
     """Takes a first look at the first and last matches, and at one for each other set of policies."""
     game = tasks[0].match.game
     matches = [match for task in tasks for match in task.matches]
     by_policies = {frozenset(each.policy for each in match.contenders): match for match in matches}
     for match in dict.fromkeys((*tasks[0].matches, *tasks[-1].matches, *by_policies.values())):
         take_a_first_look(match, shipped.added_policies(game))
-    mode = Mode.UNCOMPILED if uncompiled else Mode.FAST
-    return Build(game, mode, lambda: announce_compiling(game.title))
+    if uncompiled:
+        return Build(game, Mode.UNCOMPILED)
+    return compiled_build(game, unchecked, lambda: announce_compiling(game.title))
+
+
+def compiled_build(game: Game, unchecked: bool, on_compile: Callable[[], None] | None = None) -> Build:
+    """What a user wrote is guarded, unless they say otherwise. What we ship has passed `check`."""
+    added = shipped.added_policies(game)
+    if unchecked:
+        return Build(game, Mode.FAST, on_compile)
+    if added is None:
+        return Build(game, Mode.GUARDED, on_compile)
+    own = {policy.choose for policy in game.policies if policy.name not in added}
+    return Build(game, Mode.FAST, on_compile, {policy.choose for policy in game.policies} - own)
 
 
 def decisions_in(match: Match) -> float:
@@ -157,6 +170,6 @@ def _pool(workload: Workload, key_of: Callable[[int], str], ctrl_c: CtrlC, keep_
     from simkit.runner.cluster import Cluster
     from simkit.studies.common import remote
 
-    plugins = remote.plugins_of(tasks[0].match)
+    plugins = remote.plugins_of(tasks[0].match, workload.build)
     parcel_of = lru_cache(4)(lambda number: remote.parcel_of(tasks[number], key_of(number), plugins))
     return Cluster(tasks, parcel_of, remote.play_parcel, workload.cluster, ctrl_c, keep_rows=keep_rows)  # type: ignore[arg-type]

@@ -27,17 +27,18 @@ from simkit.inputs.plugins import Catalogue, files_of
 from simkit.inputs.policies import read_policy
 from simkit.kit import Game
 from simkit.kit.ruleset import Ruleset
+from simkit.studies.common.playing import compiled_build
 
 _LOADING = threading.Lock()
 _THREAD = threading.local()
 
 
-def plugins_of(match: Match) -> str:
+def plugins_of(match: Match, build: Build) -> str:
     given = [paths.path_of(path, "--plugin").resolve() for flag, path in match.files if flag == "plugin"]
     files = [file for path in given for file in files_of(path)]
-    return json.dumps(
-        [match.game.name, [paths.mirrored(path).as_posix() for path in given], paths.pack(files)]
-    )
+    unchecked = build.mode is Mode.FAST and not build.guarded
+    mirrored = [paths.mirrored(path).as_posix() for path in given]
+    return json.dumps([match.game.name, mirrored, paths.pack(files), unchecked])
 
 
 def parcel_of(task: Task, key: str, plugins: str) -> bytes:
@@ -89,9 +90,9 @@ def _unpack(parcel: bytes) -> tuple[Task, Build]:
 
 @cache
 def _load(plugins: str) -> tuple[Game, Build]:
-    name, given, files = json.loads(plugins)
+    name, given, files, unchecked = json.loads(plugins)
     root = Path(tempfile.mkdtemp(prefix="simkit-"))
     atexit.register(shutil.rmtree, root, ignore_errors=True)
     paths.unpack(files, root)
     game = Catalogue([root / path for path in given]).game(name)
-    return game, Build(game, Mode.FAST)
+    return game, compiled_build(game, unchecked)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from simkit.engine.columns import OUTCOMES
 from simkit.engine.simulator import Entry, Simulator
-from simkit.kit import amount_of, item_of, kind_of
+from simkit.kit import NONE, amount_of, item_of, kind_of
 from simkit.kit.context import MOVE
 from simkit.kit.kinds import Kind, Names
 from simkit.kit.ruleset import Ruleset
@@ -71,6 +71,8 @@ def tell(entries: Sequence[Entry], ruleset: Ruleset) -> list[StepRow]:
     """A row for each move, and for each event that has words."""
     lines: list[list[_Step]] = []
     for entry in entries:
+        if entry.event == MOVE and entry.amount == NONE:
+            continue  # a question that had nothing to choose from
         step = _decode(entry, ruleset)
         if lines and step.shares_a_line_with(lines[-1][0]):
             lines[-1].append(step)

@@ -100,7 +100,12 @@ def _read_rivals(match: Match, against: Sequence[str]) -> list[Contender | None]
 
 def _read_knobs(start: Contender, pin: Texts) -> dict[str, Knob]:
     name = start.policy.name
-    knobs = {key: knob for key, knob in parameters_of(start.policy).items() if not knob.names_policy}
+    # A card's row is no quantity, so there is no nearby value to try.
+    knobs = {
+        key: knob
+        for key, knob in parameters_of(start.policy).items()
+        if not knob.names_policy and knob.holds is None
+    }
     if not knobs:
         message = f"policy {name} has no parameters to train; `simkit describe` shows which have"
         raise InputError(message, key="policy")

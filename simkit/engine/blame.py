@@ -1,0 +1,43 @@
+"""Finds the author's own lines behind an error, whether their code was compiled or not."""
+
+import linecache
+import traceback
+from pathlib import Path
+from typing import NamedTuple
+
+from simkit.engine import sites
+from simkit.engine.build import Build
+
+_MOST_CALLERS = 3
+
+
+class Line(NamedTuple):
+    file: str
+    number: int
+
+    def __str__(self) -> str:
+        return f"{Path(self.file).name}:{self.number}"
+
+
+def lines_behind(error: BaseException, build: Build) -> list[Line]:
+    """From the innermost call outwards. Call it on the thread that met the error."""
+    trail, sites.TRAIL.sites = sites.TRAIL.sites, []
+    if trail:
+        codes = {sites.number_for(name): each.__code__ for name, each in build.functions().items()}
+        reached = [(codes[function], offset) for function, offset in trail if function in codes]
+        return [Line(code.co_filename, sites.line_at(offset, code)) for code, offset in reached]
+    frames = reversed(traceback.extract_tb(error.__traceback__))
+    return [Line(each.filename, each.lineno or 0) for each in frames if sites.is_an_authors(each.filename)]
+
+
+def told(lines: list[Line]) -> str:
+    """For the end of a message."""
+    if not lines:
+        return ""
+    first, *callers = dict.fromkeys(lines)
+    text = f" at {first}"
+    if callers:
+        text += f", called from {', '.join(map(str, callers[:_MOST_CALLERS]))}"
+    linecache.checkcache(first.file)
+    source = linecache.getline(first.file, first.number).strip()
+    return f"{text}: {source}" if source else text
