@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 FLOW_FIELD = "_flow"
 CARDS_SOURCE = "CARDS"
 _COMPLETED = ("state", "chance", "setup", "legal", "apply", "resample", "invariants")
-_INPUTS = ("play", "rules", "players", "kind", "secret_roles", "allies", "max_depth")
+_INPUTS = ("play", "rules", "players", "kind", "secret_roles", "allies", "max_depth", "before_asking")
 _sealed_at = viewer(Sealed._struct)
 
 
@@ -98,7 +98,7 @@ def _machine(game: Game, state: Any) -> Machine | None:
         return None
     if not isinstance(game.play, FunctionType):
         raise FlowError("`play` must be a plain function")
-    return machine_for(game.play, state, game.rules, game.max_depth)
+    return machine_for(game.play, state, game.rules, game.max_depth, game.before_asking)
 
 
 def _before_setup(parts: dict[str, Any], first: Callable[[Any, Any], None]) -> None:

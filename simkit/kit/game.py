@@ -63,6 +63,8 @@ class Game:
             else `setup`, `legal` and `apply`.
         max_depth: How many calls of one function that asks can be under way at once, as when a card plays
             another card.
+        before_asking: `(state, rules, ctx)` runs before every question, for a rule that holds at all times.
+            It cannot ask, or end the game.
         setup: `(state, rules, ctx)` lays out a new game.
         legal: `(state, rules, moves)` appends each move that `state.actor` may make.
         apply: `(state, rules, move, ctx)` makes a move, and plays on to the next decision.
@@ -108,6 +110,7 @@ class Game:
 
     play: Callable[[Any, Any, Context], None] | None = None
     max_depth: int = 8
+    before_asking: Callable[[Any, Any, Context], None] | None = None
     setup: Callable[[Any, Any, Context], None] = not_given
     legal: Callable[[Any, Any, Moves], None] = not_given
     apply: Callable[[Any, Any, int, Context], None] = not_given

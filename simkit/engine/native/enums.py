@@ -28,7 +28,7 @@ def _type_of(members: Members, context: Any) -> Enum:
     return Enum(members)
 
 
-@overload(len, jit_options=INLINED)
+@overload(len, jit_options=INLINED, strict=False)
 def _len(enum: Any) -> Any:
     if not isinstance(enum, Enum):
         return None

@@ -12,12 +12,12 @@ from simkit.engine.native.refs import INLINED, WORD, ZoneCursor, ZoneRef, field_
 from simkit.kit.zones.zone import CHANGED_IN_A_LOOP, NO_SUCH_CARD, card_at, count_of, placed_card
 
 
-@overload(len, jit_options=INLINED)
+@overload(len, jit_options=INLINED, strict=False)
 def _len(zone: Any) -> Any:
     return (lambda zone: zone._size) if isinstance(zone, ZoneRef) else None
 
 
-@overload(bool, jit_options=INLINED)
+@overload(bool, jit_options=INLINED, strict=False)
 def _bool(zone: Any) -> Any:
     return (lambda zone: zone._size > 0) if isinstance(zone, ZoneRef) else None
 

@@ -5,7 +5,7 @@ from simkit.games.raiders.components import Rules
 from simkit.games.raiders.greedy import greedy
 from simkit.games.raiders.moves import Action, Event
 from simkit.games.raiders.planner import POLICIES
-from simkit.games.raiders.state import Source, State, Step, current_task
+from simkit.games.raiders.state import Source, State, Step, current_task, show_the_question
 from simkit.games.raiders.terms import Ability, Building, Deed, Goods, Site, Worker
 from simkit.kit import Deck, Game, Metric, Policy, highest
 
@@ -38,9 +38,8 @@ GAME = Game(
     events=Event,
     chance=Source,
     prepare=components.prepare,
-    setup=turns.setup,
-    legal=turns.legal,
-    apply=turns.apply,
+    play=turns.play,
+    before_asking=show_the_question,
     score=scoring.score,
     winners=highest(scoring.score, scoring.valkyrie_track, scoring.armour_track),
     resample=hidden.resample,

@@ -1,8 +1,10 @@
 """Townsfolk cards and offering tiles moving between piles and hands."""
 
+from collections.abc import Iterator
+
 from simkit.games.raiders.moves import Event
 from simkit.games.raiders.state import Pile, Player, Source, State
-from simkit.kit import Context, List, Moves, Stream, draw, move_all, move_of, not_inlined, note
+from simkit.kit import Context, List, Stream, draw, move_all, move_of, not_inlined, note
 
 
 def insert(cards: List[int], card: int) -> None:
@@ -26,10 +28,10 @@ def is_repeat(cards: List[int], place: int) -> bool:
     return place > 0 and cards[place] == cards[place - 1]
 
 
-def list_each(cards: List[int], action: int, moves: Moves) -> None:
+def each_of(cards: List[int], action: int) -> Iterator[int]:
     for place in range(len(cards)):
         if not is_repeat(cards, place):
-            moves.append(move_of(action, cards[place]))
+            yield move_of(action, cards[place])
 
 
 def to_hand(player: Player, card: int) -> None:

@@ -1,12 +1,26 @@
 """Hiring and losing crew, and what their abilities add up to."""
 
+from collections.abc import Iterator
+
 from simkit.games.raiders.cards import from_hand, insert, is_repeat, remove, to_hand
 from simkit.games.raiders.components import Rules
 from simkit.games.raiders.goods import gain, pay
 from simkit.games.raiders.moves import Action, Event, Points
-from simkit.games.raiders.state import AT_THE_BARRACKS, BY_SWAPPING, Player, State, Step, push
+from simkit.games.raiders.state import AT_THE_BARRACKS, BY_SWAPPING, Player, State, Step
 from simkit.games.raiders.terms import Ability, Goods
-from simkit.kit import Context, Effect, Moves, clear, move_of, not_inlined, note
+from simkit.kit import (
+    NONE,
+    Context,
+    Effect,
+    amount_of,
+    ask,
+    ask_move,
+    clear,
+    item_of,
+    move_of,
+    not_inlined,
+    note,
+)
 
 NOBODY = -1
 
@@ -95,7 +109,7 @@ def can_join(player: Player, rules: Rules, card: int, terms: int, leaving: int) 
 
 
 @not_inlined
-def list_hires(player: Player, rules: Rules, terms: int, moves: Moves) -> None:
+def hires(player: Player, rules: Rules, terms: int) -> Iterator[int]:
     for place in range(len(player.hand)):
         card = player.hand[place]
         if is_repeat(player.hand, place) or player.goods[Goods.SILVER] < price(
@@ -107,26 +121,28 @@ def list_hires(player: Player, rules: Rules, terms: int, moves: Moves) -> None:
             for member in player.crew:
                 possible |= can_join(player, rules, card, terms, member)
         if possible:
-            moves.append(move_of(Action.HIRE, card))
+            yield move_of(Action.HIRE, card)
 
 
 @not_inlined
-def list_dismissals(player: Player, rules: Rules, card: int, terms: int, moves: Moves) -> None:
+def _dismissals(player: Player, rules: Rules, card: int, terms: int) -> Iterator[int]:
     if can_join(player, rules, card, terms, NOBODY):
-        moves.append(move_of(Action.SKIP))
+        yield Action.SKIP
     for place in range(len(player.crew)):
         if not is_repeat(player.crew, place) and can_join(player, rules, card, terms, player.crew[place]):
-            moves.append(move_of(Action.DISMISS, player.crew[place]))
+            yield move_of(Action.DISMISS, player.crew[place])
 
 
-def begin_hire(state: State, seat: int, card: int, terms: int) -> None:
-    from_hand(state.seats[seat], card)
+def hire(state: State, rules: Rules, seat: int, card: int, terms: int, ctx: Context) -> None:
+    player = state.seats[seat]
+    from_hand(player, card)
     state.in_play.append(card)
-    push(state, Step.MAKE_ROOM, seat, card, terms)
+    move = ask_move(seat, _dismissals(player, rules, card, terms), label=Step.MAKE_ROOM, about=(card, terms))
+    _join(state, rules, seat, terms, NOBODY if move == Action.SKIP else item_of(move), ctx)
 
 
 @not_inlined
-def finish_hire(state: State, rules: Rules, seat: int, terms: int, leaving: int, ctx: Context) -> None:
+def _join(state: State, rules: Rules, seat: int, terms: int, leaving: int, ctx: Context) -> None:
     player, card = state.seats[seat], state.in_play.pop()
     pay(state, seat, Goods.SILVER, price(player, rules, card, terms, leaving), ctx)
     if leaving != NOBODY:
@@ -148,9 +164,38 @@ def lose_crew(state: State, rules: Rules, seat: int, card: int) -> None:
     muster(state.seats[seat], rules)
 
 
-@not_inlined
 def die(state: State, rules: Rules, seat: int, card: int, ctx: Context) -> None:
     """A crew member falls to one of the player's own valkyries."""
+    _fall(state, rules, seat, card, ctx)
+    abilities = rules.townsfolk[card].ability
+    for place in range(len(abilities) - 1, -1, -1):
+        if abilities[place].verb == Ability.DEATH_AVENGED:
+            _avenge(state, rules, seat, abilities[place].amount)
+
+
+def _avenge(state: State, rules: Rules, seat: int, count: int) -> None:
+    move = ask_move(
+        seat, _rivals_with_crew(state, seat), if_none=Action.SKIP, label=Step.AVENGE, about=(0, count)
+    )
+    if move == Action.SKIP:
+        return
+    rival = amount_of(move)
+    for left in range(count, 0, -1):
+        crew = state.seats[rival].crew
+        card = ask(rival, Action.LOSE, crew, if_none=Action.SKIP, label=Step.LOSE_CREW, about=(0, 0, left))
+        if card == NONE:
+            return
+        lose_crew(state, rules, rival, card)
+
+
+def _rivals_with_crew(state: State, seat: int) -> Iterator[int]:
+    for rival in range(state.players):
+        if rival != seat and len(state.seats[rival].crew) > 0:
+            yield move_of(Action.TARGET, 0, rival)
+
+
+@not_inlined
+def _fall(state: State, rules: Rules, seat: int, card: int, ctx: Context) -> None:
     player = state.seats[seat]
     player.valkyries = min(player.valkyries + 1, len(rules.valkyrie_track) - 1)
     lose_crew(state, rules, seat, card)
@@ -164,8 +209,6 @@ def die(state: State, rules: Rules, seat: int, card: int, ctx: Context) -> None:
         elif ability.verb == Ability.DEATH_SCORES:
             player.points += ability.amount
             note(ctx, Event.SCORED, seat, Points.DEATHS, ability.amount)
-        elif ability.verb == Ability.DEATH_AVENGED:
-            push(state, Step.AVENGE, seat, 0, ability.amount)
     if returns:
         state.discards[card] -= 1
         to_hand(player, card)

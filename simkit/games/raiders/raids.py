@@ -1,12 +1,15 @@
 """Raiding: pay, roll, score, take a space, and lose crew to its valkyries."""
 
+from collections.abc import Iterator
+
 from simkit.games.raiders.cards import insert, is_repeat, remove
 from simkit.games.raiders.components import Rules, Settlement, battle_points
+from simkit.games.raiders.crew import die
 from simkit.games.raiders.goods import pay
 from simkit.games.raiders.moves import Action, Event, Points
-from simkit.games.raiders.state import Player, Source, State, Step, push
+from simkit.games.raiders.state import Player, Source, State, Step
 from simkit.games.raiders.terms import NO_WORKER, PLUNDER, VALKYRIE, Goods
-from simkit.kit import Context, Moves, append_if, clear, move_of, not_inlined, note, pick
+from simkit.kit import NONE, Context, amount_of, ask, ask_move, clear, move_of, not_inlined, note, pick
 
 
 def provisions_due(player: Player, settlement: Settlement) -> int:
@@ -22,7 +25,7 @@ def strength_at(player: Player, settlement: Settlement) -> int:
     return player.perks.strength + player.perks.raid_strength[settlement.site]
 
 
-def list_raids(state: State, rules: Rules, player: Player, moves: Moves) -> None:
+def open_raids(state: State, rules: Rules, player: Player) -> Iterator[int]:
     for place in range(len(rules.settlements)):
         settlement = rules.settlements[place]
         # & and not `and`: ten unpredictable branches cost more than the tests that they would save.
@@ -33,11 +36,27 @@ def list_raids(state: State, rules: Rules, player: Player, moves: Moves) -> None
         )
         allowed &= player.goods[Goods.PROVISIONS] >= provisions_due(player, settlement)
         allowed &= player.goods[Goods.GOLD] >= gold_due(player, settlement)
-        append_if(moves, move_of(Action.RAID, place), allowed)
+        yield move_of(Action.RAID, place) if allowed else NONE
+
+
+def raid(state: State, rules: Rules, seat: int, place: int, ctx: Context) -> None:
+    player = state.seats[seat]
+    _set_sail(state, rules, seat, place, ctx)
+    for left in range(player.perks.rerolls if rules.settlements[place].dice > 0 else 0, 0, -1):
+        move = ask_move(seat, Action.SKIP, _rerolls(state), label=Step.REROLL, about=(place, 0, left))
+        if move == Action.SKIP:
+            break
+        remove(state.dice, amount_of(move))
+        roll(state, rules, seat, ctx)
+    _battle(state, rules, seat, place, ctx)
+    move = ask_move(seat, _spaces(state, rules, place), label=Step.LOOT, about=place)
+    valkyries = _loot(state, rules, seat, place, amount_of(move), ctx)
+    for left in range(min(valkyries, len(player.crew)), 0, -1):
+        die(state, rules, seat, ask(seat, Action.LOSE, player.crew, label=Step.DIE, about=(0, 0, left)), ctx)
 
 
 @not_inlined
-def begin_raid(state: State, rules: Rules, seat: int, place: int, ctx: Context) -> None:
+def _set_sail(state: State, rules: Rules, seat: int, place: int, ctx: Context) -> None:
     player, settlement = state.seats[seat], rules.settlements[place]
     note(ctx, Event.RAIDED, seat, place)
     state.raiders[player.worker] += 1
@@ -46,8 +65,6 @@ def begin_raid(state: State, rules: Rules, seat: int, place: int, ctx: Context) 
     pay(state, seat, Goods.GOLD, gold_due(player, settlement), ctx)
     for _ in range(settlement.dice):
         roll(state, rules, seat, ctx)
-    push(state, Step.BATTLE, seat, place)
-    push(state, Step.REROLL, seat, place, 0, player.perks.rerolls if settlement.dice > 0 else 0)
 
 
 def roll(state: State, rules: Rules, seat: int, ctx: Context) -> None:
@@ -56,19 +73,14 @@ def roll(state: State, rules: Rules, seat: int, ctx: Context) -> None:
     note(ctx, Event.ROLLED, seat, pips)
 
 
-def list_rerolls(state: State, moves: Moves) -> None:
-    moves.append(move_of(Action.SKIP))
-    for die in range(len(state.dice)):
-        append_if(moves, move_of(Action.REROLL, 0, state.dice[die]), not is_repeat(state.dice, die))
-
-
-def reroll(state: State, rules: Rules, seat: int, pips: int, ctx: Context) -> None:
-    remove(state.dice, pips)
-    roll(state, rules, seat, ctx)
+def _rerolls(state: State) -> Iterator[int]:
+    for place in range(len(state.dice)):
+        if not is_repeat(state.dice, place):
+            yield move_of(Action.REROLL, 0, state.dice[place])
 
 
 @not_inlined
-def battle(state: State, rules: Rules, seat: int, place: int, ctx: Context) -> None:
+def _battle(state: State, rules: Rules, seat: int, place: int, ctx: Context) -> None:
     player, settlement = state.seats[seat], rules.settlements[place]
     strength = strength_at(player, settlement) + sum(state.dice)
     state.dice.clear()
@@ -79,16 +91,16 @@ def battle(state: State, rules: Rules, seat: int, place: int, ctx: Context) -> N
     note(ctx, Event.SCORED, seat, Points.RAIDS, points)
     if bonus > 0:
         note(ctx, Event.SCORED, seat, Points.RAID_BONUSES, bonus)
-    push(state, Step.LOOT, seat, place)
 
 
-def list_spaces(state: State, rules: Rules, place: int, moves: Moves) -> None:
+def _spaces(state: State, rules: Rules, place: int) -> Iterator[int]:
     for space in range(len(rules.settlements[place].spaces)):
-        append_if(moves, move_of(Action.LOOT, 0, space + 1), state.board[place][space].worker != NO_WORKER)
+        yield move_of(Action.LOOT, 0, space + 1) if state.board[place][space].worker != NO_WORKER else NONE
 
 
 @not_inlined
-def loot(state: State, rules: Rules, seat: int, place: int, number: int, ctx: Context) -> None:
+def _loot(state: State, rules: Rules, seat: int, place: int, number: int, ctx: Context) -> int:
+    """Returns how many valkyries the space held."""
     player, space = state.seats[seat], state.board[place][number - 1]
     for goods in PLUNDER:
         player.goods[goods] += space.pieces[goods]
@@ -102,4 +114,4 @@ def loot(state: State, rules: Rules, seat: int, place: int, number: int, ctx: Co
     clear(space.pieces)
     state.unraided[place] -= 1
     state.unraided_sites[rules.settlements[place].site] -= 1
-    push(state, Step.DIE, seat, 0, 0, min(valkyries, len(player.crew)))
+    return valkyries

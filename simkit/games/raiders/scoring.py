@@ -53,7 +53,6 @@ def armour_track(state: State, rules: Rules, seat: int) -> int:
 
 @not_inlined
 def finish(state: State, rules: Rules, ctx: Context) -> None:
-    state.over = True
     for seat in range(state.players):
         for place, points in enumerate(final_points(state.seats[seat], rules)):
             if points > 0:

@@ -1,11 +1,11 @@
 """Getting ready: the offerings, the board, the workers and the deal."""
 
-from simkit.games.raiders.cards import reveal_offerings, take_top, to_hand
+from simkit.games.raiders.cards import from_hand, put_under, reveal_offerings, take_top, to_hand
 from simkit.games.raiders.components import Rules
-from simkit.games.raiders.moves import Event
-from simkit.games.raiders.state import Source, State, Step, push
+from simkit.games.raiders.moves import Action, Event
+from simkit.games.raiders.state import Source, State, Step
 from simkit.games.raiders.terms import BUILDINGS, GOODS, NO_WORKER, VALKYRIE, Building, Goods, Worker
-from simkit.kit import Context, copy, draw, not_inlined, note
+from simkit.kit import Context, ask, copy, draw, not_inlined, note
 
 
 @not_inlined
@@ -63,12 +63,15 @@ def _deal(state: State, rules: Rules, ctx: Context) -> None:
             card = take_top(state.deck, ctx.chance[Source.DECK])
             to_hand(state.seats[seat], card)
             note(ctx, Event.DEALT, seat, card)
-    push(state, Step.END_DEAL, 0)
-    for seat in range(state.players - 1, -1, -1):
-        push(state, Step.RETURN_CARD, seat, 0, 0, rules.cards_dealt - rules.cards_kept)
 
 
-def end_deal(state: State, ctx: Context) -> None:
+def choose_starting_hands(state: State, rules: Rules, ctx: Context) -> None:
+    for seat in range(state.players):
+        player = state.seats[seat]
+        for left in range(rules.cards_dealt - rules.cards_kept, 0, -1):
+            card = ask(seat, Action.RETURN, player.hand, label=Step.RETURN_CARD, about=(0, 0, left))
+            from_hand(player, card)
+            put_under(state.deck, card)
     for seat in range(state.players):
         for card in state.seats[seat].hand:
             note(ctx, Event.KEPT, seat, card)

@@ -1,8 +1,4 @@
-"""The state of a game of Raiders.
-
-What remains to be done in a turn is a stack of tasks. A task is either a decision for some seat,
-or something that happens by itself once the tasks above it are done.
-"""
+"""The state of a game of Raiders."""
 
 from enum import IntEnum
 
@@ -15,9 +11,10 @@ from simkit.games.raiders.components import (
     MAX_PLAYERS,
     MAX_SETTLEMENTS,
     MAX_SPACES,
+    Rules,
 )
 from simkit.games.raiders.terms import BUILDINGS, GOODS, SITES, Worker
-from simkit.kit import Array, GameState, Int8, Int16, List, Record, field
+from simkit.kit import Array, Context, GameState, Int8, Int16, List, Record, field, question
 
 
 class Source(IntEnum):
@@ -28,7 +25,7 @@ class Source(IntEnum):
 
 
 class Step(IntEnum):
-    """The comments say what a task's item and amount are."""
+    """The label of each question. The comments say what its item and its amount are."""
 
     TURN = 0
     TAKE = 1
@@ -54,12 +51,12 @@ class Step(IntEnum):
     TRADE = 21
     PICK = 22
     SWAP_HANDS = 23
-    # The rest need no decision.
+    # The rest are never asked. They stay for the policies that name them.
     END_DEAL = 24
-    DEED = 25  # card, the phrase to do next
-    FINISH_TRADE = 26  # rival
-    GAIN = 27  # goods, amount
-    BATTLE = 28  # settlement
+    DEED = 25
+    FINISH_TRADE = 26
+    GAIN = 27
+    BATTLE = 28
     LIMITS = 29
     END_TURN = 30
 
@@ -71,11 +68,13 @@ BY_SWAPPING = -2
 
 
 class Task(Record):
+    """The question that is being asked. The rules give its item, amount and times as `about`."""
+
     step: Int8
     seat: Int8
     item: Int16
     amount: Int16
-    times: Int16
+    times: Int16  # that it is still to be asked
 
 
 class Perks(Record):
@@ -143,7 +142,7 @@ class State(GameState):
     dice: List[Int8] = field(MAX_DICE)
     on_show: List[Int8] = field(MAX_ON_SHOW)  # offerings
     in_play: List[Int8] = field(2)  # a card at the Town Hall, and one being hired
-    tasks: List[Task] = field(32)
+    tasks: List[Task] = field(1)  # for policies to read; the rules do not
     seats: Array[Player] = field(MAX_PLAYERS)
     board: Array[Array[Space]] = field(MAX_SETTLEMENTS, MAX_SPACES)
     deck: Pile
@@ -152,12 +151,13 @@ class State(GameState):
     offered: Array[Int16] = field(MAX_KINDS)
 
 
-def push(state: State, step: int, seat: int, item: int = 0, amount: int = 0, times: int = 1) -> None:
-    """Add a task, to be done before those already waiting."""
-    if times > 0:
-        task = state.tasks.add()
-        task.step, task.seat, task.item, task.amount, task.times = step, seat, item, amount, times
+def show_the_question(state: State, rules: Rules, ctx: Context) -> None:
+    asked = question(state)
+    state.tasks.clear()
+    task = state.tasks.add()
+    task.step, task.seat = asked.label, state.actor
+    task.item, task.amount, task.times = asked.about[0], asked.about[1], max(1, asked.about[2])
 
 
 def current_task(state: State) -> Task:
-    return state.tasks[len(state.tasks) - 1]
+    return state.tasks[0]

@@ -1,34 +1,109 @@
-"""The actions of cards played at the Town Hall, and the choices that they lead to."""
+"""The actions of cards played at the Town Hall."""
 
-from simkit.games.raiders.cards import (
-    draw_cards,
-    from_hand,
-    insert,
-    is_repeat,
-    list_each,
-    put_under,
-    reveal_offerings,
-    to_hand,
-)
+from collections.abc import Iterator
+
+from simkit.games.raiders import rivalry, village
+from simkit.games.raiders.cards import draw_cards, from_hand, is_repeat, put_under, reveal_offerings
 from simkit.games.raiders.components import Rules
-from simkit.games.raiders.crew import begin_hire, change_armour, list_hires, lose_crew
-from simkit.games.raiders.goods import gain, hand_over, lose, pay
-from simkit.games.raiders.moves import Action
-from simkit.games.raiders.state import ANY_PLUNDER, BY_SWAPPING, Player, Source, State, Step, Task, push
-from simkit.games.raiders.terms import BUILDINGS, GOODS, NO_WORKER, PLUNDER, Deed, Goods
-from simkit.games.raiders.village import activate, admits, can_offer, has_acted, make_offering
-from simkit.kit import Context, Effect, Moves, amount_of, append_if, item_of, move_of, not_inlined, shuffle
+from simkit.games.raiders.crew import change_armour, hire, hires, lose_crew
+from simkit.games.raiders.goods import gain, lose, pay
+from simkit.games.raiders.moves import Action, Event
+from simkit.games.raiders.state import ANY_PLUNDER, BY_SWAPPING, Player, Source, State, Step
+from simkit.games.raiders.terms import BUILDINGS, GOODS, PLUNDER, Building, Deed
+from simkit.kit import (
+    NONE,
+    Context,
+    Effect,
+    amount_of,
+    ask,
+    ask_move,
+    item_of,
+    move_of,
+    not_inlined,
+    note,
+    rivals_of,
+    shuffle,
+)
+
+
+def work(state: State, rules: Rules, seat: int, worker: int, ctx: Context) -> None:
+    player = state.seats[seat]
+    move = ask_move(
+        seat, Action.SKIP, _playable(player, rules), label=Step.USE, about=(Building.TOWN_HALL, worker)
+    )
+    if move == Action.SKIP:
+        return
+    card = item_of(move)
+    village.mark_as_used(state, seat, Building.TOWN_HALL, ctx)
+    from_hand(player, card)
+    state.in_play.append(card)
+    state.hall_worker = worker
+    note(ctx, Event.PLAYED, seat, card)
+    for deed in rules.townsfolk[card].action:
+        _do_deed(state, rules, seat, deed, ctx)
+    state.discards[state.in_play.pop()] += 1
+
+
+def _playable(player: Player, rules: Rules) -> Iterator[int]:
+    for slot in range(len(player.hand)):
+        card = player.hand[slot]
+        if not is_repeat(player.hand, slot) and village.can_play(
+            rules.townsfolk[card], player.goods, len(player.crew)
+        ):
+            yield move_of(Action.PLAY, card)
+
+
+def _do_deed(state: State, rules: Rules, seat: int, deed: Effect, ctx: Context) -> None:
+    verb, amount = deed.verb, deed.amount
+    if verb == Deed.TRIBUTE:
+        rivalry.collect_tribute(state, seat, amount, ctx)
+    elif verb == Deed.STEAL:
+        rivalry.steal(state, seat, deed.item, amount, 1, ctx)
+    elif verb == Deed.STEAL_PLUNDER:
+        rivalry.steal(state, seat, ANY_PLUNDER, 1, amount, ctx)
+    elif verb == Deed.DISARM:
+        rivalry.disarm(state, rules, seat, amount, ctx)
+    elif verb == Deed.SWAP_WORKER:
+        rivalry.swap_worker(state, seat)
+    elif verb == Deed.TRADE_CARDS:
+        rivalry.trade_cards(state, seat)
+    elif verb == Deed.SWAP_HANDS:
+        rivalry.swap_hands(state, seat)
+    elif verb == Deed.SACRIFICE:
+        _sacrifice(state, rules, seat, amount, ctx)
+    elif verb in (Deed.HIRE, Deed.SWAP_CREW):
+        terms = BY_SWAPPING if verb == Deed.SWAP_CREW else amount
+        move = ask_move(
+            seat,
+            hires(state.seats[seat], rules, terms),
+            if_none=Action.SKIP,
+            label=Step.HIRE,
+            about=(0, terms),
+        )
+        if move != Action.SKIP:
+            hire(state, rules, seat, item_of(move), terms, ctx)
+    elif verb == Deed.OFFER:
+        move = ask_move(
+            seat,
+            _discounted_offerings(state, rules, state.seats[seat], amount),
+            if_none=Action.SKIP,
+            label=Step.OFFER,
+            about=(0, amount),
+        )
+        if move != Action.SKIP:
+            village.make_offering(state, rules, seat, item_of(move), amount_of(move), amount, ctx)
+    elif verb == Deed.ANY_BUILDING:
+        building = ask(
+            seat, Action.VISIT, _idle_buildings(state), if_none=Action.SKIP, label=Step.CHOOSE_BUILDING
+        )
+        if building != NONE:
+            village.work(state, rules, seat, building, state.hall_worker, ctx)
+    else:
+        _do_without_a_choice(state, rules, seat, deed, ctx)
 
 
 @not_inlined
-def do_deed(state: State, rules: Rules, seat: int, card: int, place: int, ctx: Context) -> None:
-    """One phrase of a card's action, or after the last one, the discard."""
-    action = rules.townsfolk[card].action
-    if place == len(action):
-        state.discards[state.in_play.pop()] += 1
-        return
-    push(state, Step.DEED, seat, card, place + 1)
-    deed = action[place]
+def _do_without_a_choice(state: State, rules: Rules, seat: int, deed: Effect, ctx: Context) -> None:
     verb, amount = deed.verb, deed.amount
     if verb == Deed.GAIN:
         gain(state, seat, deed.item, amount, ctx)
@@ -42,158 +117,51 @@ def do_deed(state: State, rules: Rules, seat: int, card: int, place: int, ctx: C
             pay(state, seat, deed.item, amount, ctx)
             gain(state, seat, deed.other, deed.other_amount, ctx)
     elif verb == Deed.RIVALS_LOSE:
-        for offset in range(1, state.players):
-            lose(state, (seat + offset) % state.players, deed.item, amount, ctx)
-    elif verb == Deed.TRIBUTE:
-        for offset in range(state.players - 1, 0, -1):
-            push(state, Step.TRIBUTE, (seat + offset) % state.players, 0, 1, amount)
+        for rival in rivals_of(state, seat):
+            lose(state, rival, deed.item, amount, ctx)
     elif verb == Deed.NEW_OFFERINGS:
         shuffle(ctx.chance[Source.OFFERINGS], state.on_show)
         for tile in state.on_show:
             put_under(state.stack, tile)
         state.on_show.clear()
         reveal_offerings(state, rules.offerings_on_show, ctx)
-    elif verb == Deed.STEAL_PLUNDER:
-        push(state, Step.STEAL, seat, ANY_PLUNDER, 1, amount)
-    else:
-        push(state, _choice_for(deed), seat, deed.item, BY_SWAPPING if verb == Deed.SWAP_CREW else amount, 1)
 
 
-def _choice_for(deed: Effect) -> int:
-    step = 0
-    for verb, its_step in _CHOICES:
-        step = its_step if verb == deed.verb else step
-    return step
+def _sacrifice(state: State, rules: Rules, seat: int, plunder: int, ctx: Context) -> None:
+    crew = state.seats[seat].crew
+    card = ask(seat, Action.LOSE, crew, if_none=Action.SKIP, label=Step.SACRIFICE, about=(0, plunder))
+    if card == NONE:
+        return
+    lose_crew(state, rules, seat, card)
+    for left in range(plunder, 0, -1):
+        goods = ask(
+            seat,
+            Action.COLLECT,
+            (each for each in PLUNDER if state.supply[each] > 0),
+            if_none=Action.SKIP,
+            label=Step.CLAIM,
+            about=(0, 0, left),
+        )
+        if goods == NONE:
+            return
+        gain(state, seat, goods, 1, ctx)
 
 
-_CHOICES = (
-    (Deed.STEAL, Step.STEAL),
-    (Deed.DISARM, Step.DISARM),
-    (Deed.SACRIFICE, Step.SACRIFICE),
-    (Deed.SWAP_CREW, Step.HIRE),
-    (Deed.HIRE, Step.HIRE),
-    (Deed.OFFER, Step.OFFER),
-    (Deed.ANY_BUILDING, Step.CHOOSE_BUILDING),
-    (Deed.SWAP_WORKER, Step.SWAP_WORKER),
-    (Deed.TRADE_CARDS, Step.TRADE),
-    (Deed.SWAP_HANDS, Step.SWAP_HANDS),
-)
+def _idle_buildings(state: State) -> Iterator[int]:
+    """Never the Town Hall, which has just acted."""
+    for building in range(BUILDINGS):
+        if village.admits(building, state.hall_worker) and not village.has_acted(state, building):
+            yield building
 
 
 @not_inlined
-def list_choices(state: State, rules: Rules, task: Task, moves: Moves) -> None:
-    player, step = state.seats[task.seat], task.step
-    if step == Step.HIRE:
-        list_hires(player, rules, task.amount, moves)
-    elif step == Step.TRIBUTE:
-        for goods in range(Goods.GOLD):  # silver and provisions
-            append_if(moves, move_of(Action.PAY, goods), player.goods[goods] > 0)
-    elif step == Step.STEAL_MORE:
-        moves.append(move_of(Action.SKIP))
-        moves.append(move_of(Action.STEAL, task.item, task.amount))
-    elif step == Step.SACRIFICE:
-        list_each(player.crew, Action.LOSE, moves)
-    elif step == Step.CLAIM:
-        for goods in PLUNDER:
-            append_if(moves, move_of(Action.COLLECT, goods), state.supply[goods] > 0)
-    elif step == Step.OFFER:
-        _list_discounted_offerings(state, rules, player, task.amount, moves)
-    elif step == Step.CHOOSE_BUILDING:
-        for building in range(BUILDINGS):
-            allowed = admits(building, state.hall_worker) and not has_acted(state, building)
-            append_if(moves, move_of(Action.VISIT, building), allowed)
-    elif step == Step.PICK:
-        list_each(player.hand, Action.PICK, moves)
-    else:
-        for rival in range(state.players):
-            if rival != task.seat:
-                _list_against(state, task, rival, moves)
-
-
-def _list_discounted_offerings(
-    state: State, rules: Rules, player: Player, discount: int, moves: Moves
-) -> None:
+def _discounted_offerings(state: State, rules: Rules, player: Player, discount: int) -> Iterator[int]:
     for slot in range(len(state.on_show)):
+        if is_repeat(state.on_show, slot):
+            continue
         tile = rules.offerings[state.on_show[slot]]
         for goods in range(GOODS):
             # A tile that costs nothing has nothing to discount, and is listed once.
             helps = tile.cost[goods] > 0 or (goods == 0 and sum(tile.cost) == 0)
-            if (
-                helps
-                and not is_repeat(state.on_show, slot)
-                and can_offer(tile, player.goods, goods, discount)
-            ):
-                moves.append(move_of(Action.OFFER, state.on_show[slot], goods))
-
-
-def _list_against(state: State, task: Task, rival: int, moves: Moves) -> None:
-    victim, step = state.seats[rival], task.step
-    if step == Step.STEAL:
-        for goods in range(GOODS):
-            wanted = goods in PLUNDER if task.item == ANY_PLUNDER else goods == task.item
-            append_if(moves, move_of(Action.STEAL, goods, rival), wanted and victim.goods[goods] > 0)
-    elif step == Step.SWAP_WORKER:
-        for building in range(BUILDINGS):
-            if state.village[building] != NO_WORKER and admits(building, victim.worker):
-                moves.append(move_of(Action.SWAP_WORKER, building, rival))
-    elif step == Step.TRADE:
-        for count in range(1, 1 + min(state.seats[task.seat].hand_size, victim.hand_size)):
-            moves.append(move_of(Action.TRADE, count, rival))
-    elif step == Step.SWAP_HANDS or (victim.armour if step == Step.DISARM else len(victim.crew)) > 0:
-        moves.append(move_of(Action.TARGET, 0, rival))
-
-
-@not_inlined
-def choose(state: State, rules: Rules, step: int, seat: int, amount: int, move: int, ctx: Context) -> None:
-    """Carry out one of the moves that list_choices() gives. `amount` is the task's."""
-    player, item, rival = state.seats[seat], item_of(move), amount_of(move)
-    if step == Step.HIRE:
-        begin_hire(state, seat, item, amount)
-    elif step == Step.STEAL:
-        hand_over(state, rival, seat, item, min(amount, 1), ctx)
-        push(state, Step.STEAL_MORE, seat, item, rival, min(amount - 1, state.seats[rival].goods[item]))
-    elif step == Step.STEAL_MORE:
-        hand_over(state, rival, seat, item, 1, ctx)
-    elif step == Step.TRIBUTE:
-        hand_over(state, seat, state.active, item, amount, ctx)
-    elif step == Step.DISARM:
-        change_armour(state, rules, rival, -amount, ctx)
-    elif step == Step.AVENGE:
-        push(state, Step.LOSE_CREW, rival, 0, 0, amount)
-    elif step == Step.SACRIFICE:
-        lose_crew(state, rules, seat, item)
-        push(state, Step.CLAIM, seat, 0, 0, amount)
-    elif step == Step.CLAIM:
-        gain(state, seat, item, 1, ctx)
-    elif step == Step.OFFER:
-        make_offering(state, rules, seat, item, amount_of(move), amount, ctx)
-    elif step == Step.CHOOSE_BUILDING:
-        activate(state, seat, item, state.hall_worker)
-    elif step == Step.SWAP_WORKER:
-        state.village[item], state.seats[rival].worker = state.seats[rival].worker, state.village[item]
-    elif step == Step.TRADE:
-        push(state, Step.FINISH_TRADE, seat, rival)
-        push(state, Step.PICK, rival, 0, 0, item)
-        push(state, Step.PICK, seat, 0, 0, item)
-    elif step == Step.PICK:
-        _set_aside(player, item)
-    else:
-        for swapping in (player, state.seats[rival]):
-            while swapping.hand_size > 0:
-                _set_aside(swapping, swapping.hand[0])
-        finish_trade(state, seat, rival)
-
-
-def _set_aside(player: Player, card: int) -> None:
-    from_hand(player, card)
-    insert(player.picked, card)
-    player.picked_size += 1
-
-
-@not_inlined
-def finish_trade(state: State, seat: int, rival: int) -> None:
-    for giver, taker in ((seat, rival), (rival, seat)):
-        for card in state.seats[giver].picked:
-            to_hand(state.seats[taker], card)
-        state.seats[giver].picked.clear()
-        state.seats[giver].picked_size = 0
+            if helps and village.can_offer(tile, player.goods, goods, discount):
+                yield move_of(Action.OFFER, state.on_show[slot], goods)

@@ -1,21 +1,22 @@
-"""Working: placing and taking workers, and the eight buildings."""
+"""Working: where workers can be placed and taken, and what each building but the Town Hall does."""
+
+from collections.abc import Iterator
 
 from simkit.games.raiders.cards import (
     discard,
     draw_cards,
-    from_hand,
+    each_of,
     is_repeat,
-    list_each,
     remove,
     reveal_offerings,
 )
 from simkit.games.raiders.components import Offering, Rules, Townsfolk
-from simkit.games.raiders.crew import begin_hire, change_armour, list_hires
+from simkit.games.raiders.crew import change_armour, hire, hires
 from simkit.games.raiders.goods import gain, pay
 from simkit.games.raiders.moves import Action, Event
-from simkit.games.raiders.state import AT_THE_BARRACKS, Player, State, Step, push
+from simkit.games.raiders.state import AT_THE_BARRACKS, Player, State, Step
 from simkit.games.raiders.terms import BUILDINGS, GOODS, NO_WORKER, Building, Deed, Goods, Worker
-from simkit.kit import Array, Context, Moves, append_if, item_of, kind_of, move_of, not_inlined, note
+from simkit.kit import NONE, Array, Context, ask, ask_move, item_of, kind_of, move_of, not_inlined, note
 
 
 def admits(building: int, worker: int) -> bool:
@@ -26,40 +27,47 @@ def has_acted(state: State, building: int) -> bool:
     return state.acted >> building & 1 == 1
 
 
-def list_placements(state: State, worker: int, moves: Moves) -> None:
+def placements(state: State, worker: int) -> Iterator[int]:
     for building in range(BUILDINGS):
-        append_if(
-            moves,
-            move_of(Action.PLACE, building, worker),
-            (state.village[building] == NO_WORKER) & admits(building, worker),
-        )
+        is_open = (state.village[building] == NO_WORKER) & admits(building, worker)
+        yield move_of(Action.PLACE, building, worker) if is_open else NONE
 
 
-def list_takes(state: State, moves: Moves) -> None:
+def takings(state: State) -> Iterator[int]:
     for building in range(BUILDINGS):
         worker = state.village[building]
-        append_if(
-            moves, move_of(Action.TAKE, building, worker), (worker != NO_WORKER) & (building != state.placed)
+        is_there = (worker != NO_WORKER) & (building != state.placed)
+        yield move_of(Action.TAKE, building, worker) if is_there else NONE
+
+
+def work(state: State, rules: Rules, seat: int, building: int, worker: int, ctx: Context) -> None:
+    """At any building but the Town Hall."""
+    player = state.seats[seat]
+    actions = 1 + (player.perks.more_actions if building == Building.LONG_HOUSE else 0)
+    for left in range(actions, 0, -1):
+        move = ask_move(
+            seat,
+            Action.SKIP,
+            _uses(state, rules, player, building, worker),
+            label=Step.USE,
+            about=(building, worker, left),
         )
+        if move == Action.SKIP:
+            return
+        mark_as_used(state, seat, building, ctx)
+        if kind_of(move) == Action.HIRE:
+            hire(state, rules, seat, item_of(move), AT_THE_BARRACKS, ctx)
+        elif kind_of(move) == Action.PAWN:
+            discard(state, seat, item_of(move))
+            discard(state, seat, ask(seat, Action.DISCARD, player.hand, label=Step.DISCARD))
+            gain(state, seat, Goods.GOLD, 1, ctx)
+        else:
+            _use(state, rules, seat, worker, move, ctx)
 
 
-def place(state: State, seat: int, building: int) -> None:
-    worker = state.seats[seat].worker
-    state.village[building], state.seats[seat].worker, state.placed = worker, NO_WORKER, building
-    push(state, Step.TAKE, seat)
-    activate(state, seat, building, worker)
-
-
-def take(state: State, seat: int, building: int) -> None:
-    worker = state.village[building]
-    state.village[building], state.seats[seat].worker = NO_WORKER, worker
-    activate(state, seat, building, worker)
-
-
-def activate(state: State, seat: int, building: int, worker: int) -> None:
-    if not has_acted(state, building):
-        actions = 1 + (state.seats[seat].perks.more_actions if building == Building.LONG_HOUSE else 0)
-        push(state, Step.USE, seat, building, worker, actions)
+def mark_as_used(state: State, seat: int, building: int, ctx: Context) -> None:
+    state.acted |= 1 << building
+    note(ctx, Event.USED, seat, building)
 
 
 def can_play(card: Townsfolk, goods: Array[int], crew: int) -> bool:
@@ -79,41 +87,30 @@ def can_offer(tile: Offering, goods: Array[int], discounted: int, discount: int)
     return enough
 
 
-def list_uses(state: State, rules: Rules, player: Player, building: int, worker: int, moves: Moves) -> None:
-    moves.append(move_of(Action.SKIP))
+def _uses(state: State, rules: Rules, player: Player, building: int, worker: int) -> Iterator[int]:
     if building == Building.GATE_HOUSE:
-        moves.append(move_of(Action.DRAW))
-    elif building == Building.TOWN_HALL:
-        for slot in range(len(player.hand)):
-            card = player.hand[slot]
-            if not is_repeat(player.hand, slot) and can_play(
-                rules.townsfolk[card], player.goods, len(player.crew)
-            ):
-                moves.append(move_of(Action.PLAY, card))
+        yield Action.DRAW
     elif building == Building.TREASURY:
-        list_each(player.hand, Action.SELL, moves)
+        yield from each_of(player.hand, Action.SELL)
         if player.hand_size >= 2:
-            list_each(player.hand, Action.PAWN, moves)
+            yield from each_of(player.hand, Action.PAWN)
     elif building == Building.BARRACKS:
-        list_hires(player, rules, AT_THE_BARRACKS, moves)
+        yield from hires(player, rules, AT_THE_BARRACKS)
     elif building == Building.MILL:
-        moves.append(move_of(Action.COLLECT, Goods.PROVISIONS))
-        append_if(moves, move_of(Action.COLLECT, Goods.GOLD), worker == Worker.WHITE)
+        yield move_of(Action.COLLECT, Goods.PROVISIONS)
+        yield move_of(Action.COLLECT, Goods.GOLD) if worker == Worker.WHITE else NONE
     elif building == Building.SILVERSMITH:
-        moves.append(move_of(Action.COLLECT, Goods.SILVER))
+        yield move_of(Action.COLLECT, Goods.SILVER)
     elif building == Building.ARMOURY:
-        append_if(moves, move_of(Action.BUY_ARMOUR, Goods.IRON), player.goods[Goods.IRON] >= 1)
-        append_if(
-            moves,
-            move_of(Action.BUY_ARMOUR, Goods.SILVER),
-            player.goods[Goods.SILVER] >= rules.silver_for_armour,
-        )
+        has_silver = player.goods[Goods.SILVER] >= rules.silver_for_armour
+        yield move_of(Action.BUY_ARMOUR, Goods.IRON) if player.goods[Goods.IRON] >= 1 else NONE
+        yield move_of(Action.BUY_ARMOUR, Goods.SILVER) if has_silver else NONE
     else:
-        append_if(moves, move_of(Action.SLAUGHTER), player.goods[Goods.LIVESTOCK] >= 1)
+        yield Action.SLAUGHTER if player.goods[Goods.LIVESTOCK] >= 1 else NONE
         for slot in range(len(state.on_show)):
             tile = state.on_show[slot]
             if not is_repeat(state.on_show, slot) and can_offer(rules.offerings[tile], player.goods, 0, 0):
-                moves.append(move_of(Action.OFFER, tile))
+                yield move_of(Action.OFFER, tile)
 
 
 def yield_of(player: Player, rules: Rules, goods: int, worker: int) -> int:
@@ -123,29 +120,15 @@ def yield_of(player: Player, rules: Rules, goods: int, worker: int) -> int:
     return 1 if goods == Goods.GOLD else rules.mill[worker] + player.perks.more_provisions
 
 
-def use(state: State, rules: Rules, seat: int, building: int, worker: int, move: int, ctx: Context) -> None:
+def _use(state: State, rules: Rules, seat: int, worker: int, move: int, ctx: Context) -> None:
     player, action, item = state.seats[seat], kind_of(move), item_of(move)
-    state.acted |= 1 << building
-    note(ctx, Event.USED, seat, building)
     if action == Action.COLLECT:
         gain(state, seat, item, yield_of(player, rules, item, worker), ctx)
     elif action == Action.DRAW:
         draw_cards(state, seat, rules.gate_house_cards + player.perks.more_cards, ctx)
-    elif action == Action.HIRE:
-        begin_hire(state, seat, item, AT_THE_BARRACKS)
-    elif action == Action.PLAY:
-        from_hand(player, item)
-        state.in_play.append(item)
-        state.hall_worker = worker
-        note(ctx, Event.PLAYED, seat, item)
-        push(state, Step.DEED, seat, item)
     elif action == Action.SELL:
         discard(state, seat, item)
         gain(state, seat, Goods.SILVER, rules.treasury_silver, ctx)
-    elif action == Action.PAWN:
-        discard(state, seat, item)
-        push(state, Step.GAIN, seat, Goods.GOLD, 1)
-        push(state, Step.DISCARD, seat)
     elif action == Action.BUY_ARMOUR:
         pay(state, seat, item, 1 if item == Goods.IRON else rules.silver_for_armour, ctx)
         change_armour(state, rules, seat, rules.armour_for_iron if item == Goods.IRON else 1, ctx)

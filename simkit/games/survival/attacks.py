@@ -1,22 +1,39 @@
 """Attacks: choosing a target, the chain of defences and disruptions, and the blow."""
 
+from collections.abc import Iterator
+
 from simkit.games.survival.cards import (
     from_hand,
     from_table,
     held,
     on_table,
+    pay,
     row_of,
     to_hand,
     to_table,
     turn_over,
 )
 from simkit.games.survival.components import NONE, Rules
-from simkit.games.survival.effects import ask_to, can_play, laid, play, ready
+from simkit.games.survival.effects import can_play, discard_from_hand, do_phrase, laid, put_into_play, ready
 from simkit.games.survival.events import die
 from simkit.games.survival.moves import Action, Cause, Event
-from simkit.games.survival.state import Player, Source, State, Step, push
+from simkit.games.survival.scoring import end_turn, has_outlasted_all
+from simkit.games.survival.state import Player, Source, State, Step
 from simkit.games.survival.terms import Power, Shots, Siege
-from simkit.kit import Context, Moves, below, has, members, move_of, not_inlined, note
+from simkit.kit import (
+    Context,
+    Effect,
+    amount_of,
+    ask_move,
+    below,
+    end_game,
+    has,
+    item_of,
+    members,
+    move_of,
+    not_inlined,
+    note,
+)
 
 
 def rivals(state: State, seat: int) -> int:
@@ -41,30 +58,59 @@ def can_attack(state: State, rules: Rules, verb: int) -> bool:
     return found != 0 and state.round >= rules.first_attack_round
 
 
-def list_targets(state: State, rules: Rules, moves: Moves) -> None:
+def attack(state: State, rules: Rules, seat: int, phrase: Effect, ctx: Context) -> None:
+    assault = state.assault
+    assault.verb, assault.item, assault.amount = phrase.verb, phrase.item, phrase.amount
+    assault.disrupted = False
+    move = ask_move(seat, _targets(state, rules), if_none=Action.PASS, label=Step.TARGET)
+    if move == Action.PASS:
+        return
+    target = assault.target = amount_of(move)
+    if assault.verb in (Power.DISABLE, Power.SEIZE):
+        assault.item = item_of(move)
+    note(ctx, Event.ATTACKED, seat, assault.verb - Power.BESIEGE)
+    if assault.verb == Power.SHOOT and state.seats[target].upright & rules.bulletproof:
+        note(ctx, Event.SHIELDED, target)
+        return
+    while _answer(state, rules, target, Power.DEFEND, ctx):
+        if not _answer(state, rules, seat, Power.DISRUPT, ctx):
+            return
+    _strike(state, rules, ctx)
+    if assault.verb == Power.FORCE_DISCARD:
+        discard_from_hand(state, rules, target, min(assault.amount, state.seats[target].hand_size), NONE, ctx)
+    if has_outlasted_all(state, rules):
+        end_turn(state, rules, ctx)
+        end_game()
+
+
+def _targets(state: State, rules: Rules) -> Iterator[int]:
     verb = state.assault.verb
     action = Action.AIM if verb in (Power.DISABLE, Power.SEIZE) else Action.TARGET
     for rival in members(rivals(state, state.active)):
         for card in members(aims(rules, verb, state.seats[state.active], state.seats[rival])):
-            moves.append(move_of(action, card, rival))
+            yield move_of(action, card, rival)
 
 
-def begin_attack(state: State, rules: Rules, target: int, card: int, ctx: Context) -> None:
-    assault = state.assault
-    assault.target = target
-    if assault.verb in (Power.DISABLE, Power.SEIZE):
-        assault.item = card
-    note(ctx, Event.ATTACKED, state.active, assault.verb - Power.BESIEGE)
-    if assault.verb == Power.SHOOT and state.seats[target].upright & rules.bulletproof:
-        note(ctx, Event.SHIELDED, target)
-    else:
-        push(state, Step.DEFEND, target)
+def _answer(state: State, rules: Rules, seat: int, verb: int, ctx: Context) -> bool:
+    """Whether the seat plays a card to DEFEND, or to DISRUPT."""
+    step = Step.DEFEND if verb == Power.DEFEND else Step.DISRUPT
+    move = ask_move(seat, Action.PASS, _answers(state, rules, state.seats[seat], verb), label=step)
+    if move == Action.PASS:
+        return False
+    card = item_of(move)
+    if verb == Power.DISRUPT:
+        state.assault.disrupted = True
+        state.used |= 1 << card & laid(rules)
+    put_into_play(state, rules, seat, card, ctx)
+    option = rules.resources[card].options[amount_of(move)]
+    pay(state, seat, option, ctx)
+    for phrase in option.results:
+        do_phrase(state, rules, seat, phrase, ctx)
+    return True
 
 
 @not_inlined
-def list_answers(state: State, rules: Rules, player: Player, verb: int, moves: Moves) -> None:
-    """The ways to DEFEND or to DISRUPT."""
-    moves.append(move_of(Action.PASS))
+def _answers(state: State, rules: Rules, player: Player, verb: int) -> Iterator[int]:
     cards = ready(rules, player)
     if verb == Power.DEFEND and state.assault.disrupted and not rules.rifle_after_disrupt:
         cards &= ~laid(rules)
@@ -73,23 +119,11 @@ def list_answers(state: State, rules: Rules, player: Player, verb: int, moves: M
     for card in members(cards):
         for number, option in enumerate(rules.resources[card].options):
             if option.conflict == verb and can_play(rules, player, card, option):
-                moves.append(move_of(Action.DEFEND if verb == Power.DEFEND else Action.DISRUPT, card, number))
-
-
-def defend(state: State, rules: Rules, card: int, number: int, ctx: Context) -> None:
-    push(state, Step.DISRUPT, state.active)
-    play(state, rules, state.assault.target, card, number, ctx)
-
-
-def disrupt(state: State, rules: Rules, card: int, number: int, ctx: Context) -> None:
-    state.assault.disrupted = True
-    state.used |= 1 << card & laid(rules)
-    push(state, Step.DEFEND, state.assault.target)
-    play(state, rules, state.active, card, number, ctx)
+                yield move_of(Action.DEFEND if verb == Power.DEFEND else Action.DISRUPT, card, number)
 
 
 @not_inlined
-def strike(state: State, rules: Rules, ctx: Context) -> None:
+def _strike(state: State, rules: Rules, ctx: Context) -> None:
     verb, card, seat = state.assault.verb, state.assault.item, state.assault.target
     attacker, target = state.seats[state.active], state.seats[seat]
     note(ctx, Event.HIT, state.active, verb - Power.BESIEGE)
@@ -103,14 +137,12 @@ def strike(state: State, rules: Rules, ctx: Context) -> None:
         if has(target.upright, card):
             to_table(attacker, from_table(target, card))
             note(ctx, Event.STOLE, state.active, card)
-    elif verb == Power.FORCE_DISCARD:
-        ask_to(state, Step.DISCARD, seat, min(state.assault.amount, target.hand_size))
     elif verb == Power.BESIEGE:
         target.besieged = True
         if rules.siege == Siege.STEAL:
             _steal(state, rules, target, _best_artifact(rules, target), ctx)
         note(ctx, Event.BESIEGED, seat)
-    else:
+    elif verb in (Power.STEAL, Power.STEAL_CARDS):
         for _ in range(state.assault.amount):
             _steal(state, rules, target, card if verb == Power.STEAL else NONE, ctx)
 

@@ -1,10 +1,12 @@
 """The event deck, what a player still owes this turn, and death."""
 
+from collections.abc import Iterator
+
 from simkit.games.survival.cards import can_pay, discard_all, held
 from simkit.games.survival.components import Rules
 from simkit.games.survival.moves import Action, Event
 from simkit.games.survival.state import Player, Source, State
-from simkit.kit import Context, Moves, draw, has, members, move_all, move_of, not_inlined, note
+from simkit.kit import Context, draw, has, members, move_all, move_of, not_inlined, note
 
 
 @not_inlined
@@ -44,16 +46,17 @@ def skip_events_without_effect(state: State, rules: Rules, ctx: Context) -> None
             note(ctx, Event.IGNORED, state.active, event)
 
 
-def list_resolutions(state: State, rules: Rules, player: Player, moves: Moves) -> None:
+def resolutions(state: State, rules: Rules, player: Player) -> Iterator[int]:
     for event in members(state.pending):
-        options, before = rules.events[event].options, len(moves)
+        options, can_resolve = rules.events[event].options, False
         for number in range(len(options)):
             if can_pay(rules, player, options[number]):
-                moves.append(move_of(Action.RESOLVE, event, number))
-        if len(moves) == before:
-            moves.append(move_of(Action.SUCCUMB, event))
+                can_resolve = True
+                yield move_of(Action.RESOLVE, event, number)
+        if not can_resolve:
+            yield move_of(Action.SUCCUMB, event)
     if state.pending == 0:
-        moves.append(move_of(Action.EAT if can_pay(rules, player, rules.meal) else Action.STARVE))
+        yield Action.EAT if can_pay(rules, player, rules.meal) else Action.STARVE
 
 
 def called_for(state: State, rules: Rules) -> int:

@@ -1,9 +1,10 @@
-"""Who wins: artifacts, then strongholds, then hand cards, among the living."""
+"""When the game ends, and who wins: artifacts, then strongholds, then hand cards, among the living."""
 
-from simkit.games.survival.cards import held, on_table
+from simkit.games.survival.cards import clean_up, held, on_table
 from simkit.games.survival.components import Rules
 from simkit.games.survival.moves import Decider, Event
 from simkit.games.survival.state import State
+from simkit.games.survival.terms import LastSurvivor
 from simkit.kit import Context, highest, members, not_inlined, note, size_of
 
 
@@ -34,7 +35,6 @@ winners = not_inlined(highest(_hand_cards, among=_by_strongholds))
 
 @not_inlined
 def finish(state: State, rules: Rules, ctx: Context) -> None:
-    state.over = True
     if state.alive == 0:
         note(ctx, Event.WIPED_OUT, 0)
         return
@@ -49,3 +49,25 @@ def finish(state: State, rules: Rules, ctx: Context) -> None:
     ):
         decider += size_of(leaders) > 1
     note(ctx, Event.DECIDED, 0, decider)
+
+
+def has_outlasted_all(state: State, rules: Rules) -> bool:
+    return rules.last_survivor == LastSurvivor.WINS and size_of(state.alive) == 1
+
+
+@not_inlined
+def end_turn(state: State, rules: Rules, ctx: Context) -> bool:
+    """Whether that ends the game."""
+    state.seats[state.active].besieged = False
+    clean_up(state)
+    if state.alive != 0 and not has_outlasted_all(state, rules):
+        return False
+    note_survivors(state, rules, rules.rounds, ctx)  # nothing can kill the winner now
+    finish(state, rules, ctx)
+    return True
+
+
+def note_survivors(state: State, rules: Rules, up_to: int, ctx: Context) -> None:
+    for past in range(state.round - 1, min(up_to, rules.rounds)):
+        for seat in members(state.alive):
+            note(ctx, Event.SURVIVED, seat, past)

@@ -1,12 +1,9 @@
-"""The state of a game of Survival Scandinavia.
-
-What remains to be done in a turn is a stack of tasks, with the player's free choice at the bottom.
-"""
+"""The state of a game of Survival Scandinavia."""
 
 from enum import IntEnum
 
 from simkit.games.survival.components import MAX_CARDS, MAX_KINDS, MAX_PLAYERS
-from simkit.kit import Array, GameState, Int16, Int64, List, Record, field
+from simkit.kit import Array, GameState, Int16, Int64, List, Record, field, question
 
 # A card on the move is its row of the table, plus this if it belongs to the bank and not to the deck.
 BANKED = MAX_KINDS
@@ -20,6 +17,8 @@ class Source(IntEnum):
 
 
 class Step(IntEnum):
+    """The label of each question."""
+
     TURN = 0
     DISCARD = 1
     TOPPLE = 2
@@ -31,15 +30,17 @@ class Step(IntEnum):
     ASK = 8
     GIVE = 9
     ANSWER = 10
-    PHRASE = 11  # of an effect; it needs no decision
+    PHRASE = 11  # never asked; it stays for the policies that name it
 
 
 class Task(Record):
+    """The question that is being asked."""
+
     step: int
     seat: int
     verb: int
     item: int
-    amount: int  # for a decision, how many times it is still to be made
+    amount: int  # how many times it is still to be asked
 
 
 class Player(Record):
@@ -93,17 +94,19 @@ class State(GameState):
     assault: Assault
     trade: Trade
     seats: Array[Player] = field(MAX_PLAYERS)
-    tasks: List[Task] = field(32)
+    tasks: List[Task] = field(1)  # for policies to read; the rules do not
 
 
-def push(state: State, step: int, seat: int, amount: int = 1, verb: int = 0, item: int = 0) -> None:
-    """Add a task, to be done before those already waiting."""
+def show_the_question(state: State) -> None:
+    asked = question(state)
+    state.tasks.clear()
     task = state.tasks.add()
-    task.step, task.seat, task.verb, task.item, task.amount = step, seat, verb, item, amount
+    task.step, task.seat = asked.label, state.actor
+    task.amount, task.verb = max(1, asked.about[0]), asked.about[1]
 
 
 def current_task(state: State) -> Task:
-    return state.tasks[len(state.tasks) - 1]
+    return state.tasks[0]
 
 
 def is_alive(state: State, seat: int) -> bool:

@@ -26,7 +26,14 @@ class Machine:
     apply: Callable[[Any, Any, int, Context], None]
 
 
-def machine_for(play: FunctionType, state: type[Record], rules: type[Record], max_depth: int) -> Machine:
+def machine_for(
+    play: FunctionType,
+    state: type[Record],
+    rules: type[Record],
+    max_depth: int,
+    before_asking: Callable[[Any, Any, Context], None] | None,
+) -> Machine:
+    prepare = before_asking or _do_nothing
     flow = Flow(play, state, rules)
     writers = [(routine.first, Writer(routine, flow, max_depth)) for routine in flow.routines.values()]
     play_on = _switch("state, rules, ctx, move, laps", [(first, each.player) for first, each in writers])
@@ -38,6 +45,8 @@ def machine_for(play: FunctionType, state: type[Record], rules: type[Record], ma
         laps = 0
         while not play_on(state, rules, ctx, move, laps):
             laps += 1
+        if not state.over:
+            prepare(state, rules, ctx)
 
     def setup(state: Any, rules: Any, ctx: Context) -> None:
         apply(state, rules, NONE, ctx)
@@ -51,6 +60,10 @@ def machine_for(play: FunctionType, state: type[Record], rules: type[Record], ma
         not_inlined(apply)
         not_inlined(legal)
     return Machine(flow.record(max_depth), flow.sources, setup, legal, apply)
+
+
+def _do_nothing(state: Any, rules: Any, ctx: Context) -> None:
+    pass
 
 
 def _list_nothing(state: Any, rules: Any, moves: Moves) -> None:

@@ -26,6 +26,7 @@ def ask(
     *,
     amount: int = 0,
     or_else: int = NONE,
+    if_none: int = NONE,
     sealed: Array[Sealed] | None = None,
     label: int | None = None,
     about: int | tuple[int, ...] = (),
@@ -39,6 +40,7 @@ def ask(
             function that yields them.
         amount: The amount of each of the moves, for their text.
         or_else: The kind of move that declines, if the choice is optional.
+        if_none: A kind of move that is made if there is nothing to choose from, for replays to tell.
         sealed: An Array of Sealed, one for each seat. The answer is kept there, hidden until unseal().
         label: A number that tells policies which question this is. Default: the kind.
         about: Up to three more numbers for policies.
@@ -49,18 +51,21 @@ def ask(
     raise RuntimeError(_OUT_OF_PLACE)
 
 
-def ask_move(seat: int, *options: Any, label: int = NONE, about: int | tuple[int, ...] = ()) -> int:
+def ask_move(
+    seat: int, *options: Any, if_none: int = NONE, label: int = NONE, about: int | tuple[int, ...] = ()
+) -> int:
     """Ask a seat to choose among moves of any kinds, and wait for the answer.
 
     Args:
         seat: Who decides. It need not be their turn.
         options: Each is a move, a comprehension of moves, or a call of a function that yields them. A kind
             of move stands for that move with no item. NONE is left out, as in `HOLD if total else NONE`.
+        if_none: The move that is made if there is nothing to choose from.
         label: A number that tells policies which question this is.
         about: Up to three more numbers for policies.
 
     Returns:
-        The move, or NONE if there was nothing to choose from.
+        The move. With nothing to choose from, that is `if_none`.
     """
     raise RuntimeError(_OUT_OF_PLACE)
 

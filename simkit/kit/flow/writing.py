@@ -63,15 +63,17 @@ class Writer(ast.NodeTransformer):
         given, node = wait.arguments, wait.node
         whole_moves = code("_template = _shift = 0", node)
         if wait.callee is questions.ask_move:
-            return [
-                *whole_moves,
-                *(line for each in given.get("options", ()) for line in lister.all_in(each)),
-            ]
-        text = f"_template = {self._helpers(move_of)}(KIND, 0, AMOUNT)\n_shift = {runtime.ITEM_SHIFT}"
-        listing = code(text, node, KIND=given["kind"], AMOUNT=given.get("amount", expression("0", node)))
-        listing += lister.all_in(given["options"])
+            listing = list(whole_moves)
+            for options in given.get("options", ()):
+                listing += lister.all_in(options)
+        else:
+            text = f"_template = {self._helpers(move_of)}(KIND, 0, AMOUNT)\n_shift = {runtime.ITEM_SHIFT}"
+            listing = code(text, node, KIND=given["kind"], AMOUNT=given.get("amount", expression("0", node)))
+            listing += lister.all_in(given["options"])
         if "or_else" in given:
             listing += [*whole_moves, *lister.one(given["or_else"])]
+        if "if_none" in given:
+            listing += code("if len(_moves) == 0:\n _moves.append(MOVE)", node, MOVE=given["if_none"])
         return listing
 
     def _write_player(self) -> FunctionType:
@@ -135,6 +137,8 @@ class Writer(ast.NodeTransformer):
         if "sealed" in given and any(self._is_zone(each) for each in ast.walk(given["options"])):
             advice = "To choose a card in secret, move it to a zone that only its owner sees."
             raise self._source.refuse(node, f"The options of a sealed choice must be public. {advice}")
+        if "or_else" in given and "if_none" in given:
+            raise self._source.refuse(node, "With `or_else` there is always a move, so leave `if_none` out.")
         label = given.get("label") or given.get("kind") or expression(str(NONE), node)
         padding = [expression("0", node) for _ in range(questions.MAX_ABOUT - len(numbers))]
         call = expression(f"{self._helpers(runtime.pose)}(_state)", node)
@@ -176,7 +180,7 @@ class Writer(ast.NodeTransformer):
                     f"_ctx._offered.clear()\n{self._helpers(self.lister)}(_state, _rules, _ctx._offered)\n"
                 )
                 text += f"{self._helpers(seal)}(SEALED[_state.actor], {wait.result}, _ctx._offered, OR_ELSE)"
-            or_else = given.get("or_else", expression(str(NONE), node))
+            or_else = given.get("or_else") or given.get("if_none") or expression(str(NONE), node)
             return [*loads, *code(text, node, OR_ELSE=or_else, SEALED=given.get("sealed"))]
         callee = self._routine.callees[wait.after]
         frame, text = f"_flow.{callee.name}", ""

@@ -5,7 +5,6 @@ from simkit.games.raiders.cards import insert, to_hand
 from simkit.games.raiders.crew import muster
 from simkit.games.raiders.state import Source
 from simkit.games.raiders.terms import NO_WORKER, PIECES, VALKYRIE
-from simkit.games.raiders.turns import begin_turn
 from simkit.kit import amount_of, item_of, kind_of, move_of
 from tests.helpers import Scene, stream_giving
 
@@ -20,9 +19,6 @@ class Table(Scene):
         super().__init__(GAME, players, **{"cards_dealt": 0, "cards_kept": 0, "start_silver": 0} | settings)
         self.set_up()
         self.me, self.rival = self.state.seats[0], self.state.seats[1]
-        self.state.tasks.clear()
-        self.state.turn = 0
-        begin_turn(self.state, 0, self.ctx)
         for place in self.ruleset.names("settlements"):
             for number in range(1, 5):
                 self.stock(place, number)
