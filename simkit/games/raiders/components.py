@@ -115,6 +115,7 @@ class Rules(Record):
     )
 
     largest_space: int
+    _smallest_raid: int  # the least crew that any settlement asks for
     starting_goods: Array[Array[int]] = field(MAX_PLAYERS, GOODS)
 
 
@@ -144,6 +145,7 @@ def prepare(rules: Rules, players: int) -> None:
             settlement.admits[worker] = admitted
         _work_out_expected_points(settlement, list(rules.die))
         rules.largest_space = max([rules.largest_space, *(space.amount for space in settlement.spaces)])
+    rules._smallest_raid = min((settlement.crew for settlement in rules.settlements), default=0)
     _refuse_unplayable(rules, players)
 
 

@@ -26,6 +26,8 @@ def strength_at(player: Player, settlement: Settlement) -> int:
 
 
 def open_raids(state: State, rules: Rules, player: Player) -> Iterator[int]:
+    if len(player.crew) < rules._smallest_raid:
+        return
     for place in range(len(rules.settlements)):
         settlement = rules.settlements[place]
         # & and not `and`: ten unpredictable branches cost more than the tests that they would save.

@@ -153,8 +153,9 @@ class State(GameState):
 
 def show_the_question(state: State, rules: Rules, ctx: Context) -> None:
     asked = question(state)
-    state.tasks.clear()
-    task = state.tasks.add()
+    if len(state.tasks) == 0:
+        state.tasks.add()
+    task = current_task(state)
     task.step, task.seat = asked.label, state.actor
     task.item, task.amount, task.times = asked.about[0], asked.about[1], max(1, asked.about[2])
 

@@ -99,8 +99,9 @@ class State(GameState):
 
 def show_the_question(state: State) -> None:
     asked = question(state)
-    state.tasks.clear()
-    task = state.tasks.add()
+    if len(state.tasks) == 0:
+        state.tasks.add()
+    task = current_task(state)
     task.step, task.seat = asked.label, state.actor
     task.amount, task.verb = max(1, asked.about[0]), asked.about[1]
 

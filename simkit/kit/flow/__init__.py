@@ -9,6 +9,7 @@ Each function that asks a question, or calls one that does, is a *routine*.
     values.py     says what each local holds, since the state must have a field for it
     routines.py   gathers the routines, and lays out their frames in the state
     options.py    writes the code that lists a question's options
+    ordering.py   sorts the blocks, so that the code runs forwards wherever it can
     writing.py    writes a function for each routine, which goes on from where it last stopped
     machine.py    joins those into the three functions that the engine calls
 

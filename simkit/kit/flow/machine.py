@@ -1,14 +1,14 @@
 """Joins a game's routines into the three functions that the engine calls."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
 from simkit.kit.context import Context
-from simkit.kit.flow.routines import Flow
+from simkit.kit.flow.routines import Flow, Routine
 from simkit.kit.flow.source import Sources
-from simkit.kit.flow.writing import Writer
+from simkit.kit.flow.writing import PLAYING, WAITING, Writer
 from simkit.kit.moves import NONE, Moves
 from simkit.kit.primitives import not_inlined
 from simkit.kit.records import Record
@@ -35,15 +35,20 @@ def machine_for(
 ) -> Machine:
     prepare = before_asking or _do_nothing
     flow = Flow(play, state, rules)
-    writers = [(routine.first, Writer(routine, flow, max_depth)) for routine in flow.routines.values()]
-    play_on = _switch("state, rules, ctx, move, laps", [(first, each.player) for first, each in writers])
-    list_moves = _switch(
-        "state, rules, moves", [(first, each.lister) for first, each in writers if each.lister]
-    )
+    writers: dict[Routine, Writer] = {}
+    # A routine reaches more than any that it calls, so those come first.
+    for routine in sorted(flow.routines.values(), key=lambda each: len(each.reached())):
+        writers[routine] = Writer(routine, flow, max_depth, writers)
+    play_on = _chain(writers)
+    list_moves = _switch([(each, writers[each]) for each in flow.routines.values() if writers[each].lister])
+    is_recursive = flow.play.leads_to_recursion
 
     def apply(state: Any, rules: Any, move: int, ctx: Context) -> None:
-        laps = 0
-        while not play_on(state, rules, ctx, move, laps):
+        at, laps = state._flow.at, 0
+        while True:
+            at = play_on(state, rules, ctx, move, laps, at)
+            if at == WAITING or not is_recursive:
+                break
             laps += 1
         if not state.over:
             prepare(state, rules, ctx)
@@ -66,20 +71,31 @@ def _do_nothing(state: Any, rules: Any, ctx: Context) -> None:
     pass
 
 
-def _list_nothing(state: Any, rules: Any, moves: Moves) -> None:
-    """For a game of pure chance, which asks no question."""
+def _chain(writers: Mapping[Routine, Writer]) -> Callable[..., int]:
+    """A function that plays on in the routine which is waiting, and then in each of its callers."""
+    lines = []
+    for number, routine in enumerate(writers):
+        stop = routine.first + len(routine.blocks)
+        lines.append(f"if {routine.first} <= _at < {stop}: _at = case{number}({PLAYING})")
+        lines.append(f"if _at == {WAITING}: return _at")
+    return _generated(PLAYING, [*lines, "return _at"], [writer.player for writer in writers.values()])
 
 
-def _switch(parameters: str, cases: Sequence[tuple[int, FunctionType]]) -> Callable[..., Any]:
-    """A function that calls the last of the cases whose first block is not past `state._flow.at`."""
-    if len(cases) <= 1:
-        return cases[0][1] if cases else _list_nothing
+def _switch(askers: Sequence[tuple[Routine, Writer]]) -> Callable[..., None]:
+    """A function that lists the moves of the routine which is waiting."""
+    lines = []
+    for number, (routine, _) in enumerate(askers):
+        condition = (
+            f"state._flow.at < {routine.first + len(routine.blocks)}" if number + 1 < len(askers) else True
+        )
+        lines.append(f"if {condition}: return case{number}(state, rules, moves)")
+    return _generated("state, rules, moves", [*lines, "pass"], [writer.lister for _, writer in askers])
+
+
+def _generated(parameters: str, lines: Sequence[str], cases: Sequence[Any]) -> Callable[..., Any]:
     scope: dict[str, Any] = {"__name__": __name__}
-    lines = [f"def switch({parameters}):", " at = state._flow.at"]
-    for number, (_, function) in enumerate(cases):
-        scope[f"case{number}"] = function
-        condition = f"if at < {cases[number + 1][0]}: " if number + 1 < len(cases) else ""
-        lines.append(f" {condition}return case{number}({parameters})")
-    exec(compile("\n".join(lines), GENERATED_FILE, "exec"), scope)
-    switch: Callable[..., Any] = scope["switch"]
-    return switch
+    scope |= {f"case{number}": case for number, case in enumerate(cases)}
+    text = "\n ".join([f"def generated({parameters}):", *lines])
+    exec(compile(text, GENERATED_FILE, "exec"), scope)
+    generated: Callable[..., Any] = scope["generated"]
+    return generated

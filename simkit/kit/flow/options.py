@@ -14,6 +14,7 @@ from simkit.kit.flow import runtime
 from simkit.kit.flow.snippets import Helpers, code, define, expression
 from simkit.kit.flow.source import UNKNOWN, Source, Sources
 from simkit.kit.flow.values import Plain, Values, is_zone
+from simkit.kit.moves import move_of
 from simkit.kit.seats import rivals_of, seats_from
 from simkit.kit.sets import members
 
@@ -27,8 +28,10 @@ class Lister:
     def __init__(self, source: Source, sources: Sources, helpers: Helpers, values: Values | None) -> None:
         self._source, self._sources, self._helpers, self._values = source, sources, helpers, values
 
-    def one(self, option: ast.expr) -> list[ast.stmt]:
-        return code(f"{self._helpers(runtime.offer)}({_SINK}, OPTION)", option, OPTION=option)
+    def one(self, option: ast.expr, is_new: bool = False) -> list[ast.stmt]:
+        """`is_new` says that the option is not NONE, and is no copy of the last."""
+        offer = runtime.offer_once if is_new or self._source.callee_of(option) is move_of else runtime.offer
+        return code(f"{self._helpers(offer)}({_SINK}, OPTION)", option, OPTION=option)
 
     def all_in(self, node: ast.expr) -> list[ast.stmt]:
         if isinstance(node, ast.GeneratorExp | ast.ListComp):
@@ -50,7 +53,8 @@ class Lister:
         if self._is_single(node):
             return self.one(node)
         option = ast.copy_location(ast.Name("_option", ast.Store()), node)
-        return self._loop(option, node, self.one(expression("_option", node)))
+        is_new = self._source.callee_of(node) in (members, seats_from, rivals_of)
+        return self._loop(option, node, self.one(expression("_option", node), is_new))
 
     def _one_or_several(self, node: ast.expr) -> list[ast.stmt]:
         if isinstance(node, ast.Starred):

@@ -81,11 +81,21 @@ class Routine:
         names = [*self.parameters, *(name for wait in self.waits for name in self.kept_over(wait))]
         return {each: held for name in names for each, held in fields_for(name, self.held_by(name))}
 
-    def can_reach(self, other: Routine) -> bool:
-        reached = list(self.callees.values())
+    def reached(self) -> list[Routine]:
+        """All that it calls, and that those call."""
+        reached = list(dict.fromkeys(self.callees.values()))
         for routine in reached:
-            reached += [each for each in routine.callees.values() if each not in reached]
-        return other in reached
+            reached += [each for each in dict.fromkeys(routine.callees.values()) if each not in reached]
+        return reached
+
+    @property
+    def is_recursive(self) -> bool:
+        return self in self.reached()
+
+    @property
+    def leads_to_recursion(self) -> bool:
+        """If so, a call of it goes by way of machine.py, since compiled code could not hold it inline."""
+        return any(each.is_recursive for each in self.reached())
 
 
 def fields_for(name: str, held: Held) -> list[tuple[str, Held]]:
@@ -147,7 +157,7 @@ class Flow:
             members[routine.name] = (frame, field())
             if results := dict(fields_for("result", routine.result)):
                 members[f"{routine.name}_gave"] = (_record("Result", results, Record), field())
-            if routine.can_reach(routine):
+            if routine.is_recursive:
                 # A call of it sets the frame aside, since an earlier call may still be using it.
                 members[f"{routine.name}_outer"] = (frames[frame], field(max_depth))
         return record_of("Flow", Record, members)

@@ -9,6 +9,7 @@ from simkit.kit.sets import size_of
 
 ITEM_SHIFT = 16  # where a move keeps its item
 MAX_LAPS = 1_000_000
+_NOT_AN_ITEM = "an option must be a whole number from 0 to 65,535"
 
 
 def another_lap(laps: int) -> int:
@@ -33,11 +34,18 @@ def offer(moves: Moves, template: int, shift: int, option: int) -> None:
     is_left_out = option == NONE
     if shift:
         if checking() and not NONE <= option < 2**ITEM_SHIFT:
-            raise OverflowError("an option must be a whole number from 0 to 65,535")
+            raise OverflowError(_NOT_AN_ITEM)
         is_left_out |= len(moves) > 0 and moves[len(moves) - 1] == move  # as with two copies of a card
     # Appended and then taken back, which leaves the processor no branch to guess wrong.
     moves.append(move)
     shorten(moves, is_left_out)
+
+
+def offer_once(moves: Moves, template: int, shift: int, option: int) -> None:
+    """For an option that cannot be NONE, or the same as the last."""
+    if checking() and shift and not 0 <= option < 2**ITEM_SHIFT:
+        raise OverflowError(_NOT_AN_ITEM)
+    moves.append(template | option << shift)
 
 
 def item_chosen(move: int, or_else: int) -> int:

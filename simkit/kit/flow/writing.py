@@ -2,19 +2,22 @@
 
 The first has a case for each block that can be entered from more than one place, or after a wait:
 
-    _at = _flow.at
-    while True:
-        if _at == 7:
-            seat = _frame.kept_seat       # what was kept
-            ...                           # the author's statements
-            _frame.kept_seat = seat       # what will be needed; the rest of the frame is zeroed
-            _flow.at = 9
-            return True                   # it waits for an answer; False goes on in another routine
+    if _at == 7:
+        seat = _frame.kept_seat       # what was kept
+        ...                           # the author's statements
+        _at = 3                       # on to a later case
+    if _at == 3:
+        _frame.kept_seat = seat       # what will be needed; the rest of the frame is zeroed
+        _flow.at = 9
+        return WAITING                # or, when the routine ends, the block at which its caller goes on
 """
+
+from __future__ import annotations
 
 import ast
 import inspect
 from collections import Counter
+from collections.abc import Mapping
 from copy import deepcopy
 from types import FunctionType
 from typing import Any
@@ -23,6 +26,7 @@ from simkit.kit.flow import questions, runtime
 from simkit.kit.flow.blocks import Block, Branch, End, Jump, Wait, successors
 from simkit.kit.flow.liveness import needed_to_answer
 from simkit.kit.flow.options import Lister
+from simkit.kit.flow.ordering import goes_round, in_running_order
 from simkit.kit.flow.routines import Flow, Routine, fields_for
 from simkit.kit.flow.snippets import code, define, expression
 from simkit.kit.flow.values import Alias, Held, Plain, is_zone
@@ -30,9 +34,18 @@ from simkit.kit.memory import distance, viewer
 from simkit.kit.moves import NONE, move_of
 from simkit.kit.sealed import seal
 
+PLAYING = "_state, _rules, _ctx, _move, _laps, _at"  # the parameters of a function that plays on
+WAITING = -1  # what it returns once a question is asked, or the game is over
+_GAME_OVER = f"_state.over = True\nreturn {WAITING}"
+
 
 class Writer(ast.NodeTransformer):
-    def __init__(self, routine: Routine, flow: Flow, max_depth: int) -> None:
+    """`written` holds the writers of the routines that this one calls directly."""
+
+    def __init__(
+        self, routine: Routine, flow: Flow, max_depth: int, written: Mapping[Routine, Writer]
+    ) -> None:
+        self._written = written
         self._routine, self._flow, self._max_depth = routine, flow, max_depth
         self._source, self._helpers = routine.source, routine.helpers
         self._resumes = {wait.after: wait for wait in routine.waits}
@@ -77,16 +90,24 @@ class Writer(ast.NodeTransformer):
         return listing
 
     def _write_player(self) -> FunctionType:
-        tree, cases = self._source.tree, []
-        for block in self._cases:
-            if block in self._resumes:
-                body = self._resume(self._resumes[block])
-            else:
-                body = self._load(self._routine.parameters, tree) if block is self._cases[0] else []
-            text = f"if _at == {self._routine.number_of(block)}:\n BODY"
-            cases += code(text, tree, BODY=[*body, *self._block(block)])
-        loop = code("_at = _flow.at\nwhile True:\n CASES", tree, CASES=cases)
-        return self._define(["_state", "_rules", "_ctx", "_move", "_laps"], loop)
+        tree = self._source.tree
+        body: list[ast.stmt] = []
+        for group in in_running_order(self._cases, self._routine):
+            cases = [statement for block in group for statement in self._case(block)]
+            if goes_round(group, self._routine):
+                test = " or ".join(f"_at == {self._routine.number_of(block)}" for block in group)
+                cases = code(f"while {test}:\n CASES", tree, CASES=cases)
+            body += cases
+        return self._define([PLAYING], [*body, *code("return _at", tree)])
+
+    def _case(self, block: Block) -> list[ast.stmt]:
+        tree = self._source.tree
+        if block in self._resumes:
+            body = self._resume(self._resumes[block])
+        else:
+            body = self._load(self._routine.parameters, tree) if block is self._cases[0] else []
+        text = f"if _at == {self._routine.number_of(block)}:\n BODY"
+        return code(text, tree, BODY=[*body, *self._block(block)])
 
     def _define(self, parameters: list[str], body: list[ast.stmt]) -> FunctionType:
         function = define(self._source, parameters, [*self._opening, *body], self._helpers)
@@ -104,7 +125,7 @@ class Writer(ast.NodeTransformer):
                 text = "if TEST:\n ONE\nelse:\n OTHER"
                 body += code(text, test, TEST=test, ONE=self._go_to(then), OTHER=self._go_to(otherwise))
             case End(node):
-                body += code("_state.over = True\nreturn True", node)
+                body += code(_GAME_OVER, node)
             case Wait() as wait:
                 body += self._ask(wait) if wait.is_question else self._call(wait)
         return body
@@ -118,7 +139,7 @@ class Writer(ast.NodeTransformer):
         routine = self._routine
         if routine is self._flow.play:
             value = code("VALUE", node, VALUE=node.value) if node.value else []
-            return [*value, *code("_state.over = True\nreturn True", node)]
+            return [*value, *code(_GAME_OVER, node)]
         body: list[ast.stmt] = []
         if node.value:
             body += code("_result = VALUE", node, VALUE=node.value)
@@ -126,7 +147,7 @@ class Writer(ast.NodeTransformer):
                 self._stores(f"_flow.{routine.name}_gave", "result", "_result", routine.result), node
             )
         zeros = "".join(f"_frame.{name} = 0\n" for name in routine.fields())
-        return [*body, *code(f"_flow.at = _frame._back\n_frame._back = 0\n{zeros}return False", node)]
+        return [*body, *code(f"_at = _frame._back\n_frame._back = 0\n{zeros}return _at", node)]
 
     def _ask(self, wait: Wait) -> list[ast.stmt]:
         given, node = wait.arguments, wait.node
@@ -144,7 +165,7 @@ class Writer(ast.NodeTransformer):
         call = expression(f"{self._helpers(runtime.pose)}(_state)", node)
         assert isinstance(call, ast.Call)
         call.args += [given["seat"], label, *numbers, *padding]
-        waiting = f"_flow.at = {self._routine.number_of(wait.after)}\nreturn True"
+        waiting = f"_flow.at = {self._routine.number_of(wait.after)}\nreturn {WAITING}"
         return [*code("CALL", node, CALL=call), *self._save(wait), *code(waiting, node)]
 
     def _is_zone(self, node: ast.AST) -> bool:
@@ -159,13 +180,18 @@ class Writer(ast.NodeTransformer):
         body += self._save(wait)
         frame = f"_flow.{callee.name}"
         text = ""
-        if callee.can_reach(callee):
+        if callee.is_recursive:
             text += f"{self._helpers(runtime.set_aside)}({frame}, {frame}_outer, {self._max_depth})\n"
         for name in callee.parameters:
             text += self._stores(frame, name, f"_given_{name}", callee.held_by(name))
-        text += (
-            f"{frame}._back = {self._routine.number_of(wait.after)}\n_flow.at = {callee.first}\nreturn False"
-        )
+        back = self._routine.number_of(wait.after)
+        text += f"{frame}._back = {back}\n"
+        if callee.leads_to_recursion:
+            text += f"return {callee.first}"
+        else:
+            player = self._helpers(self._written[callee].player)
+            text += f"if {player}(_state, _rules, _ctx, _move, _laps, {callee.first}) == {WAITING}:\n"
+            text += f" return {WAITING}\n_at = {back}"
         return [*body, *code(text, node)]
 
     def _resume(self, wait: Wait) -> list[ast.stmt]:
@@ -187,7 +213,7 @@ class Writer(ast.NodeTransformer):
         if self._routine.uses_result_of(wait):
             text += f"{wait.result} = {self._read(f'{frame}_gave', 'result', callee.result)}\n"
         text += "".join(f"{frame}_gave.{name} = 0\n" for name, _ in fields_for("result", callee.result))
-        if callee.can_reach(callee):
+        if callee.is_recursive:
             text += f"{self._helpers(runtime.take_back)}({frame}, {frame}_outer)\n"
         return [*code(text, node), *loads]
 
