@@ -61,9 +61,10 @@ def test_links_between_pages_lead_somewhere():
 
 
 def test_every_make_target_in_the_docs_exists():
-    named = {
-        target for page in PAGES for target in re.findall(r"(?m)(?:`|^)make ([a-z-]+)", page.read_text())
-    }
+    named = set()
+    for page in PAGES:
+        named.update(re.findall(r"`make ([a-z-]+)", page.read_text()))
+        named.update(re.findall(r"(?m)^make ([a-z-]+)", "".join(blocks(page, "sh"))))
     assert "test" in named
     assert named <= set(re.findall(r"(?m)^([a-z-]+):", (ROOT / "Makefile").read_text()))
 

@@ -16,6 +16,8 @@ from platformdirs import user_cache_path
 
 KEPT_FOLDERS = 500
 KEPT_DAYS = 30
+KEPT_PART_BYTES = 300 * 2**20
+PART_SUFFIX = ".nbp"
 _OURS = re.compile(r"[0-9a-f]{32}")
 
 
@@ -38,6 +40,13 @@ def _temporary_root() -> Path:
     return path
 
 
+def parts_folder() -> Path:
+    """For compiled helpers, which are a file each."""
+    folder = root() / "parts"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
 @contextmanager
 def locked_folder(fingerprint: str) -> Iterator[Path]:
     """The folder for some code. Numba's writers take no lock, so we do."""
@@ -49,6 +58,7 @@ def locked_folder(fingerprint: str) -> Iterator[Path]:
         yield folder
     if is_new:
         prune(folder.parent)
+        prune_parts(parts_folder())
 
 
 def prune(parent: Path) -> None:
@@ -65,3 +75,17 @@ def prune(parent: Path) -> None:
             with suppress(Timeout, OSError), FileLock(lock, timeout=0):
                 shutil.rmtree(folder)
                 lock.unlink()
+
+
+def prune_parts(folder: Path) -> None:
+    """Likewise for helpers. One that goes while it is wanted is only compiled again."""
+    found = {}
+    for path in folder.glob(f"*{PART_SUFFIX}"):
+        with suppress(OSError):
+            found[path] = path.stat()
+    cutoff, kept = time.time() - KEPT_DAYS * 86_400, 0
+    for path in sorted(found, key=lambda each: found[each].st_mtime, reverse=True):
+        kept += found[path].st_size
+        if kept > KEPT_PART_BYTES or found[path].st_mtime < cutoff:
+            with suppress(OSError):
+                path.unlink()

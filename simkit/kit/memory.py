@@ -45,9 +45,14 @@ class Row:
     length: int
     grows: bool = False  # if so, a 64-bit count comes before the items
 
-    @property
+    @cached_property
     def start(self) -> int:
         return 8 if self.grows else 0
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it is a fixed number of numbers."""
+        return isinstance(self.item, Scalar) and not self.grows
 
     @cached_property
     def align(self) -> int:
@@ -142,12 +147,20 @@ class Array(View, Generic[T]):
         return int(self._layout.length)
 
     def _offset(self, index: int) -> int:
-        if not 0 <= index < len(self):
+        row = self._layout
+        if not 0 <= index < (len(self) if row.grows else row.length):
             raise IndexError(f"index {index} is outside an array of {len(self)}")
-        return int(self._layout.start + index * self._layout.item.size)
+        offset: int = row.start + index * row.item.size
+        return offset
 
     def __getitem__(self, index: int) -> T:
-        item: T = self._read(self._offset(index), self._layout.item)
+        row = self._layout
+        item: T
+        # The first checks of an edited game spend most of their time here, so the usual case comes first.
+        if row.is_plain and 0 <= index < row.length:
+            (item,) = struct.unpack_from(row.item.code, self._memory, index * row.item.size)
+        else:
+            item = self._read(self._offset(index), row.item)
         return item
 
     def __setitem__(self, index: int, value: T) -> None:

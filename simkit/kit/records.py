@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from enum import IntEnum
+from struct import unpack_from
 from typing import Annotated, Any, ClassVar, Literal, TypeAlias, TypeVar, get_args, get_origin
 
 from simkit.kit.kinds import Names
@@ -47,10 +48,12 @@ class Accessor(property):
     """A field, as its class has it. `Rules.cards` is how other declarations name a table."""
 
     def __init__(self, name: str, offset: int, layout: Layout, declared: Field) -> None:
-        super().__init__(
-            lambda record: record._read(offset, layout),
-            lambda record, value: record._write(offset, layout, value),
-        )
+        def read(record: Record) -> Any:
+            if isinstance(layout, Scalar):
+                return unpack_from(layout.code, record._memory, offset)[0]
+            return record._read(offset, layout)
+
+        super().__init__(read, lambda record, value: record._write(offset, layout, value))
         self.field_name, self.layout, self.declared = name, layout, declared
 
 

@@ -13,7 +13,10 @@ def in_a_new_folder(tmp_path, monkeypatch):
 
 
 def template(name="mine", *edits):
-    simkit.new(name)
+    """What `new` wrote in the first release: a game with `legal`, `apply` and its own `resample`."""
+    scaffold = Path(__file__).with_name("first_scaffold")
+    Path("cards.csv").write_text((scaffold / "cards.csv").read_text())
+    Path(f"{name}.py").write_text((scaffold / "game.py").read_text().replace("my-game", name))
     return edit(f"{name}.py", *edits)
 
 
@@ -127,12 +130,13 @@ def test_an_installed_package_registers_through_its_entry_point(tmp_path):
     assert ("mightiest" in done.stdout, "the plug-in nowhere failed" in done.stderr) == (True, True)
 
 
-@pytest.mark.parametrize("game", ["pig", "wild-vikings", "raiders", "survival"])
+@pytest.mark.parametrize("game", ["pig", "wild-vikings", "raiders", "survival", "charter", "casket"])
 def test_a_copy_of_a_shipped_game_stands_alone(game):
     simkit.new("my-copy", from_game=game)
     assert not [path for path in Path("my_copy").rglob("*.py") if "simkit.games" in path.read_text()]
     copied, ours = simkit.describe("my-copy", plugin="my_copy").to_dict(), simkit.describe(game).to_dict()
-    assert copied | {"game": game} == ours
+    assert copied["title"] == "My Copy"
+    assert copied | {"game": game, "title": ours["title"]} == ours
 
 
 def test_a_copy_plays_the_same_games():
@@ -150,7 +154,7 @@ def test_a_copy_of_a_large_game_passes_the_first_checks(game):
 
 
 def test_new_replaces_nothing_and_takes_no_odd_name():
-    template()
+    simkit.new("mine")
     for name, message in (("mine", "exists"), ("pig", "is taken"), ("../up", "NAME must be")):
         with pytest.raises(simkit.InputError, match=message):
             simkit.new(name)
@@ -158,8 +162,9 @@ def test_new_replaces_nothing_and_takes_no_odd_name():
 
 @pytest.mark.slow
 def test_check_passes_the_template_and_names_an_endless_game():
-    assert simkit.check("mine", plugin=template()).to_dict()["passed"]
-    edit("mine.py", "state.over = state.turn ==", "state.over = -1 ==")
+    simkit.new("mine")
+    assert simkit.check("mine", plugin="mine.py").to_dict()["passed"]
+    edit("mine.py", "for _ in range(rules.rounds):", "while rules.rounds > 0:")
     done = python("-m", "simkit", "check", "mine", "--plugin", "mine.py")
     assert (done.returncode, "does not end" in done.stdout) == (1, True)
 
@@ -169,3 +174,12 @@ def test_the_next_steps_for_a_policy_name_the_plug_in_of_its_game():
     steps = simkit.new("sly", policy_for="mine", plugin="mine.py").to_dict()["next"]
     assert steps
     assert all("--plugin mine.py --plugin sly.py" in step for step in steps)
+
+
+def test_the_scaffold_plays_the_games_that_its_first_form_did():
+    simkit.new("mine")
+    new, old = (
+        simkit.run(name, plugin=path, games=500)
+        for name, path in (("mine", "mine.py"), ("old", template("old")))
+    )
+    assert new.to_dict()["digest"] == old.to_dict()["digest"]

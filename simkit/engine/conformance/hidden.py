@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from simkit.engine.build import Mode
-from simkit.engine.builtin_policies import RANDOM
+from simkit.engine.builtin_policies import RANDOM, contender_of
 from simkit.engine.conformance.parts import Part, called, differing, is_the_kits, split
 from simkit.engine.conformance.probe import Probe
 from simkit.engine.conformance.suite import NOISE, Suite
@@ -15,9 +15,29 @@ from simkit.kit.memory import duplicate
 
 _LEAST = 80  # positions
 _EVIDENCE = 10  # unusual values that a short suite must see stay as they were
+_BY_SIGHT = "the legal moves depend on something that the actor cannot see"
 
 
 def resamples_what_is_hidden(suite: Suite) -> Iterator[str]:
+    if suite.is_short and suite.game._assembly and suite.game._assembly.given["resample"] is None:
+        return _offers_by_sight(suite)
+    return _resamples(suite)
+
+
+def _offers_by_sight(suite: Suite) -> Iterator[str]:
+    """All that is left for an author to get wrong, where the kit does the whole redeal."""
+    players = suite.player_counts[-1]
+    probe = Probe(suite.simulator(suite.match(contender_of(suite.game, "random"), players)))
+    for key, _ in enumerate(probe.positions(1, least=_LEAST // 2)):
+        state, before = probe.state, bytes(probe.state._memory)
+        moves = sorted(probe.moves(state))
+        if before != bytes(state._memory):
+            yield "legal() writes to the state"
+        if sorted(probe.moves(probe.resampled(state, state.actor, key))) != moves:
+            yield f"with {players} players, {_BY_SIGHT}"
+
+
+def _resamples(suite: Suite) -> Iterator[str]:
     held: dict[Part, Counter[str]] = {}  # the values that each hidden field took
     varied = set()
     seen_with: dict[Part, int] = {}  # the number of players at which each last took a new value
@@ -38,7 +58,7 @@ def resamples_what_is_hidden(suite: Suite) -> Iterator[str]:
                     for name in differing(seen, seen_after):
                         yield f"{at_this_table}resample() changes {name}, which the seat can see"
                     if seat == state.actor and sorted(probe.moves(guess)) != moves:
-                        yield f"{at_this_table}the legal moves depend on something that the actor cannot see"
+                        yield at_this_table + _BY_SIGHT
                     again = probe.resampled(probe.resampled(state, seat, ~key), seat, key)
                     for name in differing(unseen_after, split(again, seat)[1]):
                         fault = f"what resample() puts in {name} depends on what was hidden before"

@@ -1,7 +1,9 @@
 """Turns plain functions into machine code, through Numba and its disk cache."""
 
+import gc
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -9,14 +11,18 @@ from typing import Any
 import llvmlite
 import numba
 import numpy as np
+from llvmlite import binding as llvm
 from numba import types
 from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaError as CompileError
+from numba.core.imputils import lower_constant
 from numba.core.registry import CPUDispatcher
+from numba.extending import models, register_model
 
 from simkit.engine.native.linking import AsPart, AsWhole
 from simkit.engine.native.refs import ref_type
+from simkit.engine.native.stored_parts import StoredParts
 from simkit.engine.native.twins import twin_of
 from simkit.kit.memory import Row, Struct
 from simkit.kit.zones.zone import Zone
@@ -30,12 +36,31 @@ TOOLCHAIN = repr(
         numba.__version__,
         llvmlite.__version__,
         np.__version__,
+        llvm.get_process_triple(),
+        llvm.get_host_cpu_name(),
         [sha256(path.read_bytes()).hexdigest() for path in _OWN_FILES],
     )
 )
 
 
+class _HelperType(types.Dispatcher):
+    pass
+
+
+register_model(_HelperType)(models.OpaqueModel)
+
+
+@lower_constant(_HelperType)
+def _no_address(context: Any, builder: Any, helper_type: Any, dispatcher: Any) -> Any:
+    """Numba would put in the helper's address in this process, which no call uses and no file could keep."""
+    return context.get_dummy_value()
+
+
 class _Helper(CPUDispatcher):
+    @property
+    def _numba_type_(self) -> Any:
+        return _HelperType(self)
+
     def get_call_template(self, args: Any, kws: Any) -> Any:
         # Otherwise each constant argument gets a compilation of its own.
         plain = {name: types.unliteral(given) for name, given in kws.items()}
@@ -54,7 +79,9 @@ def _options(checked: bool) -> dict[str, Any]:
 def helper(function: Callable[..., Any], checked: bool, inline: bool) -> Any:
     """A function for other compiled code to call. It is compiled only when a caller is."""
     options = {"forceinline": inline, "no_cpython_wrapper": True}
-    return _Helper(function, targetoptions=_options(checked) | options, pipeline_class=AsPart)
+    dispatcher = _Helper(function, targetoptions=_options(checked) | options, pipeline_class=AsPart)
+    dispatcher._cache = StoredParts(function.__qualname__)
+    return dispatcher
 
 
 class _OnCompile(event.Listener):
@@ -66,6 +93,18 @@ class _OnCompile(event.Listener):
 
     def on_end(self, ended: Any) -> None:
         pass
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Numba makes millions of objects that live on, and Python would go through them again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def signature(arguments: Sequence[Row | Struct | type[int]], returns: type[int] | None, checked: bool) -> Any:
@@ -92,7 +131,8 @@ def entry(
             dispatcher.enable_caching()
         finally:
             numba.config.CACHE_DIR = usual
-        call = dispatcher.compile(typed)
+        with _collector_paused():
+            call = dispatcher.compile(typed)
         compiled = dispatcher.overloads[typed.args]
         address = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
     _ALIVE.append(dispatcher)

@@ -12,6 +12,10 @@ from simkit.engine.native.refs import INLINED
 class Enum(types.Module, types.IterableType):
     """Its members are read as a module's constants are."""
 
+    def __init__(self, members: Members) -> None:
+        super().__init__(members)
+        self.name = f"Enum{tuple(members)}"  # stored code is told apart by the names of its types
+
     @property
     def iterator_type(self) -> Any:
         numbers = tuple(self.pymod)

@@ -33,6 +33,7 @@ _PRIVATE_HOOKS = (
     (Lower, "lower_inst"),
     (NativeLowering, "lowering_class"),
     (CPUDispatcher, "get_call_template"),
+    (CPUDispatcher, "_numba_type_"),
 )
 for _owner, _hook in _PRIVATE_HOOKS:
     if not hasattr(_owner, _hook):
@@ -47,10 +48,11 @@ class _Unloaded:
         """Left to _Whole, since a part has no address."""
 
 
-class _Part(JITCodeLibrary):
+class Part(JITCodeLibrary):
     """A helper, which stays as LLVM's code until an entry takes it in."""
 
     codegen = _Unloaded()
+    _linking_libraries: list[Any]
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -65,15 +67,21 @@ class _Part(JITCodeLibrary):
         return self._final_module
 
 
+def libraries_reached(first: list[Any]) -> list[Any]:
+    """Those, and then all that they call. Only a Part leaves its callees out of its own code."""
+    reached = list(dict.fromkeys(first))
+    for library in reached:
+        if isinstance(library, Part):
+            reached += [each for each in dict.fromkeys(library._linking_libraries) if each not in reached]
+    return reached
+
+
 class _Whole(JITCodeLibrary):
     _linking_libraries: list[Any]
 
     def finalize(self) -> None:
         self._exported = {function.name for function in self.get_defined_functions()}
-        reached = self._linking_libraries = list(dict.fromkeys(self._linking_libraries))
-        for library in reached:
-            if isinstance(library, _Part):
-                reached += [each for each in dict.fromkeys(library._linking_libraries) if each not in reached]
+        self._linking_libraries = libraries_reached(self._linking_libraries)
         super().finalize()
         for variable in self._final_module.global_variables:
             if environment := lookup_environment(variable.name):
@@ -121,7 +129,7 @@ class _Pipeline(Compiler):
 
 
 class AsPart(_Pipeline):
-    library = _Part
+    library = Part
 
 
 class AsWhole(_Pipeline):

@@ -81,13 +81,14 @@ def _copy(name: str, stem: str, game_name: str) -> Plan:
     with blaming("from_game"):
         original = lookup("shipped game", game_name, games.names())
     _refuse_if_taken(name, games.names())
-    source, files = games.folder_of(original), {}
+    source, title, files = games.folder_of(original), games.load(original).title, {}
     package = re.escape(f"{games.__name__}.{source.name}")
     for path in sorted(source.rglob("*")):
         if path.suffix in (".py", ".csv"):
             inner, text = path.relative_to(source), path.read_text(encoding="utf-8")
             text = re.sub(rf"from {package}\b\.?", "from " + "." * len(inner.parts), text)
-            files[stem / inner] = text.replace(f'name="{original}"', f'name="{name}"')
+            text = text.replace(f'name="{original}"', f'name="{name}"')
+            files[stem / inner] = text.replace(f'title="{title}"', f'title="{normal(name).title()}"')
     target = f"{name} --plugin {stem}"
     return Plan(files, target, target)
 

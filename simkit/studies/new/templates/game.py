@@ -3,19 +3,9 @@
 Change anything. simkit compiles these functions, so keep to numbers, loops and the records below.
 """
 
-from enum import IntEnum
 from pathlib import Path
 
 from simkit import kit
-
-MAX_PLAYERS = 4
-MAX_KINDS = 30  # room for the rows of the card table
-
-
-class Source(IntEnum):
-    """Each source of chance has a stream of its own."""
-
-    DECK = 0
 
 
 class Verb(kit.Kinds):
@@ -39,20 +29,19 @@ class Rules(kit.Record):
 
     rounds: int = kit.setting(6, "rounds in a game", low=1, high=50)
     hand_size: kit.Array[int] = kit.setting(6, "cards dealt", high=50, per="seat")
-    cards: kit.List[Card] = kit.table(Path(__file__).with_name("cards.csv"), MAX_KINDS, "the deck")
+    cards: kit.List[Card] = kit.table(Path(__file__).with_name("cards.csv"), 30, "the deck")
 
 
 class State(kit.GameState):
     """It starts as zeros, and already has `players`, `actor`, `turn` and `over`."""
 
-    # A pile is a count of each kind of card, so it has no order to give away.
-    deck: kit.Array[int] = kit.field(MAX_KINDS, seen_by="nobody")
-    hands: kit.Array[kit.Array[int]] = kit.field(MAX_PLAYERS, MAX_KINDS, seen_by="owner")
-    played: kit.Array[int] = kit.field(MAX_KINDS)
-    points: kit.Array[int] = kit.field(MAX_PLAYERS)
+    deck: kit.Zone = kit.zone(Rules.cards, seen_by="nobody")
+    hands: kit.Array[kit.Zone] = kit.zone(Rules.cards, seen_by="owner", per="seat")
+    played: kit.Zone = kit.zone(Rules.cards)
+    points: kit.Array[int] = kit.field(per="seat")
     pot: int
     best_might: int
-    best_seat: int
+    best_seat: int = kit.field(holds="seat")
 
 
 class Action(kit.Kinds):
@@ -68,11 +57,34 @@ class Event(kit.Kinds):
     SCORED = kit.kind("{seat} scores {amount:point}")
 
 
-def draw(state: State, seat: int, count: int, ctx: kit.Context) -> None:
-    for _ in range(min(count, sum(state.deck))):
-        card = kit.draw(ctx.chance[Source.DECK], state.deck, sum(state.deck))
-        state.hands[seat][card] += 1
-        kit.note(ctx, Event.DREW, seat, card)
+def play(state: State, rules: Rules, ctx: kit.Context) -> None:
+    """The whole game, from top to bottom."""
+    for card in range(len(rules.cards)):
+        kit.add_cards(card, state.deck, rules.cards[card].copies)
+    for seat in range(state.players):
+        kit.draw_cards(ctx, state.deck, state.hands[seat], rules.hand_size[seat], event=Event.DREW)
+    for _ in range(rules.rounds):
+        state.pot, state.best_might = 0, -1
+        for seat in kit.seats_from(state, state.best_seat):  # the last round's winner leads
+            state.turn += 1
+            card = kit.ask(seat, Action.PLAY, state.hands[seat], if_none=Action.PASS)
+            if card != kit.NONE:
+                play_card(state, rules, seat, card, ctx)
+        add_points(state, state.best_seat, state.pot, ctx)
+
+
+def play_card(state: State, rules: Rules, seat: int, card: int, ctx: kit.Context) -> None:
+    row = rules.cards[card]
+    kit.move_card(card, state.hands[seat], state.played)
+    kit.note(ctx, Event.PLAYED, seat, card)
+    state.pot += row.points
+    if row.might > state.best_might:
+        state.best_might, state.best_seat = row.might, seat
+    for effect in row.effect:
+        if effect.verb == Verb.DRAW:
+            kit.draw_cards(ctx, state.deck, state.hands[seat], effect.amount, event=Event.DREW)
+        else:
+            add_points(state, seat, effect.amount, ctx)
 
 
 def add_points(state: State, seat: int, points: int, ctx: kit.Context) -> None:
@@ -80,67 +92,8 @@ def add_points(state: State, seat: int, points: int, ctx: kit.Context) -> None:
     kit.note(ctx, Event.SCORED, seat, 0, points)  # feeds replays and metrics
 
 
-def setup(state: State, rules: Rules, ctx: kit.Context) -> None:
-    for card in range(len(rules.cards)):
-        state.deck[card] = rules.cards[card].copies
-    for seat in range(state.players):
-        draw(state, seat, rules.hand_size[seat], ctx)
-    state.turn, state.best_might = 1, -1
-
-
-def legal(state: State, rules: Rules, moves: kit.Moves) -> None:
-    """List the moves of `state.actor`. There must be at least one."""
-    for card in range(len(rules.cards)):
-        if state.hands[state.actor][card] > 0:
-            moves.append(kit.move_of(Action.PLAY, card))
-    if len(moves) == 0:
-        moves.append(kit.move_of(Action.PASS))
-
-
-def play(state: State, rules: Rules, card: int, ctx: kit.Context) -> None:
-    seat, row = state.actor, rules.cards[card]
-    state.hands[seat][card] -= 1
-    state.played[card] += 1
-    state.pot += row.points
-    kit.note(ctx, Event.PLAYED, seat, card)
-    if row.might > state.best_might:
-        state.best_might, state.best_seat = row.might, seat
-    for effect in row.effect:
-        if effect.verb == Verb.DRAW:
-            draw(state, seat, effect.amount, ctx)
-        else:
-            add_points(state, seat, effect.amount, ctx)
-
-
-def apply(state: State, rules: Rules, move: int, ctx: kit.Context) -> None:
-    """Make the move, and go on to the next decision or to the end."""
-    if kit.kind_of(move) == Action.PLAY:
-        play(state, rules, kit.item_of(move), ctx)
-    state.actor = kit.next_seat(state, state.actor)
-    if state.turn % state.players == 0:  # the round is over, and its winner leads the next
-        add_points(state, state.best_seat, state.pot, ctx)
-        state.actor, state.pot, state.best_might = state.best_seat, 0, -1
-    state.over = state.turn == rules.rounds * state.players
-    if not state.over:
-        state.turn += 1
-
-
 def score(state: State, rules: Rules, seat: int) -> int:
     return state.points[seat]
-
-
-def resample(state: State, rules: Rules, seat: int, stream: kit.Stream) -> None:
-    """Redraw all that this seat cannot see. `search` and the checks rely on it."""
-    kit.redeal(stream, state.deck, state.hands, seat)
-
-
-def invariants(state: State, rules: Rules) -> None:
-    """What must hold after every move. Only the checks run it."""
-    for card in range(len(rules.cards)):
-        found = state.deck[card] + state.played[card]
-        for hand in state.hands:
-            found += hand[card]
-        assert found == rules.cards[card].copies, "a card is lost or made"
 
 
 class Thrifty(kit.Me):
@@ -163,18 +116,13 @@ GAME = kit.Game(
     name="my-game",
     title="My Game",
     help="Each round everyone plays a card, and the mightiest takes the points of them all.",
-    players=(2, MAX_PLAYERS),
+    players=(2, 4),
     state=State,
     rules=Rules,
     actions=Action,
     events=Event,
-    chance=Source,
-    setup=setup,
-    legal=legal,
-    apply=apply,
+    play=play,
     score=score,
-    resample=resample,
-    invariants=invariants,
     metrics=(kit.Metric("played", "copies played", Event.PLAYED, by_item=True),),
     decks=(kit.Deck("cards", dealt=Event.DREW, uses=(Action.PLAY,)),),  # for `simkit cards`
     policies=(kit.Policy("default", "Wins a round when it is worth the card.", choose, Thrifty),),
