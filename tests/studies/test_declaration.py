@@ -67,7 +67,7 @@ def public_functions():
                 yield pytest.param(value, id=f"{module.__name__}.{name}")
 
 
-@pytest.mark.parametrize("function", public_functions())
+@pytest.mark.parametrize("function", list(public_functions()))
 def test_a_public_docstring_explains_each_argument(function):
     explained = re.findall(r"(?m)^    (\w+): \S", inspect.getdoc(function))
     assert [name for name in inspect.signature(function).parameters if name not in explained] == []

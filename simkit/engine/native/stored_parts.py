@@ -76,7 +76,7 @@ class StoredParts(NullCache):
         with suppress(OSError):
             with tempfile.NamedTemporaryFile(dir=path.parent, suffix=cache.PART_SUFFIX, delete=False) as file:
                 file.write(serialize.dumps((result.signature, description, bitcodes)))
-            os.replace(file.name, path)
+            Path(file.name).replace(path)
 
 
 def _can_be_stored(signature: Any) -> bool:

@@ -25,7 +25,7 @@ COLUMNS, ROWS, STRIDE = 7, 6, 7
 
 
 class State(GameState):
-    discs: Array[Int64] = field(2)
+    discs: Array[Int64] = field(2, per="seat")
     heights: Array[int] = field(COLUMNS)
 
 

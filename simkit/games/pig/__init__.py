@@ -39,7 +39,7 @@ class Rules(Record):
 
 class State(GameState):
     total: int  # of this turn
-    banked: Array[int] = field(MAX_PLAYERS)
+    banked: Array[int] = field(MAX_PLAYERS, per="seat")
 
 
 class Action(Kinds):

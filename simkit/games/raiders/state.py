@@ -13,7 +13,7 @@ from simkit.games.raiders.components import (
     MAX_SPACES,
     Rules,
 )
-from simkit.games.raiders.terms import BUILDINGS, GOODS, SITES, Worker
+from simkit.games.raiders.terms import BUILDINGS, GOODS, SITES, Building, Worker
 from simkit.kit import Array, Context, GameState, Int8, Int16, List, Record, field, question
 
 
@@ -71,7 +71,7 @@ class Task(Record):
     """The question that is being asked. The rules give its item, amount and times as `about`."""
 
     step: Int8
-    seat: Int8
+    seat: Int8 = field(holds="seat")
     item: Int16
     amount: Int16
     times: Int16  # that it is still to be asked
@@ -106,11 +106,11 @@ class Player(Record):
     offerings: int
     offering_points: int
     perks: Perks
-    crew: List[Int8] = field(MAX_CREW)  # like a hand, in the order of the table's rows
+    crew: List[Int8] = field(MAX_CREW, holds=Rules.townsfolk)  # like a hand, in the order of the rows
     hand_size: int
     picked_size: int
-    hand: List[Int8] = field(MAX_CARDS, seen_by="owner")
-    picked: List[Int8] = field(MAX_CARDS, seen_by="owner")  # set aside for a trade
+    hand: List[Int8] = field(MAX_CARDS, seen_by="owner", holds=Rules.townsfolk)
+    picked: List[Int8] = field(MAX_CARDS, seen_by="owner", holds=Rules.townsfolk)  # set aside for a trade
 
 
 class Pile(Record):
@@ -128,10 +128,10 @@ class Space(Record):
 
 
 class State(GameState):
-    active: int  # whose turn it is
+    active: int = field(holds="seat")  # whose turn it is
     placed: int  # the building that got a worker this turn
     hall_worker: int  # the colour that the Town Hall is acting for
-    acted: int  # a bit for each building that has acted this turn
+    acted: int = field(set_of=Building)  # those that have acted this turn
     last_turn: int  # 0 until the end is triggered
     village: Array[Int8] = field(BUILDINGS)  # the worker at each building
     supply: Array[int] = field(GOODS + 1)
@@ -140,15 +140,15 @@ class State(GameState):
     unraided_sites: Array[int] = field(SITES)
     raiders: Array[int] = field(len(Worker))  # workers that stay on the board
     dice: List[Int8] = field(MAX_DICE)
-    on_show: List[Int8] = field(MAX_ON_SHOW)  # offerings
-    in_play: List[Int8] = field(2)  # a card at the Town Hall, and one being hired
+    on_show: List[Int8] = field(MAX_ON_SHOW, holds=Rules.offerings)
+    in_play: List[Int8] = field(2, holds=Rules.townsfolk)  # a card at the Town Hall, and one being hired
     tasks: List[Task] = field(1)  # for policies to read; the rules do not
-    seats: Array[Player] = field(MAX_PLAYERS)
+    seats: Array[Player] = field(MAX_PLAYERS, per="seat")
     board: Array[Array[Space]] = field(MAX_SETTLEMENTS, MAX_SPACES)
     deck: Pile
-    discards: Array[Int16] = field(MAX_KINDS)
+    discards: Array[Int16] = field(MAX_KINDS, per=Rules.townsfolk)
     stack: Pile  # of offerings
-    offered: Array[Int16] = field(MAX_KINDS)
+    offered: Array[Int16] = field(MAX_KINDS, per=Rules.offerings)
 
 
 def show_the_question(state: State, rules: Rules, ctx: Context) -> None:

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from simkit.games.survival.components import MAX_CARDS, MAX_KINDS, MAX_PLAYERS
+from simkit.games.survival.components import MAX_CARDS, MAX_KINDS, MAX_PLAYERS, Rules
 from simkit.kit import Array, GameState, Int16, Int64, List, Record, field, question
 
 # A card on the move is its row of the table, plus this if it belongs to the bank and not to the deck.
@@ -37,7 +37,7 @@ class Task(Record):
     """The question that is being asked."""
 
     step: int
-    seat: int
+    seat: int = field(holds="seat")
     verb: int
     item: int
     amount: int  # how many times it is still to be asked
@@ -47,12 +47,11 @@ class Player(Record):
     hand_size: int
     banked_size: int  # how many of those are the bank's
     besieged: bool
-    # Sets of cards, as bits.
-    upright: Int64
-    sideways: Int64
-    in_hand: Int64 = field(seen_by="owner")
-    hand: Array[Int16] = field(MAX_KINDS, seen_by="owner")  # the deck's cards
-    banked: Array[int] = field(MAX_KINDS)  # the rest of the hand; everyone saw these arrive
+    upright: Int64 = field(set_of=Rules.resources)
+    sideways: Int64 = field(set_of=Rules.resources)
+    in_hand: Int64 = field(seen_by="owner", set_of=Rules.resources)
+    hand: Array[Int16] = field(MAX_KINDS, seen_by="owner", per=Rules.resources)  # the deck's cards
+    banked: Array[int] = field(MAX_KINDS, per=Rules.resources)  # the rest of the hand, which all saw arrive
     table: Array[int] = field(2 * BANKED)
 
 
@@ -62,38 +61,38 @@ class Assault(Record):
     verb: int
     item: int  # the card aimed at, if any
     amount: int
-    target: int
+    target: int = field(holds="seat")
     disrupted: bool
 
 
 class Trade(Record):
-    neighbour: int
+    neighbour: int = field(holds="seat")
     wanted: int
     offered: List[int] = field(MAX_OFFER)  # out of the hand, and face up
 
 
 class State(GameState):
     round: int
-    starter: int
-    active: int  # whose turn it is
-    alive: int  # a bit for each seat
-    waiting: int  # likewise, for those whose turn in this round is still to come
+    starter: int = field(holds="seat")
+    active: int = field(holds="seat")  # whose turn it is
+    alive: int = field(set_of="seat")
+    waiting: int = field(set_of="seat")  # those whose turn in this round is still to come
     offers: int  # made this turn
     has_exchanged: bool
     has_felt_lucky: bool
-    used: Int64  # a bit for each card whose ability was used this turn
-    pending: Int64  # a bit for each event with copies still to resolve
-    unresolved: Array[Int16] = field(MAX_KINDS)
-    on_show: Array[Int16] = field(MAX_KINDS)
-    event_deck: Array[Int16] = field(MAX_KINDS)  # public, since the others are face up
-    old_events: Array[Int16] = field(MAX_KINDS)
+    used: Int64 = field(set_of=Rules.resources)  # those whose ability was used this turn
+    pending: Int64 = field(set_of=Rules.events)  # those with copies still to resolve
+    unresolved: Array[Int16] = field(MAX_KINDS, per=Rules.events)
+    on_show: Array[Int16] = field(MAX_KINDS, per=Rules.events)
+    event_deck: Array[Int16] = field(MAX_KINDS, per=Rules.events)  # public, since the others are face up
+    old_events: Array[Int16] = field(MAX_KINDS, per=Rules.events)
     deck_size: int
     deck: Array[Int16] = field(MAX_KINDS, seen_by="nobody")
-    discards: Array[Int16] = field(MAX_KINDS)
+    discards: Array[Int16] = field(MAX_KINDS, per=Rules.resources)
     played: List[Int16] = field(MAX_CARDS)  # cleaned up at the end of the turn
     assault: Assault
     trade: Trade
-    seats: Array[Player] = field(MAX_PLAYERS)
+    seats: Array[Player] = field(MAX_PLAYERS, per="seat")
     tasks: List[Task] = field(1)  # for policies to read; the rules do not
 
 

@@ -25,7 +25,7 @@ LINES = (0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124)
 
 
 class State(GameState):
-    marks: Array[int] = field(2)
+    marks: Array[int] = field(2, per="seat")
 
 
 class Action(Kinds):

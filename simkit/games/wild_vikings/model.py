@@ -85,7 +85,7 @@ def prepare(rules: Rules, players: int) -> None:
 
 
 class Player(Record):
-    hand: Array[int] = field(len(Card), seen_by="owner")
+    hand: Array[int] = field(per=Card, seen_by="owner")
     hand_size: int
     jewels: int
     laid_colour: int  # the bid on the table, which is not in the hand
@@ -93,19 +93,19 @@ class Player(Record):
 
 
 class State(GameState):
-    roller: int
+    roller: int = field(holds="seat")
     supply: int  # the provision of jewels
-    row: Array[int] = field(SHIPS)  # colours, the ship next to the village first
-    cargo: Array[int] = field(SHIPS)  # by colour
+    row: Array[int] = field(SHIPS, holds=Colour)  # the ship next to the village first
+    cargo: Array[int] = field(per=Colour)
     in_auction: bool  # for the ship next to the village; otherwise the roller is to load a ship
     bid: int
-    high_bidder: int
+    high_bidder: int = field(holds="seat")
     selling_off: bool  # in the final auctions
     ships_to_sell: int
     pile_size: int
-    pile: Array[int] = field(len(Card), seen_by="nobody")
-    discards: Array[int] = field(len(Card))
-    seats: Array[Player] = field(MAX_PLAYERS)
+    pile: Array[int] = field(per=Card, seen_by="nobody")
+    discards: Array[int] = field(per=Card)
+    seats: Array[Player] = field(MAX_PLAYERS, per="seat")
 
 
 class Action(Kinds):
