@@ -8,6 +8,7 @@ from simkit.runner.pool import cores
 
 PARTS = {
     "speed": speed.per_core,
+    "flow": speed.straight_line_rules,
     "c": peers.against_c,
     "openspiel": peers.against_open_spiel,
     "pgx": peers.against_pgx,
@@ -16,6 +17,7 @@ PARTS = {
     "sweep": batches.sweep,
     "cluster": batches.cluster,
     "start": footprint.start_up,
+    "edit": footprint.edit_loop,
     "memory": footprint.memory,
 }
 

@@ -6,8 +6,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import chdir
+from pathlib import Path
 from statistics import median
 
+import simkit
 from simkit import games
 
 
@@ -50,3 +53,32 @@ def memory() -> Iterator[str]:
     for count in ("1e7", "1e8"):
         with tempfile.TemporaryDirectory() as out:
             yield f"{count} games, with checkpoints: {measure(*run, count, '--out', out)[1]:.1f} MB"
+
+
+def edit_loop() -> Iterator[str]:
+    """Seconds from saving a rule of the example deck-builder to the result of 1,000 games"""
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        simkit.new("deck", from_game="charter")
+        rules = Path("deck", "rules.py")
+        original = rules.read_text()
+        run = (
+            "-B",
+            "-m",
+            "simkit",
+            "run",
+            "deck",
+            "--plugin",
+            "deck",
+            "--policy",
+            "money",
+            "--games",
+            "1000",
+        )
+        yield f"{'the first run':<24}{measure(*run, cache=folder)[0]:6.1f}"
+        edited, unchanged = [], []
+        for coins in range(1, 4):
+            rules.write_text(original.replace("state.buys = 1, 0, 1", f"state.buys = 1, {coins}, 1"))
+            edited.append(measure(*run, cache=folder)[0])
+            unchanged.append(measure(*run, cache=folder)[0])
+    yield f"{'after an edit':<24}{median(edited):6.1f}; target 3: {'met' if median(edited) <= 3 else 'MISSED'}"
+    yield f"{'with no edit':<24}{median(unchanged):6.1f}"

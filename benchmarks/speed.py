@@ -7,6 +7,8 @@ from statistics import median
 import pyspiel
 
 import simkit
+from simkit.kit import Game
+from tests.straight_pig import STRAIGHT_PIG
 
 ROUNDS = 7
 SECONDS = 0.6  # for each measurement
@@ -59,3 +61,19 @@ def two_threads() -> Iterator[str]:
     games = SECONDS * rate(*case, 20_000)
     ratios = [rate(*case, 2 * games, threads=2) / rate(*case, games) for _ in range(3 * ROUNDS)]
     yield judged(ratios, 1.9)
+
+
+def straight_line_rules() -> Iterator[str]:
+    """Pig written from top to bottom, against Pig as a state machine; and the cost of the guards"""
+
+    def rate_of(game: Game | str, policy: str, unchecked: bool = True) -> float:
+        result = simkit.run(game, policy=policy, games=300_000, threads=1, unchecked=unchecked)
+        return result.to_dict()["timing"]["games_per_second"]
+
+    for policy in ("default", "random"):
+        ratios = [rate_of(STRAIGHT_PIG, policy) / rate_of("pig", policy) for _ in range(ROUNDS)]
+        yield f"{policy:<9}{judged(ratios, 0.8)}"
+    ratios = [
+        rate_of(STRAIGHT_PIG, "default", False) / rate_of(STRAIGHT_PIG, "default") for _ in range(ROUNDS)
+    ]
+    yield f"{'guarded':<9}{judged(ratios, None)}"

@@ -8,6 +8,7 @@ from simkit.games import connect_four, pig, tic_tac_toe
 from simkit.kit import move_of
 from simkit.kit.memory import duplicate
 from tests.helpers import Scene, near, near_rate, stream_giving
+from tests.straight_pig import STRAIGHT_PIG
 
 
 def test_tic_tac_toe_has_the_exact_odds_of_random_play():
@@ -102,3 +103,9 @@ def test_a_turn_of_pig():
 )
 def test_each_default_beats_simpler_play(game, rival, least):
     assert simkit.run(game, policy=["default", rival], games=40_000).policies["low"][0] > least
+
+
+@pytest.mark.parametrize("policy", ["default", "random", "search:iterations=8"])
+def test_pig_written_from_top_to_bottom_plays_the_same_games(policy):
+    results = (simkit.run(game, players=3, policy=policy, games=300) for game in ("pig", STRAIGHT_PIG))
+    assert len({result.to_dict()["digest"] for result in results}) == 1

@@ -76,6 +76,7 @@ def test_a_broken_plug_in_is_caught_before_it_yields_a_figure(edits, message):
         ("state.pot += sum(1 for each in state.points)", "as a loop"),
         ("if state.turn < 0: state.pot = sum(state.points[1:])", "cannot do getitem"),
         ("if state.turn < 0: state.pott = state.potz", "no field 'potz'"),
+        ("import math", "cannot import"),
         ("if state.turn < 0: state.pot = nowhere", "'nowhere' is not defined"),
     ],
 )
@@ -183,3 +184,9 @@ def test_the_scaffold_plays_the_games_that_its_first_form_did():
         for name, path in (("mine", "mine.py"), ("old", template("old")))
     )
     assert new.to_dict()["digest"] == old.to_dict()["digest"]
+
+
+def test_a_game_that_is_given_no_name_in_its_file_is_found():
+    assert simkit.describe("mine", plugin=template("mine", "GAME = kit.Game(", "kit.Game(")).to_dict()[
+        "title"
+    ]

@@ -104,3 +104,11 @@ def test_describe_shows_each_table_as_set():
     described = simkit.describe("raiders", set="townsfolk.Sage.strength=1")
     assert described.townsfolk.set_index("name").loc["Sage", "strength"] == 1
     assert "pay N NAME for N NAME" in str(described)
+
+
+def test_a_phrase_may_begin_with_a_plus():
+    class Bonus(Kinds):
+        CARDS = phrase("+{amount} cards")
+
+    clauses = parse("+2 cards; + 1 card", Bonus, lambda names: names)
+    assert [clause.fields["amount"] for clause in clauses] == [2, 1]
