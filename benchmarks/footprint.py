@@ -80,5 +80,6 @@ def edit_loop() -> Iterator[str]:
             rules.write_text(original.replace("state.buys = 1, 0, 1", f"state.buys = 1, {coins}, 1"))
             edited.append(measure(*run, cache=folder)[0])
             unchanged.append(measure(*run, cache=folder)[0])
-    yield f"{'after an edit':<24}{median(edited):6.1f}; target 3: {'met' if median(edited) <= 3 else 'MISSED'}"
+    verdict = "met" if median(edited) <= 3 else "MISSED"
+    yield f"{'after an edit':<24}{median(edited):6.1f}; target 3: {verdict}"
     yield f"{'with no edit':<24}{median(unchanged):6.1f}"

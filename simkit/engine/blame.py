@@ -2,6 +2,7 @@
 
 import linecache
 import traceback
+from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,3 +42,11 @@ def told(lines: list[Line]) -> str:
     linecache.checkcache(first.file)
     source = linecache.getline(first.file, first.number).strip()
     return f"{text}: {source}" if source else text
+
+
+def near_miss(error: BaseException) -> str:
+    """For the end of a message about a misspelt field: the one that was probably meant."""
+    if not isinstance(error, AttributeError) or error.name is None:
+        return ""
+    near = get_close_matches(error.name, [name for name in dir(error.obj) if not name.startswith("_")], n=1)
+    return f" (did you mean {near[0]!r}?)" if near else ""

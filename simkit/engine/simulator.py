@@ -174,7 +174,7 @@ class Simulator:
         where = f"game {number} of {match.game.name} (seed {match.seed})"
         lines = blame.lines_behind(error, self.build)
         if not isinstance(error, IllegalMoveError):
-            fault = f"{type(error).__name__}: {error}{blame.told(lines)}"
+            fault = f"{type(error).__name__}: {error}{blame.near_miss(error)}{blame.told(lines)}"
             return RunError(f"{where} failed on turn {self.state.turn}: {fault}")
         contender = match.contenders[match.seatings[number % len(match.seatings)][seat]]
         move, kinds = self.table.refused, match.game.actions._all

@@ -17,6 +17,7 @@ from simkit.errors import InputError
 from simkit.inputs.paths import note_read
 from simkit.inputs.values import lookup, normal
 from simkit.kit import Game, Policy, registry
+from simkit.kit.flow.source import FlowError
 from simkit.kit.tables import tables_of
 
 ENTRY_POINTS = "simkit.plugins"
@@ -42,6 +43,9 @@ def load_file(path: Path) -> list[Any]:
         sys.modules[name] = module
         try:
             spec.loader.exec_module(module)
+        except FlowError as error:
+            # It names the author's line already, and its traceback is all simkit's.
+            raise InputError(f"--plugin {path} failed{_line_of(error, folder)}") from None
         except (Exception, SystemExit) as error:
             raise InputError(f"--plugin {path} failed{_line_of(error, folder)}") from error
     kept = [each for each in defined if any(each is value for value in vars(module).values())]

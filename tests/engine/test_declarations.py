@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+import pytest
+
+import simkit
 from simkit import kit
 from simkit.engine.conformance import Suite, faults
 
@@ -38,18 +41,17 @@ def take(state, rules, moves, me):
     return moves[me.greed if me.is_greedy else 0]
 
 
-GAME = kit.Game(
-    name="declared",
-    title="",
-    help="",
-    players=(2, 4),
-    state=State,
-    rules=Rules,
-    actions=Action,
-    play=play,
-    score=lambda state, rules, seat: state.points,
-    policies=(kit.Policy("default", "", take, Taker),),
-)
+BASICS = {
+    "name": "declared",
+    "title": "",
+    "help": "",
+    "players": (2, 4),
+    "state": State,
+    "rules": Rules,
+    "actions": Action,
+    "score": lambda state, rules, seat: state.points,
+}
+GAME = kit.Game(**BASICS, play=play, policies=(kit.Policy("default", "", take, Taker),))
 
 
 def found(check, game=GAME):
@@ -69,3 +71,25 @@ def test_a_seat_that_is_not_at_the_table_is_named_with_the_number_of_players():
     assert found("meanings") == [
         "with 2 players, neighbours of seat 2 is 2, but what it holds is numbered from 0 to 1"
     ]
+
+
+def pay_the_left(state, rules, ctx):
+    for seat in range(state.players):
+        state.neighbours[seat + 1] = kit.ask(seat, Action.TAKE, (1, 2)) % state.players
+    for _ in range(10):
+        state.neighbours[state.players] = kit.ask(0, Action.TAKE, range(2))
+
+
+def test_a_write_to_a_seat_that_nobody_has_stops_the_first_run():
+    game = kit.Game(**BASICS, play=pay_the_left)
+    with pytest.raises(simkit.RunError, match="with 2 players, neighbours of seat 3 changes, but nobody"):
+        simkit.run(game, players=2, policy="random", games=100)
+
+
+def misspell(state, rules, ctx):
+    kit.ask(0, Action.TAKE, range(state.pionts))
+
+
+def test_a_misspelt_field_gets_the_nearest_name():
+    with pytest.raises(simkit.RunError, match=r"did you mean 'points'\?\) at test_declarations.py"):
+        simkit.run(kit.Game(**BASICS, play=misspell), policy="random", games=100)

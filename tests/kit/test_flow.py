@@ -180,7 +180,37 @@ def by_the_machine(game, key):
     return asked, plain(state.log), plain(state.purses), state.turn
 
 
-PLAYS = [loops, expressions, kept_values, recursion, round_the_table]
+def best_after(state, leader):
+    best = leader
+    for seat in kit.seats_from(state, leader):
+        if state.purses[seat].coins > state.purses[best].coins:
+            best = seat
+    state.purses[best].coins -= pick(best, 3)
+    return best
+
+
+def seats_as_values(state, rules, ctx):
+    leader = 0
+    for _ in range(3):
+        leader = best_after(state, leader)
+        for seat in kit.rivals_of(state, leader):
+            state.log.append(seat)
+        seat = pick(leader, 3)
+        state.log.append(seat + pick(seat, 2))
+
+
+def set_on_some_paths(state, rules, ctx):
+    is_bold = pick(0, 2)
+    if is_bold:
+        stake, purse = pick(1, 3), state.purses[2]
+    state.log.append(pick(2, 3))
+    if is_bold:
+        purse.coins += stake
+    are_rich = [each.coins > 1 for each in state.purses]
+    state.log.append(any(are_rich) + 2 * all((is_bold, state.log[0])))
+
+
+PLAYS = [loops, expressions, kept_values, recursion, round_the_table, seats_as_values, set_on_some_paths]
 
 
 @pytest.mark.parametrize("play", PLAYS)
@@ -192,6 +222,8 @@ def test_the_machine_asks_and_does_what_python_would(play, monkeypatch):
 
 
 def all_of_them(state, rules, ctx):
+    set_on_some_paths(state, rules, ctx)
+    seats_as_values(state, rules, ctx)
     loops(state, rules, ctx)
     expressions(state, rules, ctx)
     kept_values(state, rules, ctx)

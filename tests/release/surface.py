@@ -117,6 +117,8 @@ def _declared(path, value):
 
 def _arguments(path, function):
     for place, each in enumerate(inspect.signature(function).parameters.values()):
+        if each.name.startswith("_"):
+            continue
         position = "" if each.kind is each.KEYWORD_ONLY else f" at {place}"
         yield f"argument {path} {each.name}{position}{' optional' * (each.default is not each.empty)}"
 

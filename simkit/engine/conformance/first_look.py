@@ -6,7 +6,7 @@ from dataclasses import replace
 from simkit.engine import cache
 from simkit.engine.build import Build, Mode
 from simkit.engine.builtin_policies import contender_of
-from simkit.engine.conformance import faults
+from simkit.engine.conformance import CHECKS
 from simkit.engine.conformance.play import same
 from simkit.engine.conformance.suite import Suite
 from simkit.engine.conformance.watchdog import unless_stuck
@@ -17,7 +17,7 @@ from simkit.engine.simulator import Simulator
 from simkit.engine.task import Task
 from simkit.errors import RunError
 
-VERSION = 2  # raise it when the checks grow stricter, so that what passed before is tried again
+VERSION = 3  # raise it when the checks grow stricter, so that what passed before is tried again
 GAMES = 3
 DECISIONS = 300
 
@@ -33,7 +33,7 @@ def take_a_first_look(match: Match, added: Sequence[str] | None) -> None:
     if policies:
         code = [*game_code(build), *(policy_code(used[name], build) for name in policies), match.players]
         _once(task_key(Task(replace(match, seed=0), ()), build), lambda: _play(match, build))
-        _once(code, lambda: _look_for_peeking(match, policies, is_own_game=added is None))
+        _once(code, lambda: _run_short_checks(match, policies, is_own_game=added is None))
 
 
 def _once(key: object, check: Callable[[], None]) -> None:
@@ -65,12 +65,13 @@ def _play(match: Match, build: Build) -> None:
         )
 
 
-def _look_for_peeking(match: Match, policies: list[str], is_own_game: bool) -> None:
-    checks = {"resample": ["random"], "secrets": ["random"]} if is_own_game else {}
+def _run_short_checks(match: Match, policies: list[str], is_own_game: bool) -> None:
+    checks = {check: ["random"] for check in ("resample", "secrets", "meanings") if is_own_game}
     checks["no-peeking"] = policies
     for check, only in checks.items():
         suite = Suite(
             match.game, 80, base=match.ruleset, only=only, player_counts=[match.players], is_short=True
         )
-        if found := faults(suite, check):
+        # A crash is left to raise its own error, since it says nothing of the check that met it.
+        if found := dict.fromkeys(CHECKS[check](suite)):
             raise RunError(f"{match.game.name} fails the check {check!r}: {'; '.join(found)}")

@@ -20,7 +20,16 @@ _HINTS = (
     (r"Untyped global name '(\w+)'", "{0!r} cannot be used here. " + _SUPPORTED),
     (r"(?:Cannot|Can't) unify ([^\n]*)", "A variable or a result must keep one type on every path: {0}"),
     (r"No conversion from (?:none|Optional)", "It must return a whole number on every path."),
-    (r"[Gg]enerator|yield|closure", "Write the generator expression or inner function as a loop."),
+    (
+        r"[Gg]enerator|yield|closure",
+        "Put a generator expression in square brackets, as in `sum([...])`, or write it as a loop. "
+        "Move an inner function to the top of the file.",
+    ),
+    (
+        r"getitem\(Tuple\(",
+        "The items of a tuple must all have one type and length. For a map of neighbours, use a set "
+        "for each place; see docs/authoring.md.",
+    ),
     (
         r"(missing a required argument[^\n]*|too many positional arguments)",
         "A call has the wrong arguments: {0}.",

@@ -368,3 +368,29 @@ def _sum(items: Any) -> Any:
         return result
 
     return total if isinstance(items, ArrayRef) else None
+
+
+def _can_be_gone_through(items: Any) -> bool:
+    return isinstance(items, ArrayRef | types.List | types.UniTuple)
+
+
+@overload(any, jit_options=INLINED)
+def _any(items: Any) -> Any:
+    def is_any_true(items: Any) -> bool:
+        for item in items:
+            if item:
+                return True
+        return False
+
+    return is_any_true if _can_be_gone_through(items) else None
+
+
+@overload(all, jit_options=INLINED)
+def _all(items: Any) -> Any:
+    def are_all_true(items: Any) -> bool:
+        for item in items:
+            if not item:
+                return False
+        return True
+
+    return are_all_true if _can_be_gone_through(items) else None

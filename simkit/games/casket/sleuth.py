@@ -7,7 +7,7 @@ JEWELS = len(Jewel)
 
 
 class Sleuth(kit.Me):
-    doubts: int = kit.parameter(1, "it guesses once this few jewels are unaccounted for", low=1, high=JEWELS)
+    doubts: int = kit.parameter(2, "it guesses once this few jewels are unaccounted for", low=1, high=JEWELS)
 
 
 def deduce(state: State, rules: Rules, moves: kit.Moves, me: Sleuth) -> int:

@@ -38,6 +38,9 @@ class Routine:
         self.callees: dict[Block, Routine] = {}  # by the block that follows the call
         self._live = live_on_entry(self.blocks)
         self.parameters = self._kept(self._live[self.blocks[0]] & parameters.keys(), source.tree)
+        # Those that only some paths have set when a question keeps them. They start as the frame's zeros.
+        kept = {name for wait in self.waits for name in self.kept_over(wait)}
+        self.maybe_unset = sorted(self._live[self.blocks[0]] & kept - parameters.keys())
         for items in cutter.looped_over:
             if is_zone(self.values.of(items)):
                 advice = "Write `while len(zone) > 0:`, and ask for one of its cards each time."
@@ -72,7 +75,10 @@ class Routine:
         for name in kept:
             if Plain.MIXED in (held for _, held in fields_for(name, self.held_by(name))):
                 subject = "A value on this line" if name[1:].isdigit() else repr(name)
-                advice = "It must be a number, a record, an array or a tuple, and the same on every line."
+                advice = (
+                    "It must be a number, a record, an array or a tuple, and the same on every line. "
+                    "In place of a list, write a tuple, or put the list in the question itself."
+                )
                 raise self.source.refuse(node, f"{subject} cannot be kept over a question. {advice}")
         return kept
 

@@ -16,6 +16,7 @@ from typing import Any, TypeAlias
 
 from simkit.kit.flow.source import UNKNOWN, Source, Sources
 from simkit.kit.memory import Layout, Row, Scalar, Struct
+from simkit.kit.seats import rivals_of, seats_from
 from simkit.kit.zones.zone import Zone
 
 _WHOLE_RESULTS = (math.floor, math.ceil, math.trunc, math.isqrt, math.gcd, math.comb, math.factorial)
@@ -205,6 +206,8 @@ class Values:
             return _item_in(self.of(call.func.value))
         if callee in (min, max, sum, abs):
             return joined(_item_in(self.of(each)) for each in call.args)
+        if callee in (seats_from, rivals_of):
+            return Plain.WHOLE  # each item
         if callee is divmod:
             return (Plain.WHOLE, Plain.WHOLE)
         if callee is float or (getattr(callee, "__module__", "") == "math" and callee not in _WHOLE_RESULTS):

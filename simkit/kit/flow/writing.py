@@ -104,8 +104,10 @@ class Writer(ast.NodeTransformer):
         tree = self._source.tree
         if block in self._resumes:
             body = self._resume(self._resumes[block])
+        elif block is self._cases[0]:
+            body = self._load([*self._routine.parameters, *self._routine.maybe_unset], tree)
         else:
-            body = self._load(self._routine.parameters, tree) if block is self._cases[0] else []
+            body = []
         text = f"if _at == {self._routine.number_of(block)}:\n BODY"
         return code(text, tree, BODY=[*body, *self._block(block)])
 

@@ -13,7 +13,7 @@ def check_page(summary: CheckSummary) -> Page:
         reading += _sheet(sheet)
     if summary["ignored"]:
         reading.append(Line(f"Not read: {listed(summary['ignored'])}."))
-    unchanged = Line("The rules are the same as the game's own.")
+    unchanged = Line("No setting or card differs from the game's own.")
     return paragraphs(
         reading,
         [changes_table(summary["changes"]) if summary["changes"] else unchanged],
