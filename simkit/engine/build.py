@@ -87,6 +87,7 @@ class Build:
         self._made: dict[Any, Code] = {}
         self._graphs: dict[Function | None, Graph] = {}
         self._fingerprints: dict[Any, str] = {}
+        self._others: dict[Mode, Build] = {}
 
     def code(
         self,
@@ -109,6 +110,12 @@ class Build:
                 else:
                     self._made[key] = self._compiled(graph, function, arguments, returns, choose)
             return self._made[key]
+
+    def in_mode(self, mode: Mode) -> "Build":
+        """Another build of the same game, which announces its compiling as this one does."""
+        if mode not in self._others:
+            self._others[mode] = Build(self.game, mode, self._announce)
+        return self._others[mode]
 
     def fingerprint(self, function: Function, choose: Function | None = None) -> str:
         """The same in every mode and on every machine with this version of Python."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from simkit.engine.learning.policy import LEARNED
 from simkit.engine.match import Contender
 from simkit.engine.search import search_policy
 from simkit.kit import Game, Me, Moves, Policy, pick
@@ -29,7 +30,7 @@ def policies_of(game: Game) -> dict[str, Policy]:
         help="A small search, because this game has no heuristic of its own.",
         values={"iterations": 50, "rollout": "random"},
     )
-    return {"default": stand_in, **own, "random": RANDOM, "search": search}
+    return {"default": stand_in, **own, "random": RANDOM, "search": search, "learned": LEARNED}
 
 
 def contender_of(game: Game, name: str, given: Mapping[str, Value | Contender] | None = None) -> Contender:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from simkit.engine.learning import vectors
 from simkit.kit import Context, Moves, Record, Stream, memory, primitives, seats, sets
 
 
@@ -55,6 +56,10 @@ PRIMITIVES: tuple[Callable[..., Any], ...] = (
     seats.rivals_of,
     sets.members,
     sets.size_of,
+    vectors.add_scaled,
+    vectors.dot,
+    vectors.combine,
+    vectors.scale_where_negative,
     is_raised,
     call_policy,
 )

@@ -48,6 +48,11 @@ def _names(code: CodeType) -> tuple[tuple[str, ...], tuple[str, ...]]:
     return tuple(sorted(read)), tuple(sorted(used))
 
 
+def names_used_by(function: FunctionType) -> set[str]:
+    """Of globals and attributes alike."""
+    return set(_names(function.__code__)[1])
+
+
 def _is_library(value: Any) -> bool:
     module = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None) or ""
     top = module.partition(".")[0]

@@ -33,6 +33,7 @@ def sit_down(me: Me, key: int) -> None:
     """Ready a seat's record for a new game."""
     restart(me.stream, key)
     me._steering.ties = 0
+    me._steering.has_begun = False
     if me._steering.memory_size:
         wipe(me, me._steering.memory_start, me._steering.memory_size)
 

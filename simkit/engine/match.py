@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import permutations, product
 
+from simkit.engine.learning.network import Network
 from simkit.kit import Game, Policy
 from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import Value
@@ -22,6 +23,7 @@ class Contender:
     values: tuple[tuple[str, Value | Contender], ...] = ()  # every parameter
     noise: float = 0.0
     bans: tuple[tuple[int, int], ...] = ()  # kind of move, and item or -1
+    networks: tuple[Network, ...] = ()  # for `learned`, once it has learned: one for each learner
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ from contextlib import suppress
 from simkit.engine.build import Build, Code, ask
 from simkit.engine.builtin_policies import RANDOM
 from simkit.engine.contract import Flag
+from simkit.engine.learning.policy import equip, play_as_learned
 from simkit.engine.loop import Table
-from simkit.engine.match import Contender
+from simkit.engine.match import Contender, Match
 from simkit.engine.search import make_room, search
 from simkit.errors import RunError
 from simkit.kit import Context, Game, Me, Policy
@@ -45,8 +46,8 @@ def compile_own_policies(build: Build) -> None:
             policy_code(policy, build)
 
 
-def new_me(contender: Contender, ruleset: Ruleset, build: Build, halt: Flag) -> Me:
-    policy, values = contender.policy, dict(contender.values)
+def new_me(contender: Contender, match: Match, build: Build, halt: Flag, real_game: Context) -> Me:
+    policy, values, ruleset = contender.policy, dict(contender.values), match.ruleset
     me = policy.me()
     fill(me, values)
     fill_cards(me, policy, values, ruleset)
@@ -64,14 +65,16 @@ def new_me(contender: Contender, ruleset: Ruleset, build: Build, halt: Flag) -> 
         if isinstance(inner, Contender):
             table = new_table(ruleset, halt)
             for seat in range(ruleset.players):
-                table.seated[seat] = new_me(inner, ruleset, build, halt)
+                table.seated[seat] = new_me(inner, match, build, halt, real_game)
             setattr(me, name, table)
         elif isinstance(layout, Pointer):
             is_context = layout.target is Context._struct
             setattr(me, name, context_for(build.game) if is_context else allocate(layout.target))
-        elif name not in kept:
+        elif name not in kept and policy.choose is not play_as_learned:
             steering.memory_start = steering.memory_start or offset
             steering.memory_size = offset + layout.size - steering.memory_start
+    if policy.choose is play_as_learned:
+        equip(me, contender.networks, match, build, real_game)
     if policy.choose is search:
         make_room(me, build.game)
     return me

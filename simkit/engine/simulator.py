@@ -51,7 +51,8 @@ class Simulator:
         self.halt = halt or Flag()
         self.state, self.rules = match.game.state(), match.ruleset.record()
         self.table = new_table(match.ruleset, self.halt)
-        self.ctx, self.job = self._context(), self._job()
+        self.ctx = self._context()
+        self.job = self._job()
         self.records = (self.state, self.rules, self.ctx, self.table, self.job)
         layouts = [record._layout for record in self.records]
         self._play = build.code(batch.play_games, [*layouts, int, int], int).call
@@ -83,7 +84,7 @@ class Simulator:
             job.source_keys[source] = derive(derive(0, seed), source)
         for place, contender in enumerate(match.lineup):
             job.seat_keys[place] = derive(seed_key, MAX_SOURCES + place)
-            job.lineup[place] = new_me(contender, match.ruleset, self.build, self.halt)
+            job.lineup[place] = new_me(contender, match, self.build, self.halt, self.ctx)
             job.policy_columns[place] = self.columns.first_policy + 2 * match.seatings[0][place]
         job.seatings = allocate(Row(Row(Scalar("b"), MAX_SEATS), len(match.seatings)))
         for number, seating in enumerate(match.seatings):
@@ -125,6 +126,17 @@ class Simulator:
             first = played
         blocks = as_numpy(job.blocks).reshape(-1, self.columns.count) if keep_blocks else None
         return Chunk(_merged(parts), np.concatenate(rows) if keep_rows else None, blocks)
+
+    def rows(self, first: int, stop: int) -> Rows | None:
+        """Play a range of games, and keep only their rows. None after a halt."""
+        parts = []
+        while first < stop:
+            played = self._run(first, stop, keep_rows=True)
+            if self.halt.raised:
+                return None
+            parts.append(as_numpy(self.job.rows).reshape(-1, batch.ROW_WIDTH)[: played - first])
+            first = played
+        return np.concatenate(parts)
 
     def trace(self, game: int, room: int = 2**16) -> tuple[list[Entry], Rows]:
         """Play one game, by the same code as a batch, and give all that happened and its row."""

@@ -43,6 +43,8 @@ class Game:
         max_turns: A game is cut off after this many units of length.
         max_decisions: A game is cut off after this many decisions.
         kind: Whether the players are rivals, form teams, or all win or lose together.
+        aim: What a good player plays for: "wins", the most "points", or a win in the fewest "turns". The
+            policies `learned` and `search` follow it, and tournaments rank by it.
         roles: An enum of factions. In teams, the players with one role are a team.
         cast: A function that gives the roles for so many players. Default: any roles, each once.
         shuffles_roles: False keeps the cast in its order, as where partners sit opposite.
@@ -90,6 +92,7 @@ class Game:
     max_decisions: int = 1_000_000
 
     kind: Literal["competitive", "teams", "cooperative"] = "competitive"
+    aim: Literal["wins", "points", "turns"] = "wins"
     roles: type[IntEnum] | None = None
     cast: Callable[[int], Sequence[int]] | None = None
     shuffles_roles: bool = True

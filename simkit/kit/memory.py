@@ -302,6 +302,15 @@ def as_numpy(array: Array[Any]) -> np.ndarray[Any, Any]:
     return np.frombuffer(array._memory, array._layout.item.code, len(array), array._layout.start)
 
 
+def as_table(records: Array[Any]) -> np.ndarray[Any, Any]:
+    """An array of records of numbers as NumPy sees it, with a column for each field, without a copy."""
+    record = records._layout.item
+    offsets, layouts = zip(*record.members.values(), strict=True)
+    formats = [layout.code for layout in layouts]
+    columns = {"names": list(record.members), "formats": formats, "offsets": offsets, "itemsize": record.size}
+    return np.frombuffer(records._memory, np.dtype(columns))  # type: ignore[call-overload]
+
+
 def plain(value: Any) -> Any:
     """A view as nested dicts and lists."""
     if isinstance(value, Array):

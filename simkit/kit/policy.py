@@ -28,6 +28,8 @@ class Steering(Record):
 
     code: Int64  # where the policy's function is; 0 for uniform random play, which needs no call
     restricted: bool  # whether there is noise or a ban
+    has_begun: bool  # these two are for `learned`: whether it has made a decision in this game,
+    outlook: float  # and the reward that it then expected
     memory_start: int
     memory_size: int
     best_move: Int64

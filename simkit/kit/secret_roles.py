@@ -15,8 +15,8 @@ ROLES_FIELD = "_roles"
 class KnownRoles(Record):
     """Each number is a seat's role plus one, or 0 if it is not known."""
 
-    public: Array[int] = field(MAX_SEATS)
-    seats: Array[Array[int]] = field(MAX_SEATS, MAX_SEATS, seen_by="owner")
+    public: Array[int] = field(per="seat")
+    seats: Array[Array[int]] = field(per=("seat", "seat"), seen_by="owner")
 
 
 def reveal_role(state: Any, holder: int, seat: int = EVERYONE) -> None:

@@ -40,6 +40,7 @@ _STORED = {
     "i": types.int32,
     "q": types.int64,
     "?": types.boolean,
+    "f": types.float32,
     "d": types.float64,
 }
 
@@ -111,6 +112,8 @@ def ref_type(layout: Row | Struct, checked: bool) -> Ref:
 def _slot(layout: Layout, checked: bool) -> Slot:
     if isinstance(layout, Scalar):
         stored = _STORED[layout.code]
+        if isinstance(stored, types.Float):
+            return Slot(stored, types.float64, layout.size)
         return Slot(stored, types.int64 if isinstance(stored, types.Integer) else stored, layout.size)
     if isinstance(layout, Pointer):
         return Slot(types.voidptr, ref_type(layout.target, checked), layout.size)

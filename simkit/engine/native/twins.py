@@ -9,9 +9,11 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from simkit.engine import contract
+from simkit.engine.learning import vectors
 from simkit.engine.native import enums as enums  # registers its overloads
 from simkit.engine.native import seats as native_seats
 from simkit.engine.native import sets as native_sets
+from simkit.engine.native import vectors as native_vectors
 from simkit.engine.native import zones as zones  # registers its overloads
 from simkit.engine.native.refs import (
     BYTE,
@@ -71,6 +73,10 @@ _twin_of(seats.seats_from)(native_seats.seats_from)
 _twin_of(seats.rivals_of)(native_seats.rivals_of)
 _twin_of(sets.members)(native_sets.members)
 _twin_of(sets.size_of)(native_sets.size_of)
+_twin_of(vectors.add_scaled)(native_vectors.add_scaled)
+_twin_of(vectors.dot)(native_vectors.dot)
+_twin_of(vectors.combine)(native_vectors.combine)
+_twin_of(vectors.scale_where_negative)(native_vectors.scale_where_negative)
 
 
 @_twin_of(primitives.wrapping_add)

@@ -24,6 +24,7 @@ class Machine:
     setup: Callable[[Any, Any, Context], None]
     legal: Callable[[Any, Any, Moves], None]
     apply: Callable[[Any, Any, int, Context], None]
+    stops: Mapping[int, str]  # a name for each place where the rules can wait, by its number
 
 
 def machine_for(
@@ -64,7 +65,16 @@ def machine_for(
     if sum(len(routine.blocks) for routine in flow.routines.values()) > _MOST_BLOCKS_INLINED:
         not_inlined(apply)
         not_inlined(legal)
-    return Machine(flow.record(max_depth), flow.sources, setup, legal, apply)
+    return Machine(flow.record(max_depth), flow.sources, setup, legal, apply, _stops(flow))
+
+
+def _stops(flow: Flow) -> dict[int, str]:
+    """An edit to one function leaves the names in the others as they were, unlike the numbers."""
+    return {
+        routine.number_of(wait.after): f"{routine.source.function.__name__} {count}"
+        for routine in flow.routines.values()
+        for count, wait in enumerate(routine.waits, 1)
+    }
 
 
 def _do_nothing(state: Any, rules: Any, ctx: Context) -> None:

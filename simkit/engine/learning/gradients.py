@@ -1,0 +1,186 @@
+"""Learns from a journal: actor-critic gradients, and Adam to follow them."""
+
+import math
+
+from simkit.engine.learning.network import ADVICE, BIAS, NO_ROW, SECOND_LAYER, VALUE
+from simkit.engine.learning.records import ADVISED_ROW, Brain, Journal, Option, Step
+from simkit.engine.learning.thinking import LEAK
+from simkit.engine.learning.vectors import WIDTH, Vector, add_scaled, combine, scale_where_negative
+from simkit.kit import NONE, Array, Int64, Record, clear, field
+from simkit.kit.context import UNBOUNDED
+from simkit.kit.records import MAX_SEATS, Link
+
+CHUNKS = 4  # a batch is always played and summed in this many parts, whatever the number of threads
+_MOMENTUM, _MEMORY = 0.9, 0.99  # Adam's two betas
+_LN_2 = 0.6931471805599453
+
+
+class Lesson(Record):
+    """What all the chunks of a batch are to learn by."""
+
+    mirror: Array[Vector] = field(WIDTH, WIDTH)  # the second layer, transposed
+    trace: float  # lambda: how far an advantage looks ahead
+    shaping: float  # the reward for a point of standing
+    advantage_weight: float
+    value_weight: float
+    entropy_weight: float
+    curiosity: float  # a steady pull towards every move, so that none is given up for good
+
+
+class Later(Record):
+    """What follows a decision, for the seat that made it."""
+
+    slope: Vector = field(WIDTH)  # of the first layer, summed over its later decisions
+    game: Int64
+    worth: float  # the value and the shaped standing, at its next decision
+    advantage: float
+    padding: Array[Int64] = field(5)
+
+
+class Gradient(Record):
+    """The way in which one chunk's games would have each weight go."""
+
+    second: Vector = field(WIDTH)
+    first: Vector = field(WIDTH)
+    later: Array[Later] = field(MAX_SEATS)
+    rows: Link[Array[Vector]] = field(UNBOUNDED, WIDTH)
+    is_touched: Link[Array[bool]] = field(UNBOUNDED)
+    first_game: Int64
+    # For each game and seat, the reward and the shaped standing at the end.
+    endings: Link[Array[Array[float]]] = field(UNBOUNDED, MAX_SEATS)
+    entropy: float  # these are sums over its decisions
+    most_entropy: float
+    squared_advantages: float
+
+
+class Optimiser(Record):
+    slope: Vector = field(WIDTH)
+    gradients: Array[Link[Gradient]] = field(CHUNKS)
+    means: Link[Array[Vector]] = field(UNBOUNDED, WIDTH)
+    squares: Link[Array[Vector]] = field(UNBOUNDED, WIDTH)
+    forgotten: Link[Array[float]] = field(UNBOUNDED)  # for each row, 1 - _MEMORY ** its updates
+    paces: Link[Array[float]] = field(UNBOUNDED)  # for each row, a factor on the rate
+    rate: float
+    damping: float  # a slope much smaller than this moves a weight less than the rate would
+
+
+def add_up(brain: Brain, journal: Journal, lesson: Lesson, gradient: Gradient) -> None:
+    """Backwards, since a row that was added to the first layer counts in all the seat's later decisions."""
+    gradient.entropy = gradient.most_entropy = gradient.squared_advantages = 0.0
+    for seat in range(MAX_SEATS):
+        gradient.later[seat].game = NONE
+    for number in range(journal.step_count - 1, -1, -1):
+        step = journal.steps[number]
+        later = gradient.later[step.seat]
+        if later.game != step.game:
+            later.game, later.advantage = step.game, 0.0
+            later.worth = gradient.endings[step.game - gradient.first_game][step.seat]
+            clear(later.slope)
+        worth = step.value + lesson.shaping * step.standing
+        advantage = later.worth - worth + lesson.trace * later.advantage
+        later.worth, later.advantage = worth, advantage
+        gradient.squared_advantages += advantage * advantage
+
+        clear(gradient.second)
+        _through_output(brain, step, gradient, VALUE, lesson.value_weight * advantage)
+        _through_choice(brain, journal.options, step, lesson, gradient, lesson.advantage_weight * advantage)
+        _through_layers(step, lesson, gradient)
+        _into_first_layer(journal, step, later, gradient)
+
+
+def _push(gradient: Gradient, row: int, along: Vector, by: float) -> None:
+    gradient.is_touched[row] = True
+    add_scaled(gradient.rows[row], along, by)
+
+
+def _through_output(brain: Brain, step: Step, gradient: Gradient, row: int, slope: float) -> None:
+    _push(gradient, row, step.second, slope)
+    add_scaled(gradient.second, brain.weights[row], slope)
+
+
+def _through_choice(
+    brain: Brain, options: Array[Option], step: Step, lesson: Lesson, gradient: Gradient, advantage: float
+) -> None:
+    count, total, weighted = step.stop_option - step.first_option, 0.0, 0.0
+    for place in range(step.first_option, step.stop_option):
+        total += options[place].chance
+        weighted += options[place].chance * options[place].logit
+    mean_logit, even_chance = weighted / total, 1 / count
+    gradient.entropy += _log(total) - mean_logit
+    gradient.most_entropy += _log(float(count))
+    for place in range(count):
+        option = options[step.first_option + place]
+        chance = option.chance / total
+        slope = advantage * ((1.0 if place == step.chosen else 0.0) - chance)
+        slope += lesson.entropy_weight * chance * (mean_logit - option.logit)
+        slope += lesson.curiosity * (even_chance - chance)
+        for row in option.rows:
+            if row != NO_ROW:
+                _through_output(brain, step, gradient, row, slope)
+        if place == step.advised:
+            _through_output(brain, step, gradient, ADVICE, slope)
+
+
+def _log(number: float) -> float:
+    """For numbers from 1 up. The system's own log() may differ from one machine to the next."""
+    halvings = 0
+    while number > 1.5:
+        number *= 0.5
+        halvings += 1
+    ratio = (number - 1) / (number + 1)
+    square = ratio * ratio
+    return halvings * _LN_2 + 2 * ratio * (1 + square * (1 / 3 + square * (1 / 5)))
+
+
+def _through_layers(step: Step, lesson: Lesson, gradient: Gradient) -> None:
+    scale_where_negative(gradient.second, step.second, LEAK)
+    gradient.second[0] = 0.0
+    for unit in range(WIDTH):
+        _push(gradient, SECOND_LAYER + unit, gradient.second, step.first[unit])
+    combine(gradient.first, gradient.second, lesson.mirror, 0)
+    scale_where_negative(gradient.first, step.first, LEAK)
+    gradient.first[0] = 0.0
+
+
+def _into_first_layer(journal: Journal, step: Step, later: Later, gradient: Gradient) -> None:
+    _push(gradient, BIAS, gradient.first, 1.0)
+    for place in range(step.first_option, step.stop_option):
+        _push(gradient, journal.options[place].offered, gradient.first, 1.0)
+    if step.advised != NONE:
+        for row in journal.options[step.first_option + step.advised].rows:
+            if row != NO_ROW:
+                _push(gradient, row + ADVISED_ROW, gradient.first, 1.0)
+    add_scaled(later.slope, gradient.first, 1.0)
+    for number in range(step.first_change, step.stop_change):
+        change = journal.changes[number]
+        for row in range(change.row, change.row + change.count):
+            _push(gradient, row, later.slope, change.sign)
+
+
+def follow(brain: Brain, optimiser: Optimiser, first: int, stop: int) -> None:
+    """Move those of some rows that the batch touched, and clear their gradients."""
+    for row in range(max(first, NO_ROW + 1), stop):
+        is_touched = False
+        for chunk in range(CHUNKS):
+            gradient = optimiser.gradients[chunk]
+            if gradient.is_touched[row]:
+                if not is_touched:
+                    clear(optimiser.slope)
+                add_scaled(optimiser.slope, gradient.rows[row], 1.0)
+                clear(gradient.rows[row])
+                gradient.is_touched[row], is_touched = False, True
+        if is_touched:
+            _move_row(brain.weights[row], optimiser, row)
+
+
+def _move_row(weights: Vector, optimiser: Optimiser, row: int) -> None:
+    slope, means, squares = optimiser.slope, optimiser.means[row], optimiser.squares[row]
+    forgotten = optimiser.forgotten[row] = _MEMORY * optimiser.forgotten[row] + (1 - _MEMORY)
+    # The mean is left to start from zero, so that a row's first steps are short.
+    rate = optimiser.rate * optimiser.paces[row] * math.sqrt(forgotten)
+    floor = optimiser.damping * optimiser.damping * forgotten
+    for unit in range(WIDTH):
+        mean = _MOMENTUM * means[unit] + (1 - _MOMENTUM) * slope[unit]
+        square = _MEMORY * squares[unit] + (1 - _MEMORY) * slope[unit] * slope[unit]
+        means[unit], squares[unit] = mean, square
+        weights[unit] += rate * mean / math.sqrt(square + floor)

@@ -1,0 +1,159 @@
+"""Keeps a seat's first layer up to date, by adding and taking away the rows of what has changed."""
+
+from typing import Any
+
+from simkit.engine.learning.records import How, Journal, Mind, Reading, Source, Span, Subject, Turning, View
+from simkit.engine.learning.vectors import add_scaled
+from simkit.kit import NONE, clear, known_top, members, not_inlined
+from simkit.kit.memory import Row, Scalar, viewer, word_of
+from simkit.kit.zones.redeal import zone_at
+
+EXACT_RUNGS = 32  # a count has a rung for each value up to here, and then half as many for each doubling
+LARGEST_COUNT = 2**20
+_FRACTION_STEPS = 16  # in each whole
+_SAMPLE_EVERY = 16  # decisions
+_ALL_BUT_THE_SIGN = 2**63 - 1
+_fraction_at = viewer(Row(Scalar("d"), 1))
+
+
+def rung_of(count: int) -> int:
+    size, doublings = min(abs(max(count, -LARGEST_COUNT)), LARGEST_COUNT), 0
+    while size >= EXACT_RUNGS:
+        size >>= 1
+        doublings += 1
+    rung = size + doublings * (EXACT_RUNGS // 2)
+    return rung if count >= 0 else -rung
+
+
+def look(state: Any, mind: Mind) -> None:
+    view, is_new_game = mind.brain.views[mind.seat], mind.is_new_game
+    sources, words = view.sources, mind.words
+    if is_new_game:
+        clear(mind.sums)
+    for number in range(view.source_count):
+        source = sources[number]
+        word = word_of(state, source.at) if source.how == How.PLAIN else _fetch(state, mind, source)
+        word &= source.mask
+        if word != words[number] or is_new_game:
+            words[number] = word
+            _read(view, source, word, state.players, mind)
+    if mind.journal.is_kept and mind.journal.step_count % _SAMPLE_EVERY == 0:
+        _sample(view, mind)
+
+
+def _fetch(state: Any, mind: Mind, source: Source) -> int:
+    how = source.how
+    if how == How.ITEMS:
+        bits_in_use = max(0, word_of(state, source.length_at) - source.first_item) * source.item_bits
+        word = word_of(state, source.at)
+        return word if bits_in_use >= 64 else word | NONE << bits_in_use
+    if how == How.RECORD:
+        return word_of(state, source.at) if word_of(state, source.length_at) > source.first_item else 0
+    if how == How.LAST:
+        last = word_of(state, source.length_at) - 1
+        bit = last * source.item_bits
+        return NONE if last < 0 else word_of(state, source.at + bit // 64) >> bit % 64
+    if how == How.TOP:
+        return known_top(zone_at(state, source.at), mind.seat, source.first_item)
+    if how == How.FRACTION:
+        steps = _fraction_at(state, source.at)[0] * _FRACTION_STEPS
+        return int(steps) if abs(steps) < LARGEST_COUNT else LARGEST_COUNT - 1
+    if how == How.SCORE:
+        return mind.scores[source.at]
+    if how == How.LEAD:
+        return _lead(state.players, mind)
+    return mind.seat
+
+
+def _lead(players: int, mind: Mind) -> int:
+    best = -(2**62)
+    for seat in range(players):
+        if seat != mind.seat:
+            best = max(best, mind.scores[seat])
+    return mind.scores[mind.seat] - best
+
+
+def _read(view: View, source: Source, word: int, players: int, mind: Mind) -> None:
+    for number in range(source.first_reading, source.stop_reading):
+        reading = view.readings[number]
+        value = _value_in(word, reading)
+        if reading.turning != Turning.NO:
+            value = _turned(value, reading.turning, mind.seat, players)
+        if mind.is_new_game:
+            mind.values[number] = mind.brain.subjects[reading.subject].usual
+        elif value == mind.values[number]:
+            continue
+        _switch(mind, mind.brain.subjects[reading.subject], mind.values[number], value)
+        mind.values[number] = value
+        if mind.journal.is_kept:
+            _note_sighting(mind.journal, reading.subject, value)
+
+
+def _value_in(word: int, reading: Reading) -> int:
+    value = word >> 64 - reading.above - reading.bits
+    if reading.bits == 64:
+        return value
+    sign = 1 << reading.bits - 1
+    return (value & sign - 1) - (value & sign)
+
+
+def _turned(value: int, turning: int, seat: int, players: int) -> int:
+    if turning == Turning.SET_OF_SEATS:
+        everyone = (1 << players) - 1
+        return ((value & everyone) >> seat | (value & everyone) << players - seat) & everyone
+    if not 0 <= value < players:
+        return NONE
+    return value - seat if value >= seat else value - seat + players
+
+
+def _switch(mind: Mind, subject: Subject, old: int, new: int) -> None:
+    rungs = subject.reaches
+    if rungs.row:
+        before, after = _rungs_reached(rungs, old), _rungs_reached(rungs, new)
+        if after != before:
+            _add(mind, rungs.row + min(before, after), abs(after - before), 1 if after > before else -1)
+    if subject.equals.row:
+        _add_one(mind, subject.equals, old, -1)
+        _add_one(mind, subject.equals, new, 1)
+    if subject.has.row:
+        for bit in members((old ^ new) & _ALL_BUT_THE_SIGN):
+            _add_one(mind, subject.has, bit, 1 if new >> bit & 1 else -1)
+        if (old < 0) != (new < 0):
+            _add_one(mind, subject.has, 63, 1 if new < 0 else -1)
+
+
+def _rungs_reached(rungs: Span, count: int) -> int:
+    return max(0, min(rung_of(count) + 1, rungs.stop) - rungs.low)
+
+
+def _add_one(mind: Mind, span: Span, number: int, sign: int) -> None:
+    if span.low <= number < span.stop:
+        _add(mind, span.row + number - span.low, 1, sign)
+
+
+def _add(mind: Mind, first: int, count: int, sign: int) -> None:
+    weights, journal = mind.brain.weights, mind.journal
+    for row in range(first, first + count):
+        add_scaled(mind.sums, weights[row], sign)
+    if journal.is_kept:
+        if journal.change_count == journal.change_room:
+            journal.is_full = True
+        else:
+            change = journal.changes[journal.change_count]
+            change.row, change.count, change.sign = first, count, sign
+            journal.change_count += 1
+
+
+def _note_sighting(journal: Journal, subject: int, value: int) -> None:
+    sighting = journal.sightings[subject]
+    if not sighting.is_seen:
+        sighting.is_seen, sighting.lowest, sighting.highest = True, value, value
+    sighting.lowest, sighting.highest = min(sighting.lowest, value), max(sighting.highest, value)
+
+
+@not_inlined
+def _sample(view: View, mind: Mind) -> None:
+    for number in range(view.sources[view.source_count - 1].stop_reading):
+        sighting = mind.journal.sightings[view.readings[number].subject]
+        sighting.total += max(-LARGEST_COUNT, min(mind.values[number], LARGEST_COUNT))
+        sighting.sampled += 1

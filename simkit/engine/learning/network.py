@@ -1,0 +1,65 @@
+"""A network as data: rows of weights, each under a name that is the same in any variant of the rules."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import sha256
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simkit.engine.learning.vectors import WIDTH
+
+Label: TypeAlias = str | int  # a card's name, say, or a number that has none
+RowName: TypeAlias = tuple[Label | None, ...]
+Weights: TypeAlias = NDArray[np.float32]
+
+# Every network begins with these rows. The first stays zero, and stands for whatever has no row.
+NO_ROW, BIAS, VALUE, ADVICE, SECOND_LAYER = range(5)
+FIXED_ROWS: tuple[RowName, ...] = tuple(("fixed", number) for number in range(SECOND_LAYER + WIDTH))
+
+# The rows of a subject, such as a seat's coins, are named (sort, subject, label).
+REACHES, IS, HAS = "reaches", "is", "has"
+# The rows of a move are named (sort, kind, item, amount). With None for a part, they serve many moves.
+MOVE_SORTS = CHOSEN, OFFERED, ADVISED = "chosen", "offered", "advised"
+
+HEAD_START = 3.0  # of the logit of a bot's move, which makes it twenty times as likely as another
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    names: tuple[RowName, ...]
+    weights: Weights  # a row for each name
+    usual: Mapping[str, int]  # for each subject, the value at which it adds nothing
+    patience: int = 0  # after so many decisions in one game, it may be going round in circles
+
+    @cached_property
+    def places(self) -> dict[RowName, int]:
+        return {name: place for place, name in enumerate(self.names)}
+
+    @cached_property
+    def digest(self) -> str:
+        described = json.dumps([self.names, sorted(self.usual.items()), self.patience])
+        return sha256(described.encode() + self.weights.astype("<f4").tobytes()).hexdigest()[:32]
+
+    def rows(self, names: Sequence[RowName]) -> Weights:
+        return self.weights[[self.places.get(name, NO_ROW) for name in names]]
+
+    def with_rows(self, more: Iterable[RowName]) -> Network:
+        """New rows are zero, so it plays as it did."""
+        names = tuple(dict.fromkeys((*self.names, *more)))
+        return replace(self, names=names, weights=self.rows(names))
+
+
+def untrained(seed: int) -> Network:
+    # This generator is the one whose numbers NumPy promises never to change.
+    random = np.random.RandomState(seed % 2**32)
+    weights = np.zeros((len(FIXED_ROWS), WIDTH), np.float32)
+    weights[BIAS] = random.uniform(-0.1, 0.1, WIDTH)
+    weights[SECOND_LAYER + 1 :] = random.uniform(-0.25, 0.25, (WIDTH - 1, WIDTH))
+    weights[ADVICE, 0] = HEAD_START
+    return Network(FIXED_ROWS, weights, {})

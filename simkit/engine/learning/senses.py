@@ -1,0 +1,139 @@
+"""What the seats of one table can sense: the subjects that they read, and the names of their moves."""
+
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from simkit.engine.learning.network import Label
+from simkit.engine.learning.readings import Look, Meaning, Style, looks_of, seat_labels
+from simkit.engine.learning.records import How, Reading, Source, Turning, View, many
+from simkit.kit import amount_of, item_of, kind_of, move_of
+from simkit.kit.kinds import Names
+from simkit.kit.ruleset import Ruleset
+
+_IN_WORDS = (How.PLAIN, How.ITEMS, How.RECORD)  # several of these can share a source
+_TOP_BIT = 2**63
+
+
+class MoveName(NamedTuple):
+    kind: str
+    item: Label | None = None
+    amount: Label | None = None
+
+    def parts(self) -> tuple["MoveName | None", ...]:
+        """Itself and the more general moves that it shares rows with, in the order of an Option's rows."""
+        by_kind, by_item = MoveName(self.kind), MoveName(self.kind, self.item)
+        if self.amount is None:
+            return by_kind, by_item, None, None
+        return by_kind, by_item, MoveName(self.kind, None, self.amount), self
+
+
+class Senses:
+    def __init__(self, ruleset: Ruleset) -> None:
+        self.ruleset, self.players = ruleset, ruleset.players
+        self.looks = [looks_of(ruleset, seat) for seat in range(self.players)]
+        self.meanings: dict[str, Meaning] = {
+            look.subject: look.meaning for looks in self.looks for look in looks
+        }
+        self.subjects = {subject: number for number, subject in enumerate(self.meanings)}
+        self.kinds = {kind.name: kind for kind in ruleset.game.actions._all}
+        sorts = {names for kind in self.kinds.values() for names in (kind.item, kind.amount) if names}
+        self._labels = {names: ruleset.names(names) for names in sorts}
+        self._full_views = [self._new_view(looks) for looks in self.looks]
+
+    def name_of(self, move: int, seat: int) -> MoveName | None:
+        kinds = self.ruleset.game.actions._all
+        if kind_of(move) >= len(kinds):
+            return None
+        kind = kinds[kind_of(move)]
+        has_amount = kind.amount is not None or amount_of(move) != 0
+        amount = self._label(kind.amount, amount_of(move), seat) if has_amount else None
+        return MoveName(kind.name, self._label(kind.item, item_of(move), seat), amount)
+
+    def move_named(self, name: MoveName, seat: int) -> int | None:
+        """None if these rules have no such move."""
+        kind = self.kinds.get(name.kind)
+        if kind is None or name.item is None or (name.amount is None and kind.amount is not None):
+            return None
+        item = self._number(kind.item, name.item, seat)
+        amount = 0 if name.amount is None else self._number(kind.amount, name.amount, seat)
+        return None if item is None or amount is None else move_of(kind, item, amount)
+
+    def _label(self, names: Names | None, number: int, seat: int) -> Label:
+        if not names or not 0 <= number < len(self._labels[names]):
+            return number
+        if names == "seat":
+            return seat_labels(self.players)[(number - seat) % self.players]
+        return self._labels[names][number]
+
+    def _number(self, names: Names | None, label: Label, seat: int) -> int | None:
+        if isinstance(label, int):
+            return label
+        labels = seat_labels(self.players) if names == "seat" else self._labels[names] if names else ()
+        if label not in labels:
+            return None
+        return (labels.index(label) + seat) % self.players if names == "seat" else labels.index(label)
+
+    def view(self, seat: int, subjects: Collection[str] | None) -> View:
+        """Of these subjects, or with None of all."""
+        if subjects is None:
+            return self._full_views[seat]
+        return self._new_view([look for look in self.looks[seat] if look.subject in subjects])
+
+    def _new_view(self, looks: list[Look]) -> View:
+        sharing: dict[object, list[Look]] = {}
+        for look in looks:
+            sharing.setdefault(_source_of(look), []).append(look)
+        view, read = View(), 0
+        view.source_count = len(sharing)
+        view.sources, view.readings = many(Source, len(sharing)), many(Reading, len(looks))
+        for number, group in enumerate(sharing.values()):
+            source = view.sources[number]
+            _fill_source(source, group)
+            source.first_reading, source.stop_reading = read, read + len(group)
+            for look in group:
+                reading = view.readings[read]
+                reading.subject, reading.turning = self.subjects[look.subject], _turning(look.meaning)
+                reading.bits, reading.above = 8 * look.size, 64 - 8 * look.size - _bits_below(look)
+                read += 1
+        return view
+
+    def labels_in_moves(self) -> Iterator[tuple[str, str]]:
+        """Each kind of move whose item is a row of a table, with the name of each row."""
+        for name, kind in self.kinds.items():
+            if isinstance(kind.item, str) and kind.item != "seat" and kind.item not in self.ruleset.knobs:
+                yield from ((name, label) for label in self._labels[kind.item])
+
+
+@lru_cache(maxsize=8)
+def senses_of(ruleset: Ruleset) -> Senses:
+    return Senses(ruleset)
+
+
+def _source_of(look: Look) -> object:
+    if look.how is How.ITEMS:
+        return look.how, look.at // 8
+    return (look.how, look.at // 8, look.listed) if look.how in _IN_WORDS else look
+
+
+def _bits_below(look: Look) -> int:
+    return look.at % 8 * 8 if look.how in _IN_WORDS else 0
+
+
+def _fill_source(source: Source, looks: list[Look]) -> None:
+    first, mask = looks[0], 0
+    for look in looks:
+        mask |= 2 ** (8 * look.size) - 1 << _bits_below(look)
+    source.mask = mask - 2 * (mask & _TOP_BIT)
+    source.how, source.first_item = first.how, first.depth
+    source.at = first.at // 8 if first.how in (*_IN_WORDS, How.LAST) else first.at
+    if first.listed:
+        source.length_at, source.item_bits = first.listed.length_at // 8, 8 * first.size
+        earlier_in_word = first.at % 8 // first.size if first.how is How.ITEMS else 0
+        source.first_item = first.listed.item - earlier_in_word
+
+
+def _turning(meaning: Meaning) -> Turning:
+    if not meaning.is_seat:
+        return Turning.NO
+    return Turning.SET_OF_SEATS if meaning.style is Style.SET else Turning.SEAT

@@ -1,0 +1,176 @@
+"""One stage of a course: batch after batch of games, each followed by one change of the weights."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simkit.engine.build import Build
+from simkit.engine.columns import TRUNCATED
+from simkit.engine.learning import gradients
+from simkit.engine.learning.gradients import CHUNKS, Gradient, Lesson, Optimiser
+from simkit.engine.learning.network import REACHES, SECOND_LAYER
+from simkit.engine.learning.policy import kernel_build
+from simkit.engine.learning.practice import Course, Practice, Sitter
+from simkit.engine.learning.progress import Gauges, Progress
+from simkit.engine.learning.records import Brain, Journal
+from simkit.engine.learning.rewards import Results, Scales
+from simkit.engine.learning.senses import senses_of
+from simkit.engine.learning.vectors import WIDTH
+from simkit.engine.learning.wiring import Wiring, as_matrix, vectors
+from simkit.kit.chance import derive
+from simkit.kit.memory import Row, Scalar, allocate, as_numpy
+from simkit.kit.records import MAX_SEATS
+
+Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # map(), or a pool's
+
+# One set of these serves every game. docs/learning.md says what each is for.
+CHUNK_DECISIONS = 1000
+RATE = 0.0015
+COUNT_PACE = 0.2  # many rungs are reached at once, and their steps add up
+DAMPING = 1.0
+TRACE = 0.9
+VALUE_WEIGHT = 0.5
+SHAPING = 0.3
+SHAPING_ENDS = 0.8  # as a share of the course
+FIRST_ENTROPY, LAST_ENTROPY = 0.3, 0.07  # as shares of the most that there could be
+CURIOSITY = 0.001
+SELF_PLAY = 0.6  # of its tables
+NOISES = (0.0, 0.0, 0.1, 0.3)  # of its past selves
+_LONGEST = 6  # a game of practice is cut off at this many times the usual length
+_GAUGE_PACE = 0.05
+_GAMES_APART = 2**12  # in number, between the first games of two chunks
+
+
+class Played(NamedTuple):
+    results: Results
+    decisions: int
+    pupils: int
+
+
+class Stage:
+    def __init__(self, course: Course, progress: Progress, tables: Sequence[Practice], build: Build) -> None:
+        self.course, self.progress, self.tables = course, progress, tables
+        self.wiring = Wiring(progress.network, senses_of(course.match.ruleset), is_learning=True)
+        self.brain = self.wiring.brain()
+        self.past = [self.wiring.brain(network) for network in progress.past]
+        self.lesson, self.optimiser = Lesson(), _new_optimiser(self.wiring)
+        self._random = np.random.RandomState(derive(course.match.seed, progress.decisions) % 2**32)
+        code = kernel_build(build).code
+        self._add_up = code(
+            gradients.add_up, [Brain._struct, Journal._struct, Lesson._struct, Gradient._struct]
+        ).call
+        self._follow = code(gradients.follow, [Brain._struct, Optimiser._struct, int, int]).call
+
+    def run(self, stop: int, spread: Spread, on_batch: Callable[[int], None]) -> Progress:
+        """Practise until it has made so many decisions in all."""
+        progress = self.progress
+        decisions, games, gauges = progress.decisions, progress.games, progress.gauges
+        while decisions < stop:
+            share = progress.share_at(decisions)
+            self._set_lesson(gauges, share)
+            jobs = [(chunk, self._sitters(), gauges) for chunk in range(CHUNKS)]
+            played: list[Played] = list(spread(self._play_chunk, jobs))
+            # The first batch only finds out the game's scales.
+            self.optimiser.rate = RATE * (1 - share) if gauges.batches else 0.0
+            self._follow(self.brain, self.optimiser, 0, len(self.wiring.names))
+            made = sum(each.decisions for each in played)
+            games_played = sum(len(each.results.scores) for each in played)
+            # Where few moves or none are a choice, the games count, so that the course ends.
+            made = max(made, games_played)
+            decisions, games = decisions + made, games + games_played
+            gauges = self._gauged(gauges, played, share)
+            on_batch(made)
+        network = replace(self.wiring.network_in(self.brain), patience=int(4 * gauges.decisions_in_a_game) + 20)
+        return replace(progress, network=network, decisions=decisions, games=games, gauges=gauges)
+
+    def _set_lesson(self, gauges: Gauges, share: float) -> None:
+        lesson = self.lesson
+        as_matrix(lesson.mirror)[:] = as_matrix(self.brain.weights)[SECOND_LAYER : SECOND_LAYER + WIDTH].T
+        lesson.trace, lesson.curiosity = TRACE, CURIOSITY
+        lesson.shaping = SHAPING * max(0.0, 1 - share / SHAPING_ENDS) / gauges.scales.standing_spread
+        lesson.advantage_weight = 1 / gauges.advantage_size
+        lesson.value_weight = VALUE_WEIGHT / gauges.advantage_size
+        lesson.entropy_weight = gauges.entropy_weight
+
+    def _sitters(self) -> list[Sitter]:
+        """Only against itself, a player settles into habits that nobody else shares."""
+        course, random, players = self.course, self._random, self.course.match.players
+        pupil = Sitter(self.brain, is_learning=True)
+        if course.meets_only_the_bot:
+            other = Sitter()
+        elif course.match.game.kind == "cooperative" or not self.past or random.random_sample() < SELF_PLAY:
+            other = pupil
+        elif course.bot and random.randint(2):
+            other = Sitter()
+        else:
+            other = Sitter(self.past[random.randint(len(self.past))], noise=NOISES[random.randint(len(NOISES))])
+        sitters = [other] * players
+        sitters[random.randint(players)] = pupil
+        return sitters
+
+    def _play_chunk(self, job: tuple[int, list[Sitter], Gauges]) -> Played:
+        chunk, sitters, gauges = job
+        table, gradient = self.tables[chunk], self.optimiser.gradients[chunk]
+        first, count, max_turns = (gauges.batches * CHUNKS + chunk) * _GAMES_APART, 2, None
+        if gauges.batches:
+            count = math.ceil(CHUNK_DECISIONS / max(1.0, gauges.decisions_in_a_game * len(sitters)))
+            max_turns = int(_LONGEST * gauges.scales.length) + 20
+        results = table.play(sitters, first, count, max_turns)
+        endings = np.frombuffer(gradient.endings._memory).reshape(-1, MAX_SEATS)
+        worth = results.rewards(gauges.scales) + self.lesson.shaping * results.standings()
+        endings[:count, : len(sitters)], gradient.first_game = worth, first
+        self._add_up(self.brain, table.journal, self.lesson, gradient)
+        return Played(results, table.journal.step_count, sum(sitter.is_learning for sitter in sitters))
+
+    def _gauged(self, gauges: Gauges, played: list[Played], share: float) -> Gauges:
+        pace = max(_GAUGE_PACE, 1 / (gauges.batches + 1))
+
+        def towards(old: float, new: float) -> float:
+            return old + pace * (new - old)
+
+        chunks = [self.optimiser.gradients[chunk] for chunk in range(CHUNKS)]
+        decisions = sum(each.decisions for each in played)
+        seats_played = sum(each.pupils * len(each.results.scores) for each in played)
+        advantage_size = math.sqrt(sum(each.squared_advantages for each in chunks) / max(1, decisions))
+        entropy = sum(each.entropy for each in chunks) / (sum(each.most_entropy for each in chunks) or 1.0)
+        wanted = FIRST_ENTROPY + share * (LAST_ENTROPY - FIRST_ENTROPY)
+        scales = _scales_of([each.results for each in played], gauges.scales)
+        return Gauges(
+            Scales(*map(towards, gauges.scales, scales)),
+            towards(gauges.decisions_in_a_game, decisions / seats_played),
+            max(0.01, towards(gauges.advantage_size, advantage_size)),
+            min(max(gauges.entropy_weight * (1.03 if entropy < wanted else 0.97), 0.001), 0.5),
+            gauges.batches + 1,
+        )
+
+
+def _scales_of(batch: list[Results], old: Scales) -> Scales:
+    scores = np.concatenate([each.scores for each in batch])
+    standings = np.concatenate([each.standings() for each in batch])
+    lengths = np.concatenate([each.lengths[each.outcomes != TRUNCATED] for each in batch])
+    length = max(1.0, _mean(lengths)) if len(lengths) else 2 * old.length
+    return Scales(_mean(scores), _spread(scores), _spread(standings), min(length, 2.0**24))
+
+
+def _mean(values: Any) -> float:
+    """NumPy's own sums may round differently from one processor to the next."""
+    return float(math.fsum(values.ravel().tolist()) / values.size)
+
+
+def _spread(values: Any) -> float:
+    return max(0.5, math.sqrt(_mean((values - _mean(values)) ** 2)))
+
+
+def _new_optimiser(wiring: Wiring) -> Optimiser:
+    rows, optimiser = len(wiring.names), Optimiser()
+    optimiser.means, optimiser.squares, optimiser.damping = vectors(rows), vectors(rows), DAMPING
+    optimiser.forgotten, optimiser.paces = (allocate(Row(Scalar("d"), rows)) for _ in range(2))
+    as_numpy(optimiser.paces)[:] = [COUNT_PACE if name[0] == REACHES else 1.0 for name in wiring.names]
+    for chunk in range(CHUNKS):
+        gradient = optimiser.gradients[chunk] = Gradient()
+        gradient.rows, gradient.is_touched = vectors(rows), allocate(Row(Scalar("?"), rows))
+        gradient.endings = allocate(Row(Row(Scalar("d"), MAX_SEATS), CHUNK_DECISIONS))
+    return optimiser
