@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from simkit.studies.describe.study import describe as describe
     from simkit.studies.experiment.study import experiment as experiment
     from simkit.studies.export.study import export as export
+    from simkit.studies.learn.study import learn as learn
     from simkit.studies.list.study import list_games as list  # noqa: F401
     from simkit.studies.new.study import new as new
     from simkit.studies.plot.study import plot as plot

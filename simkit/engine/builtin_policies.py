@@ -1,16 +1,19 @@
-"""The policies that every game has: `random`, `search`, and `default` where the author gave none."""
+"""The policies that every game has: `random`, `search`, `learned` and `default`."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from simkit.engine.learning.policy import LEARNED
+from simkit.engine.learning.policy import LEARNED, play_as_learned
+from simkit.engine.learning.readings import MAX_STATE_BYTES
 from simkit.engine.match import Contender
 from simkit.engine.search import search_policy
 from simkit.kit import Game, Me, Moves, Policy, pick
 from simkit.kit.policy import parameters_of
 from simkit.kit.settings import Value
+
+SMALL_SEARCH_ITERATIONS = 50
 
 
 def _any_move(state: Any, rules: Any, moves: Moves, me: Me) -> int:
@@ -20,22 +23,55 @@ def _any_move(state: Any, rules: Any, moves: Moves, me: Me) -> int:
 RANDOM = Policy("random", "Takes any legal move, each as likely.", _any_move)
 
 
+def can_learn(game: Game) -> bool:
+    return game.state._struct.size <= MAX_STATE_BYTES
+
+
 @cache
 def policies_of(game: Game) -> dict[str, Policy]:
     own = {policy.name: policy for policy in game.policies}
-    search = search_policy(game, rollout="default" if "default" in own else "random")
-    stand_in = replace(
-        search,
+    if "default" in own:
+        default, search = own["default"], search_policy(game, "default")
+    elif can_learn(game):
+        default = replace(LEARNED, name="default", help="`learned`, because this game has no bot of its own.")
+        search = replace(search_policy(game, "default"), version=3)
+    else:
+        default, search = small_search(game), search_policy(game, "random")
+    return {
+        "default": default,
+        **own,
+        "random": RANDOM,
+        "search": search,
+        "learned": own.get("learned", LEARNED),
+    }
+
+
+@cache
+def small_search(game: Game) -> Policy:
+    return replace(
+        search_policy(game, "random"),
         name="default",
         help="A small search, because this game has no heuristic of its own.",
-        values={"iterations": 50, "rollout": "random"},
+        values={"iterations": SMALL_SEARCH_ITERATIONS},
     )
-    return {"default": stand_in, **own, "random": RANDOM, "search": search, "learned": LEARNED}
+
+
+def policy_called(game: Game, name: str, keys: Collection[str] = ()) -> Policy:
+    """`keys` are the parameters given. With those of a search, a `default` that learns is a small search.
+
+    It always was one in the first release, and programs that set its iterations must keep working.
+    """
+    policy = policies_of(game)[name]
+    is_stand_in = name == "default" and policy.choose is play_as_learned
+    if is_stand_in and any(key in parameters_of(small_search(game)) for key in keys):
+        return small_search(game)
+    return policy
 
 
 def contender_of(game: Game, name: str, given: Mapping[str, Value | Contender] | None = None) -> Contender:
     """One of a game's policies, with its defaults wherever no parameter is given."""
-    policy, given = policies_of(game)[name], given or {}
+    given = given or {}
+    policy = policy_called(game, name, given)
     values: list[tuple[str, Value | Contender]] = []
     for key, knob in parameters_of(policy).items():
         if key in given:

@@ -1,12 +1,17 @@
 """Hashes that change whenever the games would."""
 
-from collections.abc import Iterator
+from functools import cache
 from hashlib import sha256
+from pathlib import Path
 
-from simkit.engine import batch, contract
+from simkit.engine import batch, contract, learning
 from simkit.engine import watch as watching
 from simkit.engine.build import Build, ask
 from simkit.engine.columns import Columns
+from simkit.engine.learning.learner import Syllabus
+from simkit.engine.learning.schooling import cards_in, rules_digest
+from simkit.engine.learning.senses import senses_of
+from simkit.engine.learning.thinking import think
 from simkit.engine.match import Contender, Match
 from simkit.engine.task import Task
 from simkit.engine.watch.cards import decks_of
@@ -27,13 +32,6 @@ def _described(layout: Layout) -> str:
     return repr(layout) if isinstance(layout, Scalar) else "link"
 
 
-def with_inner(contender: Contender) -> Iterator[Contender]:
-    yield contender
-    for _, value in contender.values:
-        if isinstance(value, Contender):
-            yield from with_inner(value)
-
-
 def game_code(build: Build) -> list[str]:
     game = build.game
     functions = [build.fingerprint(function) for function in (batch.play_games, contract.resample)]
@@ -52,8 +50,9 @@ def _seat(contender: Contender, ruleset: Ruleset, build: Build) -> object:
             cards_named(each.policy, dict(each.values), ruleset),
             each.noise,
             each.bans,
+            [(network.digest, build.fingerprint(think)) for network in each.networks],
         )
-        for each in with_inner(contender)
+        for each in contender.with_inner()
     ]
 
 
@@ -82,3 +81,24 @@ def task_key(task: Task, build: Build) -> str:
     decks = [(deck.dealt, [(kind, kind.name) for kind in deck.uses]) for deck in decks_of(build.game)]
     watch = task.watch and (task.watch, watching.VERSION, decks)
     return digest([game_code(build), watch, *(_match(match, build) for match in task.matches)])
+
+
+def syllabus_key(syllabus: Syllabus, build: Build) -> str:
+    """Changes whenever the learner would end with another network."""
+    course, earlier = syllabus.course, syllabus.earlier
+    match, rules = course.match, course.match.ruleset
+    senses = senses_of(rules)
+    return digest(
+        [
+            (_learning_code(), game_code(build), match.game.aim, _match(match, build)),
+            (list(senses.meanings.items()), list(senses.kinds), cards_in(rules), rules_digest(rules)),
+            [_seat(each, rules, build) for each in (course.start, course.bot) if each],
+            (course.meets_only_the_bot, course.bans, syllabus.budget, syllabus.counts_games),
+            earlier and (earlier.digest, earlier.schooling),
+        ]
+    )
+
+
+@cache
+def _learning_code() -> str:
+    return digest([path.read_bytes() for path in sorted(Path(learning.__file__).parent.glob("*.py"))])

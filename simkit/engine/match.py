@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import permutations, product
@@ -24,6 +25,13 @@ class Contender:
     noise: float = 0.0
     bans: tuple[tuple[int, int], ...] = ()  # kind of move, and item or -1
     networks: tuple[Network, ...] = ()  # for `learned`, once it has learned: one for each learner
+
+    def with_inner(self) -> Iterator[Contender]:
+        """Itself, and every policy that its parameters name."""
+        yield self
+        for _, value in self.values:
+            if isinstance(value, Contender):
+                yield from value.with_inner()
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,14 @@ from hashlib import sha256
 from operator import add
 
 from simkit.engine.columns import FIRST_SEAT, TRUNCATED
+from simkit.engine.learning.network import MAX_LEARNERS
+
+SUMS = "sums"  # among one learner's moments: its blocks, and then their sum in each column
+
+
+def of_learner(number: int, name: str) -> str:
+    """The key in Tally.moments for one learner's part of the games."""
+    return f"learner {number}: {name}"
 
 
 @dataclass(frozen=True)
@@ -26,7 +34,7 @@ class Tally:
     # In a comparison: the variant's tally of the same blocks, and products of our columns with its.
     variant: Tally | None = None
     crossed: dict[tuple[int, int], int] = field(default_factory=dict)
-    moments: dict[str, tuple[int, ...]] = field(default_factory=dict)  # from engine.watch
+    moments: dict[str, tuple[int, ...]] = field(default_factory=dict)  # from engine.watch, and by learner
 
     @property
     def blocks(self) -> int:
@@ -44,6 +52,11 @@ class Tally:
     def most_cut_off(self) -> float:
         """On either side of a comparison."""
         return max(self.cut_off, (self.variant or self).cut_off)
+
+    def by_learner(self, name: str = SUMS) -> dict[int, tuple[int, ...]]:
+        """It is empty unless several learners took turns."""
+        keys = {number: of_learner(number, name) for number in range(MAX_LEARNERS)}
+        return {number: self.moments[key] for number, key in keys.items() if key in self.moments}
 
     def merge(self, other: Tally) -> Tally:
         spans: list[tuple[int, int]] = []

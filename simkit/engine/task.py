@@ -1,6 +1,7 @@
 """A task: a match to play up to some number of blocks, alone or beside a variant on the same deals."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Literal
@@ -10,15 +11,16 @@ import numpy as np
 from simkit.engine.build import Build
 from simkit.engine.columns import Columns
 from simkit.engine.contract import Flag
+from simkit.engine.learning.policy import learners_in
 from simkit.engine.match import Match
 from simkit.engine.simulator import WATCHED_ENTRIES, Chunk, Simulator
-from simkit.engine.tally import Tally
+from simkit.engine.tally import SUMS, Tally, of_learner
 from simkit.engine.watch.cards import decks_of, watch_cards
-from simkit.engine.watch.games import Games
+from simkit.engine.watch.games import Games, Moments
 from simkit.engine.watch.luck import watch_luck
 from simkit.engine.watch.tension import watch_tension
 
-_MAX_PAIRED_VALUES = 2**20  # held at once, for each side
+_MAX_KEPT_VALUES = 2**20  # held at once, for each side
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class TaskRunner:
     def __init__(self, task: Task, build: Build, halt: Flag) -> None:
         self._simulators = [Simulator(match, build, halt) for match in task.matches]
         self._watch, self._step = task.watch, 1
+        self._learners = max(learners_in(match) for match in task.matches)
         self._pairs = (
             crossings(*(simulator.columns for simulator in self._simulators)) if task.variant else []
         )
@@ -63,23 +66,29 @@ class TaskRunner:
     def play(self, first: int, stop: int, keep_rows: bool = False) -> Chunk | None:
         if self._watch:
             return self._play_watched(first, stop)
-        if len(self._simulators) == 1:
+        if len(self._simulators) == 1 and self._learners == 1:
             return self._simulators[0].play(first, stop, keep_rows)
-        step, tally = (
-            _MAX_PAIRED_VALUES // max(simulator.columns.count for simulator in self._simulators),
-            None,
-        )
+        return self._play_keeping_blocks(first, stop, keep_rows and len(self._simulators) == 1)
+
+    def _play_keeping_blocks(self, first: int, stop: int, keep_rows: bool) -> Chunk | None:
+        step = _MAX_KEPT_VALUES // max(simulator.columns.count for simulator in self._simulators)
+        tally, rows = None, []
         for start in range(first, stop, step):
-            one, other = (
-                simulator.play(start, min(start + step, stop), keep_blocks=True)
-                for simulator in self._simulators
-            )
-            if one is None or other is None:
+            end = min(start + step, stop)
+            played = [each.play(start, end, keep_rows, keep_blocks=True) for each in self._simulators]
+            sides = [chunk for chunk in played if chunk is not None]
+            if len(sides) < len(played):
                 return None
-            part = replace(one.tally, variant=other.tally, crossed=self._cross(one, other))
+            part = self._with_learners(sides[0], start)
+            if len(sides) == 2:
+                part = replace(
+                    part, variant=self._with_learners(sides[1], start), crossed=self._cross(*sides)
+                )
             tally = part if tally is None else tally.merge(part)
+            if sides[0].rows is not None:
+                rows.append(sides[0].rows)
         assert tally is not None
-        return Chunk(tally, None)
+        return Chunk(tally, np.concatenate(rows) if rows else None)
 
     def _play_watched(self, first: int, stop: int) -> Chunk | None:
         """A few blocks at a time, so that memory stays small."""
@@ -100,7 +109,7 @@ class TaskRunner:
         if one is None or other is None:
             return None
         match = self._simulators[0].match
-        moments = watch_luck(Games(match, one.rows), Games(match, other.rows))
+        moments = self._watched(watch_luck, first, Games(match, one.rows), Games(match, other.rows))
         return replace(one.tally, moments=moments), one.tally.games * match.players
 
     def _trace(self, first: int, stop: int) -> tuple[Tally, int] | None:
@@ -110,8 +119,33 @@ class TaskRunner:
         if watched is None:
             return None
         chunk, trace = watched
-        moments = (watch_cards if of_cards else watch_tension)(Games(simulator.match, chunk.rows, trace))
+        games = Games(simulator.match, chunk.rows, trace)
+        moments = self._watched(watch_cards if of_cards else watch_tension, first, games)
         return replace(chunk.tally, moments=moments), len(trace)
+
+    def _watched(self, watch: Callable[..., Moments], first: int, *sides: Games) -> Moments:
+        moments = watch(*sides)
+        for learner, blocks in self._shares(first, sides[0].blocks).items():
+            for name, found in watch(*(games.only(blocks) for games in sides)).items():
+                moments[of_learner(learner, name)] = found
+        return moments
+
+    def _shares(self, first: int, count: int) -> dict[int, slice]:
+        """Which of some consecutive blocks each learner played."""
+        learners = self._learners
+        if learners == 1:
+            return {}
+        return {
+            (first + place) % learners: slice(place, None, learners) for place in range(min(count, learners))
+        }
+
+    def _with_learners(self, chunk: Chunk, first: int) -> Tally:
+        assert chunk.blocks is not None
+        moments = {}
+        for learner, blocks in self._shares(first, len(chunk.blocks)).items():
+            own = chunk.blocks[blocks]
+            moments[of_learner(learner, SUMS)] = (len(own), *own.sum(axis=0).tolist())
+        return replace(chunk.tally, moments=moments)
 
     def _cross(self, one: Chunk, other: Chunk) -> dict[tuple[int, int], int]:
         assert one.blocks is not None and other.blocks is not None

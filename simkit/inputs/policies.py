@@ -1,13 +1,19 @@
 """Reads `name` and `name:key=value,key=value`, and `@FILE` that holds one."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
+from urllib.parse import quote, unquote
 
-from simkit.engine.builtin_policies import contender_of, policies_of
+from simkit.engine.builtin_policies import contender_of, policies_of, policy_called
+from simkit.engine.learning.policy import LEARNED, is_learned, play_as_learned
 from simkit.engine.match import Contender
+from simkit.engine.search import search
 from simkit.errors import InputError, blaming
 from simkit.inputs.files.grids import read_text
 from simkit.inputs.paths import path_of
+from simkit.inputs.players import is_a_player, read_player
 from simkit.inputs.settings import Setting
 from simkit.inputs.values import knob_value, lookup, normal, real_number
 from simkit.kit.kinds import Kind
@@ -62,20 +68,24 @@ def read_policy(text: str, ruleset: Ruleset, depth: int = 0) -> Contender:
         return _read_file(text.strip(), ruleset, depth)
     known = policies_of(ruleset.game)
     name, _, rest = text.partition(":")
-    policy = known[lookup(f"policy for {ruleset.game.name}:", name.strip(), known)]
+    name = lookup(f"policy for {ruleset.game.name}:", name.strip(), known)
+    policy = policy_called(ruleset.game, name, _keys_written(text))
     knobs = parameters_of(policy)
+    extras = ["noise", "never", "file"] if policy.choose is play_as_learned else ["noise", "never"]
     given: dict[str, Value | Contender] = {}
     bans: dict[str, tuple[int, int]] = {}
     for part in _split(rest, text):
         key, equals, value = (piece.strip() for piece in part.partition("="))
         if not equals:
             raise InputError(f"--policy {text!r}: write each parameter as key=value, not {part!r}")
-        key = lookup(f"parameter of policy {policy.name}:", key, [*knobs, "noise", "never"])
+        key = lookup(f"parameter of policy {policy.name}:", key, [*knobs, *extras])
         where = f"--policy {policy.name}:{key}"
         if key in given:
             raise InputError(f"{where} is given twice in {text!r}")
         if key == "never":
             bans.update([_ban(value, ruleset)])
+        elif key == "file" and key not in knobs:
+            given[key] = value
         elif key == "noise":
             given[key] = real_number(value, where, 0, 1)
         elif knobs[key].names_policy:
@@ -88,26 +98,69 @@ def read_policy(text: str, ruleset: Ruleset, depth: int = 0) -> Contender:
     if len(bans) > MAX_BANS:
         raise InputError(f"--policy {policy.name} has {len(bans)} never= entries; the limit is {MAX_BANS}")
 
-    written = [f"{key}={_write(given[key])}" for key in (*knobs, "noise") if key in given]
+    written = [f"{key}={_write(given[key])}" for key in (*knobs, *extras) if key in given]
     written += [f"never={ban}" for ban in sorted(bans)]
     noise = given.get("noise", 0.0)
     assert isinstance(noise, float)
     label = f"{policy.name}:{','.join(written)}" if written else policy.name
     contender = contender_of(ruleset.game, policy.name, given)
+    if "file" in given and "file" not in knobs:
+        contender = _with_saved_player(contender, given, ruleset, depth)
+    if policy.choose is search:
+        _check_horizon(contender, ruleset)
     cards_named(policy, dict(contender.values), ruleset)  # a default may name a card that these rules lack
     return replace(contender, label=label, noise=noise, bans=tuple(sorted(bans.values())))
 
 
+def _with_saved_player(
+    contender: Contender, given: Mapping[str, Value | Contender], ruleset: Ruleset, depth: int
+) -> Contender:
+    if others := [key for key in given if key not in ("file", "noise")]:
+        raise InputError(f"a saved player has already learned, so {others[0]} cannot be given with its file")
+    path = _policy_file(unquote(str(given["file"])))
+    player = read_player(read_text(path), path, ruleset)
+    try:
+        start = read_policy(player.start, ruleset, depth + 1)
+    except InputError as error:
+        raise InputError(f"{path} builds on {player.start}: {error}") from None
+    values = tuple((key, start if key == "start" else value) for key, value in contender.values)
+    return replace(contender, values=values, networks=player.networks)
+
+
+def _check_horizon(searcher: Contender, ruleset: Ruleset) -> None:
+    values = dict(searcher.values)
+    rollout = values["rollout"]
+    assert isinstance(rollout, Contender)
+    if values["horizon"] and not is_learned(rollout):
+        raise InputError("a search's horizon needs a learned player to judge by: add rollout=learned")
+    if values["horizon"] and ruleset.game.aim != "wins":
+        raise InputError(f"a search's horizon is for games played to win, and not for {ruleset.game.aim}")
+
+
+def _policy_file(text: str) -> Path:
+    path = path_of(text, "--policy @")
+    return path / POLICY_FILE if path.is_dir() else path
+
+
 def _read_file(text: str, ruleset: Ruleset, depth: int) -> Contender:
-    path = path_of(text[1:], "--policy @")
-    path = path / POLICY_FILE if path.is_dir() else path
-    lines = [line.strip() for line in read_text(path).splitlines() if not line.lstrip().startswith("#")]
+    path = _policy_file(text[1:])
+    content = read_text(path)
+    if is_a_player(content):
+        if policies_of(ruleset.game)["learned"] is not LEARNED:
+            raise InputError(f"{path} is a learned player, but the game has its own policy called learned")
+        return read_policy(f"learned:file={_escaped(text[1:])}", ruleset, depth)
+    lines = [line.strip() for line in content.splitlines() if not line.lstrip().startswith("#")]
     if not "".join(lines) or "@" in "".join(lines)[:1]:
         raise InputError(f"{path} must hold a policy, written as for --policy")
     try:
         return read_policy("".join(lines), ruleset, depth)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _escaped(path: str) -> str:
+    """A label must read back as it was meant."""
+    return re.sub(r"[%,()=]|^\s|\s$", lambda found: quote(found[0], safe=""), path)
 
 
 def with_values(contender: Contender, values: Mapping[str, Value | Contender], ruleset: Ruleset) -> Contender:

@@ -5,7 +5,7 @@ from typing import Any
 from simkit.kit.chance import Stream, below
 from simkit.kit.memory import Array
 from simkit.kit.moves import NONE
-from simkit.kit.records import MAX_SEATS, Record, field
+from simkit.kit.records import Record, field
 from simkit.kit.sets import has
 from simkit.kit.zones.verbs import EVERYONE
 

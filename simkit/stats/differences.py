@@ -9,7 +9,7 @@ from scipy.special import stdtrit
 
 from simkit.engine.columns import TRUNCATED, Column
 from simkit.engine.tally import Tally
-from simkit.stats.intervals import MIN_BLOCKS
+from simkit.stats.intervals import MIN_BLOCKS, learners_reach, learners_values
 
 Label: TypeAlias = Literal["moved", "negligible", "undecided"]
 FEW_CUT_OFF = 0.001  # of games
@@ -82,6 +82,7 @@ class Difference:
     spread: float  # the standard deviation of one game: the baseline's, unless that is 0
     saved: float | None  # the part of the variance that pairing removed
     is_exact: bool
+    by_learner: tuple[float, ...] = ()  # the difference in each one's own games
 
     def bounds(self, alpha: float) -> tuple[float, float] | None:
         if self.is_exact:
@@ -91,6 +92,7 @@ class Difference:
         reach = -float(stdtrit(self.size - 1, alpha / 2)) * self.error * sqrt(self.size / (self.size - 1))
         # However alike the pairs were, this many more could have differed by one without being seen.
         reach = sqrt(reach**2 + (log(alpha / 2) / self.size) ** 2)
+        reach = max(reach, learners_reach(self.by_learner, alpha))
         return self.value - reach, self.value + reach
 
     def label(self, margin: float, alpha: float, unknown: float = 0) -> Label:
@@ -120,6 +122,7 @@ def difference(tally: Tally, mine: Column, theirs: Column, is_exact: bool) -> Di
     covariance = sum(a * b * crossed(left, right) for left, a in one.weights for right, b in other.weights)
     apart = one.variance + other.variance
     before, after = (Fraction(side.x, side.y * side.column.scale) for side in (one, other))
+    ours, others = learners_values(tally, mine), learners_values(tally.variant, theirs)
     return Difference(
         float(before),
         float(after),
@@ -129,6 +132,7 @@ def difference(tally: Tally, mine: Column, theirs: Column, is_exact: bool) -> Di
         one.spread or other.spread,
         float(2 * covariance / apart) if apart else None,
         is_exact,
+        tuple(others[learner] - ours[learner] for learner in ours if learner in others),
     )
 
 

@@ -1,18 +1,20 @@
 """Estimates with confidence intervals. The sample is always the block, never the single game."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from math import dist, log, sqrt
+from dataclasses import dataclass, replace
+from math import dist, inf, log, sqrt
+from statistics import stdev
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import betaincinv, gammaincinv, ndtri, stdtrit
+from scipy.special import betaincinv, chdtri, gammaincinv, ndtri, stdtrit
 
 from simkit.engine.columns import Column, Estimator
 from simkit.engine.tally import Tally
 
 ALPHA = 0.05
 MIN_BLOCKS = 30
+_SURELY = 0.005  # the chance of saying that learners disagree about a figure when they do not
 RARE = 10  # a rate is rare when it varies less than this many yes/no events would make it
 
 
@@ -20,6 +22,7 @@ RARE = 10  # a rate is rare when it varies less than this many yes/no events wou
 class Estimate:
     value: float | None  # None when the denominator is zero
     bounds: tuple[float, float] | None = None  # None when there are too few blocks
+    disagreement: tuple[float, float] | None = None  # the learners' extremes, if luck cannot explain them
 
     @property
     def number(self) -> float:
@@ -43,7 +46,7 @@ class Estimate:
         return max(self.value - self.bounds[0], self.bounds[1] - self.value)
 
     def widened(self, by: float) -> "Estimate":
-        return Estimate(self.value, self.bounds and (self.bounds[0] - by, self.bounds[1] + by))
+        return replace(self, bounds=self.bounds and (self.bounds[0] - by, self.bounds[1] + by))
 
 
 def mean_of(parts: Sequence[Estimate]) -> Estimate:
@@ -85,7 +88,40 @@ def estimate(tally: Tally, column: Column, alpha: float = ALPHA) -> Estimate:
             tally.squares[column.over],
             tally.products[column.index, column.over],
         )
-    return ratio(Sums(tally.blocks, x, y, xx, xy, yy), column.kind, column.scale, alpha)
+    pooled = ratio(Sums(tally.blocks, x, y, xx, xy, yy), column.kind, column.scale, alpha)
+    limits = {"rate": (0.0, 1.0), "count": (0.0, inf), "amount": (-inf, inf)}[column.kind]
+    return across_learners(pooled, list(learners_values(tally, column).values()), alpha, limits)
+
+
+def learners_values(tally: Tally, column: Column) -> dict[int, float]:
+    """The figure in each learner's own games."""
+    values = {}
+    for learner, (blocks, *sums) in tally.by_learner().items():
+        over = blocks * tally.seatings if column.over is None else sums[column.over]
+        if over:
+            values[learner] = sums[column.index] / (over * column.scale)
+    return values
+
+
+def learners_reach(values: Sequence[float], alpha: float) -> float:
+    """Of Student's interval, with each learner as one observation."""
+    if len(values) < 2:
+        return 0.0
+    return -float(stdtrit(len(values) - 1, alpha / 2)) * stdev(values) / sqrt(len(values))
+
+
+def across_learners(
+    pooled: Estimate, values: Sequence[float], alpha: float, limits: tuple[float, float] = (-inf, inf)
+) -> Estimate:
+    """Widens an interval so that it holds for other training runs too. `values` has each learner's figure."""
+    if pooled.value is None or pooled.bounds is None or len(values) < 2:
+        return pooled
+    reach = learners_reach(values, alpha)
+    low = min(pooled.bounds[0], max(limits[0], pooled.value - reach))
+    high = max(pooled.bounds[1], min(limits[1], pooled.value + reach))
+    by_luck = len(values) * (pooled.reach / z_score(alpha)) ** 2  # the variance of one learner's figure
+    differ = (len(values) - 1) * stdev(values) ** 2 > by_luck * float(chdtri(len(values) - 1, _SURELY))
+    return Estimate(pooled.value, (low, high), (min(values), max(values)) if differ else None)
 
 
 def ratio(sums: Sums, kind: Estimator, scale: int, alpha: float) -> Estimate:

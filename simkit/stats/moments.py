@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from math import hypot, isqrt, log, sqrt
 from typing import Any
 
@@ -10,8 +11,9 @@ from scipy.special import stdtrit
 
 from simkit.engine.columns import WHOLE_WIN, Estimator
 from simkit.engine.match import Match
+from simkit.engine.tally import Tally
 from simkit.engine.watch.games import places_of
-from simkit.stats.intervals import MIN_BLOCKS, Estimate, Sums, ratio
+from simkit.stats.intervals import MIN_BLOCKS, Estimate, Sums, across_learners, ratio
 
 _TINY = 1e-20
 
@@ -31,6 +33,12 @@ def _delta(moments: Sequence[int], figure: Callable[[Any], Any], size: float, al
     reach = -float(stdtrit(min(size, blocks) - 1, alpha / 2)) * sqrt(max(0.0, slopes @ spread @ slopes))
     reach = hypot(reach, log(alpha / 2) / size)  # as for any figure, this many could have gone unseen
     return Estimate(value, (value - reach, value + reach))
+
+
+def watched(tally: Tally, name: str, figure: Callable[[Sequence[int]], Estimate], alpha: float) -> Estimate:
+    """A figure from the moments of that name, with an interval that allows for the learners' spread."""
+    values = [figure(moments).value for moments in tally.by_learner(name).values()]
+    return across_learners(figure(tally.moments[name]), [each for each in values if each is not None], alpha)
 
 
 def _games_in_each_place(match: Match) -> Any:
@@ -68,9 +76,15 @@ def luck_share(match: Match, moments: Sequence[int], alpha: float) -> Estimate:
     return _delta(moments, lambda means: np.divide(*parts(means)), size, alpha)
 
 
-def ratio_of(moments: Sequence[int], kind: Estimator, scale: int, alpha: float) -> Estimate:
-    blocks, x, y, _, xx, xy, _, _, yy = moments
-    return ratio(Sums(blocks, x, y, xx, xy, yy), kind, scale, alpha)
+def ratio_of(tally: Tally, name: str, kind: Estimator, scale: int, alpha: float) -> Estimate:
+    def figure(moments: Sequence[int]) -> Estimate:
+        blocks, x, y, _, xx, xy, _, _, yy = moments
+        return ratio(Sums(blocks, x, y, xx, xy, yy), kind, scale, alpha)
+
+    found = watched(tally, name, figure, alpha)
+    if kind == "rate" and found.bounds:
+        return replace(found, bounds=(max(0.0, found.bounds[0]), min(1.0, found.bounds[1])))
+    return found
 
 
 def steady_leader(sides: int, stages: int) -> list[float]:

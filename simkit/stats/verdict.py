@@ -10,6 +10,7 @@ from simkit.engine.tally import Tally
 from simkit.stats.intervals import MIN_BLOCKS, Estimate, estimate
 
 _TOO_MANY_GAMES = 10**11
+_MORE_LEARNERS = " More games will not settle it. More learners, or longer practice, may."
 
 
 @dataclass(frozen=True)
@@ -76,11 +77,22 @@ def judge_table(tally: Tally, won: Estimate, target: float, tolerance: float) ->
     )
     if _outside(possible, target, tolerance):
         side = "easy" if won.value > target else "hard"
-        return Verdict("imbalanced", f"{about}: too {side}, as that is not within {band}.")
+        reason = f"{about}: too {side}, as that is not within {band}."
+        return Verdict("imbalanced", reason + _disagreement(won, tolerance))
     if _inside(possible, target, tolerance):
         return Verdict("balanced", f"{about}, within {band}.")
-    needed = _games_needed(tally.games, [won.reach], at_best, target, tolerance)
-    return Verdict("undecided", f"{about}, which may or may not be within {band}.", needed)
+    reason = f"{about}, which may or may not be within {band}."
+    if won.disagreement:
+        return Verdict("undecided", reason + _disagreement(won) + _MORE_LEARNERS)
+    return Verdict("undecided", reason, _games_needed(tally.games, [won.reach], at_best, target, tolerance))
+
+
+def _disagreement(share: Estimate, beyond: float = 0.0) -> str:
+    """A sentence to add, if the learners are further apart than that."""
+    if share.disagreement is None or share.disagreement[1] - share.disagreement[0] <= beyond:
+        return ""
+    lowest, highest = share.disagreement
+    return f" The learners disagree: among them it runs from {lowest:.1%} to {highest:.1%}."
 
 
 def _judge(
@@ -115,7 +127,8 @@ def _judge(
         worst = max(outside, key=lambda seat: (round(abs(gaps[seat]), 12), gaps[seat]))
         gap = f"{abs(gaps[worst]) * 100:.1f} points {'above' if gaps[worst] > 0 else 'below'}"
         limit = f"The tolerance is {tolerance * 100:g}."
-        return Verdict("imbalanced", f"{one} {about(worst)}, {gap} a fair {fair:.1%}. {limit}")
+        reason = f"{one} {about(worst)}, {gap} a fair {fair:.1%}. {limit}"
+        return Verdict("imbalanced", reason + _disagreement(shares[worst], tolerance))
     furthest = max(range(len(shares)), key=lambda seat: (round(abs(gaps[seat]), 12), gaps[seat]))
     if _inside(possible, fair, tolerance):
         return Verdict(
@@ -124,6 +137,11 @@ def _judge(
     if truncated and not (_inside(at_best, fair, tolerance) or _outside(at_best, fair, tolerance)):
         cut = f"{truncated:,} of {tally.games:,} games were cut off, enough to change the verdict"
         return Verdict("undecided", f"{cut}. Raise max_turns or max_decisions, or replay one to see why.")
+    unsettled = [seat for seat in range(len(shares)) if not _inside([possible[seat]], fair, tolerance)]
+    if disputed := [seat for seat in unsettled if shares[seat].disagreement]:
+        seat = max(disputed, key=lambda seat: abs(gaps[seat]))
+        reason = f"{one} {about(seat)}, which may or may not be within {band}."
+        return Verdict("undecided", reason + _disagreement(shares[seat]) + _MORE_LEARNERS)
     needed = _games_needed(tally.games, [share.reach for share in shares], at_best, fair, tolerance)
     advice = (
         f"About {needed:,} games in all would settle it, if the rates stay as they are."

@@ -10,12 +10,14 @@ from simkit.engine.conformance import CHECKS
 from simkit.engine.conformance.play import same
 from simkit.engine.conformance.suite import Suite
 from simkit.engine.conformance.watchdog import unless_stuck
-from simkit.engine.identity import digest, game_code, policy_code, task_key, with_inner
-from simkit.engine.match import Match
+from simkit.engine.identity import digest, game_code, policy_code, task_key
+from simkit.engine.learning.policy import is_learned
+from simkit.engine.match import Contender, Match
 from simkit.engine.search import search
 from simkit.engine.simulator import Simulator
 from simkit.engine.task import Task
 from simkit.errors import RunError
+from simkit.kit import Game
 
 VERSION = 3  # raise it when the checks grow stricter, so that what passed before is tried again
 GAMES = 3
@@ -28,7 +30,7 @@ def take_a_first_look(match: Match, added: Sequence[str] | None) -> None:
     `added` names the user's policies in a shipped game, and is None for a game of their own.
     """
     build = Build(match.game, Mode.UNCOMPILED)
-    used = {each.policy.name: each.policy for seat in match.lineup for each in with_inner(seat)}
+    used = {each.policy.name: each.policy for seat in match.lineup for each in seat.with_inner()}
     policies = [name for name in used if added is None or name in added]
     if policies:
         code = [*game_code(build), *(policy_code(used[name], build) for name in policies), match.players]
@@ -49,9 +51,7 @@ def _play(match: Match, build: Build) -> None:
     game, ruleset = match.game, match.ruleset
     cap = {"max_decisions": min(DECISIONS, int(ruleset.values["max_decisions"]))}
     capped = replace(ruleset, given=tuple(sorted((dict(ruleset.given) | cap).items())))
-    lineup = tuple(
-        contender_of(game, "random") if each.policy.choose is search else each for each in match.lineup
-    )
+    lineup = tuple(_stand_in_for(each, game) for each in match.lineup)
     simulator = Simulator(replace(match, ruleset=capped, lineup=lineup, fixed_seats=True), build)
     rules = bytes(simulator.rules._memory)
     first, again = (simulator.play(0, GAMES, keep_rows=True) for _ in range(2))
@@ -63,6 +63,13 @@ def _play(match: Match, build: Build) -> None:
         raise RunError(
             f"{game.name} plays differently each time; take all chance from ctx.chance and me.stream"
         )
+
+
+def _stand_in_for(contender: Contender, game: Game) -> Contender:
+    """A search is too slow in Python, and a learner has not learned yet. Neither is the author's code."""
+    if contender.policy.choose is search or is_learned(contender):
+        return contender_of(game, "random")
+    return contender
 
 
 def _run_short_checks(match: Match, policies: list[str], is_own_game: bool) -> None:

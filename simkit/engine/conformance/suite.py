@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from simkit.engine.build import Build, Mode
 from simkit.engine.builtin_policies import contender_of, policies_of
+from simkit.engine.learning.policy import play_as_learned
 from simkit.engine.match import Contender, Match
 from simkit.engine.search import search
 from simkit.engine.simulator import Chunk, Simulator
@@ -43,12 +44,19 @@ class Suite:
         ]
 
     def contenders(self, noise: float = 0.0) -> Iterator[tuple[Contender, int]]:
-        """Each policy, with the number of games that it can afford."""
+        """Each policy, with the number of games that it can afford. `learned` would have to learn first."""
         for name, policy in policies_of(self.game).items():
-            searches = policy.choose is search
-            if (self.only is None or name in self.only) and not (searches and self.is_short):
-                contender = contender_of(self.game, name, {"iterations": 4} if searches else {})
-                yield replace(contender, noise=noise), max(2, self.games // 100) if searches else self.games
+            if policy.choose is play_as_learned or (self.only is not None and name not in self.only):
+                continue
+            if policy.choose is not search:
+                yield replace(contender_of(self.game, name), noise=noise), self.games
+            elif not self.is_short:
+                yield replace(self._small_search(name), noise=noise), max(2, self.games // 100)
+
+    def _small_search(self, name: str) -> Contender:
+        has_a_default = any(policy.name == "default" for policy in self.game.policies)
+        rollout = "default" if has_a_default else "random"
+        return contender_of(self.game, name, {"iterations": 4, "rollout": contender_of(self.game, rollout)})
 
     def ruleset(self, players: int, settings: Mapping[str, Value] | None = None) -> Ruleset:
         given = dict(self.base.given) | dict(settings or {})

@@ -12,7 +12,6 @@ from simkit.kit.records import MAX_SEATS, Link
 
 CHUNKS = 4  # a batch is always played and summed in this many parts, whatever the number of threads
 _MOMENTUM, _MEMORY = 0.9, 0.99  # Adam's two betas
-_LN_2 = 0.6931471805599453
 
 
 class Lesson(Record):
@@ -23,7 +22,6 @@ class Lesson(Record):
     shaping: float  # the reward for a point of standing
     advantage_weight: float
     value_weight: float
-    entropy_weight: float
     curiosity: float  # a steady pull towards every move, so that none is given up for good
 
 
@@ -48,9 +46,7 @@ class Gradient(Record):
     first_game: Int64
     # For each game and seat, the reward and the shaped standing at the end.
     endings: Link[Array[Array[float]]] = field(UNBOUNDED, MAX_SEATS)
-    entropy: float  # these are sums over its decisions
-    most_entropy: float
-    squared_advantages: float
+    squared_advantages: float  # summed over its decisions
 
 
 class Optimiser(Record):
@@ -66,7 +62,7 @@ class Optimiser(Record):
 
 def add_up(brain: Brain, journal: Journal, lesson: Lesson, gradient: Gradient) -> None:
     """Backwards, since a row that was added to the first layer counts in all the seat's later decisions."""
-    gradient.entropy = gradient.most_entropy = gradient.squared_advantages = 0.0
+    gradient.squared_advantages = 0.0
     for seat in range(MAX_SEATS):
         gradient.later[seat].game = NONE
     for number in range(journal.step_count - 1, -1, -1):
@@ -101,35 +97,20 @@ def _through_output(brain: Brain, step: Step, gradient: Gradient, row: int, slop
 def _through_choice(
     brain: Brain, options: Array[Option], step: Step, lesson: Lesson, gradient: Gradient, advantage: float
 ) -> None:
-    count, total, weighted = step.stop_option - step.first_option, 0.0, 0.0
+    count, total = step.stop_option - step.first_option, 0.0
     for place in range(step.first_option, step.stop_option):
         total += options[place].chance
-        weighted += options[place].chance * options[place].logit
-    mean_logit, even_chance = weighted / total, 1 / count
-    gradient.entropy += _log(total) - mean_logit
-    gradient.most_entropy += _log(float(count))
+    even_chance = 1 / count
     for place in range(count):
         option = options[step.first_option + place]
         chance = option.chance / total
         slope = advantage * ((1.0 if place == step.chosen else 0.0) - chance)
-        slope += lesson.entropy_weight * chance * (mean_logit - option.logit)
         slope += lesson.curiosity * (even_chance - chance)
         for row in option.rows:
             if row != NO_ROW:
                 _through_output(brain, step, gradient, row, slope)
         if place == step.advised:
             _through_output(brain, step, gradient, ADVICE, slope)
-
-
-def _log(number: float) -> float:
-    """For numbers from 1 up. The system's own log() may differ from one machine to the next."""
-    halvings = 0
-    while number > 1.5:
-        number *= 0.5
-        halvings += 1
-    ratio = (number - 1) / (number + 1)
-    square = ratio * ratio
-    return halvings * _LN_2 + 2 * ratio * (1 + square * (1 / 3 + square * (1 / 5)))
 
 
 def _through_layers(step: Step, lesson: Lesson, gradient: Gradient) -> None:

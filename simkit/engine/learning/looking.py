@@ -84,9 +84,11 @@ def _read(view: View, source: Source, word: int, players: int, mind: Mind) -> No
         elif value == mind.values[number]:
             continue
         _switch(mind, mind.brain.subjects[reading.subject], mind.values[number], value)
-        mind.values[number] = value
         if mind.journal.is_kept:
-            _note_sighting(mind.journal, reading.subject, value)
+            _note_sighting(
+                mind.journal, reading.subject, 0 if mind.is_new_game else mind.values[number], value
+            )
+        mind.values[number] = value
 
 
 def _value_in(word: int, reading: Reading) -> int:
@@ -144,8 +146,12 @@ def _add(mind: Mind, first: int, count: int, sign: int) -> None:
             journal.change_count += 1
 
 
-def _note_sighting(journal: Journal, subject: int, value: int) -> None:
+def _note_sighting(journal: Journal, subject: int, old: int, value: int) -> None:
     sighting = journal.sightings[subject]
+    if old != 0 and value != 0:
+        sighting.changes += 1
+        if old & value == old or old & value == value:
+            sighting.nestings += 1
     if not sighting.is_seen:
         sighting.is_seen, sighting.lowest, sighting.highest = True, value, value
     sighting.lowest, sighting.highest = min(sighting.lowest, value), max(sighting.highest, value)

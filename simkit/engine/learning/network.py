@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,17 @@ REACHES, IS, HAS = "reaches", "is", "has"
 # The rows of a move are named (sort, kind, item, amount). With None for a part, they serve many moves.
 MOVE_SORTS = CHOSEN, OFFERED, ADVISED = "chosen", "offered", "advised"
 
+MAX_LEARNERS = 16  # for one policy
 HEAD_START = 3.0  # of the logit of a bot's move, which makes it twenty times as likely as another
+
+
+class Schooling(NamedTuple):
+    """What a network has practised. It has no effect on its play."""
+
+    decisions: int = 0
+    games: int = 0
+    rules: str = ""  # a digest of their values
+    cards: tuple[str, ...] = ()  # the rows of their tables
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +46,13 @@ class Network:
     weights: Weights  # a row for each name
     usual: Mapping[str, int]  # for each subject, the value at which it adds nothing
     patience: int = 0  # after so many decisions in one game, it may be going round in circles
+    schooling: Schooling = Schooling()  # noqa: RUF009 (it is a tuple)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Network) and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
 
     @cached_property
     def places(self) -> dict[RowName, int]:
@@ -54,6 +71,10 @@ class Network:
         names = tuple(dict.fromkeys((*self.names, *more)))
         return replace(self, names=names, weights=self.rows(names))
 
+    def rounded(self) -> Network:
+        """To 16 bits, which halves its file and costs no strength."""
+        return replace(self, weights=self.weights.astype(np.float16).astype(np.float32))
+
 
 def untrained(seed: int) -> Network:
     # This generator is the one whose numbers NumPy promises never to change.
@@ -62,4 +83,4 @@ def untrained(seed: int) -> Network:
     weights[BIAS] = random.uniform(-0.1, 0.1, WIDTH)
     weights[SECOND_LAYER + 1 :] = random.uniform(-0.25, 0.25, (WIDTH - 1, WIDTH))
     weights[ADVICE, 0] = HEAD_START
-    return Network(FIXED_ROWS, weights, {})
+    return Network(FIXED_ROWS, weights, {}, patience=2**31 - 1)

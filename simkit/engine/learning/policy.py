@@ -6,7 +6,7 @@ from typing import Any
 
 from simkit.engine.build import Build, Mode
 from simkit.engine.contract import call_policy, score
-from simkit.engine.learning.network import Network
+from simkit.engine.learning.network import MAX_LEARNERS, Network
 from simkit.engine.learning.readings import scores_are_public
 from simkit.engine.learning.records import (
     STRANGE_MOVES,
@@ -24,7 +24,7 @@ from simkit.engine.learning.senses import Senses, senses_of
 from simkit.engine.learning.thinking import think
 from simkit.engine.learning.wiring import Wiring
 from simkit.engine.loop import Table, decide, sit_down
-from simkit.engine.match import Match
+from simkit.engine.match import Contender, Match
 from simkit.engine.search.tree import place_of
 from simkit.kit import NONE, Array, Context, GameState, Int64, Me, Moves, Policy, field, parameter
 from simkit.kit.chance import next_bits, uniform
@@ -34,7 +34,6 @@ from simkit.kit.moves import MAX_MOVES
 from simkit.kit.records import Link
 from simkit.kit.ruleset import Ruleset
 
-MAX_LEARNERS = 16
 LEAST_CHANCE = 0.3  # in earnest play, a move must be this near to the likeliest
 RIVALS_WEIGHT = 0.5  # below 1, so that a table where nobody scores is not as good as any other
 _OPTIONS_FOR_A_STEP, _CHANGES_FOR_A_STEP = 16, 64
@@ -42,8 +41,9 @@ _OPTIONS_FOR_A_STEP, _CHANGES_FOR_A_STEP = 16, 64
 
 class Learned(Me):
     decisions: Int64 = parameter(
-        6_000_000, "the most decisions that each learner practises", low=1000, high=10**12
+        4_000_000, "the most decisions that each learner practises", low=1000, high=10**12
     )
+    games: Int64 = parameter(0, "if not 0, the most games that it practises instead", high=10**11)
     learners: int = parameter(4, "how many learn, each on its own", low=1, high=MAX_LEARNERS)
     seed: int = parameter(0, "of their practice", high=2**31 - 1)
     start: Link[Table] = parameter("random", "a policy whose play they start from, and improve on")
@@ -105,8 +105,17 @@ LEARNED = Policy(
     "Learns the game by playing it, from the rules alone, and then plays at speed.",
     play_as_learned,
     Learned,
-    pinned=("decisions", "learners", "seed"),
+    pinned=("decisions", "games", "learners", "seed"),
 )
+
+
+def is_learned(contender: Contender) -> bool:
+    return contender.policy.choose is play_as_learned
+
+
+def learners_in(match: Match) -> int:
+    """They take turns, a block of games each. It is 1 at a table where nobody has learned."""
+    return max(len(each.networks) or 1 for seat in match.contenders for each in seat.with_inner())
 
 
 def kernel_build(build: Build) -> Build:

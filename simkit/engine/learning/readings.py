@@ -10,7 +10,7 @@ from simkit.engine.contract import primitive
 from simkit.engine.graph import Graph, names_used_by
 from simkit.engine.learning.records import How
 from simkit.engine.search.sight import bits_seen_by
-from simkit.kit import Game, Record, Sealed, Zone
+from simkit.kit import Game, Record, Sealed
 from simkit.kit.kinds import Names
 from simkit.kit.memory import Layout, Row, Scalar, Struct
 from simkit.kit.records import Field, GameState
@@ -125,7 +125,9 @@ class _Reader:
             yield from self._list(layout, at, path, declared, dimension, listed)
         elif isinstance(layout, Row):
             names = declared.indexed_by(dimension)
-            for index in range(layout.length if names is None else min(layout.length, len(self.names(names)))):
+            for index in range(
+                layout.length if names is None else min(layout.length, len(self.names(names)))
+            ):
                 subject = f"{path}[{index if names is None else self.label(names, index)}]"
                 item_at = at + index * layout.item.size
                 yield from self._part(layout.item, item_at, subject, declared, dimension + 1, listed)

@@ -113,7 +113,7 @@ class Change(Record):
 class Option(Record):
     rows: Array[int] = field(MOVE_PARTS)
     offered: int
-    logit: float  # less the highest
+    logit: float
     chance: float
 
 
@@ -142,6 +142,8 @@ class Sighting(Record):
     highest: Int64
     total: Int64  # of a sample
     sampled: Int64
+    changes: Int64  # from one value but zero to another
+    nestings: Int64  # those of them that only set bits, or only cleared them
     is_seen: bool
 
 

@@ -47,7 +47,7 @@ class Results:
         if self.game.aim == "points":
             ours = (self._are_partners * self.scores[:, None, :]).sum(axis=2) / self._team_sizes
             by_points: Floats = 0.5 + 0.25 * (ours - scales.score) / scales.score_spread
-            return by_points + _CUT_OFF * (self.outcomes == TRUNCATED)
+            return np.where(self.outcomes == TRUNCATED, by_points + _CUT_OFF, by_points)
         rewards = self._shares_of_the_win()
         if self.game.aim == "turns":
             # A win never falls to the worth of a loss, however slow.

@@ -1,6 +1,6 @@
 """What the seats of one table can sense: the subjects that they read, and the names of their moves."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -97,12 +97,6 @@ class Senses:
                 reading.bits, reading.above = 8 * look.size, 64 - 8 * look.size - _bits_below(look)
                 read += 1
         return view
-
-    def labels_in_moves(self) -> Iterator[tuple[str, str]]:
-        """Each kind of move whose item is a row of a table, with the name of each row."""
-        for name, kind in self.kinds.items():
-            if isinstance(kind.item, str) and kind.item != "seat" and kind.item not in self.ruleset.knobs:
-                yield from ((name, label) for label in self._labels[kind.item])
 
 
 @lru_cache(maxsize=8)

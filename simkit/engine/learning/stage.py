@@ -28,15 +28,14 @@ Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # map()
 
 # One set of these serves every game. docs/learning.md says what each is for.
 CHUNK_DECISIONS = 1000
-RATE = 0.0015
+RATE = 0.008
 COUNT_PACE = 0.2  # many rungs are reached at once, and their steps add up
 DAMPING = 1.0
 TRACE = 0.9
 VALUE_WEIGHT = 0.5
 SHAPING = 0.3
 SHAPING_ENDS = 0.8  # as a share of the course
-FIRST_ENTROPY, LAST_ENTROPY = 0.3, 0.07  # as shares of the most that there could be
-CURIOSITY = 0.001
+FIRST_CURIOSITY, LAST_CURIOSITY = 0.2, 0.01
 SELF_PLAY = 0.6  # of its tables
 NOISES = (0.0, 0.0, 0.1, 0.3)  # of its past selves
 _LONGEST = 6  # a game of practice is cut off at this many times the usual length
@@ -64,36 +63,38 @@ class Stage:
         ).call
         self._follow = code(gradients.follow, [Brain._struct, Optimiser._struct, int, int]).call
 
-    def run(self, stop: int, spread: Spread, on_batch: Callable[[int], None]) -> Progress:
-        """Practise until it has made so many decisions in all."""
+    def run(self, stop: int, spread: Spread, on_batch: Callable[[Progress], None]) -> Progress:
+        """Practise until so much of the budget is spent in all."""
         progress = self.progress
-        decisions, games, gauges = progress.decisions, progress.games, progress.gauges
-        while decisions < stop:
-            share = progress.share_at(decisions)
-            self._set_lesson(gauges, share)
+        while progress.spent < stop:
+            gauges = progress.gauges
+            self._set_lesson(gauges, progress.share)
             jobs = [(chunk, self._sitters(), gauges) for chunk in range(CHUNKS)]
             played: list[Played] = list(spread(self._play_chunk, jobs))
             # The first batch only finds out the game's scales.
-            self.optimiser.rate = RATE * (1 - share) if gauges.batches else 0.0
+            self.optimiser.rate = RATE * (1 - progress.share) if gauges.batches else 0.0
             self._follow(self.brain, self.optimiser, 0, len(self.wiring.names))
-            made = sum(each.decisions for each in played)
-            games_played = sum(len(each.results.scores) for each in played)
+            games = sum(len(each.results.scores) for each in played)
             # Where few moves or none are a choice, the games count, so that the course ends.
-            made = max(made, games_played)
-            decisions, games = decisions + made, games + games_played
-            gauges = self._gauged(gauges, played, share)
-            on_batch(made)
-        network = replace(self.wiring.network_in(self.brain), patience=int(4 * gauges.decisions_in_a_game) + 20)
-        return replace(progress, network=network, decisions=decisions, games=games, gauges=gauges)
+            decisions = max(games, sum(each.decisions for each in played))
+            progress = replace(
+                progress,
+                decisions=progress.decisions + decisions,
+                games=progress.games + games,
+                gauges=self._gauged(gauges, played),
+            )
+            on_batch(progress)
+        patience = int(4 * progress.gauges.decisions_in_a_game) + 20
+        return replace(progress, network=replace(self.wiring.network_in(self.brain), patience=patience))
 
     def _set_lesson(self, gauges: Gauges, share: float) -> None:
         lesson = self.lesson
         as_matrix(lesson.mirror)[:] = as_matrix(self.brain.weights)[SECOND_LAYER : SECOND_LAYER + WIDTH].T
-        lesson.trace, lesson.curiosity = TRACE, CURIOSITY
+        lesson.trace = TRACE
+        lesson.curiosity = LAST_CURIOSITY + (FIRST_CURIOSITY - LAST_CURIOSITY) * (1 - share) * (1 - share)
         lesson.shaping = SHAPING * max(0.0, 1 - share / SHAPING_ENDS) / gauges.scales.standing_spread
         lesson.advantage_weight = 1 / gauges.advantage_size
         lesson.value_weight = VALUE_WEIGHT / gauges.advantage_size
-        lesson.entropy_weight = gauges.entropy_weight
 
     def _sitters(self) -> list[Sitter]:
         """Only against itself, a player settles into habits that nobody else shares."""
@@ -106,7 +107,9 @@ class Stage:
         elif course.bot and random.randint(2):
             other = Sitter()
         else:
-            other = Sitter(self.past[random.randint(len(self.past))], noise=NOISES[random.randint(len(NOISES))])
+            other = Sitter(
+                self.past[random.randint(len(self.past))], noise=NOISES[random.randint(len(NOISES))]
+            )
         sitters = [other] * players
         sitters[random.randint(players)] = pupil
         return sitters
@@ -125,7 +128,7 @@ class Stage:
         self._add_up(self.brain, table.journal, self.lesson, gradient)
         return Played(results, table.journal.step_count, sum(sitter.is_learning for sitter in sitters))
 
-    def _gauged(self, gauges: Gauges, played: list[Played], share: float) -> Gauges:
+    def _gauged(self, gauges: Gauges, played: list[Played]) -> Gauges:
         pace = max(_GAUGE_PACE, 1 / (gauges.batches + 1))
 
         def towards(old: float, new: float) -> float:
@@ -135,14 +138,11 @@ class Stage:
         decisions = sum(each.decisions for each in played)
         seats_played = sum(each.pupils * len(each.results.scores) for each in played)
         advantage_size = math.sqrt(sum(each.squared_advantages for each in chunks) / max(1, decisions))
-        entropy = sum(each.entropy for each in chunks) / (sum(each.most_entropy for each in chunks) or 1.0)
-        wanted = FIRST_ENTROPY + share * (LAST_ENTROPY - FIRST_ENTROPY)
         scales = _scales_of([each.results for each in played], gauges.scales)
         return Gauges(
             Scales(*map(towards, gauges.scales, scales)),
             towards(gauges.decisions_in_a_game, decisions / seats_played),
             max(0.01, towards(gauges.advantage_size, advantage_size)),
-            min(max(gauges.entropy_weight * (1.03 if entropy < wanted else 0.97), 0.001), 0.5),
             gauges.batches + 1,
         )
 
@@ -151,17 +151,17 @@ def _scales_of(batch: list[Results], old: Scales) -> Scales:
     scores = np.concatenate([each.scores for each in batch])
     standings = np.concatenate([each.standings() for each in batch])
     lengths = np.concatenate([each.lengths[each.outcomes != TRUNCATED] for each in batch])
-    length = max(1.0, _mean(lengths)) if len(lengths) else 2 * old.length
-    return Scales(_mean(scores), _spread(scores), _spread(standings), min(length, 2.0**24))
+    length = max(1.0, exact_mean(lengths)) if len(lengths) else 2 * old.length
+    return Scales(exact_mean(scores), _spread(scores), _spread(standings), min(length, 2.0**24))
 
 
-def _mean(values: Any) -> float:
+def exact_mean(values: Any) -> float:
     """NumPy's own sums may round differently from one processor to the next."""
     return float(math.fsum(values.ravel().tolist()) / values.size)
 
 
 def _spread(values: Any) -> float:
-    return max(0.5, math.sqrt(_mean((values - _mean(values)) ** 2)))
+    return max(0.5, math.sqrt(exact_mean((values - exact_mean(values)) ** 2)))
 
 
 def _new_optimiser(wiring: Wiring) -> Optimiser:

@@ -11,9 +11,10 @@ from simkit.engine.learning.records import Journal
 from simkit.engine.learning.senses import Senses
 from simkit.kit.memory import as_table
 
-MAX_ROWS = 60_000
+MAX_ROWS = 30_000
 _MOST_LABELS = 256  # of a subject whose values have no names
 _MAY_BE_A_SET = 128  # an undeclared number that gets this large
+_LEAST_SET, _NESTED = 16, 0.9  # of the changes of a count, about half are nestings
 _BITS = 64
 
 
@@ -24,8 +25,12 @@ def grown(network: Network, senses: Senses, journals: Sequence[Journal]) -> Netw
         seen = [each[number] for each in sightings if each[number][-1]]
         if not seen:
             continue
-        lowests, highests, totals, sampled, _ = zip(*seen, strict=True)
+        lowests, highests, totals, sampled, changes, nestings, _ = zip(*seen, strict=True)
         lowest, highest, meaning = min(lowests), max(highests), senses.meanings[subject]
+        if meaning.style is Style.UNDECLARED and _behaves_as_a_set(
+            lowest, highest, sum(changes), sum(nestings)
+        ):
+            meaning = replace(meaning, style=Style.SET)
         if meaning.style in (Style.COUNT, Style.UNDECLARED):
             # Inputs that are mostly zero make for quicker learning than those that are mostly one.
             is_count = sum(sampled) > 0 and max(highest, -lowest) < LARGEST_COUNT
@@ -35,6 +40,11 @@ def grown(network: Network, senses: Senses, journals: Sequence[Journal]) -> Netw
             rows += _rows_for(subject, meaning, lowest, highest)
     new = (name for name in dict.fromkeys(rows) if name not in network.places)
     return replace(network.with_rows(islice(new, max(0, MAX_ROWS - len(network.names)))), usual=usual)
+
+
+def _behaves_as_a_set(lowest: int, highest: int, changes: int, nestings: int) -> bool:
+    """Read as a count too, a set of bits would drown the other inputs in noise."""
+    return max(highest, -lowest) >= _LEAST_SET and changes > 0 and nestings >= _NESTED * changes
 
 
 def _rows_for(subject: str, meaning: Meaning, lowest: int, highest: int) -> Iterator[RowName]:

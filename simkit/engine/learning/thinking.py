@@ -121,8 +121,7 @@ def _weigh_options(step: Step, options: Array[Option], weights: Array[Vector]) -
         highest = max(highest, logit)
     for place in range(step.first_option, step.stop_option):
         option = options[place]
-        option.logit = max(option.logit - highest, LOWEST_LOGIT)
-        option.chance = _exp(option.logit)
+        option.chance = _exp(max(option.logit - highest, LOWEST_LOGIT))
 
 
 def _exp(power: float) -> float:

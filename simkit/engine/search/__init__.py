@@ -7,7 +7,7 @@ steers its first decisions, and sight.py tells what a seat can tell apart.
 from typing import Any
 
 from simkit.engine.loop import Table
-from simkit.engine.search.future import Scratch
+from simkit.engine.search.future import Aim, Scratch
 from simkit.engine.search.root import search
 from simkit.engine.search.sight import Sight, new_sight
 from simkit.engine.search.tree import Tree, new_tree
@@ -25,6 +25,7 @@ def search_policy(game: Game, rollout: str) -> Policy:
         "rollout": (Link[Table], parameter(rollout, "the policy of every seat in those games")),
         "trust": (float, parameter(20.0, "the evidence needed to overrule that policy", high=10**6)),
         "margin": (float, parameter(0.5, "the weight of a lead in points, beside winning", high=1)),
+        "horizon": (int, parameter(0, "if not 0, a learned rollout stops after so many moves", high=10**6)),
         "scratch": (Link[Scratch], field()),
         "tree": (Link[Tree], field()),
         "sight": (Link[Sight], field()),
@@ -36,9 +37,10 @@ def search_policy(game: Game, rollout: str) -> Policy:
     }
     me: Any = record_of("Searcher", Me, fields)
     help = "Imagines many games from here, with hidden cards redrawn, and takes the move that does best."
-    return Policy("search", help, search, me, pinned=("iterations",), version=2)
+    return Policy("search", help, search, me, pinned=("iterations", "horizon"), version=2)
 
 
 def make_room(me: Any, game: Game) -> None:
     """All that a searcher will ever need, so that no move allocates."""
     me.tree, me.sight = new_tree(me.iterations), new_sight(game.state._struct)
+    me.scratch.aim = Aim[game.aim.upper()]

@@ -1,5 +1,6 @@
 """One iteration of a search: an imagined game from a move to the end, and what it is worth to each seat."""
 
+from enum import IntEnum
 from typing import Any
 
 from simkit.engine.contract import apply, invariants, is_raised, legal, score, winners
@@ -17,6 +18,12 @@ from simkit.kit.records import MAX_SEATS
 _UNSEEN = -(2**62)
 
 
+class Aim(IntEnum):
+    WINS = 0
+    POINTS = 1
+    TURNS = 2
+
+
 class Candidate(Record):
     move: Int64
     gain: float  # the sum of its rewards, less those of the first candidate on the same deals
@@ -27,7 +34,8 @@ class Scratch(Record):
     """Needs no reset between games, since each decision overwrites what it uses."""
 
     guessing: Stream
-    scale: float  # a usual lead in points
+    aim: int
+    scale: float  # a usual lead in points; or with another aim, a usual score or number of turns left
     leads: float
     leads_seen: float
     scores: Array[Int64] = field(MAX_SEATS)
@@ -62,7 +70,8 @@ def imagine(rules: Any, move: int, me: Any, key: int) -> float:
     remind(me, table.seated[seat])
     tree.path.clear()
     tree.is_left = False
-    for _ in range(table.max_decisions):
+    is_cut_short = False
+    for moves_made in range(table.max_decisions):
         apply(state, rules, move, ctx)
         invariants(state, rules)
         if state.over or state.turn > table.max_turns or is_raised(table.halt):
@@ -71,9 +80,15 @@ def imagine(rules: Any, move: int, me: Any, key: int) -> float:
         legal(state, rules, table.moves)
         # Asked even within the tree, since a policy may count on what it planned a move ago.
         move = decide(state, rules, table, table.seated[state.actor])
+        if 0 < me.horizon <= moves_made + 1 and state.actor == seat and len(table.moves) > 1:
+            is_cut_short = True
+            break
         if not tree.is_left and len(table.moves) > 1:
             move = _in_the_tree(state, me, move)
-    _reward(state, rules, me, seat)
+    if is_cut_short:
+        _expect(state, me)
+    else:
+        _reward(state, rules, me, seat)
     learn(tree, me.scratch.rewards)
     return float(me.scratch.rewards[seat])
 
@@ -87,17 +102,32 @@ def _in_the_tree(state: Any, me: Any, move: int) -> int:
     return int(moves[steer(tree, slot, state.actor, advised, me.exploration, me.stream)])
 
 
+def _expect(state: GameState, me: Any) -> None:
+    """What each seat's learned player expected at its last decision."""
+    for seat in range(state.players):
+        steering = me.rollout.seated[seat]._steering
+        outlook = steering.outlook if steering.has_begun else 1 / state.players
+        me.scratch.rewards[seat] = max(0.0, min(outlook, 1.0))
+
+
 def _reward(state: Any, rules: Any, me: Any, searcher: int) -> None:
-    """From 0 to 1. Points vary less than wins do, and still guide a seat that is far ahead or behind."""
+    """About 0 to 1. Points vary less than wins do, and still guide a seat that is far ahead or behind."""
     scratch = me.scratch
     ended = state.over and state.turn <= me.rollout.max_turns
     teams = winning_teams(state, winners(state, rules)) if ended else 0
     for seat in range(state.players):
         scratch.rewards[seat] = has(teams, state.team[seat]) / max(1, size_of(teams))
-    if me.margin == 0:
+    if scratch.aim == Aim.TURNS:
+        _reward_haste(state, scratch, state.turn - me.guess.turn + 1)
+        return
+    # A learned player's outlook is a chance of winning, and must be set against nothing else.
+    if scratch.aim == Aim.WINS and (me.margin == 0 or me.horizon > 0):
         return
     for seat in range(state.players):
         scratch.scores[seat] = score(state, rules, seat)
+    if scratch.aim == Aim.POINTS:
+        _reward_points(state, scratch, searcher)
+        return
     for seat in range(state.players):
         lead, share = _lead(state, scratch.scores, seat), scratch.rewards[seat]
         if seat == searcher:
@@ -107,6 +137,25 @@ def _reward(state: Any, rules: Any, me: Any, searcher: int) -> None:
         lead = max(lead, 0) if share > 0 else min(lead, 0)
         by_points = 0.5 + 0.5 * lead / (abs(lead) + scratch.scale)
         scratch.rewards[seat] = (1 - me.margin) * share + me.margin * by_points
+
+
+def _reward_haste(state: GameState, scratch: Scratch, turns: int) -> None:
+    scratch.leads += turns
+    scratch.leads_seen += 1
+    for seat in range(state.players):
+        scratch.rewards[seat] *= 2 * scratch.scale / (scratch.scale + turns)
+
+
+def _reward_points(state: GameState, scratch: Scratch, searcher: int) -> None:
+    """In proportion to the team's points, so that a gamble is worth its mean."""
+    scratch.leads += abs(scratch.scores[searcher])
+    scratch.leads_seen += 1
+    for seat in range(state.players):
+        points = partners = 0
+        for other in range(state.players):
+            if state.team[other] == state.team[seat]:
+                points, partners = points + scratch.scores[other], partners + 1
+        scratch.rewards[seat] = points / (partners * scratch.scale)
 
 
 def _lead(state: GameState, scores: Array[int], seat: int) -> int:

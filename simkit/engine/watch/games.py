@@ -52,6 +52,17 @@ class Games:
     def game_of_entry(self) -> Any:
         return np.cumsum(self.trace[:, 1] == BEGUN) - 1
 
+    @property
+    def blocks(self) -> int:
+        return len(self.rows) // len(self.match.seatings)
+
+    def only(self, blocks: slice) -> "Games":
+        is_chosen = np.zeros(self.blocks, bool)
+        is_chosen[blocks] = True
+        is_chosen = is_chosen.repeat(len(self.match.seatings))
+        trace = None if self.trace is None else self.trace[is_chosen[self.game_of_entry]]
+        return Games(self.match, self.rows[is_chosen], trace)
+
     def by_block(self, values: Any) -> Any:
         return values.reshape(-1, len(self.match.seatings), *values.shape[1:]).sum(axis=1)
 

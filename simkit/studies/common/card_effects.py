@@ -13,7 +13,7 @@ from simkit.inputs.policies import with_bans
 from simkit.stats.conditions import Effects
 from simkit.stats.differences import difference
 from simkit.stats.intervals import Estimate
-from simkit.stats.moments import deal_effect
+from simkit.stats.moments import deal_effect, watched
 from simkit.studies.common import duels
 from simkit.studies.common.planning import divided_up, read_blocks
 from simkit.studies.common.session import Session, reseeded
@@ -38,8 +38,10 @@ def ban_task(match: Match, card: Card, games: int) -> Task:
 
 
 def of_deal(task: Task, tally: Tally, card: Card, alpha: float) -> Estimate:
-    moments = tally.moments.get(f"deal {card.deck_number} {card.row}")
-    return deal_effect(task.match, moments, alpha).widened(tally.cut_off) if moments else Estimate(None)
+    name = f"deal {card.deck_number} {card.row}"
+    if name not in tally.moments:
+        return Estimate(None)
+    return watched(tally, name, partial(deal_effect, task.match, alpha=alpha), alpha).widened(tally.cut_off)
 
 
 def of_ban(task: Task, tally: Tally, alpha: float) -> Estimate:

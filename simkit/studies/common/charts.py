@@ -57,6 +57,7 @@ def footer_of(
     parts = [
         f"{summary['title']}, {sizes or words.counted(summary['players'], 'players')}",
         play or phrases.lineup(summary),
+        *phrases.sorts_of_play(summary),
         f"{games}, seed {summary['seed']}",
         *phrases.changes(summary),
     ]

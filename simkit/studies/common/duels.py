@@ -2,21 +2,30 @@
 
 from dataclasses import replace
 
-from simkit.engine.columns import DECIDED, FIRST_SEAT, WHOLE_WIN, Columns
+from simkit.engine.columns import DECIDED, FIRST_SEAT, LENGTH, WHOLE_WIN, Columns
 from simkit.engine.match import Contender, Match
 from simkit.engine.tally import Tally
 from simkit.stats.conditions import had_all_ended
 from simkit.stats.intervals import Estimate, estimate
-from simkit.studies.common.summary import Share, WinRate, as_share, as_win_rate, share_bounds
+from simkit.studies.common.summary import (
+    MeanScore,
+    Share,
+    WinRate,
+    as_mean_score,
+    as_share,
+    as_win_rate,
+    share_bounds,
+)
 
 
-class Standing(WinRate, Share):
+class Standing(WinRate, Share, MeanScore):
     """How the lone policy did."""
 
     policy: str
     fair: float
     games: int
     seed: int
+    length: float  # the mean
 
 
 def has_rivals(match: Match) -> bool:
@@ -37,6 +46,10 @@ def duel(match: Match, lone: Contender, table: Contender) -> Match:
 
 def win_rate(match: Match, tally: Tally, policy: Contender, alpha: float) -> Estimate:
     return estimate(tally, Columns(match).by_name[f"policy.{policy.label}.win_rate"], alpha)
+
+
+def mean_score(match: Match, tally: Tally, policy: Contender, alpha: float) -> Estimate:
+    return estimate(tally, Columns(match).by_name[f"policy.{policy.label}.mean_score"], alpha)
 
 
 def share(match: Match, tally: Tally, policy: Contender, alpha: float) -> Estimate:
@@ -69,4 +82,6 @@ def standing(match: Match, tally: Tally, policy: Contender, alpha: float, shared
         "fair": fair_share(match, tally),
         "games": tally.games,
         "seed": match.seed,
+        **as_mean_score(mean_score(match, tally, policy, alpha)),
+        "length": tally.sums[LENGTH] / tally.games,
     }

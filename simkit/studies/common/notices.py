@@ -1,6 +1,6 @@
 """The lines that many studies' pages share: warnings at the top, and requirements and the footer below."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from simkit.render.page import Line, Page, Tone
 from simkit.render.words import counted, with_interval
@@ -59,7 +59,15 @@ def assumptions(summary: GameSummary, in_full: bool = False) -> Page:
     return [Line(f"Assumed: {', '.join(phrases.assumed(summary))}. {explain}", "quiet")]
 
 
-def footer(summary: GameSummary, timing: Timing) -> Page:
+def who_played(matches: Sequence[MatchSummary]) -> Page:
+    return [Line(text, "quiet") for text in phrases.who_played(matches)]
+
+
+def footer(summary: MatchSummary, timing: Timing) -> Page:
+    return footer_of_several(summary, [summary], timing)
+
+
+def footer_of_several(summary: GameSummary, matches: Sequence[MatchSummary], timing: Timing) -> Page:
     work = []
     if timing["seconds"]:
         decimals = 0 if timing["games_per_second"] >= 10 else 2
@@ -71,6 +79,16 @@ def footer(summary: GameSummary, timing: Timing) -> Page:
         work.append(f"{counted(timing['games_resumed'], 'games')} came from checkpoints.")
     return [
         *assumptions(summary),
-        Line("Intervals cover sampling noise only. Other ways of playing may give other results.", "quiet"),
+        *who_played(matches),
+        Line(f"{_what_intervals_cover(matches)} Other ways of playing may give other results.", "quiet"),
         Line(" ".join(work), "quiet"),
     ]
+
+
+def _what_intervals_cover(matches: Sequence[MatchSummary]) -> str:
+    learners = [each.get("learners", 0) for match in matches for each in match.get("played_by", [])]
+    if max(learners, default=0) > 1:
+        return "Intervals cover sampling noise, and the differences between the learners."
+    if any(learners):
+        return "Intervals cover sampling noise only, and not how another training run would differ."
+    return "Intervals cover sampling noise only."

@@ -20,6 +20,36 @@ def lineup(summary: MatchSummary) -> str:
     return " against ".join(f"{summary['lineup'].count(label)} {short(label)}" for label in labels)
 
 
+def who_played(matches: Sequence[MatchSummary]) -> list[str]:
+    """A sentence for each sort of player. `random` needs no explaining."""
+    first_of_each: dict[str, str] = {}
+    for match in matches:
+        for each in match.get("played_by", []):
+            if each["kind"] != "random":
+                first_of_each.setdefault(each["policy"], each["text"])
+    alike: dict[str, list[str]] = {}
+    for policy, text in first_of_each.items():
+        alike.setdefault(text, []).append(f"`{short(policy)}`")
+    return [
+        f"{listed(names)} {'is' if len(names) == 1 else 'are each'} {text}." for text, names in alike.items()
+    ]
+
+
+def sorts_of_play(summary: MatchSummary) -> list[str]:
+    """The same in a few words, for a figure's footer. Results of the first release have none."""
+    sorts = []
+    for each in summary.get("played_by", []):
+        if "practice_games" in each:
+            sorts.append(f"learned in {to_three_figures(each['practice_games']):,} games")
+        elif each["kind"] != "random":
+            sorts.append("by search" if each["kind"] == "search" else each["kind"])
+    return [f"play {listed(list(dict.fromkeys(sorts)))}"] if sorts else []
+
+
+def to_three_figures(count: int) -> int:
+    return int(float(f"{count:.3g}"))
+
+
 def settings(given: Mapping[str, object]) -> list[str]:
     """Each as it would be typed after `--set`."""
     return [f"{key}={written(value)}" for key, value in given.items()]

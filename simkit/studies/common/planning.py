@@ -13,8 +13,9 @@ from simkit.inputs.paths import output_path
 from simkit.inputs.values import whole_number
 from simkit.inputs.variants import Variants
 from simkit.runner.pool import cores
+from simkit.studies.common.coaching import Coach, refuse_what_cannot_learn
 from simkit.studies.common.options import KeepingGames, Lineup, Machines, Playing, Saving
-from simkit.studies.common.playing import Workload, build_for
+from simkit.studies.common.playing import Workload, build_for, compiled_build
 
 DEFAULT_GAMES = 100_000
 MIN_DEALS = 100  # by default, where roles make a block long
@@ -114,8 +115,11 @@ def read_out(options: Saving) -> Path | None:
     return None
 
 
-def workload_of(tasks: Sequence[Task], options: Machines) -> Workload:
-    """Call it last in a plan: it plays a few games uncompiled, to find faults in the game's code early."""
+def workload_of(tasks: Sequence[Task], options: Machines, varied_from: Match | None = None) -> Workload:
+    """Call it last in a plan: it plays a few games uncompiled, to find faults in the game's code early.
+
+    `varied_from` is for a study of many variants. Learned players learn its rules first, and then each's.
+    """
     uncompiled = isinstance(options, Lineup) and options.uncompiled
     if options.threads is None:
         threads = cores()
@@ -123,5 +127,14 @@ def workload_of(tasks: Sequence[Task], options: Machines) -> Workload:
         threads = whole_number(options.threads, "--threads", 1, MAX_THREADS)
     if options.cluster is not None and uncompiled:
         raise InputError("give --cluster or --uncompiled, not both", key="uncompiled")
+    matches = [match for task in tasks for match in task.matches]
+    for match in matches:
+        refuse_what_cannot_learn(match)
     build = build_for(tasks, uncompiled, isinstance(options, Playing) and options.unchecked)
-    return Workload(tasks, build, 1 if uncompiled else threads, options.cluster)
+    # In plain Python, learning would take days.
+    for_learning = compiled_build(build.game, unchecked=False) if uncompiled else build
+    if varied_from:
+        coach = Coach(for_learning, threads, [varied_from, *matches], are_variants=True)
+    else:
+        coach = Coach(for_learning, threads, matches)
+    return Workload(tasks, build, 1 if uncompiled else threads, coach, options.cluster)

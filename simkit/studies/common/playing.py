@@ -21,8 +21,9 @@ from simkit.kit.context import MOVE
 from simkit.render.progress import announce_compiling, progress_bar
 from simkit.runner.folder import Folder
 from simkit.runner.interrupts import CtrlC, interruptible
-from simkit.runner.pool import Pool
+from simkit.runner.pool import Pool, cores
 from simkit.runner.store import Store
+from simkit.studies.common.coaching import Coach
 from simkit.studies.common.summary import Timing
 
 _PILOT_GAMES = 8
@@ -36,6 +37,7 @@ class Workload:
     tasks: Sequence[Task]
     build: Build
     threads: int
+    coach: Coach
     cluster: Any = None
 
     @property
@@ -76,6 +78,8 @@ def compiled_build(game: Game, unchecked: bool, on_compile: Callable[[], None] |
 def decisions_in(match: Match) -> float:
     """The mean over a few games: a measure of their cost that is the same on every machine."""
     build = build_for([Task(match, ())])
+    with CtrlC() as ctrl_c:
+        match = Coach(build, cores(), [match]).ready_match(match, ctrl_c)
 
     def count(halt: Flag) -> float:
         simulator = Simulator(match, build, halt)
@@ -90,9 +94,9 @@ def decisions_in(match: Match) -> float:
 
 def seconds_for_a_game(workload: Workload, task: Task, ctrl_c: CtrlC) -> float:
     """From a moment's play, on this machine's threads."""
-    blocks = workload.threads
+    blocks, coach = workload.threads, workload.coach.sketch()
     while True:
-        sample = replace(workload, tasks=[replace(task, stops=(blocks,))], cluster=None)
+        sample = replace(workload, tasks=[replace(task, stops=(blocks,))], coach=coach, cluster=None)
         timing = play(sample, ctrl_c).timing
         if ctrl_c.pressed:
             raise Interrupted
@@ -110,7 +114,11 @@ def play(
     keep: Callable[[int, Rows], None] | None = None,
 ) -> Played:
     """Play each task from game 0, without gaps. `is_enough` may end a workload of one task early."""
-    tasks = workload.tasks
+    try:
+        tasks = workload.coach.ready(workload.tasks, ctrl_c)
+    except Interrupted:
+        no_time: Timing = {"games_per_second": 0.0, "seconds": 0.0, "threads": 0, "games_resumed": 0}
+        return Played([None for _ in workload.tasks], True, no_time)
     key_of = cache(lambda number: task_key(tasks[number], workload.build))
     with ExitStack() as stack:
         store = stack.enter_context(Store(folder.checkpoints)) if folder else None

@@ -10,21 +10,24 @@ import shutil
 import tempfile
 import threading
 import time
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from simkit import __version__
 from simkit.engine.build import Build, Mode
+from simkit.engine.builtin_policies import contender_of, policies_of
 from simkit.engine.contract import Flag
 from simkit.engine.identity import task_key
-from simkit.engine.match import Match
+from simkit.engine.learning.saving import network_as_data, network_from
+from simkit.engine.match import Contender, Match
 from simkit.engine.simulator import Chunk
 from simkit.engine.task import Task, TaskRunner
 from simkit.errors import InputError, RunError
 from simkit.inputs import paths
 from simkit.inputs.plugins import Catalogue, files_of
-from simkit.inputs.policies import read_policy
+from simkit.inputs.values import lookup
 from simkit.kit import Game
 from simkit.kit.ruleset import Ruleset
 from simkit.studies.common.playing import compiled_build
@@ -45,12 +48,41 @@ def parcel_of(task: Task, key: str, plugins: str) -> bytes:
     matches = [
         {
             "rules": (match.players, match.ruleset.given, match.ruleset.tables),
-            "lineup": [contender.label for contender in match.lineup],
+            "lineup": [match.contenders.index(each) for each in match.lineup],
+            "contenders": [_as_data(each) for each in match.contenders],
             "rest": (match.fixed_seats, match.seed, match.cast, match.borrowed),
         }
         for match in task.matches
     ]
     return json.dumps({"key": key, "plugins": plugins, "matches": matches, "watch": task.watch}).encode()
+
+
+def _as_data(contender: Contender) -> dict[str, Any]:
+    return {
+        "label": contender.label,
+        "policy": contender.policy.name,
+        "values": {
+            key: _as_data(each) if isinstance(each, Contender) else each for key, each in contender.values
+        },
+        "noise": contender.noise,
+        "bans": contender.bans,
+        "networks": [network_as_data(network) for network in contender.networks],
+    }
+
+
+def _contender_from(data: Any, game: Game) -> Contender:
+    name = lookup(f"policy for {game.name}:", data["policy"], policies_of(game))
+    values = {
+        key: _contender_from(each, game) if isinstance(each, dict) else each
+        for key, each in data["values"].items()
+    }
+    return replace(
+        contender_of(game, name, values),
+        label=data["label"],
+        noise=data["noise"],
+        bans=_frozen(data["bans"]),
+        networks=tuple(network_from(each) for each in data["networks"]),
+    )
 
 
 def play_parcel(parcel: bytes, first: int, stop: int, keep_rows: bool) -> tuple[Chunk | None, float]:
@@ -75,7 +107,8 @@ def _unpack(parcel: bytes) -> tuple[Task, Build]:
         game, build = _load(sent["plugins"])
         for each in sent["matches"]:
             ruleset = Ruleset(game, *_frozen(each["rules"]))
-            lineup = tuple(read_policy(label, ruleset) for label in each["lineup"])
+            contenders = [_contender_from(data, game) for data in each["contenders"]]
+            lineup = tuple(contenders[number] for number in each["lineup"])
             matches.append(Match(ruleset, lineup, *_frozen(each["rest"])))
         task = Task(matches[0], (), matches[1] if len(matches) > 1 else None, watch=sent["watch"])
         key = task_key(task, build)

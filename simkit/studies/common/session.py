@@ -101,13 +101,17 @@ class Session:
 
     def summary(self, command: str, match: Match, tasks: Sequence[Task] = ()) -> PlayedSummary:
         """What the study's summary begins with. The versions of the policies in `tasks` are recorded too."""
-        others = [each for task in tasks for each in task.match.contenders]
+        others = [each for task in tasks for each in self.as_played(task.match).contenders]
         return {
-            **match_summary(command, match, not self.ctrl_c.pressed, others),
+            **match_summary(command, self.as_played(match), not self.ctrl_c.pressed, others),
             "games": self.games,
             "digest": digest(self._digests)[:16],
             **timed(None if self._whole else self._timing()),
         }
+
+    def as_played(self, match: Match) -> Match:
+        """With the networks of any players that have learned."""
+        return self.workload.coach.known(Task(match, ())).match
 
     def _timing(self) -> Timing:
         seconds, resumed = self._effort.seconds, self._effort.games_resumed

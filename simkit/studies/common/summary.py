@@ -10,6 +10,7 @@ from simkit import __version__
 from simkit.engine.match import Contender, Match
 from simkit.stats.conditions import Status
 from simkit.stats.intervals import Estimate
+from simkit.studies.common.players import PlayedBy, played_by
 
 FORMAT = 1
 
@@ -55,6 +56,7 @@ class MatchSummary(GameSummary):
     cast: list[str] | None
     score_unit: str
     versions: Versions
+    played_by: NotRequired[list[PlayedBy]]  # results of the first release have none
 
 
 class Timing(TypedDict):
@@ -100,6 +102,14 @@ class Share(TypedDict):
     share_high: float | None
 
 
+class MeanScore(TypedDict):
+    """A policy's. Results of the first release lack these keys, so pages read them with mean_score_of()."""
+
+    mean_score: float
+    score_low: float | None
+    score_high: float | None
+
+
 class Requirement(Measure):
     condition: str
     status: Status
@@ -123,6 +133,14 @@ def as_share(found: Estimate) -> Share:
     return {"share": found.value, "share_low": found.low, "share_high": found.high}
 
 
+def as_mean_score(found: Estimate) -> MeanScore:
+    return {"mean_score": found.number, "score_low": found.low, "score_high": found.high}
+
+
+def mean_score_of(row: MeanScore) -> str:
+    return f"{row['mean_score']:.2f}" if "mean_score" in row else "-"
+
+
 def share_bounds(row: Share) -> tuple[float, float] | None:
     low, high = row["share_low"], row["share_high"]
     return None if low is None or high is None else (low, high)
@@ -142,8 +160,10 @@ def match_summary(
     """`others` are policies that the study played besides the match's own."""
     game, ruleset = match.game, match.ruleset
     policy_versions: dict[str, int] = {}
+    by_label: dict[str, Contender] = {}
     for contender in (*match.contenders, *others):
         policy_versions |= _versions(contender)
+        by_label.setdefault(contender.label, contender)
     return {
         **envelope(command, ruleset.assumptions(), complete),
         "game": game.name,
@@ -161,6 +181,7 @@ def match_summary(
         "cast": [match.role_names[role] for role in match.cast] if match.chosen_roles else None,
         "score_unit": game.score_unit,
         "versions": {"simkit": __version__, "rules": game.version, "policies": policy_versions},
+        "played_by": [played_by(each, ruleset) for each in by_label.values()],
     }
 
 

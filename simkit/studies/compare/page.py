@@ -20,12 +20,13 @@ def compare_page(summary: CompareSummary) -> Page:
         Table(headings, [_cells(row) for row in shown]),
         Line(f"This is {len(shown)} of {len(rows)} figures; --json and --out have them all.", "quiet"),
     ]
+    footer = notices.footer_of_several(summary, [summary["baseline"], summary["variant"]], summary["timing"])
     return paragraphs(
         _heading(summary),
         _changes(summary),
         figures,
         _verdicts(summary),
-        [*_variance_saved(shown), *notices.footer(summary, summary["timing"])],
+        [*_variance_saved(shown), *footer],
     )
 
 

@@ -47,8 +47,16 @@ def plan(options: Options) -> Plan:
         baseline_criteria=read_aims(baseline, options),
         variant_criteria=read_criteria(variant, options),
         out=planning.read_out(options),
-        workload=planning.workload_of([Task(baseline, (blocks,), variant)], options),
+        workload=planning.workload_of(
+            [Task(baseline, (blocks,), variant)], options, _varied(baseline, variant)
+        ),
     )
+
+
+def _varied(baseline: Match, variant: Match) -> Match | None:
+    """Players need not relearn where only the policies or the size of the table change."""
+    is_same_table = baseline.players == variant.players
+    return baseline if is_same_table and baseline.ruleset != variant.ruleset else None
 
 
 def execute(plan: Plan) -> CompareResult:
@@ -60,8 +68,9 @@ def execute(plan: Plan) -> CompareResult:
         wanted = card_effects.Wanted(plan.variant, tally.variant.games, plan.variant_criteria.metrics)
         (effects,) = card_effects.measure([wanted], session)
         complete = not played.interrupted
-        before = summarise(plan.baseline, plan.baseline_criteria, tally, complete)
-        after = summarise(plan.variant, plan.variant_criteria, tally.variant, complete, effects)
+        baseline, variant = plan.workload.coach.known(plan.workload.tasks[0]).matches
+        before = summarise(baseline, plan.baseline_criteria, tally, complete)
+        after = summarise(variant, plan.variant_criteria, tally.variant, complete, effects)
         assumptions = dict.fromkeys([*before["assumptions"], *after["assumptions"]])
         summary: CompareSummary = {
             **envelope("compare", list(assumptions), complete),

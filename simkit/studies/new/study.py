@@ -67,7 +67,9 @@ def _game(name: str, stem: str) -> Plan:
 
 def _policy(name: str, stem: str, game_name: str, plugin: Paths) -> Plan:
     game = read_game(game_name, plugin)
-    _refuse_if_taken(name, ["random", "search", "default", *(policy.name for policy in game.policies)])
+    _refuse_if_taken(
+        name, ["random", "search", "learned", "default", *(policy.name for policy in game.policies)]
+    )
     moves = ", ".join(kind.name.upper() for kind in game.actions._all)
     text = _filled("policy.py", {"my-policy": name, "my-game": game.name, "MOVES": moves})
     target = game.name

@@ -16,7 +16,7 @@ def replay_page(summary: ReplaySummary) -> Page:
         [Line(story(summary), verbatim=True)],
         [Line(position, verbatim=True)] if position else [],
         [final_scores(summary)],
-        [Line(ending(summary), "strong"), *notices.assumptions(summary)],
+        [Line(ending(summary), "strong"), *notices.assumptions(summary), *notices.who_played([summary])],
     )
 
 

@@ -43,9 +43,11 @@ def plan(options: Options) -> Plan:
 def execute(plan: Plan) -> ReplayResult:
     index = _find(plan.find, plan.workload) if plan.find else plan.index
     build = plan.workload.build
+    with CtrlC() as ctrl_c:
+        match = plan.workload.coach.ready_match(plan.match, ctrl_c)
 
     def play_it(halt: Flag) -> ReplayResult:
-        return ReplayResult(tell_game(Simulator(plan.match, build, halt), index))
+        return ReplayResult(tell_game(Simulator(match, build, halt), index))
 
     # A debugger needs the game on the main thread.
     return play_it(Flag()) if build.mode is Mode.UNCOMPILED else interruptible(play_it)

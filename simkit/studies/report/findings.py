@@ -31,8 +31,9 @@ def cautions_in(summary: ReportSummary) -> list[str]:
         if found is not None:
             cautions += sections.named(name).cautions(found, summary)
     policy = short(summary["lineup"][0])
+    who = f" It is {summary['played_by'][0]['text']}." if "played_by" in summary else ""
     return [
-        f"Every game was played by a program, `{policy}` unless another is named."
+        f"Every game was played by a program, `{policy}` unless another is named.{who}"
         " People may play differently.",
         *(each.text for each in cautions if each.is_about_the_policy),
         *(each.text for each in cautions if not each.is_about_the_policy),

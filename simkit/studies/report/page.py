@@ -27,7 +27,7 @@ def report_page(summary: ReportSummary) -> Page:
             *(Line(each, "quiet") for each in summary["cautions"]),
             Line(f"The report has {more}the figures behind these, in report.html and report.md."),
         ],
-        notices.footer(summary, summary["timing"]),
+        notices.footer(summary["main"]["run"], summary["timing"]),
     )
 
 

@@ -79,7 +79,7 @@ def _plan_main(brief: Brief) -> Work[Main]:
         (tally,) = session.play([task])
         counts = counts_of(match, criteria, tally)
         return {
-            "run": summarise(match, criteria, tally, True),
+            "run": summarise(session.as_played(match), criteria, tally, True),
             "table": verdict_at(match, criteria, tally),
             "topics": {each.name: each.topic for each in match.game.metrics if each.topic},
             "lengths": counts["lengths"],

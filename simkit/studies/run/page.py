@@ -5,6 +5,7 @@ from simkit.render.page import Line, Page, Table, paragraphs
 from simkit.render.words import counted, percent, with_interval
 from simkit.studies.common import notices, phrases
 from simkit.studies.common.notices import TONES
+from simkit.studies.common.summary import mean_score_of
 from simkit.studies.run.summary import MetricRow, RunSummary, every_game_has_a_winner, fair_win_rate, verdicts
 
 _OUTCOMES = {"sole": "one winner", "shared": "shared", "no_winner": "no winner", "truncated": "cut off"}
@@ -93,6 +94,7 @@ def _policies(summary: RunSummary) -> Page:
             words.short(each["policy"]),
             str(each["seats"]),
             *with_interval(each["win_rate"], each["low"], each["high"], rate=True),
+            mean_score_of(each),
         ]
         for each in summary["policies"]
     ]
@@ -100,7 +102,8 @@ def _policies(summary: RunSummary) -> Page:
         note = "Seats were fixed, so these rates mix policy with seat."
     else:
         note = f"Equal players would each win {fair_win_rate(summary):.1%}."
-    return [Table(["Policy", ">Seats", ">Wins per seat", _INTERVAL], rows), Line(note)]
+    headings = ["Policy", ">Seats", ">Wins per seat", _INTERVAL, f">Mean {summary['score_unit']}"]
+    return [Table(headings, rows), Line(note)]
 
 
 def length_and_outcomes(summary: RunSummary) -> Page:

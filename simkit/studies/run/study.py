@@ -59,7 +59,8 @@ def execute(plan: Plan) -> RunResult:
         (effects,) = card_effects.measure(
             [card_effects.Wanted(match, tally.games, criteria.metrics)], session
         )
-        summary = summarise(match, criteria, tally, not played.interrupted, effects, played.timing)
+        seated = session.as_played(match)
+        summary = summarise(seated, criteria, tally, not played.interrupted, effects, played.timing)
         return session.finish(RunResult(summary, counts_of(match, criteria, tally)))
 
 

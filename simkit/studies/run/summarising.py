@@ -13,6 +13,7 @@ from simkit.studies.common.criteria import Criteria
 from simkit.studies.common.summary import (
     Requirement,
     Timing,
+    as_mean_score,
     as_measure,
     as_share,
     as_win_rate,
@@ -140,9 +141,7 @@ def _seats(found: Mapping[str, Estimate], shares: list[Estimate]) -> list[SeatRo
             {
                 "seat": seat,
                 **as_win_rate(found[f"seat{seat}.win_rate"]),
-                "mean_score": score.number,
-                "score_low": score.low,
-                "score_high": score.high,
+                **as_mean_score(score),
                 **as_share(share),
             }
         )
@@ -155,6 +154,7 @@ def _policies(found: Mapping[str, Estimate], match: Match) -> list[PolicyRow]:
             "policy": each.label,
             **as_win_rate(found[f"policy.{each.label}.win_rate"]),
             "seats": match.lineup.count(each),
+            **as_mean_score(found[f"policy.{each.label}.mean_score"]),
         }
         for each in match.contenders
     ]

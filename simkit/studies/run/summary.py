@@ -2,7 +2,15 @@
 
 from typing import TypedDict
 
-from simkit.studies.common.summary import Interval, Measure, PlayedSummary, Requirement, Share, WinRate
+from simkit.studies.common.summary import (
+    Interval,
+    MeanScore,
+    Measure,
+    PlayedSummary,
+    Requirement,
+    Share,
+    WinRate,
+)
 
 
 class SeatRow(WinRate, Share):
@@ -12,7 +20,7 @@ class SeatRow(WinRate, Share):
     score_high: float | None
 
 
-class PolicyRow(WinRate):
+class PolicyRow(WinRate, MeanScore):
     policy: str
     seats: int
 

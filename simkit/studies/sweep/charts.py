@@ -13,7 +13,7 @@ from simkit.errors import InputError
 from simkit.render import figures, words
 from simkit.render.page import printable
 from simkit.studies.common.charts import Chart, assumed_in_short
-from simkit.studies.common.phrases import describe_cell
+from simkit.studies.common.phrases import describe_cell, sorts_of_play
 from simkit.studies.sweep.page import in_common
 from simkit.studies.sweep.panels import FAIR_SHARE, Key, draw_heat_map, draw_lines, height_of, points_of
 from simkit.studies.sweep.summary import SEATS, Cell, SweepSummary
@@ -104,7 +104,8 @@ class MetricChart(Chart):
 
     def _footer(self) -> str:
         summary = self.summary
-        parts = [summary["cells"][0]["result"]["title"], *in_common(summary), *assumed_in_short(summary)]
+        first = summary["cells"][0]["result"]
+        parts = [first["title"], *in_common(summary), *sorts_of_play(first), *assumed_in_short(summary)]
         if len(self.panels) > MAX_PANELS:
             parts.append(f"the first {MAX_PANELS} of {len(self.panels)} panels")
         return "; ".join(parts)

@@ -13,9 +13,10 @@ MAX_CELLS_SHOWN = 60
 
 
 def sweep_page(summary: SweepSummary) -> Page:
-    return paragraphs(
-        _heading(summary), _cells(summary), _verdicts(summary), notices.footer(summary, summary["timing"])
+    footer = notices.footer_of_several(
+        summary, [cell["result"] for cell in summary["cells"]], summary["timing"]
     )
+    return paragraphs(_heading(summary), _cells(summary), _verdicts(summary), footer)
 
 
 def in_common(summary: SweepSummary) -> list[str]:

@@ -11,7 +11,7 @@ from simkit.inputs.arguments import Texts
 from simkit.inputs.cards import card_metrics
 from simkit.inputs.settings import read_settings
 from simkit.inputs.values import lookup, several
-from simkit.inputs.variants import read_grid
+from simkit.inputs.variants import Variants, read_grid
 from simkit.stats.conditions import Effects
 from simkit.stats.intervals import ALPHA, estimate
 from simkit.studies.common import card_effects, planning, playing, saving
@@ -63,8 +63,19 @@ def plan(options: Options) -> Plan:
         metrics=metrics,
         keep_games=options.keep_games,
         out=planning.read_out(options),
-        workload=planning.workload_of([cell.task for cell in cells], options),
+        workload=planning.workload_of([cell.task for cell in cells], options, _unvaried(variants, cells)),
     )
+
+
+def _unvaried(variants: Variants, cells: list[PlannedCell]) -> Match | None:
+    """The rules that learned players learn first, if any table is played under more than one set."""
+    rulesets = {cell.task.match.ruleset for cell in cells}
+    if len(rulesets) == len({ruleset.players for ruleset in rulesets}):
+        return None
+    try:
+        return variants.match()
+    except InputError:
+        return cells[0].task.match  # the rules need one of the values to be playable
 
 
 def _read_metrics(given: Texts, matches: list[Match]) -> list[str]:
@@ -93,7 +104,7 @@ def execute(plan: Plan) -> SweepResult:
             played = playing.play(plan.workload, session.ctrl_c, session.folder, keep=keep)
         effects = card_effects.measure([_effects_wanted(cell, plan.metrics) for cell in plan.cells], session)
         cells = [
-            _measured(cell, tally, plan.metrics, of_cards)
+            _measured(cell, session.as_played(cell.task.match), tally, plan.metrics, of_cards)
             for cell, tally, of_cards in zip(plan.cells, played.tallies, effects, strict=True)
             if tally is not None
         ]
@@ -107,8 +118,7 @@ def _effects_wanted(cell: PlannedCell, metrics: list[str]) -> card_effects.Wante
     return card_effects.Wanted(cell.task.match, games, [*metrics, *cell.criteria.metrics])
 
 
-def _measured(cell: PlannedCell, tally: Tally, metrics: list[str], effects: Effects) -> Cell:
-    match = cell.task.match
+def _measured(cell: PlannedCell, match: Match, tally: Tally, metrics: list[str], effects: Effects) -> Cell:
     columns = Columns(match).by_name
     names = dict.fromkeys(name for metric in metrics for name in names_within(metric, match.players))
     rows: list[CellMetric] = []

@@ -10,16 +10,18 @@ from matplotlib.colors import CenteredNorm
 
 from simkit.render.dots import Dot, draw_dots, draw_level, legend_above, name_rows
 from simkit.render.page import printable
+from simkit.render.style import line_colour
 from simkit.render.words import short
 from simkit.studies.common.charts import Chart, SingleChart, footer_of
 from simkit.studies.common.summary import has_rivals, share_bounds
-from simkit.studies.tournament.page import dominance, luck
+from simkit.studies.tournament.page import aimed_at, dominance, luck
 from simkit.studies.tournament.summary import (
     LadderSummary,
     RankedPolicy,
     RoundRobinSummary,
     Rung,
     TournamentSummary,
+    aim_of,
     measure,
 )
 
@@ -37,12 +39,15 @@ def charts_of(summary: TournamentSummary) -> dict[str, Chart]:
     charts: dict[str, Chart] = {
         "ranking": SingleChart(partial(_ranking, summary), footer, complete, 1.6 * count)
     }
-    if summary["matrix"]:
+    if summary["matrix"] and aim_of(summary) == "wins":
         charts["matrix"] = SingleChart(partial(_matrix, summary), footer, complete, 4 + 2.2 * count)
     return charts
 
 
 def _ranking(summary: RoundRobinSummary, ax: Axes) -> str:
+    if aim_of(summary) != "wins":
+        _by_aim(ax, summary, summary["ranking"])
+        return dominance(summary)
     if summary["matrix"]:
         fair = float(np.mean([cell["fair"] for cell in summary["matrix"]]))
         draw_level(ax, fair, summary["tolerance"], "Fair share")
@@ -51,6 +56,9 @@ def _ranking(summary: RoundRobinSummary, ax: Axes) -> str:
 
 
 def _ladder(summary: LadderSummary, ax: Axes) -> str:
+    if aim_of(summary) != "wins":
+        _by_aim(ax, summary, summary["rungs"][::-1])
+        return luck(summary)
     level = "Fair share" if has_rivals(summary) else short(summary["lineup"][0])
     draw_level(ax, summary["rungs"][0]["fair"], summary["tolerance"], level)
     _shares(ax, summary, summary["rungs"][::-1])
@@ -62,6 +70,18 @@ def _shares(ax: Axes, summary: TournamentSummary, rows: Sequence[RankedPolicy | 
     name_rows(ax, [short(row["policy"]) for row in rows])
     ax.set_xlabel(f"{measure(summary)} (%)")
     legend_above(ax)
+
+
+def _by_aim(ax: Axes, summary: TournamentSummary, rows: Sequence[RankedPolicy | Rung]) -> None:
+    places = range(len(rows))
+    if aim_of(summary) == "turns":
+        ax.plot([row["length"] for row in rows], places, "o", color=line_colour(0))
+    else:
+        dots = [Dot(row["mean_score"], row["score_low"], row["score_high"]) for row in rows]
+        draw_dots(ax, dots, "95% interval", scale=1)
+        legend_above(ax)
+    name_rows(ax, [short(row["policy"]) for row in rows])
+    ax.set_xlabel(printable(aimed_at(summary)))
 
 
 def _matrix(summary: RoundRobinSummary, ax: Axes) -> str:

@@ -18,11 +18,11 @@ from simkit.render.progress import announce
 from simkit.render.words import counted, duration, listed
 from simkit.runner.interrupts import CtrlC
 from simkit.stats.intervals import ALPHA, MIN_BLOCKS
-from simkit.studies.common import duels, playing
+from simkit.studies.common import aims, duels, playing
 from simkit.studies.common.planning import MAX_GAMES, read_blocks, to_two_figures
 from simkit.studies.common.session import Session, reseeded
 from simkit.studies.common.summary import share_bounds
-from simkit.studies.tournament.summary import Edge, LadderSummary, RankedRung, Rung, Upsets
+from simkit.studies.tournament.summary import Edge, LadderSummary, RankedRung, Rung, Upsets, by_aim
 
 DEFAULT_GAMES = 20_000  # for each rung
 BUDGETS = (32, 64, 128)
@@ -71,8 +71,9 @@ def _search_over(match: Match, iterations: int) -> Contender:
     """A search that imagines everyone playing as the table does."""
     table = match.lineup[0]
     values: dict[str, Value | Contender] = {"iterations": iterations}
-    if table.label != "default" and table.policy.choose is not search:
-        values["rollout"] = table
+    imagined = dict(table.values)["rollout"] if table.policy.choose is search else table
+    if imagined != dict(contender_of(match.game, "search").values)["rollout"]:
+        values["rollout"] = imagined
     return with_values(contender_of(match.game, "search"), values, match.ruleset)
 
 
@@ -121,20 +122,37 @@ def climb(session: Session, match: Match, tasks: Sequence[Task], tolerance: floa
     if level and others:
         for rung in rungs:
             rung["fair"] = level["win_rate"]
-    is_foregone = all(duels.is_foregone(match, tally, tolerance) for _, tally in played)
+    aim = aims.aim_at(match)
+    is_foregone = aim == "wins" and all(duels.is_foregone(match, tally, tolerance) for _, tally in played)
+    if aim == "wins":
+        gaps = [_gap(rung, level) for rung in others]
+    else:
+        gaps = _gaps_by_aim([(task.match, tally) for task, tally in played], rungs.index(own), tolerance)
     can_show_luck = len(rungs) == len(tasks) and not is_foregone
     ranking: list[RankedRung] = [
-        {"policy": rung["policy"], "win_rate": rung["win_rate"], "low": rung["low"], "high": rung["high"]}
-        for rung in sorted(rungs, key=lambda rung: -rung["win_rate"])
+        {
+            "policy": rung["policy"],
+            "win_rate": rung["win_rate"],
+            "low": rung["low"],
+            "high": rung["high"],
+            "mean_score": rung["mean_score"],
+            "score_low": rung["score_low"],
+            "score_high": rung["score_high"],
+        }
+        for rung in sorted(rungs, key=lambda rung: -by_aim(rung, aim))
     ]
     return {
         **session.summary("tournament", match, tasks),
         "ladder": True,
+        "aim": aim,
+        "unit": match.game.unit,
         "tolerance": tolerance,
         "ranking": ranking,
         "rungs": rungs,
-        "edge": _edge([rung for rung in others if rung["share"] is not None], level),
-        "verdict": _verdict([_gap(rung, level) for rung in others], tolerance, can_show_luck),
+        "edge": _edge([rung for rung in others if rung["share"] is not None], level)
+        if aim == "wins"
+        else None,
+        "verdict": _verdict(gaps, tolerance, can_show_luck),
         "is_foregone": is_foregone,
     }
 
@@ -165,6 +183,13 @@ def _gap(rung: Rung, level: Rung | None) -> tuple[float, float] | None:
         return duels.gap_between(rung, level)
     bounds = share_bounds(rung)
     return (bounds[0] - rung["fair"], bounds[1] - rung["fair"]) if bounds else None
+
+
+def _gaps_by_aim(played: Sequence[tuple[Match, Tally]], own: int, tolerance: float) -> list[aims.Bounds]:
+    """`own` is the place of the table's own rung."""
+    unit, alpha = aims.unit_of(played[own][0], [tally for _, tally in played]), ALPHA / len(played)
+    others = [each for place, each in enumerate(played) if place != own]
+    return [aims.edge(each, played[own], unit, alpha, tolerance) for each in others]
 
 
 def _verdict(

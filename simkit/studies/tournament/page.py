@@ -3,12 +3,15 @@
 from simkit.render.page import Line, Page, Table, paragraphs
 from simkit.render.words import counted, in_points, listed, percent, short, with_interval
 from simkit.studies.common import notices, phrases
-from simkit.studies.common.summary import has_rivals
+from simkit.studies.common.summary import has_rivals, mean_score_of
 from simkit.studies.tournament.summary import (
     LadderSummary,
+    RankedPolicy,
     RoundRobinSummary,
     Rung,
     TournamentSummary,
+    aim_of,
+    by_aim,
     measure,
     shares_are_win_rates,
 )
@@ -35,6 +38,8 @@ def tournament_page(summary: TournamentSummary) -> Page:
 
 def dominance(summary: RoundRobinSummary) -> str:
     ranking, limit = summary["ranking"], f"{summary['tolerance'] * 100:g} points"
+    if aim_of(summary) != "wins":
+        return _dominance_by_aim(summary)
     if best := summary["dominant"]:
         if any(row["policy"].partition(":")[0] == "default" for row in ranking):
             return f"{short(best)} is dominant: it beats every other policy here by more than {limit}"
@@ -57,6 +62,30 @@ def dominance(summary: RoundRobinSummary) -> str:
     return f"{opening} has no clear lead of {limit} over {rest}"
 
 
+def _dominance_by_aim(summary: RoundRobinSummary) -> str:
+    by = f"by {aimed_at(summary).lower()}"
+    if summary["dominant"]:
+        return f"{short(summary['dominant'])} is dominant among these: it beats each of the others {by}"
+    if summary["verdict"] == "undecided":
+        return f"It is not clear whether one policy is dominant {by}; more games may settle it"
+    return f"No policy is dominant {by}, though {short(summary['ranking'][0]['policy'])} ranks first"
+
+
+def aimed_at(summary: TournamentSummary) -> str:
+    """What policies are judged by, in a game that is not played to win."""
+    return f"Mean {summary['score_unit'] if aim_of(summary) == 'points' else summary['unit']}"
+
+
+def _figures_of(row: RankedPolicy | Rung, summary: TournamentSummary) -> list[str]:
+    lengths = [f"{row['length']:.1f}"] if aim_of(summary) == "turns" else []
+    return [mean_score_of(row), *lengths]
+
+
+def _headings_of_figures(summary: TournamentSummary) -> list[str]:
+    lengths = [f">{aimed_at(summary)}"] if aim_of(summary) == "turns" else []
+    return [f">Mean {summary['score_unit']}", *lengths]
+
+
 def _cycle(names: list[str]) -> str:
     first, *rest = map(short, names)
     return f"{first} beats {', which beats '.join([*rest, first])}"
@@ -71,8 +100,13 @@ def standings(summary: RoundRobinSummary) -> Page:
         Line("Each is the mean over the tables below."),
         Line(),
         _matrix(summary),
-        Line(f"{measure(summary)}, in every seat alike; the fair share is {fair:.1%}."),
     ]
+    if aim_of(summary) == "points":
+        page.append(
+            Line(f"{aimed_at(summary)}, in every seat alike. The game is played for these, not for wins.")
+        )
+    else:
+        page.append(Line(f"{measure(summary)}, in every seat alike; the fair share is {fair:.1%}."))
     if summary["victories"]:
         page.append(Line(_BEATS, "quiet"))
     return [*page, *(Line(f"A cycle: {_cycle(each)}.") for each in summary["cycles"])]
@@ -90,8 +124,8 @@ def _ranking(summary: RoundRobinSummary) -> Table:
         if shows_shares:
             share, _ = with_interval(each["share"], each["share_low"], each["share_high"], rate=True)
             row.append(share)
-        rows.append(row)
-    return Table(headings, rows)
+        rows.append([*row, *_figures_of(each, summary)])
+    return Table([*headings, *_headings_of_figures(summary)], rows)
 
 
 def _matrix(summary: RoundRobinSummary) -> Table:
@@ -100,8 +134,10 @@ def _matrix(summary: RoundRobinSummary) -> Table:
     cells = {}
     for cell in summary["matrix"]:
         pair = (cell["policy"], cell["against"])
-        if cell["share"] is not None:
-            mark = "* " if pair in victories else ""
+        mark = "* " if pair in victories else ""
+        if aim_of(summary) == "points":
+            cells[pair] = mark + mean_score_of(cell)
+        elif cell["share"] is not None:
             cells[pair] = f"{mark}{cell['share']:.1%}"
     names_fit = sum(len(short(name)) + 3 for name in names) < 80
     headings = [f">{short(name) if names_fit else place}" for place, name in enumerate(names, 1)]
@@ -114,6 +150,8 @@ def _matrix(summary: RoundRobinSummary) -> Table:
 
 def luck(summary: LadderSummary) -> str:
     limit = f"{summary['tolerance'] * 100:g} points"
+    if summary["verdict"] != "undecided" and aim_of(summary) != "wins":
+        return _luck_by_aim(summary)
     if summary["verdict"] == "luck":
         return f"Skill makes no difference here: from random play to search, none gains or loses {limit}"
     if summary["verdict"] == "undecided" and summary["is_foregone"]:
@@ -128,8 +166,24 @@ def luck(summary: LadderSummary) -> str:
     return f"{wins} at a table of {table}, where the fair share is {rung['fair']:.1%}"
 
 
+def _luck_by_aim(summary: LadderSummary) -> str:
+    what, aim = aimed_at(summary).lower(), aim_of(summary)
+    if summary["verdict"] == "luck":
+        return f"Skill makes no difference here: from random play to search, the {what} hardly move"
+    worst, *_, best = sorted(summary["rungs"], key=lambda rung: by_aim(rung, aim))
+    ends = [
+        f"{rung['mean_score'] if aim == 'points' else rung['length']:.2f} for {short(rung['policy'])}"
+        for rung in (worst, best)
+    ]
+    return f"Skill matters: the {what} run from {ends[0]} to {ends[1]}"
+
+
 def challengers_edge(summary: LadderSummary) -> str:
     edge = summary["edge"]
+    if aim_of(summary) != "wins":
+        return (
+            f"The game is played for {aimed_at(summary).lower().removeprefix('mean ')}, so wins say little."
+        )
     if edge is None:
         return "No search was finished, so there is no challenger's edge."
     size, interval = in_points(edge["value"], edge["low"], edge["high"])
@@ -146,11 +200,17 @@ def rungs(summary: LadderSummary) -> Page:
     table = summary["lineup"][0]
     if has_rivals(summary):
         headings = [f"Alone at a table of {short(table)}", ">Games", ">Wins", _INTERVAL]
-        headings.append("A weaker player still wins")
-        rows = [[*_rung_cells(rung, rung["policy"] == table), _upset(rung)] for rung in summary["rungs"]]
+        headings += [*_headings_of_figures(summary), "A weaker player still wins"]
+        rows = [
+            [*_rung_cells(rung, rung["policy"] == table), *_figures_of(rung, summary), _upset(rung)]
+            for rung in summary["rungs"]
+        ]
     else:
-        headings = ["Every seat plays", ">Games", ">Wins", _INTERVAL]
-        rows = [_rung_cells(rung, is_fair_by_symmetry=False) for rung in summary["rungs"]]
+        headings = ["Every seat plays", ">Games", ">Wins", _INTERVAL, *_headings_of_figures(summary)]
+        rows = [
+            [*_rung_cells(rung, is_fair_by_symmetry=False), *_figures_of(rung, summary)]
+            for rung in summary["rungs"]
+        ]
     note = f"{measure(summary)}. The intervals hold for all the rungs at once."
     return [Table(headings, rows), Line(note, "quiet")]
 

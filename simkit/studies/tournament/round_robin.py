@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 from itertools import combinations, permutations
+from statistics import fmean
 
 from simkit.engine.builtin_policies import contender_of
 from simkit.engine.match import Contender, Match
+from simkit.engine.tally import Tally
 from simkit.engine.task import Task
 from simkit.errors import InputError
 from simkit.inputs.arguments import Count
 from simkit.stats import rivalry
 from simkit.stats.intervals import ALPHA, Estimate, mean_of
-from simkit.studies.common import duels
+from simkit.studies.common import aims, duels
 from simkit.studies.common.planning import read_blocks
 from simkit.studies.common.session import Session, reseeded
-from simkit.studies.common.summary import as_share, as_win_rate, share_bounds
-from simkit.studies.tournament.summary import Pairing, RankedPolicy, RoundRobinSummary
+from simkit.studies.common.summary import as_mean_score, as_share, as_win_rate, share_bounds
+from simkit.studies.tournament.summary import Pairing, RankedPolicy, RoundRobinSummary, by_aim
 
 DEFAULT_GAMES = 20_000  # for each pairing
 MAX_POLICIES = 12
@@ -52,27 +54,45 @@ def play_all(session: Session, match: Match, tasks: Sequence[Task], tolerance: f
     cells: list[Pairing] = []
     win_rates: dict[str, list[Estimate]] = {}
     shares: dict[str, list[Estimate]] = {}
-    for task, tally in zip(tasks, session.play(tasks), strict=True):
-        for lone, table in _sides(task.match):
-            standing = duels.standing(task.match, tally, lone, ALPHA, ALPHA / len(tasks))
+    scores: dict[str, list[Estimate]] = {}
+    played = [(task.match, tally) for task, tally in zip(tasks, session.play(tasks), strict=True)]
+    for duel, tally in played:
+        for lone, table in _sides(duel):
+            standing = duels.standing(duel, tally, lone, ALPHA, ALPHA / len(tasks))
             cells.append({"policy": lone.label, "against": table.label, **standing})
-            win_rates.setdefault(lone.label, []).append(duels.win_rate(task.match, tally, lone, ALPHA))
-            shares.setdefault(lone.label, []).append(duels.share(task.match, tally, lone, ALPHA))
+            win_rates.setdefault(lone.label, []).append(duels.win_rate(duel, tally, lone, ALPHA))
+            shares.setdefault(lone.label, []).append(duels.share(duel, tally, lone, ALPHA))
+            scores.setdefault(lone.label, []).append(duels.mean_score(duel, tally, lone, ALPHA))
 
     ranking: list[RankedPolicy] = [
-        {"policy": name, **as_win_rate(mean_of(win_rates[name])), **as_share(mean_of(shares[name]))}
+        {
+            "policy": name,
+            **as_win_rate(mean_of(win_rates[name])),
+            **as_share(mean_of(shares[name])),
+            **as_mean_score(mean_of(scores[name])),
+            "length": fmean(cell["length"] for cell in cells if cell["policy"] == name),
+        }
         for name in win_rates
     ]
-    ranking.sort(key=lambda row: -row["win_rate"])
+    has_rivals, aim = duels.has_rivals(match), aims.aim_at(match)
+    if aim != "wins":
+        edges = _edges_by_aim(played, tolerance)
+    else:
+        edges = _edges_over_fair(cells) if has_rivals else _gaps_between_tables(cells)
+    ranking.sort(key=lambda row: -by_aim(row, aim))
+    if aim == "turns":
+        # Speed counts only between those that win as often.
+        defeats = [loser for _, loser in rivalry.victories(edges, list(win_rates), tolerance)]
+        ranking.sort(key=lambda row: defeats.count(row["policy"]))
     names = [row["policy"] for row in ranking]
-    has_rivals = duels.has_rivals(match)
-    edges = _edges_over_fair(cells) if has_rivals else _gaps_between_tables(cells)
     victories = rivalry.victories(edges, names, tolerance)
     verdict = rivalry.dominance(edges, names, tolerance)
     cells.sort(key=lambda cell: (names.index(cell["policy"]), names.index(cell["against"])))
     return {
         **session.summary("tournament", match, tasks),
         "ladder": False,
+        "aim": aim,
+        "unit": match.game.unit,
         "tolerance": tolerance,
         "ranking": ranking,
         "matrix": cells if has_rivals else [],
@@ -105,4 +125,21 @@ def _gaps_between_tables(cells: Sequence[Pairing]) -> rivalry.Edges:
     return {
         (one["policy"], other["policy"]): duels.gap_between(one, other)
         for one, other in permutations(cells, 2)
+    }
+
+
+def _edges_by_aim(played: Sequence[tuple[Match, Tally]], tolerance: float) -> rivalry.Edges:
+    match, alpha = played[0][0], ALPHA / (2 * len(played))
+    unit = aims.unit_of(match, [tally for _, tally in played])
+    if not duels.has_rivals(match):
+        return {
+            (one[0].lineup[0].label, other[0].lineup[0].label): aims.edge(one, other, unit, alpha, tolerance)
+            for one, other in permutations(played, 2)
+        }
+    return {
+        (lone.label, table.label): aims.gap(
+            aims.merit(duel, tally, lone, alpha), aims.merit(duel, tally, table, alpha), unit
+        )
+        for duel, tally in played
+        for lone, table in _sides(duel)
     }

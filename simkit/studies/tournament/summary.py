@@ -2,16 +2,18 @@
 
 from typing import Literal, TypeAlias, TypedDict
 
+from simkit.studies.common.aims import Aim
 from simkit.studies.common.duels import Standing
-from simkit.studies.common.summary import Interval, PlayedSummary, Share, WinRate
+from simkit.studies.common.summary import Interval, MeanScore, PlayedSummary, Share, WinRate
 
 
 class Pairing(Standing):
     against: str  # the policy of the other seats
 
 
-class RankedPolicy(WinRate, Share):
+class RankedPolicy(WinRate, Share, MeanScore):
     policy: str
+    length: float  # the mean
 
 
 class Victory(TypedDict):
@@ -19,7 +21,14 @@ class Victory(TypedDict):
     against: str
 
 
-class RoundRobinSummary(PlayedSummary):
+class Aimed(TypedDict, total=False):
+    """Results of the first release have neither key, and were judged by wins."""
+
+    aim: Aim
+    unit: str  # of a game's length
+
+
+class RoundRobinSummary(PlayedSummary, Aimed):
     ladder: Literal[False]
     tolerance: float
     ranking: list[RankedPolicy]  # best first
@@ -44,7 +53,7 @@ class Rung(Standing, Upsets):
     iterations: int | None  # of a search
 
 
-class RankedRung(WinRate):
+class RankedRung(WinRate, MeanScore):
     policy: str
 
 
@@ -58,17 +67,28 @@ class Edge(Interval):
     ratio_high: float | None
 
 
-class LadderSummary(PlayedSummary):
+class LadderSummary(PlayedSummary, Aimed):
     ladder: Literal[True]
     tolerance: float
     ranking: list[RankedRung]
     rungs: list[Rung]
-    edge: Edge | None  # None unless a search was finished
+    edge: Edge | None  # None unless a search was finished, in a game played to win
     verdict: Literal["skill", "luck", "undecided"]
     is_foregone: bool
 
 
 TournamentSummary: TypeAlias = RoundRobinSummary | LadderSummary
+
+
+def aim_of(summary: TournamentSummary) -> Aim:
+    return summary.get("aim", "wins")
+
+
+def by_aim(row: RankedPolicy | Standing, aim: Aim) -> float:
+    """More is better."""
+    if aim == "wins":
+        return row["win_rate"]
+    return row["mean_score"] if aim == "points" else -row["length"]
 
 
 def measure(summary: TournamentSummary) -> str:

@@ -5,6 +5,7 @@ import shlex
 from simkit.render.page import Line, Page, Table, Tone, paragraphs
 from simkit.render.words import counted, in_points, listed, short, written
 from simkit.studies.common import notices
+from simkit.studies.common.summary import mean_score_of
 from simkit.studies.train.summary import TrainSummary
 
 _VERDICTS = {"stronger": "Stronger", "weaker": "Weaker, so keep the old values", "undecided": "No clear gain"}
@@ -57,12 +58,12 @@ def _confirmation(summary: TrainSummary) -> Page:
             f"{each['before']:.1%}",
             f"{each['win_rate']:.1%}",
             *in_points(each["gain"], each["gain_low"], each["gain_high"]),
+            mean_score_of(each),
         ]
         for each in summary["confirmation"]
     ]
-    page: Page = [
-        Table([">Players", "At a table of", ">Won before", ">Wins now", ">Gain", ">95% interval"], rows)
-    ]
+    headings = [">Players", "At a table of", ">Won before", ">Wins now", ">Gain", ">95% interval"]
+    page: Page = [Table([*headings, f">Mean {summary['score_unit']}"], rows)]
     if any(each["against"] == "self" for each in summary["confirmation"]):
         page.append(
             Line("`self` is the trained policy, so before is how the old one does against it.", "quiet")

@@ -3,13 +3,15 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Literal
 
+from simkit.engine.builtin_policies import SMALL_SEARCH_ITERATIONS
 from simkit.engine.columns import Columns
+from simkit.engine.learning.policy import is_learned
 from simkit.engine.match import Contender, Match
 from simkit.engine.task import Task
 from simkit.errors import InputError, blaming
 from simkit.inputs.arguments import Texts
 from simkit.inputs.matches import listed_policies, policy_texts, read_game, with_plugins
-from simkit.inputs.policies import POLICY_FILE, read_policy
+from simkit.inputs.policies import POLICY_FILE, read_policy, with_values
 from simkit.inputs.values import lookup, normal, real_number, several_names, whole_number, whole_numbers
 from simkit.kit.policy import parameters_of
 from simkit.kit.settings import Knob
@@ -19,7 +21,7 @@ from simkit.studies.common import duels, planning, saving
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.planning import divided_up, read_blocks
 from simkit.studies.common.session import Session, open_session, reseeded
-from simkit.studies.common.summary import as_measure, as_win_rate
+from simkit.studies.common.summary import as_mean_score, as_measure, as_win_rate
 from simkit.studies.train.evolution import CONFIRMING, SELF, Opposition, evolve, play_off
 from simkit.studies.train.options import Options
 from simkit.studies.train.result import FIGURES, TABLES, TrainResult
@@ -79,12 +81,21 @@ def _read_tables(options: Options) -> list[Opposition]:
         match, named = planning.contenders_of(at_this_size)
         if len(named) > 1:
             raise InputError("train takes one --policy; name its opponents with --against", key="policy")
-        match = with_plugins(match, options.plugin)
+        match = with_plugins(_with_something_to_train(match), options.plugin)
         with blaming("against"):
             tables += [
                 Opposition(match, rival) for rival in _read_rivals(match, policy_texts(options.against))
             ]
     return tables
+
+
+def _with_something_to_train(match: Match) -> Match:
+    """A `default` that learns has no parameters to fit, so the game's small search is trained instead."""
+    start = match.lineup[0]
+    if start.policy.name != "default" or not is_learned(start):
+        return match
+    searcher = with_values(start, {"iterations": SMALL_SEARCH_ITERATIONS}, match.ruleset)
+    return replace(match, lineup=(searcher,) * match.players)
 
 
 def _read_rivals(match: Match, against: Sequence[str]) -> list[Contender | None]:
@@ -192,6 +203,7 @@ def _confirm(
                 "gain": change.value,
                 "gain_low": widened.low,
                 "gain_high": widened.high,
+                **as_mean_score(duels.mean_score(task.matches[1], tally.variant, trained, ALPHA)),
             }
         )
     return rows, mean_of(gains).widened(fmean(cut_offs))

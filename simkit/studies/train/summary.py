@@ -1,7 +1,7 @@
 from typing import Literal, TypedDict
 
 from simkit.kit.settings import Value
-from simkit.studies.common.summary import Measure, PlayedSummary, WinRate
+from simkit.studies.common.summary import MeanScore, Measure, PlayedSummary, WinRate
 
 
 class AtTable(TypedDict):
@@ -14,7 +14,7 @@ class HistoryRow(AtTable):
     win_rate: float  # the mean of its candidates
 
 
-class ConfirmationRow(AtTable, WinRate):
+class ConfirmationRow(AtTable, WinRate, MeanScore):
     before: float
     gain: float
     gain_low: float | None

@@ -12,7 +12,7 @@ from simkit.kit.settings import member_names
 from simkit.render.dots import Dot, draw_dots, legend_above, name_rows
 from simkit.render.page import Line
 from simkit.stats.intervals import ALPHA, Estimate
-from simkit.stats.moments import luck_share
+from simkit.stats.moments import luck_share, watched
 from simkit.studies.common.session import Session, reseeded
 from simkit.studies.common.summary import Interval
 from simkit.studies.report.brief import Brief
@@ -51,7 +51,9 @@ def plan(brief: Brief) -> Work[Luck] | None:
 
     def do(session: Session) -> Luck:
         tallies, alpha = session.play(tasks), ALPHA / (len(tasks) + 1)
-        shares = [luck_share(brief.match, tally.moments["luck"], alpha) for tally in tallies]
+        shares = [
+            watched(tally, "luck", partial(luck_share, brief.match, alpha=alpha), alpha) for tally in tallies
+        ]
         return {
             "games": 2 * sum(tally.games for tally in tallies),
             "sources": [

@@ -6,6 +6,7 @@ from simkit.engine.contract import Flag
 from simkit.engine.simulator import Simulator
 from simkit.render.page import Line
 from simkit.studies.common import phrases
+from simkit.studies.common.session import Session
 from simkit.studies.replay import page
 from simkit.studies.replay.summary import ReplaySummary
 from simkit.studies.replay.telling import tell_game
@@ -15,7 +16,11 @@ from simkit.studies.report.summary import ReportSummary
 
 
 def plan(brief: Brief) -> Work[ReplaySummary]:
-    return Work((), lambda session: tell_game(Simulator(brief.match, session.workload.build, Flag()), 0))
+    def do(session: Session) -> ReplaySummary:
+        match = session.workload.coach.ready_match(brief.match, session.ctrl_c)
+        return tell_game(Simulator(match, session.workload.build, Flag()), 0)
+
+    return Work((), do)
 
 
 def write(game: ReplaySummary, summary: ReportSummary) -> Iterator[Part]:

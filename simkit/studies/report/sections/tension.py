@@ -59,17 +59,17 @@ def plan(brief: Brief) -> Work[Tension] | None:
 
 
 def _measure(match: Match, tally: Tally) -> Tension:
-    sides, moments = len(set(match.teams(match.castings[0]))), tally.moments
+    sides = len(set(match.teams(match.castings[0])))
     stages: list[Stage] = []
     for stage, steady in enumerate(steady_leader(sides, STAGES), 1):
-        wins = ratio_of(moments[f"leader {stage}"], "rate", WHOLE_WIN, ALPHA / STAGES)
+        wins = ratio_of(tally, f"leader {stage}", "rate", WHOLE_WIN, ALPHA / STAGES)
         stages.append(
             {
                 "played": stage / STAGES,
                 "leader_wins": wins.value,
                 "low": wins.low,
                 "high": wins.high,
-                "has_leader": ratio_of(moments[f"led {stage}"], "rate", 1, ALPHA).value,
+                "has_leader": ratio_of(tally, f"led {stage}", "rate", 1, ALPHA).value,
                 "if_steady": steady,
             }
         )
@@ -77,9 +77,9 @@ def _measure(match: Match, tally: Tally) -> Tension:
         "games": tally.games,
         "fair": 1 / sides,
         "stages": stages,
-        "lead_changes": as_measure(ratio_of(moments["changes"], "count", 1, ALPHA)),
-        "comebacks": as_measure(ratio_of(moments["comeback"], "rate", WHOLE_WIN, ALPHA)),
-        "from_last": as_measure(ratio_of(moments["from last"], "rate", WHOLE_WIN, ALPHA)),
+        "lead_changes": as_measure(ratio_of(tally, "changes", "count", 1, ALPHA)),
+        "comebacks": as_measure(ratio_of(tally, "comeback", "rate", WHOLE_WIN, ALPHA)),
+        "from_last": as_measure(ratio_of(tally, "from last", "rate", WHOLE_WIN, ALPHA)),
     }
 
 

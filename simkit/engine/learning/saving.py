@@ -1,0 +1,59 @@
+"""Networks, and a learner's progress, as plain JSON data."""
+
+from base64 import b64decode, b64encode
+from dataclasses import asdict, fields
+from typing import Any
+
+import numpy as np
+
+from simkit.engine.learning.network import Network, Schooling
+from simkit.engine.learning.progress import Gauges, Progress
+from simkit.engine.learning.rewards import Scales
+from simkit.engine.learning.vectors import WIDTH
+
+# What reading data that has been cut short or edited can raise.
+DAMAGE = (KeyError, IndexError, TypeError, ValueError, AttributeError)
+
+
+def network_as_data(network: Network) -> dict[str, Any]:
+    kind = "<f2" if network.rounded() == network else "<f4"
+    return {
+        **network.schooling._asdict(),
+        "digest": network.digest,
+        "patience": network.patience,
+        "usual": dict(network.usual),
+        "rows": network.names,
+        "type": kind,
+        "weights": b64encode(network.weights.astype(kind).tobytes()).decode(),
+    }
+
+
+def network_from(data: Any) -> Network:
+    """Raises one of DAMAGE unless it is exactly what was saved."""
+    kind = {"<f2": "<f2", "<f4": "<f4"}[data["type"]]
+    names = tuple(tuple(name) for name in data["rows"])
+    weights = np.frombuffer(b64decode(data["weights"]), kind).astype(np.float32).reshape(len(names), WIDTH)
+    cards = tuple(map(str, data["cards"]))
+    schooling = Schooling(int(data["decisions"]), int(data["games"]), str(data["rules"]), cards)
+    network = Network(names, weights, data["usual"], data["patience"], schooling)
+    if network.digest != data["digest"]:
+        raise ValueError("its weights do not match their digest")
+    return network
+
+
+def progress_as_data(progress: Progress) -> dict[str, Any]:
+    return {
+        **{each.name: getattr(progress, each.name) for each in fields(progress)},
+        "network": network_as_data(progress.network),
+        "gauges": asdict(progress.gauges),
+        "past": [network_as_data(network) for network in progress.past],
+    }
+
+
+def progress_from(data: Any) -> Progress:
+    parts = {
+        "network": network_from(data["network"]),
+        "gauges": Gauges(**data["gauges"] | {"scales": Scales(*data["gauges"]["scales"])}),
+        "past": tuple(network_from(each) for each in data["past"]),
+    }
+    return Progress(**data | parts)

@@ -1,0 +1,212 @@
+"""Gives each `learned` at a table its networks: from memory, from the cache, or by training them now."""
+
+import json
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+
+from simkit.engine import cache
+from simkit.engine.build import Build
+from simkit.engine.builtin_policies import RANDOM, can_learn, contender_of
+from simkit.engine.identity import syllabus_key
+from simkit.engine.learning.learner import Syllabus
+from simkit.engine.learning.network import Network
+from simkit.engine.learning.policy import is_learned
+from simkit.engine.learning.practice import Course
+from simkit.engine.learning.progress import Progress
+from simkit.engine.learning.readings import MAX_STATE_BYTES
+from simkit.engine.learning.saving import DAMAGE, network_as_data, network_from
+from simkit.engine.match import Contender, Match
+from simkit.engine.task import Task
+from simkit.errors import InputError
+from simkit.kit.chance import derive
+from simkit.render.progress import announce, progress_bar
+from simkit.render.words import counted, duration
+from simkit.runner.interrupts import CtrlC
+from simkit.runner.training import Pupil, train
+
+RELEARNING = 4  # a variant's player goes on from a shared one, for this part of the budget
+_FILE = "network.json"
+_SECONDS_TO_ESTIMATE = 2.0
+_SKETCH_DECISIONS = 100_000
+
+
+class Coach:
+    """The first of `matches` at each size of table has the rules that the shared players learn.
+
+    With `are_variants`, every match relearns, even under those rules, so that all have equal budgets.
+    """
+
+    def __init__(
+        self, build: Build, threads: int, matches: Sequence[Match], are_variants: bool = False
+    ) -> None:
+        self.build, self.threads, self._are_variants = build, threads, are_variants
+        self._shared: dict[object, Match] = {}
+        for match in matches:
+            self._shared.setdefault(_table_of(match), match)
+        self._learned: dict[Syllabus, Network] = {}
+        self._is_a_sketch = False
+
+    def ready(self, tasks: Sequence[Task], ctrl_c: CtrlC) -> list[Task]:
+        """The same tasks, with every player trained. Raises Interrupted after Ctrl-C."""
+        while True:
+            wanted: dict[Syllabus, None] = {}
+            seated = [self._task(task, wanted) for task in tasks]
+            if not wanted:
+                return seated
+            self.teach(list(wanted), ctrl_c)
+
+    def ready_match(self, match: Match, ctrl_c: CtrlC) -> Match:
+        return self.ready([Task(match, ())], ctrl_c)[0].match
+
+    def known(self, task: Task) -> Task:
+        """With the networks that it already has, for a summary to describe."""
+        return self._task(task, {})
+
+    def sketch(self) -> "Coach":
+        """One whose players learn only for a moment, which is enough to time their games."""
+        sketch = Coach(self.build, self.threads, [])
+        sketch._is_a_sketch = True
+        return sketch
+
+    def _task(self, task: Task, wanted: dict[Syllabus, None]) -> Task:
+        if not any(map(has_a_learner, task.matches)):
+            return task
+        shared = [self._shared.get(_table_of(match), match) for match in task.matches]
+        differs = any(each.ruleset != match.ruleset for each, match in zip(shared, task.matches, strict=True))
+        seated = []
+        for match, base in zip(task.matches, shared, strict=True):
+            relearns_from = base if differs or self._are_variants else None
+            trained = {each: self._contender(each, match, relearns_from, wanted) for each in match.contenders}
+            seated.append(replace(match, lineup=tuple(trained[each] for each in match.lineup)))
+        return replace(task, match=seated[0], variant=seated[1] if task.variant else None)
+
+    def _contender(
+        self, given: Contender, match: Match, base: Match | None, wanted: dict[Syllabus, None]
+    ) -> Contender:
+        """It adds to `wanted` whatever has to be learned next."""
+        values = tuple(
+            (key, self._contender(value, match, base, wanted) if isinstance(value, Contender) else value)
+            for key, value in given.values
+        )
+        contender = replace(given, values=values)
+        if [each for each in contender.with_inner() if _has_to_learn(each)] != [contender]:
+            return contender  # it has nothing to learn, or waits for a policy that it starts from
+        earlier: Sequence[Network] = ()
+        if base is not None:
+            earlier = self._contender(given, base, None, wanted).networks
+            if not earlier:
+                return contender
+        syllabuses = syllabuses_of(contender, match, earlier)
+        if self._is_a_sketch:
+            syllabuses = [replace(syllabuses[0], budget=_SKETCH_DECISIONS, counts_games=False)]
+        missing = [each for each in syllabuses if each not in self._learned]
+        wanted.update(dict.fromkeys(missing))
+        if missing:
+            return contender
+        return replace(contender, networks=tuple(self._learned[each] for each in syllabuses))
+
+    def teach(self, syllabuses: Sequence[Syllabus], ctrl_c: CtrlC) -> list[Network]:
+        for syllabus in syllabuses:
+            self._load(syllabus)
+        new = [each for each in dict.fromkeys(syllabuses) if each not in self._learned]
+        if new:
+            pupils = [Pupil(each.course, each.beginning(), partial(self.keep, each)) for each in new]
+            with showing_progress(pupils, is_quiet=self._is_a_sketch) as show:
+                train(pupils, self.build, self.threads, ctrl_c, show)
+        return [self._learned[each] for each in syllabuses]
+
+    def _load(self, syllabus: Syllabus) -> None:
+        if syllabus not in self._learned:
+            with (
+                cache.locked_folder(syllabus_key(syllabus, self.build)) as folder,
+                suppress(OSError, *DAMAGE),
+            ):
+                self._learned[syllabus] = network_from(json.loads((folder / _FILE).read_bytes()))
+
+    def keep(self, syllabus: Syllabus, progress: Progress) -> None:
+        if progress.is_done:
+            self._learned[syllabus] = progress.network
+            with cache.locked_folder(syllabus_key(syllabus, self.build)) as folder, suppress(OSError):
+                (folder / _FILE).write_text(json.dumps(network_as_data(progress.network)), encoding="utf-8")
+
+
+def _table_of(match: Match) -> object:
+    return match.players, match.cast
+
+
+def _has_to_learn(contender: Contender) -> bool:
+    return is_learned(contender) and not contender.networks
+
+
+def has_a_learner(match: Match) -> bool:
+    return any(is_learned(each) for seat in match.contenders for each in seat.with_inner())
+
+
+def refuse_what_cannot_learn(match: Match) -> None:
+    learners = [each for seat in match.contenders for each in seat.with_inner() if is_learned(each)]
+    if learners and not can_learn(match.game):
+        size = f"{match.game.state._struct.size:,} bytes; the limit is {MAX_STATE_BYTES:,}"
+        raise InputError(f"the state of {match.game.name} is too large to learn: {size}", key="policy")
+    counts = {len(each.networks) or dict(each.values)["learners"] for each in learners} - {1}
+    if len(counts) > 1:
+        raise InputError("learned policies at one table need the same number of learners, or 1", key="policy")
+
+
+def syllabuses_of(contender: Contender, match: Match, earlier: Sequence[Network] = ()) -> list[Syllabus]:
+    """One for each of its learners."""
+    values, game = dict(contender.values), match.game
+    start = values["start"]
+    assert isinstance(start, Contender)
+    bot = start if start.policy is not RANDOM else None
+    if bot is None and any(policy.name == "default" for policy in game.policies):
+        bot = contender_of(game, "default")
+    games, decisions, seed, learners = (
+        int(str(values[key])) for key in ("games", "decisions", "seed", "learners")
+    )
+    budget = max(1, (games or decisions) // (RELEARNING if earlier else 1))
+    return [
+        Syllabus(
+            Course(practice_table(match, seed, number), start, bot),
+            budget,
+            counts_games=games > 0,
+            earlier=earlier[number] if earlier else None,
+        )
+        for number in range(learners)
+    ]
+
+
+def practice_table(match: Match, seed: int, learner: int) -> Match:
+    """Its deals share nothing with those of any study."""
+    lineup = (contender_of(match.game, "random"),) * match.players
+    return Match(match.ruleset, lineup, seed=derive(derive(1, seed), learner) % 2**63, cast=match.cast)
+
+
+@contextmanager
+def showing_progress(
+    pupils: Sequence[Pupil], is_quiet: bool = False
+) -> Iterator[Callable[[list[Progress]], None]]:
+    """A bar on a terminal, and everywhere a line that says how long it will take, if it takes long."""
+    total = sum(pupil.progress.budget for pupil in pupils)
+    unit = "games" if pupils[0].progress.counts_games else "decisions"
+    first: tuple[float, int] | None = None  # the time and the count, once it has compiled and begun
+    has_told = is_quiet
+
+    def show(latest: list[Progress]) -> None:
+        nonlocal first, has_told
+        left = sum(max(0, each.budget - each.spent) for each in latest)
+        show_bar(total - left)
+        if first is None and any(
+            now is not pupil.progress for now, pupil in zip(latest, pupils, strict=True)
+        ):
+            first = time.monotonic(), left
+        if first and not has_told and time.monotonic() > first[0] + _SECONDS_TO_ESTIMATE and left < first[1]:
+            has_told, seconds = True, left * (time.monotonic() - first[0]) / (first[1] - left)
+            who = f"{counted(len(pupils), 'players')} to learn {pupils[0].course.match.game.title}"
+            wait = duration(max(1.0, seconds))
+            announce(f"Training {who}, which should take {wait} more. The result is kept for later runs.")
+
+    with progress_bar(total, f"{unit} of practice") as show_bar:
+        yield show

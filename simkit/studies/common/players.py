@@ -1,0 +1,73 @@
+"""Says who played: a hand-written policy, a learned one and for how long, or a search."""
+
+from statistics import fmean
+from typing import Literal, NotRequired, TypedDict
+
+from simkit.engine.builtin_policies import RANDOM
+from simkit.engine.learning.policy import is_learned
+from simkit.engine.learning.schooling import cards_in, rules_digest
+from simkit.engine.match import Contender
+from simkit.engine.search import search
+from simkit.kit.ruleset import Ruleset
+from simkit.render.words import counted, listed, short
+
+_MOST_CARDS_NAMED = 5
+
+
+class PlayedBy(TypedDict):
+    policy: str
+    kind: Literal["hand-written", "random", "search", "learned"]
+    text: str  # a phrase that follows "POLICY is"
+    learners: NotRequired[int]
+    practice_decisions: NotRequired[int]  # these two are the mean for a learner
+    practice_games: NotRequired[int]
+
+
+def played_by(contender: Contender, ruleset: Ruleset) -> PlayedBy:
+    label, values = contender.label, dict(contender.values)
+    if contender.policy is RANDOM:
+        return {"policy": label, "kind": "random", "text": "random play"}
+    if is_learned(contender):
+        return _learned(contender, ruleset)
+    if contender.policy.choose is search:
+        rollout = values["rollout"]
+        assert isinstance(rollout, Contender)
+        size = counted(int(str(values["iterations"])), "iterations")
+        return {
+            "policy": label,
+            "kind": "search",
+            "text": f"a search of {size} over {_named(rollout, ruleset)}",
+        }
+    return {"policy": label, "kind": "hand-written", "text": "a hand-written policy"}
+
+
+def _named(inner: Contender, ruleset: Ruleset) -> str:
+    if inner.policy is RANDOM:
+        return "random play"
+    return f"{short(inner.label)} ({played_by(inner, ruleset)['text']})"
+
+
+def _learned(contender: Contender, ruleset: Ruleset) -> PlayedBy:
+    schoolings, start = [network.schooling for network in contender.networks], dict(contender.values)["start"]
+    assert isinstance(start, Contender)
+    if not schoolings:
+        return {"policy": contender.label, "kind": "learned", "text": "learned"}
+    games = round(fmean(each.games for each in schoolings))
+    text = "learned from nothing" if start.policy is RANDOM else f"learned on top of {short(start.label)}"
+    text += f" in {counted(games, 'games')} of practice"
+    if len(schoolings) > 1:
+        text += f", by each of {len(schoolings)} learners who take turns"
+    if schoolings[0].rules != rules_digest(ruleset):
+        text += ", under other rules than these"
+    if unseen := [card for card in cards_in(ruleset) if card not in schoolings[0].cards]:
+        if len(unseen) > _MOST_CARDS_NAMED:
+            unseen = [*unseen[: _MOST_CARDS_NAMED - 1], f"{len(unseen) - _MOST_CARDS_NAMED + 1} more"]
+        text += f", and without {listed(unseen)}"
+    return {
+        "policy": contender.label,
+        "kind": "learned",
+        "text": text,
+        "learners": len(schoolings),
+        "practice_decisions": round(fmean(each.decisions for each in schoolings)),
+        "practice_games": games,
+    }

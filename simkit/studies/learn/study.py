@@ -1,0 +1,154 @@
+from dataclasses import dataclass, replace
+
+from simkit.engine.builtin_policies import RANDOM, contender_of, policies_of
+from simkit.engine.learning.network import FIXED_ROWS, Network
+from simkit.engine.learning.policy import LEARNED, is_learned
+from simkit.engine.match import Contender, Match
+from simkit.engine.task import Task
+from simkit.errors import InputError, blaming
+from simkit.inputs.matches import listed_policies, policy_texts, read_game, with_plugins
+from simkit.inputs.players import SavedPlayer, player_as_text
+from simkit.inputs.policies import POLICY_FILE, read_policy, with_values
+from simkit.inputs.values import whole_number
+from simkit.kit.settings import Value
+from simkit.studies.common import aims, duels, planning, saving
+from simkit.studies.common.coaching import has_a_learner, syllabuses_of
+from simkit.studies.common.declaration import Study
+from simkit.studies.common.session import Session, open_session
+from simkit.studies.common.summary import as_measure
+from simkit.studies.learn import judging
+from simkit.studies.learn.options import Options
+from simkit.studies.learn.practising import practise
+from simkit.studies.learn.result import FIGURES, TABLES, LearnResult
+from simkit.studies.learn.summary import LearnSummary
+
+DEFAULT_DECISIONS = 16_000_000
+SMALL_SEARCH = "search:iterations=50,rollout=random"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan(planning.PlayingPlan):
+    match: Match
+    player: Contender  # before it has learned
+    earlier: Network | None  # a saved player to go on from
+    rivals: list[Contender]
+
+
+def plan(options: Options) -> Plan:
+    policies = [*listed_policies(options.policy), *listed_policies(options.against)]
+    game = read_game(options.game, options.plugin, policies)
+    if policies_of(game)["learned"] is not LEARNED:
+        raise InputError(f"{game.name} has a policy of its own called learned; rename it", key="game")
+    # The plug-ins have been run, and must not run again.
+    texts = policy_texts(options.policy) or ["random"]
+    match, named = planning.contenders_of(replace(options, game=game, policy=texts, plugin=None))
+    if len(named) > 1:
+        raise InputError("learn takes one --policy to build on; name its rivals with --against", key="policy")
+    match = with_plugins(match, options.plugin)
+    start, earlier = _read_start(named[0])
+    player = with_values(contender_of(game, "learned"), _parameters(options, match, start), match.ruleset)
+    with blaming("against"):
+        rivals = [read_policy(text, match.ruleset) for text in policy_texts(options.against)]
+    rivals = list(dict.fromkeys(rivals or _usual_rivals(match, start)))
+    if any(rival.label == player.label for rival in rivals):
+        raise InputError("--against names the very player that is to be trained", key="against")
+    tasks = [Task(duels.duel(match, player, rival), (judging.FEWEST_GAMES,)) for rival in rivals]
+    return Plan(
+        match=match,
+        player=player,
+        earlier=earlier,
+        rivals=rivals,
+        out=planning.read_out(options),
+        workload=planning.workload_of(tasks, options),
+    )
+
+
+def _read_start(given: Contender) -> tuple[Contender, Network | None]:
+    """The bot to build on, and the network to go on from."""
+    start, earlier = given, None
+    if is_learned(given):
+        inner = dict(given.values)["start"]
+        assert isinstance(inner, Contender)
+        start, earlier = inner, given.networks[0] if given.networks else None
+    if any(map(is_learned, start.with_inner())):
+        raise InputError(f"--policy {start.label} cannot be built on, as it has to learn too", key="policy")
+    return start, earlier
+
+
+def _parameters(options: Options, match: Match, start: Contender) -> dict[str, Value | Contender]:
+    """Those of the policy `learned` that is the same player."""
+    if options.games is not None and options.decisions is not None:
+        raise InputError("give --games or --decisions, not both", key="decisions")
+    values: dict[str, Value | Contender] = {"learners": 1}
+    if options.games is not None:
+        values["games"] = planning.read_games(options.games, 0, 10**11)
+    else:
+        with blaming("decisions"):
+            given = DEFAULT_DECISIONS if options.decisions is None else options.decisions
+            values["decisions"] = whole_number(given, "--decisions", 1000, 10**12)
+    if match.seed:
+        values["seed"] = match.seed % 2**31
+    if start.policy is not RANDOM:
+        values["start"] = start
+    return values
+
+
+def _usual_rivals(match: Match, start: Contender) -> list[Contender]:
+    own = [contender_of(match.game, each.name) for each in match.game.policies]
+    bots = [each for each in (start, *own) if each.policy is not RANDOM]
+    bots = [bot for bot in bots if not has_a_learner(duels.duel(match, bot, bot))]
+    return [*bots, contender_of(match.game, "random"), read_policy(SMALL_SEARCH, match.ruleset)]
+
+
+def execute(plan: Plan) -> LearnResult:
+    with open_session(plan, "learn", lambda: [*saving.file_names(TABLES, FIGURES), POLICY_FILE]) as session:
+        (syllabus,) = syllabuses_of(plan.player, plan.match)
+        syllabus = replace(syllabus, earlier=plan.earlier)
+        career = practise(session, syllabus)
+        network = career.progress.network
+        player = replace(plan.player, networks=(network,))
+        if plan.earlier:
+            player = replace(player, label="learned")  # no parameters would train the same player again
+        result = LearnResult(_summary(session, plan, player, career.milestones, syllabus.course.bot))
+        result._player = player_as_text(
+            SavedPlayer((network,), syllabus.course.start.label), plan.match.ruleset
+        )
+        return session.finish(result)
+
+
+def _summary(
+    session: Session, plan: Plan, player: Contender, milestones: list[Network], met: Contender | None
+) -> LearnSummary:
+    match, network = replace(plan.match, lineup=(player,) * plan.match.players), player.networks[0]
+    before = plan.earlier.schooling if plan.earlier else None
+    rows = judging.against(session, match, player, plan.rivals, met)
+    table = judging.yardstick(match, player, plan.rivals, rows)
+    decisions = network.schooling.decisions - (before.decisions if before else 0)
+    games = network.schooling.games - (before.games if before else 0)
+    finished = replace(network, schooling=network.schooling._replace(decisions=decisions, games=games))
+    selves = [*milestones, finished]
+    curve = judging.curve(session, match, player, selves, table)
+    halfway = min(selves, key=lambda each: abs(each.schooling.games - games / 2))
+    gain, verdict = judging.late_gain(session, match, player, halfway)
+    start = dict(player.values)["start"]
+    assert isinstance(start, Contender)
+    others = [Task(duels.duel(match, rival, rival), ()) for rival in plan.rivals]
+    return {
+        **session.summary("learn", match, others),
+        "policy": f"@{plan.out / POLICY_FILE}" if plan.out else player.label,
+        "start": None if start.policy is RANDOM else start.label,
+        "aim": aims.aim_at(match),
+        "unit": match.game.unit,
+        "practice_decisions": decisions,
+        "practice_games": games,
+        "kept_to_the_bot": start.policy is not RANDOM and network.names == FIXED_ROWS,
+        "curve_against": table.label if duels.has_rivals(match) else None,
+        "curve": curve,
+        "late_gain": as_measure(gain),
+        "verdict": verdict if halfway is not finished else "undecided",
+        "against": rows,
+    }
+
+
+STUDY = Study(Options, plan, execute, LearnResult)
+learn = STUDY.function
