@@ -3,7 +3,7 @@
 import platform
 import sys
 
-from benchmarks import batches, footprint, peers, search, speed
+from benchmarks import batches, footprint, learning, peers, search, speed
 from simkit.runner.pool import cores
 
 PARTS = {
@@ -13,6 +13,8 @@ PARTS = {
     "openspiel": peers.against_open_spiel,
     "pgx": peers.against_pgx,
     "search": search.against_open_spiel,
+    "learning": learning.against_dqn,
+    "strength": learning.strength,
     "threads": speed.two_threads,
     "sweep": batches.sweep,
     "cluster": batches.cluster,

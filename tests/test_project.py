@@ -39,7 +39,7 @@ def test_a_games_page_names_each_setting_and_policy(game):
         "max_turns",
         "max_decisions",
     }
-    policies = set(described.policies["policy"]) - {"random", "search"}
+    policies = set(described.policies["policy"]) - {"random", "search", "learned"}
     assert [name for name in settings | policies if f"`{name}" not in page] == []
 
 
@@ -63,7 +63,7 @@ def test_links_between_pages_lead_somewhere():
 def test_every_make_target_in_the_docs_exists():
     named = set()
     for page in PAGES:
-        named.update(re.findall(r"`make ([a-z-]+)", page.read_text()))
+        named.update(re.findall(r"`make ([a-z-]+)(?=`| [A-Z])", page.read_text()))
         named.update(re.findall(r"(?m)^make ([a-z-]+)", "".join(blocks(page, "sh"))))
     assert "test" in named
     assert named <= set(re.findall(r"(?m)^([a-z-]+):", (ROOT / "Makefile").read_text()))

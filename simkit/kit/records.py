@@ -31,6 +31,7 @@ class Field:
     per: tuple[Names, ...] | Names | None = None  # what its indexes are
     holds: Names | None = None
     set_of: Names | None = None
+    is_reference: bool = False  # it keeps a local that is a record or an array, as a distance in bytes
 
     def indexed_by(self, dimension: int) -> Names | None:
         meanings = self.per if isinstance(self.per, tuple) else (self.per,)

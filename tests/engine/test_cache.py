@@ -93,7 +93,7 @@ def fingerprint(source, **values):
     module = ModuleType("made")
     vars(module).update(values)
     exec(source, vars(module))
-    return Graph({}, {}, lambda twin, _: twin, "").fingerprint(module.f)
+    return Graph({}, lambda _: None, lambda twin, _: twin, "").fingerprint(module.f)
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,10 @@ def slip(state, fault, pick):
             state.beside = pick
     elif fault == 6:
         state.beside = 7 // state.row[pick]  # ZeroDivisionError
+    elif fault == 7:
+        state.beside = pick + 0.5  # OverflowError
+    elif fault == 8:
+        state.row[0] = pick + 0.5  # OverflowError
 
 
 def play(state, rules, ctx):
@@ -65,7 +69,7 @@ SLIPS = kit.Game(
 )
 
 
-@pytest.mark.parametrize("fault", range(1, 7))
+@pytest.mark.parametrize("fault", range(1, 9))
 def test_a_rare_mistake_stops_the_run_with_its_line_and_its_game(fault):
     with pytest.raises(simkit.RunError) as caught:
         simkit.run(SLIPS, policy="random", set={"fault": fault}, threads=1)

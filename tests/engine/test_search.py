@@ -11,10 +11,10 @@ from tests.helpers import Scene, simulator
 from tests.toys import DUEL, LOTTERY
 
 
-def test_a_game_without_a_heuristic_gets_a_labelled_search():
-    policies = simkit.describe(DUEL).policies.set_index("policy")["help"]
-    assert "small search" in policies["default"]
-    assert simkit.run(DUEL, players=2, policy=["default", "random"], games=400).policies["low"][0] > 0.6
+def test_given_a_searchs_parameters_a_default_that_learns_is_the_small_search_that_it_was():
+    result = simkit.run(DUEL, players=2, policy=["default:iterations=50", "random"], games=400)
+    assert result.to_dict()["played_by"][0]["text"] == "a search of 50 iterations over random play"
+    assert result.policies["low"][0] > 0.6
 
 
 @pytest.mark.parametrize("game", ["tic-tac-toe", "connect-four", "pig", "wild-vikings"])

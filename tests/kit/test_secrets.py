@@ -69,7 +69,7 @@ GUESS = kit.Game(
 
 @pytest.mark.parametrize(("trial", "rate"), [(BLIND, 0.25), (PEEKED, 1), (SEALED, 0.25), (OPEN, 1)])
 def test_a_search_uses_what_its_seat_was_shown_and_nothing_else(trial, rate):
-    lineup = ["search:iterations=16", "random"]
+    lineup = ["search:iterations=16,rollout=random", "random"]
     result = simkit.run(GUESS, policy=lineup, fixed_seats=True, set={"trial": trial}, games=GAMES)
     assert near_rate(result.to_dict()["seats"][0]["win_rate"], rate, GAMES)
 

@@ -15,7 +15,7 @@ from simkit.engine.seats import context_for
 from simkit.kit.chance import restart
 from simkit.kit.memory import duplicate
 from simkit.kit.zones.verbs import _highest_place_of
-from tests.helpers import near_rate
+from tests.helpers import near_rate, simulator
 
 Card = IntEnum("Card", "A B C", start=0)
 PLAYERS, WATCHER = 3, 0
@@ -220,3 +220,33 @@ def test_a_misused_zone_says_so(misuse, message):
     table = Table()
     with pytest.raises((ValueError, IndexError), match=message):
         misuse(table.state, table.ctx)
+
+
+def deal_to_both_rows(state, rules, ctx):
+    state.turn = 1
+    for seat in range(PLAYERS):
+        kit.add_cards(Card.A, state.hands[seat], 1 + seat)
+        kit.add_cards(Card.B, state.queues[seat], 4 + seat)
+    kit.ask_move(0, Action.WAIT)
+
+
+def test_compiled_code_tells_apart_rows_of_zones_that_differ_only_in_size():
+    game = kit.Game(
+        name="two-rows",
+        title="",
+        help="",
+        players=(PLAYERS, PLAYERS),
+        state=State,
+        actions=Action,
+        play=deal_to_both_rows,
+        score=lambda state, rules, seat: (
+            10 * state.hands[seat].count(Card.A) + state.queues[seat].count(Card.B)
+        ),
+    )
+    space = simulator(game, policy="random")
+    assert space.rows(0, 1)[0, 3:6].tolist() == [14, 25, 36]
+    assert [(len(space.state.hands[seat]), len(space.state.queues[seat])) for seat in range(PLAYERS)] == [
+        (1, 4),
+        (2, 5),
+        (3, 6),
+    ]

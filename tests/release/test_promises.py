@@ -21,7 +21,8 @@ def stored(tmp_path):
 @pytest.mark.slow
 def test_all_that_was_public_still_is_and_nothing_else_has_become_so(tmp_path):
     now = surface(tmp_path)
-    assert sorted(pinned() - now) == [], "programs written for a release would break"
+    still_holds = now | {line.removesuffix(" optional") for line in now}  # an argument may become optional
+    assert sorted(pinned() - still_holds) == [], "programs written for a release would break"
     assert sorted(now - pinned()) == [], "make these private, or run `python -m tests.release.surface`"
 
 

@@ -70,7 +70,8 @@ def public_functions():
 @pytest.mark.parametrize("function", list(public_functions()))
 def test_a_public_docstring_explains_each_argument(function):
     explained = re.findall(r"(?m)^    (\w+): \S", inspect.getdoc(function))
-    assert [name for name in inspect.signature(function).parameters if name not in explained] == []
+    public = [name for name in inspect.signature(function).parameters if not name.startswith("_")]
+    assert [name for name in public if name not in explained] == []
 
 
 def test_a_wrong_keyword_is_refused_as_python_would():

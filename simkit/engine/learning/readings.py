@@ -103,7 +103,7 @@ class _Reader:
         assert issubclass(struct.view, Record)
         for name, (offset, layout) in struct.members.items():
             subject, declared = f"{path}.{name}".lstrip("."), struct.view._fields[name]
-            if subject in _UNREAD:
+            if subject in _UNREAD or declared.is_reference:
                 continue
             if subject == "_flow.at" or (subject.startswith("_flow.") and name == "_back"):
                 meaning = Meaning(Style.ONE_OF, self.stops)

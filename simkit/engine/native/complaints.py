@@ -6,7 +6,7 @@ from pathlib import Path
 
 from simkit.engine.sites import is_an_authors
 
-_PLACE = re.compile(r'File "([^"]+)", line (\d+)|\bat (\S[^\n()]*?\.py) \((\d+)\)')
+_PLACE = re.compile(r'File "([^"]+)", line (\d+)|\b(?:at|from) (\S[^\n()]*?\.py) \((\d+)\)')
 _SUPPORTED = "Compiled code can use numbers, tuples, records and plain functions; see docs/authoring.md."
 _HINTS = (
     (r"IMPORT_NAME", "Compiled code cannot import. Move this line to the top of the file."),

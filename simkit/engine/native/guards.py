@@ -5,7 +5,7 @@ from typing import Any
 
 from llvmlite import binding as llvm
 from llvmlite import ir as machine
-from numba.core import cgutils, ir
+from numba.core import cgutils, ir, types
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.compiler_machinery import register_pass
 from numba.core.lowering import Lower
@@ -15,6 +15,7 @@ from simkit.engine import sites
 
 MAX_LAPS = 30_000_000
 _ENDLESS = f"this loop never ends: it went round {MAX_LAPS:,} times"
+_FRACTION = "a fraction does not fit an integer field; divide with //, or declare a float"
 _WORD = machine.IntType(64)
 _REPORT = "simkit_report_site"
 
@@ -26,6 +27,13 @@ def _report(function: int, offset: int) -> None:
 
 # By name, since an address would not hold in the next process that loads the code.
 llvm.add_symbol(_REPORT, ctypes.cast(_report, ctypes.c_void_p).value)
+
+
+def refuse_a_fraction(context: Any, builder: Any, value: Any, given: Any, wanted: Any) -> None:
+    if isinstance(given, types.Float) and wanted == types.int64:
+        whole = context.cast(builder, context.cast(builder, value, given, wanted), wanted, given)
+        with cgutils.if_unlikely(builder, builder.fcmp_unordered("!=", whole, value)):
+            context.call_conv.return_user_exc(builder, OverflowError, (_FRACTION,))
 
 
 def _is_a_for_loop(header: Any) -> bool:
@@ -56,6 +64,8 @@ class _Guarding(Lower):
         first, known = self.builder.block, len(self.function.blocks)
         if isinstance(statement, ir.Jump | ir.Branch):
             self._count_laps(statement)
+        if isinstance(statement, ir.SetAttr):
+            self._check_store(statement)
         super().lower_inst(statement)
         yields = isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Yield)
         if not yields and not isinstance(statement, ir.Return):
@@ -63,6 +73,11 @@ class _Guarding(Lower):
             for block in (first, *self.function.blocks[known:]):
                 if isinstance(block.terminator, machine.Ret):
                     self._report_from(block, statement.loc.line)
+
+    def _check_store(self, store: Any) -> None:
+        """Numba converts a value to its field's type before the store itself can look at it."""
+        name, (_, wanted) = store.value.name, self.fndesc.calltypes[store].args
+        refuse_a_fraction(self.context, self.builder, self.loadvar(name), self.typeof(name), wanted)
 
     def _count_laps(self, jump: Any) -> None:
         builder = self.builder

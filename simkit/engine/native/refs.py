@@ -28,6 +28,7 @@ from numba.extending import (
     unbox,
 )
 
+from simkit.engine.native.guards import refuse_a_fraction
 from simkit.engine.native.linking import AsPart
 from simkit.kit.memory import Layout, Pointer, Row, Scalar, Struct
 from simkit.kit.zones.zone import Zone
@@ -85,7 +86,8 @@ class ArrayRef(Ref, types.IterableType):
         self.size, self.checked, self.place = row.size, checked, f"[{item.stored}] {row.length}"
         kind = "List" if row.grows else "Array"
         mark = ", checked" if checked else ""
-        super().__init__(f"{kind}[{item.seen}, {item.stored}, {row.length}{mark}]")
+        # Numba takes types with one name for the same. Zones share a type, but differ in size.
+        super().__init__(f"{kind}[{item.seen}, {item.stored}, {row.length} of {item.size} bytes{mark}]")
 
     @property
     def iterator_type(self) -> Any:
@@ -188,12 +190,9 @@ def _store(
 
 
 def _as_stored(context: Any, builder: Any, value: Any, given: Any, slot: Slot, checked: bool) -> Any:
-    cast = context.cast(builder, value, given, slot.seen)
-    if checked and isinstance(given, types.Float) and slot.seen == types.int64:
-        has_lost = builder.fcmp_unordered("!=", context.cast(builder, cast, slot.seen, given), value)
-        message = "a fraction does not fit an integer field; divide with //, or declare a float"
-        raise_if(context, builder, has_lost, OverflowError, message)
-    return cast
+    if checked:
+        refuse_a_fraction(context, builder, value, given, slot.seen)
+    return context.cast(builder, value, given, slot.seen)
 
 
 @infer_getattr

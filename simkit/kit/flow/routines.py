@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from types import FunctionType
 from typing import Any
 
@@ -115,7 +116,8 @@ def fields_for(name: str, held: Held) -> list[tuple[str, Held]]:
 
 def _record(name: str, fields: Mapping[str, Held], base: type[Record]) -> type[Record]:
     hints = {key: float if held is Plain.FRACTION else Int64 for key, held in fields.items()}
-    return record_of(name, base, {key: (hint, field()) for key, hint in hints.items()})
+    declared = {key: replace(field(), is_reference=isinstance(held, Alias)) for key, held in fields.items()}
+    return record_of(name, base, {key: (hints[key], declared[key]) for key in fields})
 
 
 class Flow:

@@ -5,6 +5,12 @@ from simkit.render.words import capitalised, written
 from simkit.studies.common import notices
 from simkit.studies.describe.summary import About, DescribeSummary, GameTable, ParameterRow
 
+_AIMS = {
+    "wins": "",
+    "points": " It is played for the most points.",
+    "turns": " It is played for the quickest win.",
+}
+
 
 def describe_page(summary: DescribeSummary) -> Page:
     roles = ", ".join(summary["roles"])
@@ -36,7 +42,7 @@ def _heading(summary: DescribeSummary) -> Page:
     return [
         Line(f"{summary['title']} ({summary['game']})", "strong"),
         Line(summary["help"]),
-        Line(f"Players: {players}. Length is counted in {summary['unit']}."),
+        Line(f"Players: {players}. Length is counted in {summary['unit']}.{_AIMS[summary['aim']]}"),
     ]
 
 

@@ -30,6 +30,7 @@ def execute(match: Match) -> DescribeResult:
         **rows.about(game),
         "players": match.players,
         "unit": game.unit,
+        "aim": game.aim,
         "rules_version": game.version,
         "kind": game.kind,
         "roles": list(match.role_names),

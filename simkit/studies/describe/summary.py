@@ -71,6 +71,7 @@ class GameTable(TypedDict):
 class DescribeSummary(Envelope, About):
     players: int
     unit: str
+    aim: str
     rules_version: int
     kind: str
     roles: list[str]

@@ -21,7 +21,9 @@ def experiment_page(summary: ExperimentSummary) -> Page:
     page: Page = [Line(summary["title"], "strong"), *notices.stand_in_warning(summary)]
     page += [Line(), _steps(summary), Line()]
     if summary["dry_run"]:
-        note = "Every step is valid. The times are for this machine, without figures or checkpoints."
+        note = (
+            "Every step is valid. The times are for this machine, without figures, checkpoints or learning."
+        )
         return [*page, Line(note)]
     page += map(notices.requirement, summary["requirements"])
     if summary["repeats_manifest"]:

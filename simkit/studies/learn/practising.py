@@ -25,12 +25,14 @@ from simkit.studies.common.session import Session
 FORMAT = 1
 _CHECKPOINT = "learning.json"
 _MILESTONES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 3 / 8, 1 / 2, 5 / 8, 3 / 4, 7 / 8)  # as shares of the budget
+_FORK = 3 / 8
 
 
 @dataclass
 class Career:
     progress: Progress
     milestones: list[Network] = field(default_factory=list)  # itself along the way, the earliest first
+    shortcut: Progress | None = None  # of a copy that leaves the course early, and settles by halfway
 
     def advance_to(self, progress: Progress) -> None:
         before = self.progress.spent
@@ -40,6 +42,27 @@ class Career:
         ):
             so_far = Schooling(progress.decisions, progress.games)
             self.milestones.append(replace(progress.network.rounded(), schooling=so_far))
+
+    def begin_shortcut(self, budget: int) -> Progress | None:
+        """Any player gains as its practice gets gentler. So a fair rival is one that has also settled."""
+        end = self.progress
+        if not self.milestones:
+            return None
+        earlier = min(self.milestones, key=lambda each: abs(each.schooling.decisions - _FORK * end.decisions))
+        decisions, games = earlier.schooling.decisions, earlier.schooling.games
+        spent = games if end.counts_games else decisions
+        return Progress(
+            replace(earlier, schooling=Schooling()),
+            max(end.spent // 2, spent + 1),
+            end.counts_games,
+            decisions,
+            games,
+            end.gauges,
+            past=(earlier,),
+            may_stop_early=False,
+            settles_from=spent,
+            settled_share=spent / budget,
+        )
 
 
 def practise(session: Session, syllabus: Syllabus) -> Career:
@@ -51,16 +74,29 @@ def practise(session: Session, syllabus: Syllabus) -> Career:
     if career.progress.spent:
         announce(f"Going on from a checkpoint, after {counted(career.progress.games, 'games')} of practice.")
 
-    def on_stage(progress: Progress) -> None:
-        career.advance_to(progress)
+    def save() -> None:
         if path:
             _save(career, path, key)
 
-    pupils = [Pupil(syllabus.course, career.progress, on_stage)]
-    with showing_progress(pupils) as show:
-        train(pupils, coach.build, coach.threads, session.ctrl_c, show)
+    def on_stage(progress: Progress) -> None:
+        career.advance_to(progress)
+        save()
+
+    def on_stage_of_shortcut(progress: Progress) -> None:
+        career.shortcut = progress
+        save()
+
+    _teach(session, Pupil(syllabus.course, career.progress, on_stage))
     coach.keep(syllabus, career.progress)
+    if shortcut := career.shortcut or career.begin_shortcut(syllabus.budget):
+        _teach(session, Pupil(syllabus.course, shortcut, on_stage_of_shortcut), is_quiet=True)
     return career
+
+
+def _teach(session: Session, pupil: Pupil, is_quiet: bool = False) -> None:
+    coach = session.workload.coach
+    with showing_progress([pupil], is_quiet) as show:
+        train([pupil], coach.build, coach.threads, session.ctrl_c, show)
 
 
 def _resumed(path: Path, key: str) -> Career | None:
@@ -68,7 +104,9 @@ def _resumed(path: Path, key: str) -> Career | None:
         data = json.loads(path.read_bytes())
         if (data["format"], data["key"]) == (FORMAT, key):
             return Career(
-                progress_from(data["progress"]), [network_from(each) for each in data["milestones"]]
+                progress_from(data["progress"]),
+                [network_from(each) for each in data["milestones"]],
+                data["shortcut"] and progress_from(data["shortcut"]),
             )
     return None
 
@@ -79,6 +117,7 @@ def _save(career: Career, path: Path, key: str) -> None:
         "key": key,
         "progress": progress_as_data(career.progress),
         "milestones": [network_as_data(each) for each in career.milestones],
+        "shortcut": career.shortcut and progress_as_data(career.shortcut),
     }
     aside = path.with_suffix(".new")
     aside.write_text(json.dumps(data), encoding="utf-8")

@@ -18,7 +18,7 @@ from simkit.studies.common.session import Session, open_session
 from simkit.studies.common.summary import as_measure
 from simkit.studies.learn import judging
 from simkit.studies.learn.options import Options
-from simkit.studies.learn.practising import practise
+from simkit.studies.learn.practising import Career, practise
 from simkit.studies.learn.result import FIGURES, TABLES, LearnResult
 from simkit.studies.learn.summary import LearnSummary
 
@@ -109,7 +109,7 @@ def execute(plan: Plan) -> LearnResult:
         player = replace(plan.player, networks=(network,))
         if plan.earlier:
             player = replace(player, label="learned")  # no parameters would train the same player again
-        result = LearnResult(_summary(session, plan, player, career.milestones, syllabus.course.bot))
+        result = LearnResult(_summary(session, plan, player, career, syllabus.course.bot))
         result._player = player_as_text(
             SavedPlayer((network,), syllabus.course.start.label), plan.match.ruleset
         )
@@ -117,7 +117,7 @@ def execute(plan: Plan) -> LearnResult:
 
 
 def _summary(
-    session: Session, plan: Plan, player: Contender, milestones: list[Network], met: Contender | None
+    session: Session, plan: Plan, player: Contender, career: Career, met: Contender | None
 ) -> LearnSummary:
     match, network = replace(plan.match, lineup=(player,) * plan.match.players), player.networks[0]
     before = plan.earlier.schooling if plan.earlier else None
@@ -126,9 +126,8 @@ def _summary(
     decisions = network.schooling.decisions - (before.decisions if before else 0)
     games = network.schooling.games - (before.games if before else 0)
     finished = replace(network, schooling=network.schooling._replace(decisions=decisions, games=games))
-    selves = [*milestones, finished]
-    curve = judging.curve(session, match, player, selves, table)
-    halfway = min(selves, key=lambda each: abs(each.schooling.games - games / 2))
+    curve = judging.curve(session, match, player, [*career.milestones, finished], table)
+    halfway = career.shortcut.network if career.shortcut else finished
     gain, verdict = judging.late_gain(session, match, player, halfway)
     start = dict(player.values)["start"]
     assert isinstance(start, Contender)

@@ -28,6 +28,6 @@ class LearnSummary(PlayedSummary):
     kept_to_the_bot: bool  # it found nothing better than the bot that it builds on
     curve_against: str | None  # None in a game without rivals
     curve: list[CurveRow]
-    late_gain: Measure  # over the player that it was halfway through, as a difference of merit
+    late_gain: Measure  # over a player with half its practice, as a difference of merit
     verdict: Literal["improving", "settled", "undecided"]
     against: list[RivalRow]

@@ -115,10 +115,10 @@ def length_and_outcomes(summary: RunSummary) -> Page:
     spread = f"median {length['p50']:,}; 9 games in 10 take {usual}"
     names = _OUTCOMES | _OF_SIDES.get(summary["kind"], {})
     ends = ", ".join(f"{percent(rate)} {names[name]}" for name, rate in outcomes.items() if rate)
-    page: Page = [
-        Line(f"Length: {at_least}{mean} {length['unit']} on average{known}; {spread}."),
-        Line(f"Outcomes: {ends}."),
-    ]
+    lasts = f"{mean} {length['unit']} on average{known}; {spread}"
+    if length["min"] == length["max"] and summary["games"] > 1:
+        lasts = f"{words.counted(length['min'], length['unit'])} in every game"
+    page: Page = [Line(f"Length: {at_least}{lasts}."), Line(f"Outcomes: {ends}.")]
     first_cut_off = summary["notable_games"]["truncated"]
     if first_cut_off is not None:
         caveat = (

@@ -1,0 +1,122 @@
+"""How soon `learned` gets good: beside OpenSpiel's DQN, and against each game's own policies."""
+
+import os
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from statistics import median
+
+import numpy as np
+
+import simkit
+from benchmarks.speed import judged
+from simkit.engine.build import Build, Mode
+from simkit.engine.simulator import Simulator
+from simkit.inputs.matches import read_match
+from simkit.runner.interrupts import CtrlC
+from simkit.runner.pool import cores
+from simkit.runner.training import Pupil, train
+from simkit.stats.intervals import ALPHA
+from simkit.studies.common import duels
+from simkit.studies.common.coaching import syllabuses_of
+from tests.learning.toys import AUCTION
+
+WANTED = 0.85  # of the wins against random play, with a draw as half
+JUDGED_GAMES = 1000
+EPISODES = 500  # of the peer, between two judgements
+PATIENCE = 300  # seconds
+SEEDS = 3
+
+CASES = (  # game, decisions to practise, rival, target
+    ("charter", "12M", "money:card=Usurer", 0.6),
+    ("pig", "50M", "hold:at=20", 0.525),
+    (AUCTION, "20M", "threshold", 0.25),
+)
+
+
+def against_dqn() -> Iterator[str]:
+    """Seconds of self-play to take 85% against random tic-tac-toe, against OpenSpiel's DQN"""
+    rounds = [(_their_seconds(seed), _our_seconds(seed)) for seed in range(SEEDS)]
+    slow, fast = map(median, zip(*rounds, strict=True))
+    yield f"{fast:.2f} against {slow:.1f}: {judged([theirs / ours for theirs, ours in rounds], 50)}"
+
+
+def _our_seconds(seed: int) -> float:
+    """Of the smallest budget that is enough. It meets no bot, since the peer meets none."""
+    decisions, build = 25_000, None
+    while True:
+        policy = f"learned:learners=1,decisions={decisions},seed={seed}"
+        match = read_match("tic-tac-toe", policy=[policy, "random"])
+        (syllabus,) = syllabuses_of(match.lineup[0], match)
+        build = build or Build(match.game, Mode.FAST)  # the first budget, which pays for this, is too small
+        stages = []
+        pupil = Pupil(replace(syllabus.course, bot=None), syllabus.beginning(), stages.append)
+        began = time.perf_counter()
+        with CtrlC() as ctrl_c:
+            train([pupil], build, cores(), ctrl_c, lambda _: None)
+        seconds = time.perf_counter() - began
+        player = replace(match.lineup[0], networks=(stages[-1].network,))
+        duel = duels.duel(match, player, match.lineup[1])
+        tally = Simulator(duel, build).play(0, JUDGED_GAMES // 2).tally
+        if duels.win_rate(duel, tally, player, ALPHA).number >= WANTED:
+            return seconds
+        decisions = int(1.5 * decisions)
+
+
+def _their_seconds(seed: int) -> float:
+    """Without its judgements, or its first episodes, which compile it. It gives up after PATIENCE."""
+    os.environ["JAX_PLATFORMS"] = "cpu"
+    from open_spiel.python import rl_environment
+    from open_spiel.python.algorithms.random_agent import RandomAgent
+    from open_spiel.python.jax.dqn import DQN
+
+    np.random.seed(seed)
+    env = rl_environment.Environment("tic_tac_toe")
+    inputs, moves = env.observation_spec()["info_state"][0], env.action_spec()["num_actions"]
+    # Its defaults explore for a million steps, with plain gradient descent. These learn far sooner.
+    quicker = {"optimizer_str": "adam", "learning_rate": 0.003, "epsilon_decay_duration": 5000}
+    quicker |= {"update_target_network_every": 100, "min_buffer_size_to_learn": 200}
+    agents = [
+        DQN(seat, inputs, moves, (64, 64), seed=2 * seed + seat, allow_checkpointing=False, **quicker)
+        for seat in range(2)
+    ]
+
+    def play(players: list, is_evaluation: bool) -> list[float]:
+        step = env.reset()
+        while not step.last():
+            step = env.step([players[step.observations["current_player"]].step(step, is_evaluation).action])
+        if not is_evaluation:
+            for player in players:
+                player.step(step)
+        return step.rewards
+
+    def share() -> float:
+        total = 0.0
+        for seat in range(2):
+            players = [RandomAgent(other, moves) for other in range(2)]
+            players[seat] = agents[seat]
+            total += sum((play(players, True)[seat] + 1) / 2 for _ in range(JUDGED_GAMES // 2))
+        return total / JUDGED_GAMES
+
+    for _ in range(100):
+        play(agents, False)
+    seconds = 0.0
+    while True:
+        began = time.perf_counter()
+        for _ in range(EPISODES):
+            play(agents, False)
+        seconds += time.perf_counter() - began
+        if seconds > PATIENCE or share() >= WANTED:
+            return seconds
+
+
+def strength() -> Iterator[str]:
+    """About a minute of `simkit learn` on two cores: its seconds in all, and its wins at a rival's table"""
+    for game, decisions, rival, target in CASES:
+        simkit.learn(game, decisions=1000, against=rival)  # compiles
+        began = time.perf_counter()
+        result = simkit.learn(game, decisions=decisions, against=rival).to_dict()
+        seconds, (row,) = time.perf_counter() - began, result["against"]
+        wins = f"{row['win_rate']:.1%} ({row['low']:.1%} to {row['high']:.1%})"
+        verdict = "met" if row["win_rate"] >= target else "MISSED"
+        yield f"{result['game']:<10}{decisions:>5}{seconds:>5.0f} s   {wins} against {rival}; target {target:.1%}: {verdict}"

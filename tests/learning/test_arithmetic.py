@@ -1,0 +1,115 @@
+"""The network's own sums: its gradients, and that every build and thread count agrees on them."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import simkit
+from simkit.engine.build import Build, Mode
+from simkit.engine.contract import Flag
+from simkit.engine.learning import gradients
+from simkit.engine.learning.learner import Learner
+from simkit.engine.learning.network import FIXED_ROWS, NO_ROW, SECOND_LAYER
+from simkit.engine.learning.practice import Practice, Sitter
+from simkit.engine.learning.stage import Stage
+from simkit.engine.learning.thinking import LOWEST_LOGIT, _exp
+from simkit.engine.learning.vectors import WIDTH
+from simkit.engine.learning.wiring import as_matrix
+from simkit.inputs.matches import read_match
+from simkit.studies.common.coaching import syllabuses_of
+from tests.helpers import timeless
+
+GAMES = 3
+
+
+class Classroom:
+    """A few games of a player part of the way through its course, which can be played again."""
+
+    def __init__(self, policy):
+        match = read_match("pig", policy=policy, settings={"goal": 20})
+        (syllabus,) = syllabuses_of(match.lineup[0], match)
+        build = Build(match.game, Mode.FAST)
+        progress = Learner(syllabus.course, build, Flag()).advance(syllabus.beginning())
+        noise = np.random.RandomState(1).normal(0, 0.03, progress.network.weights.shape).astype(np.float32)
+        noise[NO_ROW] = 0
+        network = replace(progress.network, weights=progress.network.weights + noise)
+        self.table = Practice(syllabus.course, build, Flag())
+        self.stage = Stage(syllabus.course, replace(progress, network=network), [self.table], build)
+        self.weights = as_matrix(self.stage.brain.weights)
+
+    def play(self):
+        """For each decision: its place in the game, its value, the logs of its chances, and its choice."""
+        self.table.play([Sitter(self.stage.brain, is_learning=True)] * 2, 0, GAMES)
+        journal, decisions = self.table.journal, []
+        for step in (journal.steps[number] for number in range(journal.step_count)):
+            logits = np.array(
+                [journal.options[at].logit for at in range(step.first_option, step.stop_option)]
+            )
+            logs = logits - np.logaddexp.reduce(logits)
+            decisions.append(((step.game, step.seat), step.value, logs, step.chosen))
+        return decisions
+
+
+@pytest.mark.parametrize("start", ["random", "hold"])
+def test_the_gradient_is_that_of_finite_differences(start):
+    room = Classroom(f"learned:learners=1,start={start}")
+    lesson, gradient, decisions = room.stage.lesson, room.stage.optimiser.gradients[0], room.play()
+    as_matrix(lesson.mirror)[:] = room.weights[SECOND_LAYER : SECOND_LAYER + WIDTH].T
+    # With a whole trace and no shaping, an advantage is just the reward less the value.
+    lesson.trace, lesson.advantage_weight, lesson.value_weight, lesson.curiosity = 1.0, 2.0, 0.5, 0.1
+    rewards = np.random.RandomState(2).uniform(size=(GAMES, 2))
+    for (game, seat), reward in np.ndenumerate(rewards):
+        gradient.endings[game][seat] = reward
+    gradients.add_up(room.stage.brain, room.table.journal, lesson, gradient)
+    slopes = as_matrix(gradient.rows).copy()
+    advantages = [rewards[where] - value for where, value, _, _ in decisions]
+
+    def objective():
+        again = room.play()
+        assert [each[3] for each in again] == [each[3] for each in decisions]
+        return sum(
+            advantage * (2.0 * logs[chosen] + 0.5 * value) + 0.1 * logs.mean()
+            for advantage, (_, value, logs, chosen) in zip(advantages, again, strict=True)
+        )
+
+    rows = [row for row in range(NO_ROW + 1, len(slopes)) if slopes[row].any()]
+    sorts = {room.stage.wiring.names[row][0] for row in rows}
+    assert sorts >= {"fixed", "reaches", "is", "chosen", "offered"} | (
+        {"advised"} if start == "hold" else set()
+    )
+    assert len(rows) > len(FIXED_ROWS)
+    errors, step = [], 2.0**-10
+    for row in rows:
+        unit = np.abs(slopes[row]).argmax()
+        weight, sides = room.weights[row, unit], []
+        for sign in (1, -1):
+            room.weights[row, unit] = weight + sign * step
+            sides.append(objective())
+        room.weights[row, unit] = weight
+        errors.append(
+            abs((sides[0] - sides[1]) / (2 * step) - slopes[row, unit]) / (0.05 + abs(slopes[row, unit]))
+        )
+    # A step can cross the kink of a unit, which spoils a few of the differences.
+    assert np.quantile(errors, 0.9) < 0.02
+    assert max(errors) < 0.3
+
+
+def test_its_own_exponential_is_close_to_the_true_one():
+    powers = np.linspace(LOWEST_LOGIT, 0, 200)
+    assert [_exp(power) for power in powers] == pytest.approx(np.exp(powers), rel=0.005)
+
+
+def test_plain_python_learns_and_plays_as_the_vector_instructions_do():
+    arguments = {"policy": "learned:decisions=6000,learners=1", "set": {"goal": 10}, "games": 40}
+    compiled, plain = (simkit.run("pig", uncompiled=each, **arguments) for each in (False, True))
+    assert timeless(compiled) == timeless(plain)
+
+
+def test_the_same_seed_learns_the_same_player_on_any_number_of_threads(tmp_path):
+    def learned(threads, seed):
+        out = tmp_path / f"{threads}-{seed}"
+        simkit.learn("pig", decisions=100_000, against="hold", threads=threads, seed=seed, out=out)
+        return (out / "policy.txt").read_bytes()
+
+    assert learned(1, 0) == learned(2, 0) == learned(5, 0) != learned(1, 1)

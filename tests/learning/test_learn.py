@@ -1,0 +1,129 @@
+"""`simkit learn`, and the player that it saves."""
+
+import csv
+import json
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+import simkit
+from simkit.games import charter
+from simkit.studies.learn import practising
+from tests.helpers import timeless
+from tests.learning.toys import RACE
+
+PIG = {"decisions": 400_000, "against": "hold"}
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    return simkit.learn("pig", out=tmp_path_factory.mktemp("learned") / "pig", **PIG)
+
+
+def test_it_draws_a_rising_curve_and_says_that_there_is_more_to_learn(saved):
+    assert saved.curve["high"].iloc[0] < saved.curve["low"].iloc[-1]
+    assert saved.verdict == "improving"
+    assert "More practice should make it stronger" in str(saved)
+    assert (saved.out / "curve.png").exists()
+    assert timeless(simkit.load(saved.out)) == timeless(saved)
+
+
+def test_a_player_with_nothing_left_to_learn_is_called_settled():
+    result = simkit.learn(RACE, decisions=2_000_000)
+    assert result.verdict == "settled"
+    assert list(result.against["policy"])[1:3] == ["walker", "random"]
+
+
+def test_the_saved_player_is_the_one_that_its_parameters_train(saved):
+    policies = (saved.policy, "learned:decisions=400000,learners=1")
+    digests = {simkit.run("pig", policy=[each, "hold"], games=400).to_dict()["digest"] for each in policies}
+    assert len(digests) == 1
+
+
+def test_after_ctrl_c_it_goes_on_to_the_same_player(saved, tmp_path, monkeypatch, capsys):
+    save, stages = practising._save, []
+
+    def save_and_interrupt(career, *arguments):
+        save(career, *arguments)
+        stages.append(career.progress.spent)
+        if len(stages) == 5:
+            os.kill(os.getpid(), signal.SIGINT)
+
+    with monkeypatch.context() as patch, pytest.raises(simkit.Interrupted):
+        patch.setattr(practising, "_save", save_and_interrupt)
+        simkit.learn("pig", out=tmp_path, **PIG)
+    resumed = simkit.learn("pig", out=tmp_path, **PIG)
+    assert "Going on from a checkpoint" in capsys.readouterr().err
+    assert (tmp_path / "policy.txt").read_bytes() == (saved.out / "policy.txt").read_bytes()
+    assert resumed.to_dict()["late_gain"] == saved.to_dict()["late_gain"]
+
+
+def test_it_can_go_on_from_a_saved_player(saved):
+    further = simkit.learn("pig", policy=saved.policy, decisions=2_000_000, against=saved.policy)
+    assert further.against["low"][0] > 0.5
+
+
+def test_under_other_rules_the_output_says_so(saved):
+    assert "under other rules" in " ".join(
+        str(simkit.run("pig", policy=saved.policy, set={"goal": 50}, games=50)).split()
+    )
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda data: data.update(format=2), "needs a newer simkit"),
+        (lambda data: data.update(game="chess"), "it learned chess, not pig"),
+        (lambda data: data.update(players=3), "at a table of 3, not 2"),
+        (lambda data: data["moves"].pop(), "never met the move"),
+        (lambda data: data["moves"].append("fly"), "no longer has the move 'fly'"),
+        (lambda data: data.update(start="clever"), "builds on clever"),
+        (lambda data: data.update(learners=[]), "is damaged"),
+        (lambda data: data["learners"][0]["rows"].pop(), "is damaged"),
+        (lambda data: data["learners"][0].update(patience=1), "is damaged"),
+        (lambda data: data.clear(), "is damaged"),
+    ],
+)
+def test_a_file_that_does_not_fit_is_refused_with_the_reason(saved, tmp_path, edit, message):
+    data = json.loads((saved.out / "policy.txt").read_text())
+    edit(data)
+    (tmp_path / "edited.txt").write_text(json.dumps(data))
+    with pytest.raises(simkit.InputError, match=message):
+        simkit.run("pig", policy=f"@{tmp_path / 'edited.txt'}")
+
+
+@pytest.mark.slow
+def test_a_saved_player_follows_cards_by_name(tmp_path):
+    player = simkit.learn("charter", decisions=600_000, against="money", out=tmp_path / "player").policy
+    with Path(charter.__file__).with_name("cards.csv").open() as file:
+        heading, *rows = csv.reader(file)
+
+    def played_with(cards):
+        with (tmp_path / "cards.csv").open("w", newline="") as file:
+            csv.writer(file).writerows([heading, *cards])
+        return simkit.run("charter", policy=player, rules=tmp_path / "cards.csv", games=4000)
+
+    def bought(result):
+        return {row["metric"]: row["value"] for row in result.to_dict()["metrics"]}
+
+    usual, backwards = played_with(rows), played_with(rows[::-1])
+    assert max(bought(usual).values()) > 2
+    assert bought(backwards) == pytest.approx(bought(usual), abs=0.15)
+    assert "other rules" not in str(backwards)
+    assert "without Novelty" in " ".join(str(played_with([*rows, ["Novelty", *rows[-1][1:]]])).split())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"games": 1000, "decisions": 1000}, "not both"),
+        ({"decisions": 10}, "--decisions"),
+        ({"policy": ["hold", "random"]}, "one --policy to build on"),
+        ({"policy": "search:rollout=learned"}, "has to learn too"),
+    ],
+)
+def test_bad_options_are_refused(arguments, message):
+    with pytest.raises(simkit.InputError, match=message):
+        simkit.learn("pig", **arguments)

@@ -1,0 +1,129 @@
+"""What a learned player can and cannot do, in games whose best play is known."""
+
+from dataclasses import replace
+
+import pytest
+
+import simkit
+from simkit import games
+from simkit.engine.build import Build, Mode
+from simkit.engine.conformance import Suite, faults
+from simkit.engine.learning import readings
+from simkit.engine.learning.senses import senses_of
+from simkit.inputs.matches import read_match
+from simkit.runner.interrupts import CtrlC
+from simkit.studies.common.coaching import Coach
+from tests.helpers import near_rate
+from tests.kit.test_secrets import BLIND, GUESS, PEEKED, SEALED
+from tests.learning.toys import FINISH, POKER, RACE
+from tests.side_toys import QUEST
+from tests.toys import DUEL
+
+BRIEFLY = "learned:decisions=200000,learners=1"
+
+
+@pytest.mark.parametrize(("trial", "rate"), [(BLIND, 0.25), (PEEKED, 1), (SEALED, 0.25)])
+def test_it_uses_what_its_seat_was_shown_and_nothing_else(trial, rate):
+    result = simkit.run(GUESS, policy=[BRIEFLY, "random"], fixed_seats=True, set={"trial": trial}, games=4000)
+    assert near_rate(result.to_dict()["seats"][0]["win_rate"], rate, 4000)
+
+
+def peeking_faults(game, seed):
+    """Those of a trained player, which the checks by themselves leave out."""
+    suite = Suite(game)
+    match = read_match(
+        game, suite.player_counts[-1], policy=f"learned:decisions=60000,learners=1,seed={seed}"
+    )
+    with CtrlC() as ctrl_c:
+        player = Coach(Build(game, Mode.FAST), 1, [match]).ready_match(match, ctrl_c).lineup[0]
+    suite.contenders = lambda noise: [(replace(player, noise=noise), suite.games)]
+    return faults(suite, "no-peeking")
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        DUEL,
+        pytest.param(games.load("casket"), marks=pytest.mark.slow),
+        *(
+            pytest.param(games.load(name), marks=pytest.mark.release)
+            for name in ("charter", "wild-vikings", "survival", "raiders")
+        ),
+    ],
+    ids=lambda game: game.name,
+)
+def test_it_passes_the_check_for_peeking(game):
+    assert peeking_faults(game, 0) == []
+
+
+def test_that_check_would_catch_a_player_that_saw_everything(monkeypatch):
+    seen = readings.bits_seen_by
+    monkeypatch.setattr(readings, "bits_seen_by", lambda seat, struct: seen(seat, struct) | 255)
+    senses_of.cache_clear()
+    try:
+        assert "peeks" in peeking_faults(DUEL, 1)[0]
+    finally:
+        senses_of.cache_clear()
+
+
+def test_a_score_that_reads_a_hidden_field_is_not_an_input():
+    def with_hidden_score(state, rules, seat):
+        return state.hands[seat].count(0)
+
+    assert readings.scores_are_public(POKER)
+    assert not readings.scores_are_public(replace(POKER, score=with_hidden_score))
+
+
+@pytest.mark.parametrize("policy", [BRIEFLY, "search:rollout=random,iterations=2000"])
+def test_nobody_dawdles_in_a_race_for_the_fewest_turns(policy):
+    assert simkit.run(RACE, policy=policy, games=100).to_dict()["length"]["mean"] < FINISH / 3 + 0.5
+
+
+def test_a_table_learns_to_win_together():
+    learned, aimless = (
+        simkit.run(QUEST, policy=each, games=4000).to_dict()["won"] for each in (BRIEFLY, "random")
+    )
+    assert learned["low"] > aimless["high"]
+
+
+def test_a_game_for_points_is_played_and_ranked_for_points():
+    result = simkit.tournament(POKER, policy=[BRIEFLY, "random", "tight"], games=20_000).to_dict()
+    assert result["dominant"] != "random"
+    assert result["ranking"][-1]["policy"] == "random"
+    assert result["ranking"][0]["policy"] == BRIEFLY
+
+
+def test_in_poker_the_first_seat_loses_about_an_eighteenth():
+    seat = simkit.run(POKER, policy="learned:decisions=1000000", games=400_000).to_dict()["seats"][0]
+    assert seat["mean_score"] == pytest.approx(-1 / 18, abs=0.02)
+
+
+def test_it_builds_on_a_bot_and_learns_where_to_leave_it():
+    result = simkit.learn(RACE, policy="walker", decisions=300_000, against="walker").to_dict()
+    assert result["start"] == "walker"
+    assert [row["length"] for row in result["against"]] == [FINISH / 3, FINISH]
+
+
+@pytest.mark.parametrize("decisions", [1000, 30_000, 200_000])
+def test_built_on_a_bot_it_is_never_clearly_worse_however_little_it_practises(decisions):
+    lineup = [f"learned:decisions={decisions},learners=1,start=hold", "hold"]
+    assert simkit.run("pig", policy=lineup, games=20_000).policies["win_rate"][0] > 0.48
+
+
+def test_a_search_can_stop_its_rollouts_and_ask_a_learned_player_instead():
+    searcher = f"search:iterations=60,horizon=2,trust=0,rollout=({BRIEFLY})"
+    result = simkit.run("connect-four", policy=[searcher, BRIEFLY], games=400)
+    assert result.policies["low"][0] > 0.6
+
+
+@pytest.mark.parametrize(
+    ("game", "policy", "message"),
+    [
+        ("pig", "search:horizon=3", "needs a learned player"),
+        (POKER, "search:horizon=3", "games played to win"),
+        ("pig", ["learned:learners=2", "learned:learners=3"], "the same number of learners"),
+    ],
+)
+def test_what_cannot_work_is_refused(game, policy, message):
+    with pytest.raises(simkit.InputError, match=message):
+        simkit.run(game, policy=policy)
