@@ -28,9 +28,9 @@ PATIENCE = 300  # seconds
 SEEDS = 3
 
 CASES = (  # game, decisions to practise, rival, target
-    ("charter", "12M", "money:card=Usurer", 0.6),
-    ("pig", "50M", "hold:at=20", 0.525),
-    (AUCTION, "20M", "threshold", 0.25),
+    ("charter", "8M", "money:card=Usurer", 0.6),
+    ("pig", "24M", "hold:at=20", 0.525),
+    (AUCTION, "16M", "threshold", 0.25),
 )
 
 
@@ -119,4 +119,5 @@ def strength() -> Iterator[str]:
         seconds, (row,) = time.perf_counter() - began, result["against"]
         wins = f"{row['win_rate']:.1%} ({row['low']:.1%} to {row['high']:.1%})"
         verdict = "met" if row["win_rate"] >= target else "MISSED"
-        yield f"{result['game']:<10}{decisions:>5}{seconds:>5.0f} s   {wins} against {rival}; target {target:.1%}: {verdict}"
+        practice = f"{result['game']:<10}{decisions:>5}{seconds:>5.0f} s"
+        yield f"{practice}   {wins} against {rival}; target {target:.1%}: {verdict}"

@@ -11,8 +11,8 @@ RUNS = tomllib.loads((ROOT / "seeds" / "runs.toml").read_text())
 NOTABLE = tomllib.loads((ROOT / "seeds" / "notable.toml").read_text())
 
 
-# A search is compiled anew for each game, which takes long in these.
-SLOW_TO_COMPILE = ("raiders-search", "survival-search")
+# A search and a learner are compiled anew for each game, which takes long in these.
+SLOW_TO_COMPILE = ("raiders-search", "survival-search", "raiders-learned", "survival-learned")
 
 
 @pytest.mark.parametrize(

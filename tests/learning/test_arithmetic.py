@@ -58,9 +58,10 @@ def test_the_gradient_is_that_of_finite_differences(start):
     as_matrix(lesson.mirror)[:] = room.weights[SECOND_LAYER : SECOND_LAYER + WIDTH].T
     # With a whole trace and no shaping, an advantage is just the reward less the value.
     lesson.trace, lesson.advantage_weight, lesson.value_weight, lesson.curiosity = 1.0, 2.0, 0.5, 0.1
+    lesson.discount = 1.0
     rewards = np.random.RandomState(2).uniform(size=(GAMES, 2))
     for (game, seat), reward in np.ndenumerate(rewards):
-        gradient.endings[game][seat] = reward
+        gradient.rewards[game][seat] = reward
     gradients.add_up(room.stage.brain, room.table.journal, lesson, gradient)
     slopes = as_matrix(gradient.rows).copy()
     advantages = [rewards[where] - value for where, value, _, _ in decisions]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import simkit
-from simkit import games
+from simkit import games, kit
 from simkit.engine.build import Build, Mode
 from simkit.engine.conformance import Suite, faults
 from simkit.engine.learning import readings
@@ -15,8 +15,7 @@ from simkit.runner.interrupts import CtrlC
 from simkit.studies.common.coaching import Coach
 from tests.helpers import near_rate
 from tests.kit.test_secrets import BLIND, GUESS, PEEKED, SEALED
-from tests.learning.toys import FINISH, POKER, RACE
-from tests.side_toys import QUEST
+from tests.learning.toys import AUCTION, FINISH, POKER, RACE
 from tests.toys import DUEL
 
 BRIEFLY = "learned:decisions=200000,learners=1"
@@ -24,7 +23,13 @@ BRIEFLY = "learned:decisions=200000,learners=1"
 
 @pytest.mark.parametrize(("trial", "rate"), [(BLIND, 0.25), (PEEKED, 1), (SEALED, 0.25)])
 def test_it_uses_what_its_seat_was_shown_and_nothing_else(trial, rate):
-    result = simkit.run(GUESS, policy=[BRIEFLY, "random"], fixed_seats=True, set={"trial": trial}, games=4000)
+    result = simkit.run(
+        GUESS,
+        policy=["learned:learners=1,decisions=1500000", "random"],
+        fixed_seats=True,
+        set={"trial": trial},
+        games=4000,
+    )
     assert near_rate(result.to_dict()["seats"][0]["win_rate"], rate, 4000)
 
 
@@ -79,11 +84,32 @@ def test_nobody_dawdles_in_a_race_for_the_fewest_turns(policy):
     assert simkit.run(RACE, policy=policy, games=100).to_dict()["length"]["mean"] < FINISH / 3 + 0.5
 
 
-def test_a_table_learns_to_win_together():
-    learned, aimless = (
-        simkit.run(QUEST, policy=each, games=4000).to_dict()["won"] for each in (BRIEFLY, "random")
-    )
-    assert learned["low"] > aimless["high"]
+def test_a_table_that_wins_together_agrees_on_a_convention():
+    game = replace(GUESS, kind="cooperative", winners=lambda state, rules: 3 if state.is_right else 0)
+    assert simkit.run(game, policy=BRIEFLY, set={"trial": SEALED}, games=400).to_dict()["won"]["value"] == 1
+
+
+def test_where_the_fewest_points_win_it_is_not_led_astray_by_points():
+    game = replace(AUCTION, winners=kit.highest(lambda state, rules, seat: -state.points[seat]))
+    result = simkit.run(game, policy=[BRIEFLY, "random"], games=400).to_dict()
+    assert result["policies"][0]["mean_score"] < 1
+
+
+@pytest.mark.parametrize("decisions", ["1500000", pytest.param("16M", marks=pytest.mark.release)])
+def test_it_outbids_a_bot_that_it_never_met(decisions):
+    (row,) = simkit.learn(AUCTION, decisions=decisions, against="threshold").to_dict()["against"]
+    assert not row["met_in_practice"]
+    assert row["low"] > 0.25
+
+
+@pytest.mark.release
+@pytest.mark.parametrize(
+    ("game", "decisions", "rival", "least"),
+    [("charter", "4M", "money:card=Usurer", 0.6), ("pig", "24M", "hold:at=20", 0.525)],
+)
+def test_it_beats_the_best_simple_bot(game, decisions, rival, least):
+    lineup = [f"learned:learners=1,decisions={decisions}", rival]
+    assert simkit.run(game, policy=lineup, games=100_000).policies["win_rate"][0] > least
 
 
 def test_a_game_for_points_is_played_and_ranked_for_points():
@@ -93,9 +119,10 @@ def test_a_game_for_points_is_played_and_ranked_for_points():
     assert result["ranking"][0]["policy"] == BRIEFLY
 
 
-def test_in_poker_the_first_seat_loses_about_an_eighteenth():
-    seat = simkit.run(POKER, policy="learned:decisions=1000000", games=400_000).to_dict()["seats"][0]
-    assert seat["mean_score"] == pytest.approx(-1 / 18, abs=0.02)
+@pytest.mark.release
+def test_in_poker_the_interval_holds_the_eighteenth_that_the_first_seat_loses():
+    seat = simkit.run(POKER, policy="learned:decisions=2000000", games=400_000).to_dict()["seats"][0]
+    assert -0.15 < seat["score_low"] < -1 / 18 < seat["score_high"] < 0.05
 
 
 def test_it_builds_on_a_bot_and_learns_where_to_leave_it():

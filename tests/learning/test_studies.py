@@ -38,7 +38,7 @@ def test_a_player_is_trained_once_and_then_read_from_the_cache(monkeypatch):
 
 
 def test_a_variant_gets_a_player_that_picks_up_what_has_become_good():
-    result = simkit.compare(RACE, policy="learned:decisions=400000,learners=2", change="walk=9", games=200)
+    result = simkit.compare(RACE, policy="learned:decisions=2000000,learners=1", change="walk=9", games=200)
     sides = [result.to_dict()[side] for side in ("baseline", "variant")]
     assert [side["length"]["mean"] for side in sides] == [FINISH / 3, FINISH / 9]
     practice = [side["played_by"][0]["practice_decisions"] for side in sides]
@@ -46,12 +46,12 @@ def test_a_variant_gets_a_player_that_picks_up_what_has_become_good():
 
 
 def test_each_cell_of_a_sweep_relearns():
-    result = simkit.sweep(RACE, policy="learned:decisions=400000,learners=2", vary="walk=1,6,9", games=100)
+    result = simkit.sweep(RACE, policy="learned:decisions=2000000,learners=1", vary="walk=1,6,9", games=100)
     assert [cell["result"]["length"]["mean"] for cell in result.to_dict()["cells"]] == [6, 3, 2]
 
 
 def test_tune_judges_each_candidate_by_a_player_of_its_own():
-    policy = "learned:decisions=400000,learners=2"
+    policy = "learned:decisions=2000000,learners=1"
     result = simkit.tune(RACE, policy=policy, vary="walk=1,6,9", goal="length=2.5..3.5", games=2000)
     assert result.settings == {"walk": 6}
 
@@ -64,9 +64,9 @@ def test_an_interval_is_widened_by_the_spread_of_the_learners():
     assert apart.disagreement == (0.4, 0.6)
 
 
-def test_learners_who_disagree_leave_the_verdict_undecided_and_it_says_why():
+def test_learners_who_disagree_widen_the_interval_and_the_verdict_says_so():
     # After so little practice, each has habits of its own.
-    result = simkit.run("tic-tac-toe", policy="learned:decisions=60000", games=200_000)
+    result = simkit.run("connect-four", policy="learned:decisions=300000", games=200_000)
     assert "The learners disagree" in result.verdict_reason
     assert result.seats["high"][0] - result.seats["low"][0] > 0.02
 

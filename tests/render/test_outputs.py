@@ -74,8 +74,8 @@ def test_the_title_states_the_finding_and_the_footer_the_run():
     assert ax.get_title("left").startswith("Imbalanced: seat 2 wins 7")
     footer = " ".join(ax.texts[-1].get_text().split())
     assert (
-        footer
-        == "Lottery, 2 players; every seat plays default; play hand-written; 5,000 games, seed 8; odds.seat2=3"
+        footer == "Lottery, 2 players; every seat plays default; play hand-written;"
+        " 5,000 games, seed 8; odds.seat2=3"
     )
 
 

@@ -124,7 +124,7 @@ def test_margins_and_a_lead_that_never_changes_are_exact(found):
         (LOTTERY, {"players": 1}),
         (LOTTERY, {"set": "wiped=1"}),
         (LOTTERY, {"set": "endless=1"}),
-        (ROSHAMBO, {"games": 1}),
+        (ROSHAMBO, {"games": 1, "policy": "random"}),
     ],
     ids=["teams", "co-operative", "roles", "solo", "no winner", "endless", "one game"],
 )

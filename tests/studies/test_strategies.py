@@ -146,16 +146,20 @@ def test_each_training_file_is_valid(path):
     assert {step.command for step in EXPERIMENT_STUDY.plan(EXPERIMENT_STUDY.options(path)).steps} == {"train"}
 
 
-@pytest.mark.parametrize(
-    "name",
-    [pytest.param("default", marks=pytest.mark.slow), pytest.param("styles", marks=pytest.mark.release)],
-)
+@pytest.mark.release
+@pytest.mark.parametrize("name", ["default", "styles"])
 def test_the_training_files_reproduce_the_parameters_of_wild_vikings(name, tmp_path):
     shipped = simkit.describe("wild-vikings").parameters.set_index(["policy", "parameter"])["default"]
     result = simkit.experiment(ROOT / f"experiments/training/wild-vikings-{name}.toml", out=tmp_path)
     for step in result.steps["step"]:
         trained = simkit.load(tmp_path / step).parameters.set_index("parameter")["trained"]
         assert dict(trained) == dict(shipped[step])
+
+
+def test_a_short_training_still_finds_the_same_values():
+    """The quick form of the test above, which fails if the optimiser or its games change."""
+    result = simkit.train("wild-vikings", games=20_000, generations=4)
+    assert result.to_dict()["digest"] == "562070d1d80af7bd"
 
 
 def test_a_training_that_comes_out_weaker_hands_back_the_starting_values(tmp_path):

@@ -100,7 +100,8 @@ def policies_only_look(suite: Suite) -> Iterator[str]:
             for position in (state, *(probe.resampled(state, state.actor, 2 * key + bit) for bit in (0, 1))):
                 given = {"state": position, "rules": probe.rules, "moves": moves}
                 before = {name: bytes(record._memory) for name, record in given.items()}
-                chosen.add(probe.guarded(ask, position, probe.rules, moves, me))
+                move = probe.guarded(ask, position, probe.rules, moves, me)
+                chosen.add((move, me._steering.outlook))  # a learned player's outlook shows the least leak
                 copy(me, memory)
                 for name, record in given.items():
                     if bytes(record._memory) != before[name]:

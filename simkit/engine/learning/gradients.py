@@ -19,6 +19,7 @@ class Lesson(Record):
 
     mirror: Array[Vector] = field(WIDTH, WIDTH)  # the second layer, transposed
     trace: float  # lambda: how far an advantage looks ahead
+    discount: float  # on all that follows a decision
     shaping: float  # the reward for a point of standing
     advantage_weight: float
     value_weight: float
@@ -30,9 +31,10 @@ class Later(Record):
 
     slope: Vector = field(WIDTH)  # of the first layer, summed over its later decisions
     game: Int64
-    worth: float  # the value and the shaped standing, at its next decision
+    value: float  # these two are at its next decision, or else at the end
+    standing: float
     advantage: float
-    padding: Array[Int64] = field(5)
+    padding: Array[Int64] = field(4)
 
 
 class Gradient(Record):
@@ -44,8 +46,8 @@ class Gradient(Record):
     rows: Link[Array[Vector]] = field(UNBOUNDED, WIDTH)
     is_touched: Link[Array[bool]] = field(UNBOUNDED)
     first_game: Int64
-    # For each game and seat, the reward and the shaped standing at the end.
-    endings: Link[Array[Array[float]]] = field(UNBOUNDED, MAX_SEATS)
+    rewards: Link[Array[Array[float]]] = field(UNBOUNDED, MAX_SEATS)  # for each game and seat
+    standings: Link[Array[Array[float]]] = field(UNBOUNDED, MAX_SEATS)  # likewise, at the end
     squared_advantages: float  # summed over its decisions
 
 
@@ -70,11 +72,12 @@ def add_up(brain: Brain, journal: Journal, lesson: Lesson, gradient: Gradient) -
         later = gradient.later[step.seat]
         if later.game != step.game:
             later.game, later.advantage = step.game, 0.0
-            later.worth = gradient.endings[step.game - gradient.first_game][step.seat]
+            later.value = gradient.rewards[step.game - gradient.first_game][step.seat]
+            later.standing = gradient.standings[step.game - gradient.first_game][step.seat]
             clear(later.slope)
-        worth = step.value + lesson.shaping * step.standing
-        advantage = later.worth - worth + lesson.trace * later.advantage
-        later.worth, later.advantage = worth, advantage
+        gain = lesson.shaping * (later.standing - step.standing)
+        advantage = gain + lesson.discount * (later.value + lesson.trace * later.advantage) - step.value
+        later.value, later.standing, later.advantage = step.value, step.standing, advantage
         gradient.squared_advantages += advantage * advantage
 
         clear(gradient.second)

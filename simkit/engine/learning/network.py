@@ -27,6 +27,9 @@ REACHES, IS, HAS = "reaches", "is", "has"
 # The rows of a move are named (sort, kind, item, amount). With None for a part, they serve many moves.
 MOVE_SORTS = CHOSEN, OFFERED, ADVISED = "chosen", "offered", "advised"
 
+# A new row starts at random within these sizes. Many rungs are reached at once, so theirs are the smallest.
+_FIRST_SIZES: dict[Label | None, float] = {REACHES: 0.02, IS: 0.1, HAS: 0.1, CHOSEN: 0.1, OFFERED: 0.05}
+
 MAX_LEARNERS = 16  # for one policy
 HEAD_START = 3.0  # of the logit of a bot's move, which makes it twenty times as likely as another
 
@@ -67,9 +70,12 @@ class Network:
         return self.weights[[self.places.get(name, NO_ROW) for name in names]]
 
     def with_rows(self, more: Iterable[RowName]) -> Network:
-        """New rows are zero, so it plays as it did."""
+        """Were an input's row and a move's both zero, neither could tell the other which way to go."""
         names = tuple(dict.fromkeys((*self.names, *more)))
-        return replace(self, names=names, weights=self.rows(names))
+        weights, random = self.rows(names), np.random.RandomState(int(self.digest[:8], 16))
+        for place in range(len(self.names), len(names)):
+            weights[place] = _FIRST_SIZES.get(names[place][0], 0) * random.uniform(-1, 1, WIDTH)
+        return replace(self, names=names, weights=weights)
 
     def rounded(self) -> Network:
         """To 16 bits, which halves its file and costs no strength."""

@@ -34,7 +34,7 @@ from simkit.kit.moves import MAX_MOVES
 from simkit.kit.records import Link
 from simkit.kit.ruleset import Ruleset
 
-LEAST_CHANCE = 0.3  # in earnest play, a move must be this near to the likeliest
+LEAST_CHANCE = 0.5  # in earnest play, a move must be this near to the likeliest
 RIVALS_WEIGHT = 0.5  # below 1, so that a table where nobody scores is not as good as any other
 _OPTIONS_FOR_A_STEP, _CHANGES_FOR_A_STEP = 16, 64
 

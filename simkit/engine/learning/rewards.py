@@ -21,6 +21,7 @@ class Scales(NamedTuple):
     score_spread: float = 1.0
     standing_spread: float = 1.0
     length: float = 1.0
+    agreement: float = 1.0  # from -1 to 1: how far more points go with more reward
 
 
 class Results:

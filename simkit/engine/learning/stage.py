@@ -28,17 +28,20 @@ Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # map()
 
 # One set of these serves every game. docs/learning.md says what each is for.
 CHUNK_DECISIONS = 1000
-RATE = 0.008
+RATE = 0.007
+RATE_BATCHES = 500  # after three times as many, the rate has halved
 COUNT_PACE = 0.2  # many rungs are reached at once, and their steps add up
 DAMPING = 1.0
 TRACE = 0.9
 VALUE_WEIGHT = 0.5
-SHAPING = 0.3
-SHAPING_ENDS = 0.8  # as a share of the course
-FIRST_CURIOSITY, LAST_CURIOSITY = 0.2, 0.01
+SHAPING = 3.0
+SHAPING_ENDS = 0.9  # as a share of the course
+FIRST_CURIOSITY, LAST_CURIOSITY = 0.08, 0.005
+HASTE = 0.01  # the discount for each decision, at first
 SELF_PLAY = 0.6  # of its tables
 NOISES = (0.0, 0.0, 0.1, 0.3)  # of its past selves
 _LONGEST = 6  # a game of practice is cut off at this many times the usual length
+_CLEAR_CORRELATION = 0.4
 _GAUGE_PACE = 0.05
 _GAMES_APART = 2**12  # in number, between the first games of two chunks
 
@@ -72,7 +75,7 @@ class Stage:
             jobs = [(chunk, self._sitters(), gauges) for chunk in range(CHUNKS)]
             played: list[Played] = list(spread(self._play_chunk, jobs))
             # The first batch only finds out the game's scales.
-            self.optimiser.rate = RATE * (1 - progress.share) if gauges.batches else 0.0
+            self.optimiser.rate = _rate(progress) if gauges.batches else 0.0
             self._follow(self.brain, self.optimiser, 0, len(self.wiring.names))
             games = sum(len(each.results.scores) for each in played)
             # Where few moves or none are a choice, the games count, so that the course ends.
@@ -91,8 +94,10 @@ class Stage:
         lesson = self.lesson
         as_matrix(lesson.mirror)[:] = as_matrix(self.brain.weights)[SECOND_LAYER : SECOND_LAYER + WIDTH].T
         lesson.trace = TRACE
+        youth, scales = max(0.0, 1 - share / SHAPING_ENDS), gauges.scales
         lesson.curiosity = LAST_CURIOSITY + (FIRST_CURIOSITY - LAST_CURIOSITY) * (1 - share) * (1 - share)
-        lesson.shaping = SHAPING * max(0.0, 1 - share / SHAPING_ENDS) / gauges.scales.standing_spread
+        lesson.shaping = SHAPING * youth * youth * scales.agreement / scales.standing_spread
+        lesson.discount = 1 - HASTE * youth
         lesson.advantage_weight = 1 / gauges.advantage_size
         lesson.value_weight = VALUE_WEIGHT / gauges.advantage_size
 
@@ -122,9 +127,9 @@ class Stage:
             count = math.ceil(CHUNK_DECISIONS / max(1.0, gauges.decisions_in_a_game * len(sitters)))
             max_turns = int(_LONGEST * gauges.scales.length) + 20
         results = table.play(sitters, first, count, max_turns)
-        endings = np.frombuffer(gradient.endings._memory).reshape(-1, MAX_SEATS)
-        worth = results.rewards(gauges.scales) + self.lesson.shaping * results.standings()
-        endings[:count, : len(sitters)], gradient.first_game = worth, first
+        _fill(gradient.rewards, results.rewards(gauges.scales))
+        _fill(gradient.standings, results.standings())
+        gradient.first_game = first
         self._add_up(self.brain, table.journal, self.lesson, gradient)
         return Played(results, table.journal.step_count, sum(sitter.is_learning for sitter in sitters))
 
@@ -147,12 +152,33 @@ class Stage:
         )
 
 
+def _rate(progress: Progress) -> float:
+    return RATE * (1 - progress.share) / math.sqrt(1 + progress.gauges.batches / RATE_BATCHES)
+
+
+def _fill(table: Any, values: Any) -> None:
+    games, seats = values.shape
+    np.frombuffer(table._memory).reshape(-1, MAX_SEATS)[:games, :seats] = values
+
+
 def _scales_of(batch: list[Results], old: Scales) -> Scales:
     scores = np.concatenate([each.scores for each in batch])
     standings = np.concatenate([each.standings() for each in batch])
     lengths = np.concatenate([each.lengths[each.outcomes != TRUNCATED] for each in batch])
     length = max(1.0, exact_mean(lengths)) if len(lengths) else 2 * old.length
-    return Scales(exact_mean(scores), _spread(scores), _spread(standings), min(length, 2.0**24))
+    has_ended = np.concatenate([each.outcomes[:, 0] != TRUNCATED for each in batch])
+    rewards = np.concatenate([each.rewards(old) for each in batch])
+    agreement = _agreement(standings[has_ended], rewards[has_ended])
+    return Scales(exact_mean(scores), _spread(scores), _spread(standings), min(length, 2.0**24), agreement)
+
+
+def _agreement(standings: Any, rewards: Any) -> float:
+    """1 where points clearly go with winning, or nothing yet tells; -1 where the fewest points win."""
+    if len(rewards) == 0 or rewards.min() == rewards.max() or standings.min() == standings.max():
+        return 1.0
+    ours, theirs = standings - exact_mean(standings), rewards - exact_mean(rewards)
+    correlation = exact_mean(ours * theirs) / math.sqrt(exact_mean(ours**2) * exact_mean(theirs**2))
+    return max(-1.0, min(correlation / _CLEAR_CORRELATION, 1.0))
 
 
 def exact_mean(values: Any) -> float:
@@ -172,5 +198,6 @@ def _new_optimiser(wiring: Wiring) -> Optimiser:
     for chunk in range(CHUNKS):
         gradient = optimiser.gradients[chunk] = Gradient()
         gradient.rows, gradient.is_touched = vectors(rows), allocate(Row(Scalar("?"), rows))
-        gradient.endings = allocate(Row(Row(Scalar("d"), MAX_SEATS), CHUNK_DECISIONS))
+        by_game = Row(Row(Scalar("d"), MAX_SEATS), CHUNK_DECISIONS)
+        gradient.rewards, gradient.standings = allocate(by_game), allocate(by_game)
     return optimiser
