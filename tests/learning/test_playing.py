@@ -25,7 +25,7 @@ BRIEFLY = "learned:decisions=200000,learners=1"
 def test_it_uses_what_its_seat_was_shown_and_nothing_else(trial, rate):
     result = simkit.run(
         GUESS,
-        policy=["learned:learners=1,decisions=1500000", "random"],
+        policy=[BRIEFLY, "random"],
         fixed_seats=True,
         set={"trial": trial},
         games=4000,

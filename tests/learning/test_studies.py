@@ -38,7 +38,7 @@ def test_a_player_is_trained_once_and_then_read_from_the_cache(monkeypatch):
 
 
 def test_a_variant_gets_a_player_that_picks_up_what_has_become_good():
-    result = simkit.compare(RACE, policy="learned:decisions=2000000,learners=1", change="walk=9", games=200)
+    result = simkit.compare(RACE, policy="learned:decisions=600000,learners=2", change="walk=9", games=200)
     sides = [result.to_dict()[side] for side in ("baseline", "variant")]
     assert [side["length"]["mean"] for side in sides] == [FINISH / 3, FINISH / 9]
     practice = [side["played_by"][0]["practice_decisions"] for side in sides]
@@ -46,12 +46,12 @@ def test_a_variant_gets_a_player_that_picks_up_what_has_become_good():
 
 
 def test_each_cell_of_a_sweep_relearns():
-    result = simkit.sweep(RACE, policy="learned:decisions=2000000,learners=1", vary="walk=1,6,9", games=100)
+    result = simkit.sweep(RACE, policy="learned:decisions=600000,learners=2", vary="walk=1,6,9", games=100)
     assert [cell["result"]["length"]["mean"] for cell in result.to_dict()["cells"]] == [6, 3, 2]
 
 
 def test_tune_judges_each_candidate_by_a_player_of_its_own():
-    policy = "learned:decisions=2000000,learners=1"
+    policy = "learned:decisions=600000,learners=2"
     result = simkit.tune(RACE, policy=policy, vary="walk=1,6,9", goal="length=2.5..3.5", games=2000)
     assert result.settings == {"walk": 6}
 

@@ -49,6 +49,8 @@ STUDIES = {
     ),
     "report": lambda out: simkit.report(ARENA, effort="quick", games=500, set="head_start.seat1=20", out=out),
 }
+# These came after the first release, so format-1/ has no results of theirs.
+LATER_STUDIES = {"learn": lambda out: simkit.learn("pig", decisions=60_000, against="hold", out=out)}
 
 
 def pinned():
@@ -83,13 +85,13 @@ def _lines(folder):
         for table, frame in result.tables.items():
             yield f"table {name} {table}"
             yield from (f"table {name} {table}.{column}" for column in frame.columns)
-        if name in STUDIES:
+        if name in STUDIES | LATER_STUDIES:
             yield from (f"file {name} {path.name}" for path in (folder / name).glob("[!.]*"))
 
 
 def _results(folder):
     (folder / "steps.toml").write_text('[steps.one]\ngame = "pig"\ngames = 100\nrequire = "length=1.."\n')
-    return {name: study(folder / name) for name, study in STUDIES.items()} | {
+    return {name: study(folder / name) for name, study in (STUDIES | LATER_STUDIES).items()} | {
         "list": simkit.list(),
         "describe": simkit.describe(ARENA),
         "replay": simkit.replay("pig"),

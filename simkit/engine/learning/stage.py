@@ -27,7 +27,7 @@ from simkit.kit.records import MAX_SEATS
 Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # map(), or a pool's
 
 # One set of these serves every game. docs/learning.md says what each is for.
-CHUNK_DECISIONS = 1000
+FIRST_CHUNK_DECISIONS, CHUNK_DECISIONS = 100, 1000
 RATE = 0.007
 RATE_BATCHES = 500  # after three times as many, the rate has halved
 COUNT_PACE = 0.2  # many rungs are reached at once, and their steps add up
@@ -124,7 +124,9 @@ class Stage:
         table, gradient = self.tables[chunk], self.optimiser.gradients[chunk]
         first, count, max_turns = (gauges.batches * CHUNKS + chunk) * _GAMES_APART, 2, None
         if gauges.batches:
-            count = math.ceil(CHUNK_DECISIONS / max(1.0, gauges.decisions_in_a_game * len(sitters)))
+            # There is much to learn from a few games at first, so early batches are small.
+            decisions = min(FIRST_CHUNK_DECISIONS + gauges.batches, CHUNK_DECISIONS)
+            count = math.ceil(decisions / max(1.0, gauges.decisions_in_a_game * len(sitters)))
             max_turns = int(_LONGEST * gauges.scales.length) + 20
         results = table.play(sitters, first, count, max_turns)
         _fill(gradient.rewards, results.rewards(gauges.scales))
