@@ -117,7 +117,7 @@ def test_it_runs_outside_the_checkout_from_a_wheel_and_from_a_git_url(tmp_path, 
     call(sys.executable, "-m", "venv", "venv")
     call(tools / "pip", "wheel", "--no-deps", "--wheel-dir", "dist", ROOT)
     for source in (next((tmp_path / "dist").glob("simkit_balance-*.whl")), f"git+{ROOT.as_uri()}"):
-        call(tools / "pip", "install", source)
+        call(tools / "pip", "install", "--no-compile", source)
         assert Path(
             call(tools / "python", "-c", "import simkit; print(simkit.__file__)").strip()
         ).is_relative_to(tmp_path)

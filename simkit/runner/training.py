@@ -1,8 +1,9 @@
 """Takes learners through their courses on several threads."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from simkit.engine.build import Build
 from simkit.engine.contract import Flag
@@ -21,13 +22,30 @@ class Pupil(NamedTuple):
     on_stage: Callable[[Progress], None]  # called on the pupil's own thread, after each stage
 
 
+def share_out(
+    pool: ThreadPoolExecutor, helpers: int, work: Callable[[Any], Any], jobs: Iterable[Any]
+) -> list[Any]:
+    """Like map(). The caller works too, since a batch is so short that waking a thread is a real cost."""
+    waiting, results = iter(list(enumerate(jobs))), {}
+
+    def take_jobs() -> None:
+        for number, job in waiting:
+            results[number] = work(job)
+
+    helping = [pool.submit(take_jobs) for _ in range(helpers)]
+    take_jobs()
+    for each in helping:
+        each.result()
+    return [results[number] for number in range(len(results))]
+
+
 def train(
     pupils: Sequence[Pupil], build: Build, threads: int, ctrl_c: CtrlC, show: Callable[[list[Progress]], None]
 ) -> None:
     """Until all are done. Raises Interrupted after Ctrl-C. `show` is often told how far each has got."""
     halt = Flag()
     latest = [pupil.progress for pupil in pupils]
-    helpers = min(CHUNKS, threads // len(pupils))
+    helpers = max(0, min(CHUNKS, threads // len(pupils)) - 1)
 
     def teach(number: int) -> None:
         course, progress, on_stage = pupils[number]
@@ -36,7 +54,7 @@ def train(
             latest[number] = so_far
 
         with ThreadPoolExecutor(max(1, helpers), "simkit") as pool:
-            learner = Learner(course, build, halt, pool.map if helpers > 1 else map)
+            learner = Learner(course, build, halt, partial(share_out, pool, helpers))
             while not progress.is_done:
                 progress = learner.advance(progress, note)
                 note(progress)

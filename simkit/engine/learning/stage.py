@@ -27,7 +27,7 @@ from simkit.kit.records import MAX_SEATS
 Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # map(), or a pool's
 
 # One set of these serves every game. docs/learning.md says what each is for.
-FIRST_CHUNK_DECISIONS, CHUNK_DECISIONS = 100, 1000
+FIRST_CHUNK_DECISIONS, CHUNK_DECISIONS = 100, 4000
 RATE = 0.007
 RATE_BATCHES = 500  # after three times as many, the rate has halved
 COUNT_PACE = 0.2  # many rungs are reached at once, and their steps add up

@@ -29,7 +29,7 @@ from simkit.runner.training import Pupil, train
 
 RELEARNING = 4  # a variant's player goes on from a shared one, for this part of the budget
 _FILE = "network.json"
-_SECONDS_TO_ESTIMATE = 2.0
+_SECONDS_TO_ESTIMATE = 4.0
 _SKETCH_DECISIONS = 100_000
 
 
@@ -206,7 +206,7 @@ def showing_progress(
             has_told, seconds = True, left * (time.monotonic() - first[0]) / (first[1] - left)
             who = f"{counted(len(pupils), 'players')} to learn {pupils[0].course.match.game.title}"
             wait = duration(max(1.0, seconds))
-            announce(f"Training {who}, which should take {wait} more. The result is kept for later runs.")
+            announce(f"Training {who}, which may take up to {wait} more. The result is kept for later runs.")
 
     with progress_bar(total, f"{unit} of practice") as show_bar:
         yield show
