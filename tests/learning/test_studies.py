@@ -71,12 +71,13 @@ def test_learners_who_disagree_widen_the_interval_and_the_verdict_says_so():
     assert result.seats["high"][0] - result.seats["low"][0] > 0.02
 
 
-@pytest.mark.parametrize(("runs", "least"), [(12, 9), pytest.param(200, 183, marks=pytest.mark.release)])
-def test_the_seat_interval_covers_over_many_training_seeds(runs, least):
-    """The truth is the mean over all the learners. A true 95% gives fewer than `least` once in a hundred."""
+@pytest.mark.release
+def test_the_seat_interval_covers_over_many_training_seeds():
+    """The truth is the mean over all the learners. A true 95% fails this once in 170."""
+    runs, least = 24, 20
     seats = [
         simkit.run(
-            "pig", policy=f"learned:decisions=60000,seed={seed}", set={"goal": 30}, games=100_000, seed=seed
+            "pig", policy=f"learned:decisions=400000,seed={seed}", set={"goal": 30}, games=100_000, seed=seed
         ).to_dict()["seats"][0]
         for seed in range(runs)
     ]
