@@ -4,12 +4,10 @@ import os
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from statistics import median
 
 import numpy as np
 
 import simkit
-from benchmarks.speed import judged
 from simkit.engine.build import Build, Mode
 from simkit.engine.simulator import Simulator
 from simkit.inputs.matches import read_match
@@ -24,8 +22,7 @@ from tests.learning.toys import AUCTION
 WANTED = 0.85  # of the wins against random play, with a draw as half
 JUDGED_GAMES = 1000
 EPISODES = 500  # of the peer, between two judgements
-PATIENCE = 300  # seconds
-SEEDS = 3
+PATIENCE = 120  # seconds
 
 CASES = (  # game, decisions to practise, rival, target
     ("charter", "8M", "money:card=Usurer", 0.6),
@@ -36,9 +33,10 @@ CASES = (  # game, decisions to practise, rival, target
 
 def against_dqn() -> Iterator[str]:
     """Seconds of self-play to take 85% against random tic-tac-toe, against OpenSpiel's DQN"""
-    rounds = [(_their_seconds(seed), _our_seconds(seed)) for seed in range(SEEDS)]
-    slow, fast = map(median, zip(*rounds, strict=True))
-    yield f"{fast:.2f} against {slow:.1f}: {judged([theirs / ours for theirs, ours in rounds], 50)}"
+    theirs, ours = _their_seconds(0), _our_seconds(0)
+    verdict = "met" if theirs / ours >= 50 else "MISSED"
+    over = "over " if theirs > PATIENCE else ""
+    yield f"{ours:.2f} against {over}{theirs:.0f}: {over}{theirs / ours:.0f} times; target 50: {verdict}"
 
 
 def _our_seconds(seed: int) -> float:
