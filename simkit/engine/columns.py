@@ -29,6 +29,11 @@ class Column:
     scale: int = 1  # what a whole one is stored as
     over: int | None = None  # the column of its denominator, if that is not the games
 
+    @property
+    def only_grows(self) -> bool:
+        """Whether a game that was cut off could only have added to it."""
+        return self.index == LENGTH or (self.kind == "count" and self.over is None)
+
 
 @dataclass(frozen=True)
 class Span:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import Literal, TypeAlias
 
-from simkit.engine.columns import LENGTH, TRUNCATED, Column
+from simkit.engine.columns import TRUNCATED, Column
 from simkit.engine.tally import Tally
 from simkit.stats.intervals import Estimate, estimate
 from simkit.stats.verdict import Verdict
@@ -73,5 +73,4 @@ def had_all_ended(bounds: tuple[float, float], column: Column, tally: Tally) -> 
     if column.kind == "rate" and column.over is not None:
         counted = tally.sums[column.over]
         return low * counted / (counted + truncated), (high * counted + truncated) / (counted + truncated)
-    only_grows = column.index == LENGTH or (column.kind == "count" and column.over is None)
-    return (low if only_grows else -inf), inf
+    return (low if column.only_grows else -inf), inf

@@ -13,6 +13,7 @@ from simkit.stats.intervals import MIN_BLOCKS, learners_reach, learners_values
 
 Label: TypeAlias = Literal["moved", "negligible", "undecided"]
 FEW_CUT_OFF = 0.001  # of games
+_PART_OF_A_RARE_RATE = 0.25
 
 
 @dataclass(frozen=True)
@@ -138,7 +139,11 @@ def difference(tally: Tally, mine: Column, theirs: Column, is_exact: bool) -> Di
 
 def margin_for(column: Column, found: Difference, tolerance: float) -> float:
     """At a rate of a half, two points are 0.04 standard deviations; other figures get that margin."""
-    return tolerance if column.kind == "rate" else 2 * tolerance * found.spread
+    if column.kind != "rate":
+        return 2 * tolerance * found.spread
+    # Two points would be all of a rare rate.
+    rarity = max(min(rate, 1 - rate) for rate in (found.baseline, found.variant))
+    return min(tolerance, _PART_OF_A_RARE_RATE * rarity) if rarity else tolerance
 
 
 def label_of(tally: Tally, column: Column, found: Difference, tolerance: float, alpha: float) -> Label:
@@ -148,4 +153,9 @@ def label_of(tally: Tally, column: Column, found: Difference, tolerance: float, 
     if column.kind == "rate":
         return found.label(margin, alpha, unknown=cut)
     label = found.label(margin, alpha)
-    return "undecided" if label == "negligible" and cut > FEW_CUT_OFF else label
+    if cut <= FEW_CUT_OFF:
+        return label
+    assert tally.variant is not None
+    lower_side = tally if found.value > 0 else tally.variant
+    is_sure = label == "moved" and column.only_grows and lower_side.cut_off <= FEW_CUT_OFF
+    return "moved" if is_sure else "undecided"

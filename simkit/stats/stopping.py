@@ -1,4 +1,4 @@
-"""When a run with `--precision` may stop."""
+"""When a run with `--precision` or `--until-decided` may stop."""
 
 from math import ceil
 
@@ -7,6 +7,7 @@ from simkit.engine.tally import Tally
 from simkit.stats.intervals import ALPHA, MIN_BLOCKS, estimate, z_score
 
 LOOKS = 5
+_FIRST_LOOK = 2000  # blocks
 # Each look gets an equal part of the 5%, so the intervals hold at whichever look ends the run.
 ALPHA_PER_LOOK = ALPHA / LOOKS
 
@@ -21,3 +22,9 @@ def is_precise(tally: Tally, columns: Columns, precision: float) -> bool:
     """Whether every seat's and every policy's win rate is known to within `precision`."""
     rates = (column for name, column in columns.by_name.items() if name.endswith(".win_rate"))
     return all(estimate(tally, column, ALPHA_PER_LOOK).reach <= precision for column in rates)
+
+
+def looks_until_decided(most_blocks: int) -> list[int]:
+    """They double, so a run plays at most twice the games that it needed."""
+    doubling = (_FIRST_LOOK * 2**doubled for doubled in range(most_blocks.bit_length()))
+    return [*(blocks for blocks in doubling if blocks < most_blocks), most_blocks]

@@ -144,7 +144,7 @@ def _judge(
         return Verdict("undecided", reason + _disagreement(shares[seat]) + _MORE_LEARNERS)
     needed = _games_needed(tally.games, [share.reach for share in shares], at_best, fair, tolerance)
     advice = (
-        f"About {needed:,} games in all would settle it, if the rates stay as they are."
+        f"It may take about {needed:,} games. `run --until-decided` plays as many as it needs."
         if needed
         else "It lies so near the edge that more games may never settle it."
     )

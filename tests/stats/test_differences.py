@@ -97,3 +97,19 @@ def test_games_cut_off_keep_any_figure_from_being_called_negligible():
         return result.differences.set_index("metric")["label"]["seat1.mean_score"]
 
     assert (label(0), label(0.01)) == ("negligible", "undecided")
+
+
+@pytest.mark.parametrize(("after", "label"), [(0.0027, "moved"), (0.0175, "negligible")])
+def test_a_rare_rate_is_judged_by_its_own_size(after, label):
+    result = simkit.compare(LOTTERY, set="wiped=0.0172", change={"wiped": after}, games=100_000)
+    assert labels(result)["no_winner"] == labels(result)["sole"] == label
+
+
+@pytest.mark.parametrize(
+    ("cap", "change", "label"), [(10_000, "max_turns=2", "undecided"), (6, "lingers=0.9", "moved")]
+)
+def test_a_length_has_moved_only_if_the_games_cut_off_could_not_undo_it(cap, change, label):
+    lingers = 0.8 if cap > 6 else 0
+    result = simkit.compare(LOTTERY, set={"lingers": lingers, "max_turns": cap}, change=change, games=20_000)
+    assert result.to_dict()["variant"]["outcomes"]["truncated"] > 0.3
+    assert labels(result)["length"] == label

@@ -35,7 +35,7 @@ def test_fifty_games_are_undecided_and_say_how_many_more():
     result = run(50)
     assert result.verdict == "undecided"
     assert result.to_dict()["games_needed"] > 50
-    assert "games in all would settle it" in result.verdict_reason
+    assert "--until-decided" in result.verdict_reason
 
 
 def test_the_games_needed_are_of_the_right_size():
@@ -142,3 +142,34 @@ def test_coverage_through_the_real_stopping_loop(rate):
         seat = result.to_dict()["seats"][0]
         covered += seat["low"] <= rate <= seat["high"]
     assert covered >= 0.935 * 2000
+
+
+def until_decided(games=None, options=(), **settings):
+    return run(games, options={"until_decided": True, **dict(options)}, **settings)
+
+
+def test_until_decided_plays_on_only_while_something_is_undecided():
+    clear, close = until_decided(odds__seat1=2), until_decided(odds__seat1=51.5, odds__seat2=48.5)
+    assert (clear.verdict, clear.games) == ("imbalanced", 2000)
+    assert (close.verdict, close.games in stopping.looks_until_decided(10**7)[3:-1]) == ("balanced", True)
+    required = until_decided(odds__seat1=2, wiped=0.1, options={"require": "no_winner=..0.103"})
+    assert (required.to_dict()["requirements"][0]["status"], required.games > 30_000) == ("met", True)
+    assert until_decided(5000, odds__seat1=52, odds__seat2=48).games == 5000
+
+
+@pytest.mark.parametrize("runs", [200, pytest.param(2000, marks=pytest.mark.release)])
+def test_until_decided_gives_either_verdict_at_the_boundary_once_in_twenty_at_most(runs):
+    said = Counter(
+        until_decided(128_000, {"seed": seed, "threads": 1}, odds__seat1=52, odds__seat2=48).verdict
+        for seed in range(runs)
+    )
+    assert said["balanced"] + said["imbalanced"] <= 0.05 * runs + 3 * (0.05 * 0.95 * runs) ** 0.5
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"precision": 1}, "not both"), ({"policy": ["keen", "twin"]}, "needs a --require")],
+)
+def test_until_decided_refuses_what_it_cannot_decide(options, message):
+    with pytest.raises(simkit.InputError, match=message):
+        until_decided(options=options)

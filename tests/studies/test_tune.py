@@ -1,6 +1,7 @@
 import pytest
 
 import simkit
+from simkit.stats.intervals import z_score
 from tests.arena import ARENA
 from tests.helpers import timeless
 from tests.toys import LOTTERY
@@ -122,3 +123,14 @@ def test_the_closest_does_well_at_every_table_though_all_fail_at_one(seed):
     assert result.verdict == "failed"
     assert result.settings["head_start.seat2"] == 6
     assert result.settings["head_start.seat3"] >= 16
+
+
+def test_its_intervals_hold_for_every_size_of_table_at_once():
+    def reach(players):
+        found = simkit.tune(
+            LOTTERY, vary="wiped=0.2,0.9", set="wiped=0.2", goal="no_winner=0.1..0.3", players=players
+        )
+        goal = found.to_dict()["best"]["goals"][0]
+        return goal["high"] - goal["low"]
+
+    assert reach("2,3,4") / reach("2") == pytest.approx(z_score(0.05 / 3) / z_score(0.05), abs=0.01)

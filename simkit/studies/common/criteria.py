@@ -9,6 +9,7 @@ from simkit.inputs.conditions import read_condition
 from simkit.inputs.values import read_tolerance, real_number, several
 from simkit.kit import Game
 from simkit.stats.conditions import Condition
+from simkit.stats.intervals import ALPHA
 from simkit.studies.common.options import Aims, Requirements
 
 
@@ -20,6 +21,12 @@ class Criteria:
     target: float  # how often a co-operative game should be won
     conditions: list[Condition]
     precision: float | None = None
+    looks: int = 1  # at the figures, any of which may end the run
+
+    @property
+    def alpha(self) -> float:
+        """Each look gets an equal part of the 5%, so the intervals hold at whichever ends the run."""
+        return ALPHA / self.looks
 
     @property
     def metrics(self) -> list[str]:

@@ -77,7 +77,8 @@ def _cells(row: DifferenceRow) -> list[str]:
 
 def _verdicts(summary: CompareSummary) -> Page:
     points = summary["baseline"]["tolerance"] * 100
-    margin = f"{points:g} points for a rate, and {points / 50:g} standard deviations otherwise"
+    margin = f"{points:g} points for a rate (less for a rare one),"
+    margin += f" and {points / 50:g} standard deviations otherwise"
     page: Page = [
         Line(f"{finding(summary)}.", "strong"),
         Line(f"To have moved, a figure must clearly differ by more than {margin}."),

@@ -3,6 +3,7 @@
 from simkit.engine.columns import Columns
 from simkit.engine.match import Match
 from simkit.engine.tally import Tally
+from simkit.stats.conditions import judge
 from simkit.stats.intervals import Estimate, estimate
 from simkit.stats.verdict import Verdict, judge_roles, judge_seats, judge_table, role_shares, seat_shares
 from simkit.studies.common.criteria import Criteria
@@ -23,6 +24,29 @@ def verdicts_of(
         return on_roles, on_roles
     shares = seat_shares(tally, columns, match.players, alpha)
     return judge_seats(match, tally, shares, tolerance), on_roles
+
+
+def has_a_verdict(match: Match) -> bool:
+    """Whether enough games could settle the main verdict."""
+    if match.game.kind == "cooperative":
+        return True
+    roles_keep_their_seats = len(match.role_seatings) == 1 and len(set(match.castings[0])) > 1
+    is_confounded = match.game.kind == "competitive" and roles_keep_their_seats
+    return match.players > 1 and len(match.contenders) == 1 and not is_confounded
+
+
+def is_decided(match: Match, columns: Columns, criteria: Criteria, tally: Tally) -> bool:
+    """Whether every requirement is settled, and every verdict that can be."""
+    main, on_roles = verdicts_of(match, columns, criteria, tally, criteria.alpha)
+    verdicts = {"fair-seats": main, "fair-roles": on_roles}
+    words: list[str] = [
+        each.status for each in judge(criteria.conditions, tally, verdicts, criteria.alpha, None)
+    ]
+    if has_a_verdict(match):
+        words.append(main.word)
+        if match.game.kind == "competitive" and len(match.role_seatings) > 1:
+            words.append(on_roles.word)
+    return "undecided" not in words
 
 
 def shares_judged(

@@ -3,7 +3,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from simkit.studies.common.flags import option
+from simkit.studies.common.flags import option, switch
 from simkit.studies.common.options import KeepingGames, Lineup, Requirements
 
 if TYPE_CHECKING:
@@ -19,4 +19,7 @@ class Options(Lineup, Requirements, KeepingGames):
 
     precision: Number | None = option(
         "POINTS", "Play until every win rate is known this closely; --games is then a limit."
+    )
+    until_decided: bool = switch(
+        "Play until no verdict is undecided; --games is then a limit, 10M by default."
     )

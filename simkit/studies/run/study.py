@@ -4,16 +4,19 @@ from simkit.engine.columns import Columns
 from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
-from simkit.errors import Interrupted, blaming
+from simkit.errors import InputError, Interrupted, blaming
 from simkit.inputs.values import real_number
 from simkit.stats import stopping
 from simkit.studies.common import card_effects, planning, playing, saving
 from simkit.studies.common.criteria import Criteria, read_criteria
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.session import open_session
+from simkit.studies.run.judging import has_a_verdict, is_decided
 from simkit.studies.run.options import Options
 from simkit.studies.run.result import ROLE_TABLES, TABLES, RunResult
 from simkit.studies.run.summarising import counts_of, summarise
+
+MOST_GAMES_TO_DECIDE = 10**7
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,12 +29,16 @@ class Plan(planning.PlayingPlan):
 def plan(options: Options) -> Plan:
     match = planning.match_of(options)
     criteria = read_criteria(match, options)
-    if options.precision is None:
+    if options.until_decided:
+        _check_decidable(options, match, criteria)
+        stops = stopping.looks_until_decided(planning.read_blocks(options.games, match, MOST_GAMES_TO_DECIDE))
+        criteria = replace(criteria, looks=len(stops))
+    elif options.precision is None:
         stops = [planning.read_blocks(options.games, match)]
     else:
         with blaming("precision"):
             precision = real_number(options.precision, "--precision (percentage points)", 0.001, 100) / 100
-        criteria = replace(criteria, precision=precision)
+        criteria = replace(criteria, precision=precision, looks=stopping.LOOKS)
         stops = stopping.looks(precision, planning.read_blocks(options.games, match, planning.MAX_GAMES))
     return Plan(
         match=match,
@@ -42,13 +49,27 @@ def plan(options: Options) -> Plan:
     )
 
 
+def _check_decidable(options: Options, match: Match, criteria: Criteria) -> None:
+    if options.precision is not None:
+        raise InputError("give --until-decided or --precision, not both", key="until_decided")
+    if not (has_a_verdict(match) or criteria.conditions):
+        message = "these seats cannot be judged, so --until-decided needs a --require to decide"
+        raise InputError(message, key="until_decided")
+    if any(each.metric and each.column is None for each in criteria.conditions):
+        message = "--until-decided cannot wait for a card's effect, which is measured on other games"
+        raise InputError(message, key="until_decided")
+
+
 def execute(plan: Plan) -> RunResult:
     match, criteria, workload = plan.match, plan.criteria, plan.workload
     columns = Columns(match)
 
     def is_enough(tally: Tally) -> bool:
-        is_a_look = tally.blocks in workload.tasks[0].stops
-        return is_a_look and stopping.is_precise(tally, columns, criteria.precision or 0)
+        if criteria.looks == 1 or tally.blocks not in workload.tasks[0].stops:
+            return False
+        if criteria.precision is None:
+            return is_decided(match, columns, criteria, tally)
+        return stopping.is_precise(tally, columns, criteria.precision)
 
     with open_session(plan, "run", lambda: file_names(plan)) as session:
         with saving.keeping_rows(session.folder, workload.tasks, plan.keep_games) as keep:

@@ -7,7 +7,7 @@ from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.stats import stopping
 from simkit.stats.conditions import Effects, Judgement, judge
-from simkit.stats.intervals import ALPHA, Estimate, estimate, quantile, standard_deviation
+from simkit.stats.intervals import Estimate, estimate, quantile, standard_deviation
 from simkit.stats.verdict import role_shares, seat_shares
 from simkit.studies.common.criteria import Criteria
 from simkit.studies.common.summary import (
@@ -46,7 +46,7 @@ def summarise(
 ) -> RunSummary:
     """`effects` are those of any cards that the criteria's conditions name."""
     columns = Columns(match)
-    alpha = _alpha(criteria)
+    alpha = criteria.alpha
     found = {name: estimate(tally, column, alpha) for name, column in columns.by_name.items()}
     verdict, role_verdict = verdicts_of(match, columns, criteria, tally, alpha)
     verdicts = {"fair-seats": verdict, "fair-roles": role_verdict}
@@ -90,7 +90,7 @@ def counts_of(match: Match, criteria: Criteria, tally: Tally) -> Counts:
     columns = Columns(match).by_name
     outcomes: list[OutcomeRow] = []
     for index, name in enumerate(OUTCOMES):
-        rate = estimate(tally, columns[name], _alpha(criteria))
+        rate = estimate(tally, columns[name], criteria.alpha)
         games = tally.sums[index]
         outcomes.append(
             {"outcome": name, "games": games, "rate": rate.number, "low": rate.low, "high": rate.high}
@@ -120,11 +120,6 @@ def _requirement(judged: Judgement) -> Requirement:
         "low": found.low,
         "high": found.high,
     }
-
-
-def _alpha(criteria: Criteria) -> float:
-    """A run to a precision looks at its figures several times, so each look must be surer."""
-    return ALPHA if criteria.precision is None else stopping.ALPHA_PER_LOOK
 
 
 def _precision(criteria: Criteria, tally: Tally, columns: Columns) -> Precision | None:

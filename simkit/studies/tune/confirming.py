@@ -32,7 +32,8 @@ def confirm(
 ) -> Confirmed:
     """`others` are the further policies that the best is checked under."""
     in_order = list(dict.fromkeys([*finalists, unchanged]))
-    fresh = race.try_all(session, in_order, _FRESH_DEALS, games, ALPHA / len(finalists))
+    alpha = ALPHA / _families_of_intervals(unchanged)
+    fresh = race.try_all(session, in_order, _FRESH_DEALS, games, alpha / len(finalists))
 
     def rank(each: Candidate) -> tuple[int, float, int]:
         status = status_of(fresh[each])
@@ -47,7 +48,7 @@ def confirm(
     elsewhere: dict[Candidate, list[Trial]] = {}
     if verdict != "failed":
         elsewhere = race.try_all(
-            session, [played_by(best, each) for each in others], _FRESH_DEALS, games, ALPHA
+            session, [played_by(best, each) for each in others], _FRESH_DEALS, games, alpha
         )
     if verdict == "met" and any(status_of(trials) == "failed" for trials in elsewhere.values()):
         verdict = "depends on play"
@@ -61,6 +62,14 @@ def confirm(
         "unchanged": _entry(unchanged, fresh[unchanged]),
         "other_policies": [_entry(each, trials) for each, trials in elsewhere.items()],
     }
+
+
+def _families_of_intervals(candidate: Candidate) -> int:
+    """At each table, a verdict's intervals already hold together, and so do those of all the ranges."""
+    return sum(
+        len({"ranges" if each.metric else each.text for each in criteria.conditions})
+        for _, criteria in candidate.tables
+    )
 
 
 def _entry(candidate: Candidate, trials: Sequence[Trial]) -> Entry:
