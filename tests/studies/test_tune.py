@@ -133,4 +133,5 @@ def test_its_intervals_hold_for_every_size_of_table_at_once():
         goal = found.to_dict()["best"]["goals"][0]
         return goal["high"] - goal["low"]
 
-    assert reach("2,3,4") / reach("2") == pytest.approx(z_score(0.05 / 3) / z_score(0.05), abs=0.01)
+    alpha = 0.05 / 2  # there are two finalists
+    assert reach("2,3,4") / reach("2") == pytest.approx(z_score(alpha / 3) / z_score(alpha), abs=0.01)
