@@ -60,9 +60,11 @@ def test_after_ctrl_c_it_goes_on_to_the_same_player(saved, tmp_path, monkeypatch
     assert resumed.to_dict()["late_gain"] == saved.to_dict()["late_gain"]
 
 
-def test_it_can_go_on_from_a_saved_player(saved):
-    further = simkit.learn("pig", policy=saved.policy, decisions=2_000_000, against=saved.policy)
-    assert further.against["low"][0] > 0.5
+def test_it_can_go_on_from_a_saved_player(tmp_path):
+    novice = simkit.learn("pig", decisions=30_000, against="hold", out=tmp_path).policy
+    further = simkit.learn("pig", policy=novice, decisions=400_000, against=novice).to_dict()
+    assert further["against"][0]["low"] > 0.5
+    assert further["played_by"][0]["practice_decisions"] >= further["practice_decisions"] + 30_000
 
 
 def test_under_other_rules_the_output_says_so(saved):

@@ -31,7 +31,10 @@ def test_a_stored_result_opens_whole(name):
     result = simkit.load(STORED / name)
     assert _holds(result.to_dict(), json.loads((STORED / name / "summary.json").read_text()))
     assert result.to_dict().get("title", "Arena") in str(result)
-    tables = {line.split()[2] for line in pinned() if line.startswith(f"table {name} ")}
+    # A stored result has every column of its own release, but cannot have those that came later.
+    released = STORED.with_name("format-1-tables.txt").read_text().splitlines()
+    tables = {line.split()[2] for line in released if line.startswith(f"table {name} ")}
+    assert tables
     assert tables <= {
         *result.tables,
         *(f"{key}.{each}" for key in result.tables for each in result.tables[key]),

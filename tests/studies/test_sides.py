@@ -89,8 +89,8 @@ def test_a_cooperative_game_is_judged_against_its_target(players):
 
 
 def test_a_sealed_choice_gives_the_later_seat_no_edge_even_to_a_search():
-    result = run(PENNIES, games=20_000)
-    assert (result.verdict, result.to_dict()["lineup"]) == ("balanced", ["default"] * 2)
+    result = run(PENNIES, policy="search:iterations=50,rollout=random", games=20_000)
+    assert result.verdict == "balanced"
 
 
 @pytest.mark.parametrize(
