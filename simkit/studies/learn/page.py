@@ -29,13 +29,12 @@ def finding(summary: LearnSummary) -> str:
     gain = summary["late_gain"]
     if summary["aim"] == "wins":
         size, interval = in_points(gain["value"], gain["low"], gain["high"])
-        gained = f"gained {size} points of win rate"
+        lead = f"{size} points of win rate"
     else:
         size, interval = with_interval(gain["value"], gain["low"], gain["high"])
-        gained = f"gained {size} {summary['score_unit']}"
-        if summary["aim"] == "turns":
-            gained = f"saved {size} {summary['unit']}"
-    return f"{_VERDICTS[summary['verdict']]}: the second half of its practice {gained} ({interval})"
+        lead = f"{size} {summary['unit'] if summary['aim'] == 'turns' else summary['score_unit']}"
+    verdict = _VERDICTS[summary["verdict"]]
+    return f"{verdict}: its lead over a player with half the practice is {lead} ({interval})"
 
 
 def _heading(summary: LearnSummary) -> Page:
