@@ -137,8 +137,7 @@ def _into_first_layer(journal: Journal, step: Step, later: Later, gradient: Grad
     add_scaled(later.slope, gradient.first, 1.0)
     for number in range(step.first_change, step.stop_change):
         change = journal.changes[number]
-        for row in range(change.row, change.row + change.count):
-            _push(gradient, row, later.slope, change.sign)
+        _push(gradient, change.row, later.slope, change.sign)
 
 
 def follow(brain: Brain, optimiser: Optimiser, first: int, stop: int) -> None:

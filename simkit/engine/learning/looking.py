@@ -2,14 +2,27 @@
 
 from typing import Any
 
-from simkit.engine.learning.records import How, Journal, Mind, Reading, Source, Span, Subject, Turning, View
+from simkit.engine.learning.records import (
+    PENDING_ROWS,
+    How,
+    Journal,
+    Mind,
+    News,
+    Reading,
+    Source,
+    Span,
+    Subject,
+    Turning,
+    View,
+)
 from simkit.engine.learning.vectors import add_scaled
-from simkit.kit import NONE, clear, known_top, members, not_inlined
-from simkit.kit.memory import Row, Scalar, viewer, word_of
+from simkit.kit import NONE, clear, copy, known_top, members, not_inlined
+from simkit.kit.memory import Row, Scalar, shorten, viewer, word_of
 from simkit.kit.zones.redeal import zone_at
 
 EXACT_RUNGS = 32  # a count has a rung for each value up to here, and then half as many for each doubling
 LARGEST_COUNT = 2**20
+_MOST_ROWS_FOR_A_READING = 700  # every rung on both sides of zero, and every bit
 _FRACTION_STEPS = 16  # in each whole
 _SAMPLE_EVERY = 16  # decisions
 _ALL_BUT_THE_SIGN = 2**63 - 1
@@ -17,6 +30,8 @@ _fraction_at = viewer(Row(Scalar("d"), 1))
 
 
 def rung_of(count: int) -> int:
+    if -EXACT_RUNGS < count < EXACT_RUNGS:
+        return count
     size, doublings = min(abs(max(count, -LARGEST_COUNT)), LARGEST_COUNT), 0
     while size >= EXACT_RUNGS:
         size >>= 1
@@ -26,19 +41,48 @@ def rung_of(count: int) -> int:
 
 
 def look(state: Any, mind: Mind) -> None:
-    view, is_new_game = mind.brain.views[mind.seat], mind.is_new_game
-    sources, words = view.sources, mind.words
-    if is_new_game:
+    """In passes, since a processor cannot guess which few of many things have changed."""
+    view = mind.brain.views[mind.seat]
+    if mind.is_new_game:
         clear(mind.sums)
-    for number in range(view.source_count):
-        source = sources[number]
-        word = word_of(state, source.at) if source.how == How.PLAIN else _fetch(state, mind, source)
-        word &= source.mask
-        if word != words[number] or is_new_game:
-            words[number] = word
-            _read(view, source, word, state.players, mind)
+    sources = _changed_sources(state, view, mind)
+    readings = _changed_readings(view, sources, mind)
+    for place in range(readings):
+        _take_in(view, mind.news[place], state.players, mind)
+        if len(mind.pending) > PENDING_ROWS - _MOST_ROWS_FOR_A_READING:
+            _add_pending(mind)
+    _add_pending(mind)
     if mind.journal.is_kept and mind.journal.step_count % _SAMPLE_EVERY == 0:
         _sample(view, mind)
+
+
+def _changed_sources(state: Any, view: View, mind: Mind) -> int:
+    """Lists them in `mind.changed`, and gives their count. Each is written, and only a changed one kept."""
+    sources, words, changed, is_new_game, count = view.sources, mind.words, mind.changed, mind.is_new_game, 0
+    for number in range(view.plain_count):
+        word = word_of(state, sources[number].at) & sources[number].mask
+        changed[count] = number
+        count += (word != words[number]) | is_new_game
+        words[number] = word
+    for number in range(view.plain_count, view.source_count):
+        word = _fetch(state, mind, sources[number]) & sources[number].mask
+        changed[count] = number
+        count += (word != words[number]) | is_new_game
+        words[number] = word
+    return count
+
+
+def _changed_readings(view: View, sources: int, mind: Mind) -> int:
+    """Lists them in `mind.news`, in the same way."""
+    readings, values, is_new_game, count = view.readings, mind.values, mind.is_new_game, 0
+    for place in range(sources):
+        source, word = view.sources[mind.changed[place]], mind.words[mind.changed[place]]
+        for number in range(source.first_reading, source.stop_reading):
+            news, value = mind.news[count], _value_in(word, readings[number])
+            news.reading, news.old, news.new = number, values[number], value
+            count += (value != values[number]) | is_new_game
+            values[number] = value
+    return count
 
 
 def _fetch(state: Any, mind: Mind, source: Source) -> int:
@@ -73,22 +117,15 @@ def _lead(players: int, mind: Mind) -> int:
     return mind.scores[mind.seat] - best
 
 
-def _read(view: View, source: Source, word: int, players: int, mind: Mind) -> None:
-    for number in range(source.first_reading, source.stop_reading):
-        reading = view.readings[number]
-        value = _value_in(word, reading)
-        if reading.turning != Turning.NO:
-            value = _turned(value, reading.turning, mind.seat, players)
-        if mind.is_new_game:
-            mind.values[number] = mind.brain.subjects[reading.subject].usual
-        elif value == mind.values[number]:
-            continue
-        _switch(mind, mind.brain.subjects[reading.subject], mind.values[number], value)
-        if mind.journal.is_kept:
-            _note_sighting(
-                mind.journal, reading.subject, 0 if mind.is_new_game else mind.values[number], value
-            )
-        mind.values[number] = value
+def _take_in(view: View, news: News, players: int, mind: Mind) -> None:
+    reading, old, new = view.readings[news.reading], news.old, news.new
+    subject = mind.brain.subjects[reading.subject]
+    if reading.turning != Turning.NO:
+        old = _turned(old, reading.turning, mind.seat, players)
+        new = _turned(new, reading.turning, mind.seat, players)
+    _switch(mind, subject, subject.usual if mind.is_new_game else old, new)
+    if mind.journal.is_kept:
+        _note_sighting(mind.journal, reading.subject, 0 if mind.is_new_game else old, new)
 
 
 def _value_in(word: int, reading: Reading) -> int:
@@ -112,8 +149,8 @@ def _switch(mind: Mind, subject: Subject, old: int, new: int) -> None:
     rungs = subject.reaches
     if rungs.row:
         before, after = _rungs_reached(rungs, old), _rungs_reached(rungs, new)
-        if after != before:
-            _add(mind, rungs.row + min(before, after), abs(after - before), 1 if after > before else -1)
+        for rung in range(min(before, after), max(before, after)):
+            _add(mind, rungs.row + rung, 1 if after > before else -1)
     if subject.equals.row:
         _add_one(mind, subject.equals, old, -1)
         _add_one(mind, subject.equals, new, 1)
@@ -129,21 +166,26 @@ def _rungs_reached(rungs: Span, count: int) -> int:
 
 
 def _add_one(mind: Mind, span: Span, number: int, sign: int) -> None:
-    if span.low <= number < span.stop:
-        _add(mind, span.row + number - span.low, 1, sign)
+    _add(mind, span.row + number - span.low, sign)
+    shorten(mind.pending, (number < span.low) | (number >= span.stop))
 
 
-def _add(mind: Mind, first: int, count: int, sign: int) -> None:
-    weights, journal = mind.brain.weights, mind.journal
-    for row in range(first, first + count):
-        add_scaled(mind.sums, weights[row], sign)
-    if journal.is_kept:
-        if journal.change_count == journal.change_room:
-            journal.is_full = True
-        else:
-            change = journal.changes[journal.change_count]
-            change.row, change.count, change.sign = first, count, sign
-            journal.change_count += 1
+def _add(mind: Mind, row: int, sign: int) -> None:
+    change = mind.pending.add()
+    change.row, change.sign = row, sign
+
+
+def _add_pending(mind: Mind) -> None:
+    weights, journal, pending = mind.brain.weights, mind.journal, mind.pending
+    for change in pending:
+        add_scaled(mind.sums, weights[change.row], change.sign)
+    if journal.is_kept and journal.change_count + len(pending) > journal.change_room:
+        journal.is_full = True
+    elif journal.is_kept:
+        for place in range(len(pending)):
+            copy(journal.changes[journal.change_count + place], pending[place])
+        journal.change_count += len(pending)
+    pending.clear()
 
 
 def _note_sighting(journal: Journal, subject: int, old: int, value: int) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from simkit.engine.build import Build, Mode
 from simkit.engine.contract import call_policy, score
+from simkit.engine.learning.foresight import Foresight, can_be_foreseen, foresee, new_foresight
 from simkit.engine.learning.network import MAX_LEARNERS, Network
 from simkit.engine.learning.readings import scores_are_public
 from simkit.engine.learning.records import (
@@ -14,6 +15,7 @@ from simkit.engine.learning.records import (
     Change,
     Journal,
     Mind,
+    News,
     Option,
     Sighting,
     Step,
@@ -36,7 +38,7 @@ from simkit.kit.ruleset import Ruleset
 
 LEAST_CHANCE = 0.5  # in earnest play, a move must be this near to the likeliest
 RIVALS_WEIGHT = 0.5  # below 1, so that a table where nobody scores is not as good as any other
-_OPTIONS_FOR_A_STEP, _CHANGES_FOR_A_STEP = 16, 64
+_OPTIONS_FOR_A_STEP, _CHANGES_FOR_A_STEP = 16, 128
 
 
 class Learned(Me):
@@ -53,6 +55,8 @@ class Learned(Me):
     brain_count: int
     games_in_a_block: int
     thinking: Int64  # where think() is
+    foresight: Link[Foresight]
+    foreseeing: Int64  # where foresee() is, or 0 in a game that cannot be foreseen
     reads_scores: bool
 
 
@@ -68,11 +72,15 @@ def play_as_learned(state: Any, rules: Any, moves: Moves, me: Learned) -> int:
             mind.scores[seat] = score(state, rules, seat)
         if mind.journal.is_kept:
             mind.standing = _standing(state, mind.scores)
-    mind.advised = _advice(state, rules, moves, me)
+    sound = moves
+    if me.foreseeing:
+        call_policy(me.foreseeing, state, rules, moves, me.foresight)
+        sound = me.foresight.sound
+    mind.advised = _advice(state, rules, moves, sound, me)
     mind.luck = uniform(me.stream)
-    place = call_policy(me.thinking, state, rules, moves, mind)
+    place = call_policy(me.thinking, state, rules, sound, mind)
     steering.outlook = mind.outlook
-    return moves[place]
+    return sound[place]
 
 
 def _standing(state: GameState, scores: Array[int]) -> float:
@@ -87,7 +95,8 @@ def _standing(state: GameState, scores: Array[int]) -> float:
     return ours / (state.players - rivals) - RIVALS_WEIGHT * theirs / max(1, rivals)
 
 
-def _advice(state: Any, rules: Any, moves: Moves, me: Learned) -> int:
+def _advice(state: Any, rules: Any, moves: Moves, sound: Moves, me: Learned) -> int:
+    """The place of the bot's move among the sound ones, if it is there."""
     table = me.start
     bot = table.seated[state.actor]
     if bot._steering.code == 0:
@@ -97,7 +106,7 @@ def _advice(state: Any, rules: Any, moves: Moves, me: Learned) -> int:
     table.moves.clear()
     for move in moves:
         table.moves.append(move)
-    return place_of(moves, decide(state, rules, table, bot))
+    return place_of(sound, decide(state, rules, table, bot))
 
 
 LEARNED = Policy(
@@ -152,9 +161,14 @@ def equip(me: Any, networks: Sequence[Network], match: Match, build: Build, real
     readings = max(len(looks) for looks in senses.looks)
     mind = me.mind
     mind.words, mind.values, mind.journal = numbers(readings), numbers(readings), new_journal(senses)
+    mind.changed, mind.news = numbers(readings + 1), many(News, readings + 1)
     mind.least_chance = LEAST_CHANCE
     for number, network in enumerate(networks):
         me.brains[number] = _brain_of(network, ruleset)
     me.brain_count, me.reads_scores = len(networks), scores_are_public(ruleset.game)
     layouts = [GameState._struct, NoRules._struct, Table().moves._layout, Mind._struct]
+    if can_be_foreseen(ruleset):
+        me.foresight = foresight = new_foresight(ruleset.game)
+        arguments = [ruleset.game.state._struct, ruleset.game.rules._struct, layouts[2], foresight._layout]
+        me.foreseeing = build.code(foresee, arguments, int).address
     me.thinking = kernel_build(build).code(think, layouts, int).address

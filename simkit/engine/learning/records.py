@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Any
 
 from simkit.engine.learning.vectors import WIDTH, Vector
-from simkit.kit import Array, Int64, Record, field
+from simkit.kit import Array, Int64, List, Record, field
 from simkit.kit.context import UNBOUNDED
 from simkit.kit.memory import Row, allocate
 from simkit.kit.records import MAX_SEATS, Link
@@ -12,6 +12,7 @@ from simkit.kit.records import MAX_SEATS, Link
 MOVE_PARTS = 4  # a move has rows for its kind, its item, its amount, and the whole of it
 OFFERED_ROW, ADVISED_ROW = 1, 2  # from a part's first row, which is for choosing it
 STRANGE_MOVES = 4096
+PENDING_ROWS = 1024
 
 
 class How(IntEnum):
@@ -84,6 +85,7 @@ class KnownMove(Record):
 class View(Record):
     """All that one seat looks at."""
 
+    plain_count: int  # the plain sources come first
     source_count: int
     sources: Link[Array[Source]] = field(UNBOUNDED)
     readings: Link[Array[Reading]] = field(UNBOUNDED)
@@ -103,11 +105,18 @@ class Brain(Record):
 
 
 class Change(Record):
-    """Some consecutive rows that were added to a seat's first layer, or taken from it."""
+    """A row that was added to a seat's first layer, or taken from it."""
 
     row: int
-    count: int
     sign: int
+
+
+class News(Record):
+    """A reading that has changed."""
+
+    old: Int64
+    new: Int64
+    reading: int
 
 
 class Option(Record):
@@ -179,6 +188,9 @@ class Mind(Record):
     journal: Link[Journal]
     words: Link[Array[Int64]] = field(UNBOUNDED)  # each source, as it then was
     values: Link[Array[Int64]] = field(UNBOUNDED)  # each reading, likewise
+    changed: Link[Array[Int64]] = field(UNBOUNDED)  # these three are for the passes of looking.py
+    news: Link[Array[News]] = field(UNBOUNDED)
+    pending: List[Change] = field(PENDING_ROWS)
     seat: int
     decisions: int  # in this game
     least_chance: float  # it plays no move whose chance is below this part of the likeliest's

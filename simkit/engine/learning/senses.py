@@ -82,9 +82,10 @@ class Senses:
 
     def _new_view(self, looks: list[Look]) -> View:
         sharing: dict[object, list[Look]] = {}
-        for look in looks:
+        for look in sorted(looks, key=lambda each: each.how):
             sharing.setdefault(_source_of(look), []).append(look)
         view, read = View(), 0
+        view.plain_count = sum(group[0].how is How.PLAIN for group in sharing.values())
         view.source_count = len(sharing)
         view.sources, view.readings = many(Source, len(sharing)), many(Reading, len(looks))
         for number, group in enumerate(sharing.values()):
