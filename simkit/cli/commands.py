@@ -29,7 +29,7 @@ def _first_paragraph(options: type) -> str:
 def _parameter(declared: Declared) -> click.Parameter:
     name, flag = declared.name, declared.flag
     if flag.is_argument:
-        return click.Argument([name], metavar=flag.metavar)
+        return click.Argument([name], metavar=flag.metavar, required=declared.is_required)
     spellings = flag.spellings or [f"--{name.replace('_', '-')}"]
     if flag.metavar is None:
         return click.Option([*spellings, name], is_flag=True, help=flag.help)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from simkit.engine.columns import DECIDED, FIRST_SEAT, LENGTH, NO_WINNER, SHARED, SOLE, TRUNCATED, WHOLE_WIN
-from simkit.engine.contract import invariants, is_raised, score, setup, winners
+from simkit.engine.contract import invariants, is_raised, note_the_end, score, setup, winners
 from simkit.engine.loop import Table, play_out, sit_down
 from simkit.engine.sides import count_roles, whole_teams, winning_teams
 from simkit.kit import Array, Context, Int8, Int64, List, Me, Record, clear, field, size_of
@@ -126,6 +126,7 @@ def _count_game(
 ) -> None:
     block, totals, players = ctx._block, job.totals, job.players
     won = winners(state, rules) if ended else 0
+    note_the_end(state, rules, ctx)
     if checking() and won >> players != 0:
         raise IndexError("winners() names a seat that is not at this table")
     sharing = size_of(won)

@@ -14,7 +14,8 @@ from typing import Any
 from simkit.engine import cache, contract
 from simkit.engine.graph import Function, Graph
 from simkit.errors import RunError
-from simkit.kit import Game, Moves, highest, primitives
+from simkit.kit import Context, Game, Moves, highest, note, primitives
+from simkit.kit.game import Measure
 from simkit.kit.memory import Row, Struct
 
 Argument = Row | Struct | type[int]
@@ -45,6 +46,24 @@ def _nothing_hidden(state: Any, rules: Any, seat: int, stream: Any) -> None:
     pass
 
 
+def _noting(readings: Sequence[tuple[int, Measure]]) -> Function:
+    """One function that notes what each of some functions reads from a finished game, as an event."""
+
+    def note_nothing(state: Any, rules: Any, ctx: Context) -> None:
+        pass
+
+    if not readings:
+        return note_nothing
+    (event, read), note_the_rest = readings[0], _noting(readings[1:])
+
+    def note_each_seat(state: Any, rules: Any, ctx: Context) -> None:
+        for seat in range(state.players):
+            note(ctx, event, seat, 0, read(state, rules, seat))
+        note_the_rest(state, rules, ctx)
+
+    return note_each_seat
+
+
 def ask(state: Any, rules: Any, moves: Moves, me: Any) -> int:
     """The entry to every policy. It lives here because Numba caches only code from a real file."""
     return contract.choose(state, rules, moves, me)
@@ -58,6 +77,7 @@ def _bindings(game: Game, mode: Mode) -> dict[Function, Function]:
         contract.apply: game.apply,
         contract.score: game.score,
         contract.winners: game.winners or highest(game.score),
+        contract.note_the_end: _noting(game._readings),
         contract.resample: game.resample or _nothing_hidden,
         contract.invariants: game.invariants if audits and game.invariants else _no_invariants,
         primitives.auditing: primitives.auditing if audits else _never,

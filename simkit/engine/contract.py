@@ -21,6 +21,7 @@ score: Callable[[Any, Any, int], int] = _unbound("score")
 winners: Callable[[Any, Any], int] = _unbound("winners")
 resample: Callable[[Any, Any, int, Stream], None] = _unbound("resample")
 invariants: Callable[[Any, Any], None] = _unbound("invariants")
+note_the_end: Callable[[Any, Any, Context], None] = _unbound("note_the_end")
 choose: Callable[[Any, Any, Moves, Any], int] = _unbound("choose")
 
 

@@ -11,8 +11,10 @@ from simkit.engine.columns import Columns
 from simkit.engine.learning.learner import Syllabus
 from simkit.engine.learning.schooling import cards_in, rules_digest
 from simkit.engine.learning.senses import senses_of
+from simkit.engine.learning.shipped import networks_of
 from simkit.engine.learning.thinking import think
 from simkit.engine.match import Contender, Match
+from simkit.engine.outside import OutsidePolicy
 from simkit.engine.task import Task
 from simkit.engine.watch.cards import decks_of
 from simkit.kit import Policy, Record
@@ -39,6 +41,8 @@ def game_code(build: Build) -> list[str]:
 
 
 def policy_code(policy: Policy, build: Build) -> str:
+    if isinstance(policy, OutsidePolicy):
+        return policy.unique_key
     return build.fingerprint(ask, policy.choose) + _described(policy.me._struct)
 
 
@@ -49,8 +53,8 @@ def _seat(contender: Contender, ruleset: Ruleset, build: Build) -> object:
             [(key, value) for key, value in each.values if not isinstance(value, Contender)],
             cards_named(each.policy, dict(each.values), ruleset),
             each.noise,
-            each.bans,
-            [(network.digest, build.fingerprint(think)) for network in each.networks],
+            (each.bans, each.musts),
+            [(network.digest, build.fingerprint(think)) for network in networks_of(each, ruleset.players)],
         )
         for each in contender.with_inner()
     ]
@@ -93,7 +97,8 @@ def syllabus_key(syllabus: Syllabus, build: Build) -> str:
             (_learning_code(), game_code(build), match.game.aim, _match(match, build)),
             (list(senses.meanings.items()), list(senses.kinds), cards_in(rules), rules_digest(rules)),
             [_seat(each, rules, build) for each in (course.start, course.bot) if each],
-            (course.meets_only_the_bot, course.bans, syllabus.budget, syllabus.counts_games),
+            (course.meets_only_the_bot, course.bans, course.musts),
+            (syllabus.budget, syllabus.counts_games, syllabus.is_adapting),
             earlier and (earlier.digest, earlier.schooling),
         ]
     )

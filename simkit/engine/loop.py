@@ -3,9 +3,25 @@
 from typing import Any
 
 from simkit.engine.contract import Flag, apply, call_policy, invariants, is_raised, legal, score
-from simkit.kit import Array, Context, Int64, List, Me, Moves, Record, avoids, field, is_among, not_inlined
+from simkit.kit import (
+    NONE,
+    Array,
+    Context,
+    Int64,
+    List,
+    Me,
+    Moves,
+    Record,
+    avoids,
+    field,
+    has,
+    is_among,
+    item_of,
+    kind_of,
+    not_inlined,
+)
 from simkit.kit.chance import pick, restart, uniform
-from simkit.kit.context import MOVE, STANDING, trace
+from simkit.kit.context import MOVE, OFFERED, STANDING, trace
 from simkit.kit.memory import wipe
 from simkit.kit.moves import MAX_MOVES
 from simkit.kit.primitives import auditing, checking
@@ -32,7 +48,7 @@ class Table(Record):
 def sit_down(me: Me, key: int) -> None:
     """Ready a seat's record for a new game."""
     restart(me.stream, key)
-    me._steering.ties = 0
+    me._steering.ties = me._steering.obeyed = 0
     me._steering.has_begun = False
     if me._steering.memory_size:
         wipe(me, me._steering.memory_start, me._steering.memory_size)
@@ -50,19 +66,22 @@ def play_out(state: Any, rules: Any, ctx: Context, table: Table) -> bool:
             _check_offer(state, moves)
         move = decide(state, rules, table, table.seated[state.actor])
         if ctx._tracing:
-            _trace_move(state, rules, ctx, len(moves), move)
+            _trace_move(state, rules, ctx, moves, move)
         apply(state, rules, move, ctx)
         invariants(state, rules)
     return bool(state.over and state.turn <= table.max_turns)
 
 
 @not_inlined
-def _trace_move(state: Any, rules: Any, ctx: Context, offered: int, move: int) -> None:
-    if ctx._marks_scores and ctx._scored_turn != state.turn:
+def _trace_move(state: Any, rules: Any, ctx: Context, moves: Moves, move: int) -> None:
+    if ctx._marks_scores_at_every_move or (ctx._marks_scores and ctx._scored_turn != state.turn):
         ctx._scored_turn = state.turn
         for seat in range(state.players):
             trace(ctx, STANDING, seat, 0, score(state, rules, seat))
-    trace(ctx, MOVE, state.actor, offered, move)
+    if ctx._marks_offers and len(moves) > 1:
+        for offered in moves:
+            trace(ctx, OFFERED, state.actor, 0, offered)
+    trace(ctx, MOVE, state.actor, len(moves), move)
 
 
 def _check_offer(state: Any, moves: Moves) -> None:
@@ -100,6 +119,10 @@ def _legal_choice(table: Table, move: int) -> int:
 @not_inlined
 def _decide_restricted(state: Any, rules: Any, table: Table, me: Me) -> int:
     steering, allowed = me._steering, table.allowed
+    if len(steering.musts) > 0:
+        move = _obey(table.moves, me)
+        if move != NONE:
+            return move
     allowed.clear()
     for move in table.moves:
         if not avoids(me, move):
@@ -112,3 +135,16 @@ def _decide_restricted(state: Any, rules: Any, table: Table, me: Me) -> int:
         if is_among(moves, move):
             return move
     return pick(me.stream, moves)
+
+
+def _obey(moves: Moves, me: Me) -> int:
+    """A move that the seat must still make, or NONE. Musts that name one item are ways of doing one thing."""
+    steering = me._steering
+    for place, must in enumerate(steering.musts):
+        for move in moves:
+            if not has(steering.obeyed, place) and kind_of(move) == must.kind and item_of(move) == must.item:
+                for other_place, other in enumerate(steering.musts):
+                    if other.item == must.item:
+                        steering.obeyed |= 1 << other_place
+                return move
+    return NONE

@@ -25,6 +25,7 @@ class Contender:
     noise: float = 0.0
     bans: tuple[tuple[int, int], ...] = ()  # kind of move, and item or -1
     networks: tuple[Network, ...] = ()  # for `learned`, once it has learned: one for each learner
+    musts: tuple[tuple[int, int], ...] = ()  # kind and item of each move that it makes at its first chance
 
     def with_inner(self) -> Iterator[Contender]:
         """Itself, and every policy that its parameters name."""

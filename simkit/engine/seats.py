@@ -1,20 +1,24 @@
 """Makes the records of tables and seats, with each policy's code and parameters in place."""
 
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 from simkit.engine.build import Build, Code, ask
 from simkit.engine.builtin_policies import RANDOM
 from simkit.engine.contract import Flag
-from simkit.engine.learning.policy import equip, play_as_learned
+from simkit.engine.learning.policy import LEARNED, equip, play_as_learned
+from simkit.engine.learning.shipped import shipped_networks
 from simkit.engine.loop import Table
 from simkit.engine.match import Contender, Match
+from simkit.engine.outside import OutsidePolicy
 from simkit.engine.search import make_room, search
 from simkit.errors import RunError
 from simkit.kit import Context, Game, Me, Policy
 from simkit.kit.context import new_context
 from simkit.kit.memory import Pointer, allocate
 from simkit.kit.naming import fill_cards
-from simkit.kit.policy import Ban, parameters_of
+from simkit.kit.policy import parameters_of
 from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import fill
 
@@ -47,17 +51,38 @@ def compile_own_policies(build: Build) -> None:
 
 
 def new_me(contender: Contender, match: Match, build: Build, halt: Flag, real_game: Context) -> Me:
+    networks = shipped_networks(contender.policy, match.players)
+    if not networks:
+        return _new_me(contender, match, build, halt, real_game)
+    me: Any = _new_me(
+        replace(contender, policy=LEARNED, values=(), networks=networks), match, build, halt, real_game
+    )
+    me.start = advisers = new_table(match.ruleset, halt)
+    for seat in range(match.players):
+        advisers.seated[seat] = _new_me(
+            replace(contender, noise=0.0, musts=()), match, build, halt, real_game
+        )
+    return me  # type: ignore[no-any-return]
+
+
+def _new_me(contender: Contender, match: Match, build: Build, halt: Flag, real_game: Context) -> Me:
     policy, values, ruleset = contender.policy, dict(contender.values), match.ruleset
     me = policy.me()
     fill(me, values)
     fill_cards(me, policy, values, ruleset)
     steering = me._steering
-    steering.code = 0 if policy is RANDOM else policy_code(policy, build).address
-    steering.noise, steering.restricted = contender.noise, bool(contender.noise or contender.bans)
-    for kind, item in contender.bans:
-        ban = Ban()
-        ban.kind, ban.item = kind, item
-        steering.bans.append(ban)
+    if isinstance(policy, OutsidePolicy):
+        steering.code = policy.address(match, build, real_game)
+    elif policy is not RANDOM:
+        steering.code = policy_code(policy, build).address
+    steering.noise, steering.restricted = (
+        contender.noise,
+        bool(contender.noise or contender.bans or contender.musts),
+    )
+    for moves, listed in ((contender.bans, steering.bans), (contender.musts, steering.musts)):
+        for kind, item in moves:
+            entry = listed.add()
+            entry.kind, entry.item = kind, item
 
     kept = {*Me._fields, *parameters_of(policy)}
     for name, (offset, layout) in policy.me._struct.members.items():

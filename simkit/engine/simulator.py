@@ -14,6 +14,7 @@ from simkit.engine.columns import OUTCOMES, Columns
 from simkit.engine.contract import Flag
 from simkit.engine.loop import IllegalMoveError
 from simkit.engine.match import Match
+from simkit.engine.outside import error_outside
 from simkit.engine.seats import compile_own_policies, context_for, new_me, new_table
 from simkit.engine.tally import Tally
 from simkit.errors import RunError
@@ -45,7 +46,18 @@ class Entry(NamedTuple):
     amount: int
 
 
-class Simulator:
+class Marks(NamedTuple):
+    """What else a watch wants in its trace."""
+
+    events: Sequence[int] = ()
+    scores: bool = False  # at the start of each turn
+    scores_at_every_move: bool = False
+    offers: bool = False
+
+
+class Records:
+    """All that the games of a match are played on."""
+
     def __init__(self, match: Match, build: Build, halt: Flag | None = None) -> None:
         self.match, self.build, self.columns = match, build, Columns(match)
         self.halt = halt or Flag()
@@ -53,11 +65,6 @@ class Simulator:
         self.table = new_table(match.ruleset, self.halt)
         self.ctx = self._context()
         self.job = self._job()
-        self.records = (self.state, self.rules, self.ctx, self.table, self.job)
-        layouts = [record._layout for record in self.records]
-        self._play = build.code(batch.play_games, [*layouts, int, int], int).call
-        if build.has_compiled:
-            compile_own_policies(build)
 
     def _context(self) -> Context:
         ctx = context_for(self.match.game)
@@ -109,6 +116,16 @@ class Simulator:
             as_numpy(job.castings[number].role)[: match.players] = casting
             as_numpy(job.castings[number].team)[: match.players] = match.teams(casting)
 
+
+class Simulator(Records):
+    def __init__(self, match: Match, build: Build, halt: Flag | None = None) -> None:
+        super().__init__(match, build, halt)
+        self.records = (self.state, self.rules, self.ctx, self.table, self.job)
+        layouts = [record._layout for record in self.records]
+        self._play = build.code(batch.play_games, [*layouts, int, int], int).call
+        if build.has_compiled:
+            compile_own_policies(build)
+
     def play(self, first: int, stop: int, keep_rows: bool = False, keep_blocks: bool = False) -> Chunk | None:
         """Play a range of blocks. None if the halt flag was raised before the end."""
         seatings = len(self.match.seatings)
@@ -153,15 +170,23 @@ class Simulator:
         entries = as_numpy(ctx._trace).reshape(-1, TRACE_WIDTH)[: ctx._traced].tolist()
         return [Entry(*entry) for entry in entries], as_numpy(self.job.rows).copy()
 
-    def watch(self, first: int, stop: int, events: Sequence[int], scores: bool) -> tuple[Chunk, Rows] | None:
-        """Play some blocks, and give the trace of their moves and these events. None after a halt."""
+    def watch(
+        self, first: int, stop: int, marks: Marks, keep_blocks: bool = False
+    ) -> tuple[Chunk, Rows] | None:
+        """Play some blocks, and give the trace of their moves and their metrics' events.
+
+        None after a halt.
+        """
         ctx = self.ctx
-        ctx._tracing, ctx._marks_games, ctx._marks_scores = True, True, scores
-        for event in events:
+        ctx._marks_scores, ctx._marks_offers = marks.scores, marks.offers
+        ctx._marks_scores_at_every_move = marks.scores_at_every_move
+        for event in marks.events:
             ctx._is_noted[event] = True
         while True:
             ctx._traced, room = 0, ctx._trace_room
-            chunk = self.play(first, stop, keep_rows=True)
+            ctx._tracing = ctx._marks_games = True
+            chunk = self.play(first, stop, keep_rows=True, keep_blocks=keep_blocks)
+            ctx._tracing = ctx._marks_games = False
             if chunk is None:
                 return None
             if ctx._traced <= room:
@@ -178,7 +203,8 @@ class Simulator:
         try:
             return int(self._play(*self.records, first, stop))
         except Exception as error:
-            raise self.failure(error) from error
+            cause = error_outside() or error
+            raise self.failure(cause) from cause
 
     def failure(self, error: Exception) -> RunError:
         """An error from inside the current game, with the game and the policy named."""

@@ -1,10 +1,12 @@
 """A task: a match to play up to some number of blocks, alone or beside a variant on the same deals."""
 
+import sys
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import product
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -13,14 +15,27 @@ from simkit.engine.columns import Columns
 from simkit.engine.contract import Flag
 from simkit.engine.learning.policy import learners_in
 from simkit.engine.match import Match
-from simkit.engine.simulator import WATCHED_ENTRIES, Chunk, Simulator
+from simkit.engine.simulator import WATCHED_ENTRIES, Chunk, Marks, Simulator
 from simkit.engine.tally import SUMS, Tally, of_learner
+from simkit.engine.watch.breakdown import watch_breakdown
 from simkit.engine.watch.cards import decks_of, watch_cards
 from simkit.engine.watch.games import Games, Moments
+from simkit.engine.watch.habits import watch_habits
 from simkit.engine.watch.luck import watch_luck
+from simkit.engine.watch.offers import watch_offers
 from simkit.engine.watch.tension import watch_tension
 
+Watch: TypeAlias = Literal["breakdown", "cards", "habits", "luck", "offers", "tension"]
+BREAKDOWN_GAMES = 2000  # only the first of a task's games are broken down, so that a long run loses no speed
+_FEWEST_BROKEN_DOWN = 60  # blocks
 _MAX_KEPT_VALUES = 2**20  # held at once, for each side
+_TRACED = {
+    "breakdown": watch_breakdown,
+    "cards": watch_cards,
+    "habits": watch_habits,
+    "offers": watch_offers,
+    "tension": watch_tension,
+}
 
 
 @dataclass(frozen=True)
@@ -29,7 +44,7 @@ class Task:
     stops: tuple[int, ...]  # a chunk ends at each, and the last is the end
     variant: Match | None = None
     first: int = 0  # the blocks before this one are already played
-    watch: Literal["cards", "tension", "luck"] | None = None  # luck needs a variant, and the others none
+    watch: Watch | None = None  # luck needs a variant, and the others none
 
     @property
     def matches(self) -> tuple[Match, ...]:
@@ -52,20 +67,37 @@ def crossings(baseline: Columns, variant: Columns) -> list[tuple[int, int]]:
     return sorted(pairs)
 
 
+def _joined(chunks: list[Chunk], keep_rows: bool) -> Chunk:
+    tally = reduce(Tally.merge, (chunk.tally for chunk in chunks))
+    rows = [chunk.rows for chunk in chunks if chunk.rows is not None]
+    return Chunk(tally, np.concatenate(rows) if keep_rows else None)
+
+
 class TaskRunner:
     """One thread's records for one task."""
 
     def __init__(self, task: Task, build: Build, halt: Flag) -> None:
         self._simulators = [Simulator(match, build, halt) for match in task.matches]
         self._watch, self._step = task.watch, 1
+        self._watched_blocks = sys.maxsize
+        if task.watch == "breakdown":
+            self._watched_blocks = max(_FEWEST_BROKEN_DOWN, BREAKDOWN_GAMES // len(task.match.seatings))
         self._learners = max(learners_in(match) for match in task.matches)
         self._pairs = (
             crossings(*(simulator.columns for simulator in self._simulators)) if task.variant else []
         )
 
     def play(self, first: int, stop: int, keep_rows: bool = False) -> Chunk | None:
-        if self._watch:
-            return self._play_watched(first, stop)
+        if not self._watch or first >= self._watched_blocks:
+            return self._play_plainly(first, stop, keep_rows)
+        end = min(stop, self._watched_blocks)
+        watched = self._play_watched(first, end, keep_rows)
+        if watched is None or end == stop:
+            return watched
+        rest = self._play_plainly(end, stop, keep_rows)
+        return rest and _joined([watched, rest], keep_rows)
+
+    def _play_plainly(self, first: int, stop: int, keep_rows: bool) -> Chunk | None:
         if len(self._simulators) == 1 and self._learners == 1:
             return self._simulators[0].play(first, stop, keep_rows)
         return self._play_keeping_blocks(first, stop, keep_rows and len(self._simulators) == 1)
@@ -90,9 +122,9 @@ class TaskRunner:
         assert tally is not None
         return Chunk(tally, np.concatenate(rows) if rows else None)
 
-    def _play_watched(self, first: int, stop: int) -> Chunk | None:
+    def _play_watched(self, first: int, stop: int, keep_rows: bool) -> Chunk | None:
         """A few blocks at a time, so that memory stays small."""
-        tally = None
+        so_far = None
         while first < stop:
             end = min(first + self._step, stop)
             watched = self._pair(first, end) if self._watch == "luck" else self._trace(first, end)
@@ -100,28 +132,30 @@ class TaskRunner:
                 return None
             part, entries = watched
             self._step = max(1, min(8 * self._step, (end - first) * WATCHED_ENTRIES // (2 * entries)))
-            tally, first = part if tally is None else tally.merge(part), end
-        assert tally is not None
-        return Chunk(tally, None)
+            so_far, first = _joined([so_far, part] if so_far else [part], keep_rows), end
+        return so_far
 
-    def _pair(self, first: int, stop: int) -> tuple[Tally, int] | None:
+    def _pair(self, first: int, stop: int) -> tuple[Chunk, int] | None:
         one, other = (simulator.play(first, stop, keep_rows=True) for simulator in self._simulators)
         if one is None or other is None:
             return None
         match = self._simulators[0].match
         moments = self._watched(watch_luck, first, Games(match, one.rows), Games(match, other.rows))
-        return replace(one.tally, moments=moments), one.tally.games * match.players
+        return Chunk(replace(one.tally, moments=moments), one.rows), one.tally.games * match.players
 
-    def _trace(self, first: int, stop: int) -> tuple[Tally, int] | None:
-        simulator, of_cards = self._simulators[0], self._watch == "cards"
-        dealt = [deck.dealt for deck in decks_of(simulator.match.game) if of_cards and deck.dealt is not None]
-        watched = simulator.watch(first, stop, dealt, scores=not of_cards)
+    def _trace(self, first: int, stop: int) -> tuple[Chunk, int] | None:
+        simulator, watch = self._simulators[0], str(self._watch)
+        decks = decks_of(simulator.match.game) if watch == "cards" else []
+        dealt = [deck.dealt for deck in decks if deck.dealt is not None]
+        marks = Marks(dealt, scores=watch == "tension", offers=watch == "offers")
+        watched = simulator.watch(first, stop, marks, keep_blocks=self._learners > 1)
         if watched is None:
             return None
         chunk, trace = watched
-        games = Games(simulator.match, chunk.rows, trace)
-        moments = self._watched(watch_cards if of_cards else watch_tension, first, games)
-        return replace(chunk.tally, moments=moments), len(trace)
+        moments = self._watched(_TRACED[watch], first, Games(simulator.match, chunk.rows, trace))
+        if self._learners > 1:
+            moments |= self._with_learners(chunk, first).moments
+        return Chunk(replace(chunk.tally, moments=moments), chunk.rows), len(trace)
 
     def _watched(self, watch: Callable[..., Moments], first: int, *sides: Games) -> Moments:
         moments = watch(*sides)

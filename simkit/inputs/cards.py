@@ -10,6 +10,7 @@ from simkit.kit.kinds import Names
 EFFECTS = {
     "deal_effect": "win rate gained by being dealt this card at the start",
     "ban_effect": "win rate lost by never using this card",
+    "take_rate": "share of the chances to use or buy this card that are taken",
 }
 
 
@@ -54,6 +55,7 @@ def card_metrics(match: Match) -> dict[str, CardMetric]:
         for effect, applies in (
             ("deal_effect", card.deck.dealt is not None),
             ("ban_effect", can_ban and card.deck.uses),
+            ("take_rate", card.deck.uses),
         )
         if applies
     }

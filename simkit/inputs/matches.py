@@ -16,6 +16,7 @@ from simkit.inputs.settings import Setting, apply_setting, read_settings
 from simkit.inputs.values import normal, several, whole_number
 from simkit.kit import Game, Policy
 from simkit.kit.ruleset import Ruleset
+from simkit.stepping.python_policy import is_a_python_player, python_policy
 
 
 def catalogue(plugin: Paths) -> Catalogue:
@@ -26,7 +27,8 @@ def catalogue(plugin: Paths) -> Catalogue:
 def listed_policies(policy: Policies) -> list[Any]:
     if policy is None:
         return []
-    return list(policy) if isinstance(policy, list | tuple) else [policy]
+    given = list(policy) if isinstance(policy, list | tuple) else [policy]
+    return [python_policy(each) if is_a_python_player(each) else each for each in given]
 
 
 def policy_texts(policy: Policies) -> list[str]:
@@ -63,7 +65,7 @@ def read_match(
 
     lineup = read_lineup(texts or ["default"], ruleset, for_policies)
     if len(lineup) > ruleset.players:
-        message = f"--policy is given {len(lineup)} times, but there are {ruleset.players} players"
+        message = f"--policy is given {len(lineup)} times, but the table has only {ruleset.players}"
         raise InputError(message, key="policy")
     while len(lineup) < ruleset.players:
         lineup.append(lineup[-1])

@@ -16,8 +16,9 @@ from simkit import games
 from simkit.errors import InputError
 from simkit.inputs.paths import note_read
 from simkit.inputs.values import lookup, normal
-from simkit.kit import Game, Policy, registry
+from simkit.kit import Game, Policy, StateMetric, registry
 from simkit.kit.flow.source import FlowError
+from simkit.kit.state_metrics import with_metrics
 from simkit.kit.tables import tables_of
 
 ENTRY_POINTS = "simkit.plugins"
@@ -50,7 +51,7 @@ def load_file(path: Path) -> list[Any]:
             raise InputError(f"--plugin {path} failed{_line_of(error, folder)}") from error
     kept = [each for each in defined if any(each is value for value in vars(module).values())]
     kept = _games_without_a_name(defined, kept) + kept
-    found = [each for each in defined if isinstance(each, Policy) and each.game] + kept
+    found = [each for each in defined if isinstance(each, Policy | StateMetric) and each.game] + kept
     found = [each for each in found if not (isinstance(each, Game) and games.includes(each))]
     used = [policy for each in found if isinstance(each, Game) for policy in each.policies]
     for policy in (each for each in kept if isinstance(each, Policy) and not each.game and each not in used):
@@ -59,7 +60,7 @@ def load_file(path: Path) -> list[Any]:
                 f"--plugin {path}: say which game the policy {policy.name!r} plays, with game=..."
             )
     if not found:
-        raise InputError(f"--plugin {path} defines no Game and no Policy")
+        raise InputError(f"--plugin {path} defines no Game, no Policy and no StateMetric")
     tables = (table for each in found if isinstance(each, Game) for table in tables_of(each.rules).values())
     _FILES[path.resolve()] = files + [table.path for table in tables if table.path.is_file()]
     for each in files_of(path):
@@ -135,12 +136,14 @@ class Catalogue:
         definitions = [*registry.DEFINED.values(), *loaded]
         self._own = {each.name: each for each in definitions if isinstance(each, Game)}
         self._policies = [each for each in definitions if isinstance(each, Policy) and each.game]
+        self._metrics = [each for each in definitions if isinstance(each, StateMetric)]
         self.names = list(dict.fromkeys([*games.names(), *self._own]))
-        for policy in (each for each in loaded if isinstance(each, Policy) and each.game):
-            lookup(f"game for the policy {policy.name!r}:", policy.game, self.names)
+        for added in (each for each in loaded if isinstance(each, Policy | StateMetric) and each.game):
+            sort = "policy" if isinstance(added, Policy) else "metric"
+            lookup(f"game for the {sort} {added.name!r}:", added.game, self.names)
 
     def game(self, given: str | Game, more: Sequence[Policy] = ()) -> Game:
-        """With the policies that were defined for it."""
+        """With the policies and metrics that were defined for it."""
         if isinstance(given, Game):
             game = given
         else:
@@ -152,6 +155,7 @@ class Catalogue:
         if game._assembly and game._assembly.is_stale:
             with registry.collecting():
                 game = replace(game)  # which reads the rules again
+        game = with_metrics(game, [each for each in self._metrics if normal(each.game) == normal(game.name)])
         policies = [each for each in self._policies if normal(each.game or "") == normal(game.name)]
         added = {each.name: each for each in (*policies, *more) if each not in game.policies}
         if not added:

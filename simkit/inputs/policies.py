@@ -44,7 +44,7 @@ def _share_parameter(lineup: list[Contender], setting: Setting, ruleset: Ruleset
     places = [
         place
         for place, each in enumerate(lineup)
-        if each.policy.name == name and normal(parameter) not in _keys_written(each.label)
+        if each.policy.name == name and normal(parameter) not in keys_written(each.label)
     ]
     if not places:
         raise InputError(f"{where} would change nothing, as --policy already gives {parameter}")
@@ -57,8 +57,8 @@ def _extended(label: str, parameters: Sequence[str]) -> str:
     return label + separator + ",".join(parameters)
 
 
-def _keys_written(label: str) -> list[str]:
-    return [normal(part.partition("=")[0]) for part in _split(label.partition(":")[2], label)]
+def keys_written(label: str) -> set[str]:
+    return {normal(part.partition("=")[0]) for part in _split(label.partition(":")[2], label)}
 
 
 def read_policy(text: str, ruleset: Ruleset, depth: int = 0) -> Contender:
@@ -69,7 +69,7 @@ def read_policy(text: str, ruleset: Ruleset, depth: int = 0) -> Contender:
     known = policies_of(ruleset.game)
     name, _, rest = text.partition(":")
     name = lookup(f"policy for {ruleset.game.name}:", name.strip(), known)
-    policy = policy_called(ruleset.game, name, _keys_written(text))
+    policy = policy_called(ruleset.game, name, keys_written(text))
     knobs = parameters_of(policy)
     extras = ["noise", "never", "file"] if policy.choose is play_as_learned else ["noise", "never"]
     given: dict[str, Value | Contender] = {}

@@ -13,6 +13,7 @@ from simkit.kit.kinds import Kinds, Metric, kind
 from simkit.kit.memory import Array, List, clear, copy
 from simkit.kit.moves import NONE, Moves, amount_of, append_if, is_among, item_of, kind_of, move_of
 from simkit.kit.notation import Effect, phrase
+from simkit.kit.pieces import Piece
 from simkit.kit.piles import deal, draw, move_all, redeal
 from simkit.kit.policy import Me, Policy, avoids, best, consider
 from simkit.kit.primitives import not_inlined
@@ -22,6 +23,7 @@ from simkit.kit.seats import rivals_of, seats_from
 from simkit.kit.secret_roles import known_role, reveal_role
 from simkit.kit.sets import has, members, size_of
 from simkit.kit.settings import parameter, setting
+from simkit.kit.state_metrics import StateMetric
 from simkit.kit.tables import RowError, column, effects, table
 from simkit.kit.zones.verbs import (
     EVERYONE,
@@ -58,11 +60,13 @@ __all__ = [
     "Metric",
     "Moves",
     "NoRules",
+    "Piece",
     "Policy",
     "Question",
     "Record",
     "RowError",
     "Sealed",
+    "StateMetric",
     "Stream",
     "Zone",
     "add_cards",

@@ -12,10 +12,11 @@ MAX_COLUMNS = 4096
 MAX_METRICS_PER_EVENT = 4
 UNBOUNDED = 2**40  # the nominal size of an array that is sized at run time
 TRACE_WIDTH = 5  # turn, event, seat, item, amount
-# Events that only a trace has. The last two come only while a study watches.
+# Events that only a trace has. All but the first come only while a study watches.
 MOVE = -1  # its amount is the move
 BEGUN = -2
 STANDING = -3  # its amount is a seat's score, at the first decision of a turn
+OFFERED = -4  # its amount is one of several legal moves. The move that was made follows them.
 
 
 class Sink(Record):
@@ -40,6 +41,8 @@ class Context(Record):
     _tracing: bool
     _marks_games: bool
     _marks_scores: bool
+    _marks_scores_at_every_move: bool
+    _marks_offers: bool
     _scored_turn: int
     _game: Int64
     _traced: Int64

@@ -24,7 +24,9 @@ class Deck:
 
 @dataclass(frozen=True)
 class EventDeck:
-    """Cards that hit everyone. `simkit cards` takes each out in turn, by setting its `copies` to 0.
+    """Cards that hit everyone, for `simkit cards` to set against a blank one.
+
+    A blank card keeps its `copies`, and has the default in every other cell.
 
     Args:
         table: The name of the table whose rows they are.

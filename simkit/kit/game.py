@@ -13,6 +13,7 @@ from simkit.kit.decks import Deck, EventDeck
 from simkit.kit.game_faults import faults_in
 from simkit.kit.kinds import Kinds, Metric
 from simkit.kit.moves import Moves
+from simkit.kit.pieces import Piece
 from simkit.kit.policy import Policy
 from simkit.kit.records import GameState, Record
 from simkit.kit.registry import register
@@ -77,6 +78,8 @@ class Game:
         invariants: `(state, rules)` asserts what must always hold.
         prepare: `(rules, players)` checks the rules, and works out anything that follows from them.
         show: `(state, rules)` gives a position as text.
+        board: `(view, tables)` gives the Pieces that the studio draws. `view` is what one seat sees, as
+            Position.view() gives it, and `tables` has the rows of each table by name.
     """
 
     name: str
@@ -122,11 +125,15 @@ class Game:
     resample: Callable[[Any, Any, int, Any], None] | None = None
     invariants: Callable[[Any, Any], None] | None = None
 
-    # These two stay ordinary Python.
+    # These three stay ordinary Python.
     prepare: Callable[[Any, int], None] | None = None
     show: Callable[[Any, Any], str] | None = None
+    board: Callable[[Any, Any], Sequence[Piece]] | None = None
 
     _assembly: Assembly | None = field(default=None, repr=False)
+    _readings: tuple[tuple[int, Measure], ...] = field(
+        default=(), repr=False
+    )  # an event for each StateMetric
 
     def __post_init__(self) -> None:
         for members in (self.chance, self.roles):

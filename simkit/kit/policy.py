@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from dataclasses import field as dataclass_field
 from enum import IntEnum
+from pathlib import Path
 from typing import Any
 
 from simkit.kit.chance import Stream, below
@@ -27,7 +28,7 @@ class Steering(Record):
     """The engine's part of a seat's record."""
 
     code: Int64  # where the policy's function is; 0 for uniform random play, which needs no call
-    restricted: bool  # whether there is noise or a ban
+    restricted: bool  # whether there is noise, a ban or a must
     has_begun: bool  # these two are for `learned`: whether it has made a decision in this game,
     outlook: float  # and the reward that it then expected
     memory_start: int
@@ -37,6 +38,8 @@ class Steering(Record):
     ties: int
     noise: float
     bans: List[Ban] = field(MAX_BANS)
+    musts: List[Ban] = field(MAX_BANS)  # moves that it makes at its first chance
+    obeyed: int  # the set of those that it has made in this game
 
 
 class Me(Record):
@@ -104,6 +107,8 @@ class Policy:
         pinned: The parameters that define it, which `simkit train` leaves alone.
         version: Raise it whenever the same seed would give other moves.
         game: The name of a game for it to join. Without one, list it in the game's `policies`.
+        learned: A folder of players that `simkit learn` trained on top of `choose`, named by the number of
+            players, as in `4.txt`. Where there is one, it plays, with `choose` as its adviser.
     """
 
     name: str
@@ -115,6 +120,7 @@ class Policy:
     pinned: tuple[str, ...] = ()
     version: int = 1
     game: str | None = None
+    learned: Path | None = None
 
     def __post_init__(self) -> None:
         declared = knobs_of(self.me)

@@ -1,5 +1,6 @@
 """What goes to stderr while games are played."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 from simkit.render.page import printable
 
+AS_LINES = "SIMKIT_PROGRESS_AS_LINES"  # the studio sets this, and reads the lines that begin with it
 _IS_DRAWING = ContextVar("is_drawing", default=False)
 
 
@@ -26,6 +28,9 @@ def announce_compiling(title: str) -> None:
 @contextmanager
 def progress_bar(total: int, unit: str = "games") -> Iterator[Callable[[int], None]]:
     """Gives a function to call with the number finished. Draws on a terminal only, one bar at a time."""
+    if AS_LINES in os.environ:
+        yield lambda finished: announce(f"{AS_LINES} {finished / max(1, total):.3f} {unit}")
+        return
     if _IS_DRAWING.get() or not (sys.stderr and sys.stderr.isatty()):
         yield lambda finished: None
         return

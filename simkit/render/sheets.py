@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Mapping, Sequence
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,18 @@ def _as_text(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
 
 
-def write_csv(
-    path: Path, rows: Sequence[Mapping[str, Any]], header_if_empty: Sequence[str], encoding: str = "utf-8"
-) -> None:
-    with path.open("w", encoding=encoding, newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(rows[0] if rows else header_if_empty)
-        writer.writerows(map(_as_text, row.values()) for row in rows)
+def csv_text(rows: Sequence[Mapping[str, Any]], header_if_empty: Sequence[str]) -> str:
+    """To be saved as UTF-8.
+
+    Excel reads accents rightly only after a byte order mark, and ASCII needs none.
+    """
+    written = StringIO()
+    writer = csv.writer(written, lineterminator="\n")
+    writer.writerow(rows[0] if rows else header_if_empty)
+    writer.writerows(map(_as_text, row.values()) for row in rows)
+    text = written.getvalue()
+    return text if text.isascii() else f"\ufeff{text}"
+
+
+def write_csv(path: Path, rows: Sequence[Mapping[str, Any]], header_if_empty: Sequence[str]) -> None:
+    path.write_bytes(csv_text(rows, header_if_empty).encode())

@@ -11,8 +11,14 @@ def counted(count: int, plural: str) -> str:
     return f"{count:,} {plural.removesuffix('s') if count == 1 else plural}"
 
 
-def listed(words: Sequence[str]) -> str:
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+def listed(words: Sequence[str], joint: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def players(counts: int | Sequence[int]) -> str:
+    """As in "1 player", or "2, 3 and 4 players"."""
+    *smaller, largest = [counts] if isinstance(counts, int) else counts
+    return listed([*map(str, smaller), counted(largest, "players")])
 
 
 def capitalised(text: str) -> str:
@@ -71,7 +77,7 @@ def duration(seconds: float | None) -> str:
     for size, unit in _TIME_UNITS:
         if seconds >= 2 * size:
             return f"{seconds / size:,.1f} {unit}"
-    return f"{seconds:,.1f} s"
+    return "under 0.1 s" if 0 < seconds < 0.05 else f"{seconds:,.1f} s"
 
 
 def in_points(value: float | None, low: float | None, high: float | None) -> tuple[str, str]:

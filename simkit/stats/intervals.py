@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import dist, inf, log, sqrt
+from math import hypot, inf, log, sqrt
 from statistics import stdev
 from typing import NamedTuple
 
@@ -49,17 +49,29 @@ class Estimate:
         return replace(self, bounds=self.bounds and (self.bounds[0] - by, self.bounds[1] + by))
 
 
-def mean_of(parts: Sequence[Estimate]) -> Estimate:
+def mean_of(parts: Sequence[Estimate], weights: Sequence[float] | None = None) -> Estimate:
+    """Of independent estimates, with any weights that add up to 1."""
+    return sum_of(parts, weights or [1 / len(parts)] * len(parts))
+
+
+def sum_of(parts: Sequence[Estimate], factors: Sequence[float]) -> Estimate:
     """Of independent estimates. Each side of the interval comes from theirs (Zou and Donner, 2008)."""
-    values = [part.value for part in parts if part.value is not None]
-    bounds = [part.bounds for part in parts if part.bounds is not None]
-    if len(values) < len(parts):
+    if any(part.value is None for part in parts):
         return Estimate(None)
-    mean = sum(values) / len(parts)
-    if len(bounds) < len(parts):
-        return Estimate(mean)
-    below, above = (dist(values, side) / len(parts) for side in zip(*bounds, strict=True))
-    return Estimate(mean, (mean - below, mean + above))
+    total = sum(factor * part.number for part, factor in zip(parts, factors, strict=True))
+    below, above = [], []
+    for part, factor in zip(parts, factors, strict=True):
+        if part.bounds is None:
+            return Estimate(total)
+        down, up = sorted(factor * (end - part.number) for end in part.bounds)
+        below.append(down)
+        above.append(up)
+    return Estimate(total, (total - hypot(*below), total + hypot(*above)))
+
+
+def gap_of(one: Estimate, other: Estimate) -> Estimate:
+    """One independent estimate less another."""
+    return sum_of([one, other], [1, -1])
 
 
 class Sums(NamedTuple):

@@ -146,7 +146,6 @@ ARENA = kit.Game(
     decks=(kit.Deck("deck", dealt=Event.DEALT, uses=(Action.PLAY,)), kit.EventDeck("omens")),
     policies=tuple(kit.Policy(name, "Rolls.", choose, Player) for name in ("default", "left", "right")),
 )
-MARKET = replace(ARENA, name="market", decks=(kit.Deck("deck", uses=(Action.PLAY,)),))
 
 
 def deal_hands(state, rules, ctx):

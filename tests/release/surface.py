@@ -15,6 +15,7 @@ from simkit import games, kit
 from simkit.cli.main import cli
 from simkit.kit.memory import Row, Struct
 from tests.arena import ARENA, ROSHAMBO
+from tests.bazaar import BAZAAR
 from tests.side_toys import FACTIONS, QUEST
 
 PINNED = Path(__file__).with_name("surface.txt")
@@ -47,10 +48,21 @@ STUDIES = {
     "ladder": lambda out: simkit.tournament(
         ARENA, ladder=True, iterations=4, games=200, search_games=60, out=out
     ),
-    "report": lambda out: simkit.report(ARENA, effort="quick", games=500, set="head_start.seat1=20", out=out),
+    "report": lambda out: simkit.report(
+        ARENA, effort="quick", games=500, decisions=5000, set="head_start.seat1=20", out=out
+    ),
 }
 # These came after the first release, so format-1/ has no results of theirs.
-LATER_STUDIES = {"learn": lambda out: simkit.learn("pig", decisions=60_000, against="hold", out=out)}
+LATER_STUDIES = {
+    "learn": lambda out: simkit.learn("pig", decisions=60_000, against="hold", out=out),
+    "exploit": lambda out: simkit.exploit(
+        BAZAAR, set="wares.Lamp.worth=9", games=2000, decisions=100_000, out=out
+    ),
+    "market": lambda out: simkit.cards(
+        BAZAAR, set="pair=14", pairs=True, games=2000, decisions=100_000, out=out
+    ),
+    "breakdown": lambda out: simkit.run(BAZAAR, games=100, out=out),
+}
 
 
 def pinned():

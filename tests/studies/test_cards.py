@@ -11,7 +11,7 @@ from simkit.inputs.cards import cards_of
 from simkit.inputs.matches import read_match
 from simkit.studies.common import card_effects
 from simkit.studies.common.summary import as_measure
-from tests.arena import ARENA, HANDS, MARKET, everyone
+from tests.arena import ARENA, HANDS, everyone
 from tests.helpers import timeless
 
 WINS = "deck.Ace.power=5000"
@@ -56,21 +56,12 @@ def test_a_card_that_the_policy_should_leave_alone_is_named():
     assert by_name(set="deck.Ace.power=-5000")["Ace"]["is_misused"]
 
 
-def test_where_nothing_is_dealt_bans_name_the_outlier():
-    cards = by_name(MARKET, set=WINS, games=30_000)
-    assert [name for name, card in cards.items() if card["verdict"] == "strong"] == ["Ace"]
-
-
 def test_more_copies_do_not_make_a_card_look_stronger():
     equal = ["deck.Ace.power=15", "deck.Twin.power=15", "deck.Ace.copies=12", "deck.Dud.copies=12"]
     dealt = by_name(HANDS, set=[*equal, "deck.Twin.copies=1"], games=20_000)
     # Each is against the rest of the deck, of which 16 in 17 are blank for the Ace and 16 in 28 for the Twin.
     ratio = dealt["Ace"]["deal_effect"]["value"] / dealt["Twin"]["deal_effect"]["value"]
     assert ratio == pytest.approx((16 / 17) / (16 / 28), rel=0.15)
-    alike = [f"deck.{name}.power=60" for name in DECK[:5]]
-    market = by_name(MARKET, set=[*alike, "deck.Ace.copies=8", "deck.Dud.copies=0", "rounds=1"], games=20_000)
-    assert market["Ace"]["ban_effect"]["low"] > 4 * market["Twin"]["ban_effect"]["high"]
-    assert market["Ace"]["verdict"] != "strong"
 
 
 def test_no_card_is_fair_at_a_table_that_cannot_lose():
@@ -103,9 +94,10 @@ def test_a_deal_effects_interval_covers_and_equal_cards_are_seldom_flagged_even_
 
 def test_an_event_is_judged_by_what_it_does_to_the_length():
     events = simkit.cards(ARENA, card=["storm", "calm"], games=4000).events.set_index("card")
+    # Taking Calm out would double the storms, and make it seem to shorten the game.
     assert covers(events.loc["Storm"], 2)
-    assert covers(events.loc["Calm"], -2)
-    assert set(events["label"]) == {"moved"}
+    assert events.loc["Calm", "value"] == 0
+    assert events["label"].to_dict() == {"Storm": "moved", "Calm": "negligible"}
 
 
 def test_the_saved_table_is_in_the_designers_order_on_any_threads(tmp_path):

@@ -21,7 +21,7 @@ def found(tmp_path, monkeypatch):
     """A report's JSON, without the wait for its figures."""
     monkeypatch.setattr(ReportResult, "_draw_all", lambda self, folder: None)
     return lambda game=ARENA, **arguments: simkit.report(
-        game, out=tmp_path, **{"effort": "quick", "games": 8000} | arguments
+        game, out=tmp_path, **{"effort": "quick", "games": 8000, "decisions": 20_000} | arguments
     ).to_dict()
 
 
@@ -31,7 +31,7 @@ def saved(tmp_path_factory):
         tmp_path_factory.mktemp("report"),
         ["deck.<script>alert(1)</script>.power=40", "deck.$x^$.power=30"],
     )
-    return simkit.report(ARENA, effort="quick", games=2000, players=4, set=strong, out=out)
+    return simkit.report(ARENA, effort="quick", games=2000, decisions=20_000, players=4, set=strong, out=out)
 
 
 @pytest.mark.parametrize("players", [2, 4])
@@ -131,7 +131,7 @@ def test_margins_and_a_lead_that_never_changes_are_exact(found):
 def test_any_kind_of_game_gets_the_sections_that_it_allows(game, arguments, tmp_path, monkeypatch):
     monkeypatch.setattr(ReportResult, "_formats", ("svg",))
     monkeypatch.setattr("simkit.render.figures.for_a_phone", lambda fill: b"")
-    simkit.report(game, out=tmp_path, **{"effort": "quick", "games": 600} | arguments)
+    simkit.report(game, out=tmp_path, **{"effort": "quick", "games": 600, "decisions": 5000} | arguments)
     page = (tmp_path / "report.html").read_text()
     assert 'id="length"' in page
     assert "cards, as the game declares no decks" in page

@@ -13,6 +13,7 @@ from simkit.engine.conformance.watchdog import unless_stuck
 from simkit.engine.identity import digest, game_code, policy_code, task_key
 from simkit.engine.learning.policy import is_learned
 from simkit.engine.match import Contender, Match
+from simkit.engine.outside import OutsidePolicy
 from simkit.engine.search import search
 from simkit.engine.simulator import Simulator
 from simkit.engine.task import Task
@@ -31,7 +32,11 @@ def take_a_first_look(match: Match, added: Sequence[str] | None) -> None:
     """
     build = Build(match.game, Mode.UNCOMPILED)
     used = {each.policy.name: each.policy for seat in match.lineup for each in seat.with_inner()}
-    policies = [name for name in used if added is None or name in added]
+    policies = [
+        name
+        for name in used
+        if (added is None or name in added) and not isinstance(used[name], OutsidePolicy)
+    ]
     if policies:
         code = [*game_code(build), *(policy_code(used[name], build) for name in policies), match.players]
         _once(task_key(Task(replace(match, seed=0), ()), build), lambda: _play(match, build))
@@ -66,8 +71,12 @@ def _play(match: Match, build: Build) -> None:
 
 
 def _stand_in_for(contender: Contender, game: Game) -> Contender:
-    """A search is too slow in Python, and a learner has not learned yet. Neither is the author's code."""
-    if contender.policy.choose is search or is_learned(contender):
+    """A search is too slow in Python, and a learner has not learned yet. An outside policy cannot peek."""
+    if (
+        contender.policy.choose is search
+        or is_learned(contender)
+        or isinstance(contender.policy, OutsidePolicy)
+    ):
         return contender_of(game, "random")
     return contender
 

@@ -34,7 +34,7 @@ def _offers_by_sight(suite: Suite) -> Iterator[str]:
         if before != bytes(state._memory):
             yield "legal() writes to the state"
         if sorted(probe.moves(probe.resampled(state, state.actor, key))) != moves:
-            yield f"with {players} players, {_BY_SIGHT}"
+            yield f"at a table of {players}, {_BY_SIGHT}"
 
 
 def _resamples(suite: Suite) -> Iterator[str]:
@@ -46,7 +46,7 @@ def _resamples(suite: Suite) -> Iterator[str]:
             continue
         for players in dict.fromkeys((suite.player_counts[0], suite.player_counts[-1])):
             probe = Probe(suite.simulator(suite.match(contender, players)))
-            at_this_table = f"with {players} players, "
+            at_this_table = f"at a table of {players}, "
             for key, _ in enumerate(probe.positions(max(2, games // 40), least=_LEAST)):
                 state, before = probe.state, bytes(probe.state._memory)
                 moves = sorted(probe.moves(state))
@@ -80,7 +80,7 @@ def _resamples(suite: Suite) -> Iterator[str]:
             players = seen_with[part]
             name = called(part, suite.game.state, suite.ruleset(players))
             advice = "redraw it, or if every seat can work it out, do not hide it"
-            yield f"with {players} players, resample() never changes the hidden field {name}: {advice}"
+            yield f"at a table of {players}, resample() never changes the hidden field {name}: {advice}"
 
 
 def policies_only_look(suite: Suite) -> Iterator[str]:

@@ -31,7 +31,7 @@ def fields_hold_what_they_say(suite: Suite) -> Iterator[str]:
                     if part.name not in reported:
                         reported.add(part.name)
                         name = called(part, suite.game.state, match.ruleset)
-                        yield f"with {players} players, {name} {fault}"
+                        yield f"at a table of {players}, {name} {fault}"
 
 
 def _of_empty_seats(

@@ -34,10 +34,10 @@ def plays_to_the_end(suite: Suite) -> Iterator[str]:
             for first, stop in ((0, 1), (1, max(2, games))):
                 endless = suite.play(simulator, first, stop).tally.first_with.get("truncated")
                 if endless is not None and not searches:
-                    yield f"game {endless} does not end, with {players} players of {contender.label}"
+                    yield f"game {endless} does not end, at a table of {players} under {contender.label}"
                     return
             if rules != bytes(simulator.rules._memory):
-                yield f"the rules record was written to, with {players} players of {contender.label}"
+                yield f"the rules record was written to, at a table of {players} under {contender.label}"
 
 
 def repeats_exactly(suite: Suite) -> Iterator[str]:

@@ -79,7 +79,7 @@ class Suite:
         except RunError as error:
             match = simulator.match
             given = "".join(f", {key}={value}" for key, value in match.ruleset.given)
-            table = f"{match.players} players of {match.lineup[0].label}{given}"
+            table = f"a table of {match.players} under {match.lineup[0].label}{given}"
             raise RunError(f"{error} [{table}]") from error
         assert chunk is not None
         return chunk

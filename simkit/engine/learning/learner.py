@@ -27,6 +27,7 @@ _DUEL_SHARE = 0.15  # of the games of a stage
 _FIRST_DUEL_GAME = 2**40  # far beyond any game of practice
 _FEWEST_FINAL_GAMES = 1000  # against the bot that it builds on
 _DOUBT = 0.5
+_ADAPTS_FROM = 0.5  # of a whole course, where the practice is gentle enough to keep what it knows
 _LEAST_GAIN = 0.02  # in reward, over its last few stages
 _IDLE_STAGES = 2
 _SETTLING = 0.5  # once it has stopped improving, it practises for this much longer, ever more gently
@@ -40,6 +41,9 @@ class Syllabus:
     budget: int
     counts_games: bool = False  # or else decisions
     earlier: Network | None = None  # a player to go on from, which may have learned other rules
+    is_adapting: bool = (
+        False  # `earlier` learned these very rules, and only has to get used to a ban or a must
+    )
 
     def beginning(self) -> Progress:
         earlier = self.earlier
@@ -49,7 +53,10 @@ class Syllabus:
         doubts = np.array([[_DOUBT if name[0] == CHOSEN else 1.0] for name in earlier.names], np.float32)
         network = replace(earlier, weights=earlier.weights * doubts)
         # Variants must have equal budgets, so none stops early.
-        return Progress(network, self.budget, self.counts_games, past=(earlier,), may_stop_early=False)
+        progress = Progress(network, self.budget, self.counts_games, past=(earlier,), may_stop_early=False)
+        return (
+            replace(progress, is_adapting=True, settled_share=_ADAPTS_FROM) if self.is_adapting else progress
+        )
 
 
 class Learner:
@@ -65,6 +72,8 @@ class Learner:
             clear(journal.strange_moves)
         shortest = _FIRST_STAGE_GAMES if progress.counts_games else _FIRST_STAGE_DECISIONS
         length = max(shortest, min(progress.spent // 2, progress.budget // _STAGES))
+        if progress.is_adapting:
+            length = progress.budget // 2 + 1
         stage = Stage(self.course, progress, self._tables, self._build)
         after = stage.run(min(progress.spent + length, progress.budget), self._spread, on_batch)
         if after.is_done:
@@ -77,7 +86,7 @@ class Learner:
     def _finished(self, progress: Progress, stage: Stage) -> Network:
         network, ruleset = progress.network, self.course.match.ruleset
         before = network.schooling
-        if self.course.start.policy.name != "random":
+        if self.course.start.policy.name != "random" and self.course.bot == self.course.start:
             games = max(_FEWEST_FINAL_GAMES, progress.games // _STAGES)
             gains = self._gains(progress, Sitter(stage.brain), Sitter(), games)
             if _mean_and_error(gains)[0] < 0:

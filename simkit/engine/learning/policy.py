@@ -34,7 +34,6 @@ from simkit.kit.game import NoRules
 from simkit.kit.memory import numbers
 from simkit.kit.moves import MAX_MOVES
 from simkit.kit.records import Link
-from simkit.kit.ruleset import Ruleset
 
 LEAST_CHANCE = 0.5  # in earnest play, a move must be this near to the likeliest
 RIVALS_WEIGHT = 0.5  # below 1, so that a table where nobody scores is not as good as any other
@@ -49,6 +48,9 @@ class Learned(Me):
     learners: int = parameter(4, "how many learn, each on its own", low=1, high=MAX_LEARNERS)
     seed: int = parameter(0, "of their practice", high=2**31 - 1)
     start: Link[Table] = parameter("random", "a policy whose play they start from, and improve on")
+    against: Link[Table] = parameter(
+        "random", "a policy that they practise against alone, to find its weaknesses"
+    )
     mind: Link[Mind]
     real_game: Link[Context]  # whose number says which learner plays it, even within a search
     brains: Array[Link[Brain]] = field(MAX_LEARNERS)
@@ -149,8 +151,8 @@ def new_journal(senses: Senses, steps: int = 0) -> Journal:
 
 
 @lru_cache(maxsize=4 * MAX_LEARNERS)
-def _brain_of(network: Network, ruleset: Ruleset) -> Brain:
-    return Wiring(network, senses_of(ruleset)).brain()
+def _brain_of(network: Network, senses: Senses) -> Brain:
+    return Wiring(network, senses).brain()
 
 
 def equip(me: Any, networks: Sequence[Network], match: Match, build: Build, real_game: Context) -> None:
@@ -164,7 +166,7 @@ def equip(me: Any, networks: Sequence[Network], match: Match, build: Build, real
     mind.changed, mind.news = numbers(readings + 1), many(News, readings + 1)
     mind.least_chance = LEAST_CHANCE
     for number, network in enumerate(networks):
-        me.brains[number] = _brain_of(network, ruleset)
+        me.brains[number] = _brain_of(network, senses)
     me.brain_count, me.reads_scores = len(networks), scores_are_public(ruleset.game)
     layouts = [GameState._struct, NoRules._struct, Table().moves._layout, Mind._struct]
     if can_be_foreseen(ruleset):

@@ -32,6 +32,7 @@ class Course:
     bot: Contender | None = None  # a policy that it meets at some of its tables
     meets_only_the_bot: bool = False  # in every other seat of every game
     bans: tuple[tuple[int, int], ...] = ()  # moves that the pupil has to do without
+    musts: tuple[tuple[int, int], ...] = ()  # and those that it has to make
 
 
 class Sitter(NamedTuple):
@@ -50,7 +51,9 @@ class Practice:
         self._teams = np.array([match.teams(casting) for casting in match.castings])
         self._max_turns = simulator.table.max_turns
         simulator.table.max_decisions = min(simulator.table.max_decisions, MAX_DECISIONS)
-        pupil = Contender(LEARNED.name, LEARNED, (("start", course.start),), bans=course.bans)
+        pupil = Contender(
+            LEARNED.name, LEARNED, (("start", course.start),), bans=course.bans, musts=course.musts
+        )
         self._players = [self._new_me(pupil) for _ in range(match.players)]
         self._scratch_journals = [me.mind.journal for me in self._players]
         self._bots = [self._new_me(course.bot) for _ in range(match.players)] if course.bot else []
@@ -79,5 +82,6 @@ class Practice:
         me.mind.journal = self.journal if sitter.is_learning else self._scratch_journals[seat]
         me.mind.least_chance = 0.0 if sitter.is_learning else LEAST_CHANCE
         steering = me._steering
-        steering.noise, steering.restricted = sitter.noise, bool(sitter.noise or len(steering.bans))
+        steering.noise = sitter.noise
+        steering.restricted = bool(sitter.noise or len(steering.bans) or len(steering.musts))
         return me

@@ -1,9 +1,19 @@
 """How far a learner has got. It is all that is needed to go on, so a stage's end is a checkpoint."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from simkit.engine.learning.network import Network
-from simkit.engine.learning.rewards import Scales
+
+
+class Scales(NamedTuple):
+    """What is usual in recent games. It keeps rewards near 1, whatever the game counts in."""
+
+    score: float = 0.0
+    score_spread: float = 1.0
+    standing_spread: float = 1.0
+    length: float = 1.0
+    agreement: float = 1.0  # from -1 to 1: how far more points go with more reward
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,9 @@ class Progress:
     past: tuple[Network, ...] = ()  # its own at the ends of earlier stages, the oldest first
     idle_stages: int = 0  # in a row, in which it has not improved
     may_stop_early: bool = True
+    is_adapting: bool = (
+        False  # it already plays these rules well, so its stages and batches need not start small
+    )
     settles_from: int = 0  # what was spent when it stopped improving, and the share of its course that
     settled_share: float = 0.0  # was then behind it
 

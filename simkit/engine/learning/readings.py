@@ -13,6 +13,7 @@ from simkit.engine.search.sight import bits_seen_by
 from simkit.kit import Game, Record, Sealed
 from simkit.kit.kinds import Names
 from simkit.kit.memory import Layout, Row, Scalar, Struct
+from simkit.kit.notation import Namer
 from simkit.kit.records import Field, GameState
 from simkit.kit.ruleset import Ruleset
 from simkit.kit.secret_roles import ROLES_FIELD
@@ -68,8 +69,8 @@ def seat_labels(players: int) -> tuple[str, ...]:
     return ("me", *(f"me+{places}" for places in range(1, players)))
 
 
-def looks_of(ruleset: Ruleset, seat: int) -> list[Look]:
-    game, reader = ruleset.game, _Reader(ruleset, seat)
+def looks_of(ruleset: Ruleset, seat: int, names: Namer) -> list[Look]:
+    game, reader = ruleset.game, _Reader(ruleset, seat, names)
     looks = list(reader.fields(game.state._struct, 0, "", None))
     if not _tells_seats_apart(game.state._struct):
         # Nothing says which parts are the seat's own, so each seat has to learn that for itself.
@@ -83,7 +84,7 @@ def looks_of(ruleset: Ruleset, seat: int) -> list[Look]:
 
 
 class _Reader:
-    def __init__(self, ruleset: Ruleset, seat: int) -> None:
+    def __init__(self, ruleset: Ruleset, seat: int, names: Namer) -> None:
         game = ruleset.game
         self.ruleset, self.seat = ruleset, seat
         self.is_seen = bits_seen_by(seat, game.state._struct)
@@ -92,7 +93,7 @@ class _Reader:
         machine = game._assembly.machine if game._assembly else None
         stops = machine.stops if machine else {}
         self.stops = tuple(stops.get(number, "") for number in range(max(stops, default=0) + 1))
-        self.names = cache(ruleset.names)
+        self.names = names
 
     def label(self, names: Names, index: int) -> str:
         if names == "seat":

@@ -1,27 +1,16 @@
 """What a finished game was worth to each seat."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
 from simkit.engine.columns import NO_WINNER, TRUNCATED
 from simkit.engine.learning.policy import RIVALS_WEIGHT
+from simkit.engine.learning.progress import Scales
 from simkit.engine.match import Match
 from simkit.engine.simulator import Rows
 
 Floats = NDArray[np.float64]
 _CUT_OFF = -0.5  # worse than a loss, or a seat that is behind would learn to stall
-
-
-class Scales(NamedTuple):
-    """What is usual in recent games. It keeps rewards near 1, whatever the game counts in."""
-
-    score: float = 0.0
-    score_spread: float = 1.0
-    standing_spread: float = 1.0
-    length: float = 1.0
-    agreement: float = 1.0  # from -1 to 1: how far more points go with more reward
 
 
 class Results:

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from simkit.engine.learning.network import Network, Schooling
-from simkit.engine.learning.progress import Gauges, Progress
-from simkit.engine.learning.rewards import Scales
+from simkit.engine.learning.progress import Gauges, Progress, Scales
 from simkit.engine.learning.vectors import WIDTH
 
 # What reading data that has been cut short or edited can raise.

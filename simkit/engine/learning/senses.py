@@ -1,7 +1,8 @@
 """What the seats of one table can sense: the subjects that they read, and the names of their moves."""
 
+from collections import deque
 from collections.abc import Collection
-from functools import lru_cache
+from threading import Lock
 from typing import NamedTuple
 
 from simkit.engine.learning.network import Label
@@ -31,15 +32,26 @@ class MoveName(NamedTuple):
 class Senses:
     def __init__(self, ruleset: Ruleset) -> None:
         self.ruleset, self.players = ruleset, ruleset.players
-        self.looks = [looks_of(ruleset, seat) for seat in range(self.players)]
+        self._names_used: dict[Names, tuple[str, ...]] = {}
+        self.looks = [looks_of(ruleset, seat, self._names) for seat in range(self.players)]
         self.meanings: dict[str, Meaning] = {
             look.subject: look.meaning for looks in self.looks for look in looks
         }
         self.subjects = {subject: number for number, subject in enumerate(self.meanings)}
         self.kinds = {kind.name: kind for kind in ruleset.game.actions._all}
         sorts = {names for kind in self.kinds.values() for names in (kind.item, kind.amount) if names}
-        self._labels = {names: ruleset.names(names) for names in sorts}
+        self._labels = {names: self._names(names) for names in sorts}
         self._full_views = [self._new_view(looks) for looks in self.looks]
+
+    def _names(self, source: Names) -> tuple[str, ...]:
+        if source not in self._names_used:
+            self._names_used[source] = self.ruleset.names(source)
+        return self._names_used[source]
+
+    def serves(self, ruleset: Ruleset) -> bool:
+        """Most variants change only numbers, and their seats sense the same things."""
+        is_this_table = ruleset.game is self.ruleset.game and ruleset.players == self.players
+        return is_this_table and all(ruleset.names(key) == names for key, names in self._names_used.items())
 
     def name_of(self, move: int, seat: int) -> MoveName | None:
         kinds = self.ruleset.game.actions._all
@@ -100,9 +112,17 @@ class Senses:
         return view
 
 
-@lru_cache(maxsize=8)
+_RECENT: deque[Senses] = deque(maxlen=8)
+_MAKING = Lock()
+
+
 def senses_of(ruleset: Ruleset) -> Senses:
-    return Senses(ruleset)
+    with _MAKING:
+        for senses in _RECENT:
+            if senses.serves(ruleset):
+                return senses
+        _RECENT.appendleft(Senses(ruleset))
+        return _RECENT[0]
 
 
 def _source_of(look: Look) -> object:

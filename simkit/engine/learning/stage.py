@@ -14,9 +14,9 @@ from simkit.engine.learning.gradients import CHUNKS, Gradient, Lesson, Optimiser
 from simkit.engine.learning.network import REACHES, SECOND_LAYER
 from simkit.engine.learning.policy import kernel_build
 from simkit.engine.learning.practice import Course, Practice, Sitter
-from simkit.engine.learning.progress import Gauges, Progress
+from simkit.engine.learning.progress import Gauges, Progress, Scales
 from simkit.engine.learning.records import Brain, Journal
-from simkit.engine.learning.rewards import Results, Scales
+from simkit.engine.learning.rewards import Floats, Results
 from simkit.engine.learning.senses import senses_of
 from simkit.engine.learning.vectors import WIDTH
 from simkit.engine.learning.wiring import Wiring, as_matrix, vectors
@@ -27,7 +27,7 @@ from simkit.kit.records import MAX_SEATS
 Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # map(), or a pool's
 
 # One set of these serves every game. docs/learning.md says what each is for.
-FIRST_CHUNK_DECISIONS, CHUNK_DECISIONS = 100, 4000
+FIRST_CHUNK_DECISIONS, ADAPTING_CHUNK_DECISIONS, CHUNK_DECISIONS = 100, 400, 4000
 RATE = 0.007
 RATE_BATCHES = 500  # after three times as many, the rate has halved
 COUNT_PACE = 0.2  # many rungs are reached at once, and their steps add up
@@ -48,6 +48,8 @@ _GAMES_APART = 2**12  # in number, between the first games of two chunks
 
 class Played(NamedTuple):
     results: Results
+    rewards: Floats
+    standings: Floats
     decisions: int
     pupils: int
 
@@ -125,15 +127,19 @@ class Stage:
         first, count, max_turns = (gauges.batches * CHUNKS + chunk) * _GAMES_APART, 2, None
         if gauges.batches:
             # There is much to learn from a few games at first, so early batches are small.
-            decisions = min(FIRST_CHUNK_DECISIONS + gauges.batches, CHUNK_DECISIONS)
-            count = math.ceil(decisions / max(1.0, gauges.decisions_in_a_game * len(sitters)))
+            smallest = ADAPTING_CHUNK_DECISIONS if self.progress.is_adapting else FIRST_CHUNK_DECISIONS
+            decisions = min(smallest + gauges.batches, CHUNK_DECISIONS)
+            pupils = 1 if self.course.meets_only_the_bot else len(sitters)
+            count = math.ceil(decisions / max(1.0, gauges.decisions_in_a_game * pupils))
             max_turns = int(_LONGEST * gauges.scales.length) + 20
         results = table.play(sitters, first, count, max_turns)
-        _fill(gradient.rewards, results.rewards(gauges.scales))
-        _fill(gradient.standings, results.standings())
+        rewards, standings = results.rewards(gauges.scales), results.standings()
+        _fill(gradient.rewards, rewards)
+        _fill(gradient.standings, standings)
         gradient.first_game = first
         self._add_up(self.brain, table.journal, self.lesson, gradient)
-        return Played(results, table.journal.step_count, sum(sitter.is_learning for sitter in sitters))
+        learning = sum(sitter.is_learning for sitter in sitters)
+        return Played(results, rewards, standings, table.journal.step_count, learning)
 
     def _gauged(self, gauges: Gauges, played: list[Played]) -> Gauges:
         pace = max(_GAUGE_PACE, 1 / (gauges.batches + 1))
@@ -145,7 +151,7 @@ class Stage:
         decisions = sum(each.decisions for each in played)
         seats_played = sum(each.pupils * len(each.results.scores) for each in played)
         advantage_size = math.sqrt(sum(each.squared_advantages for each in chunks) / max(1, decisions))
-        scales = _scales_of([each.results for each in played], gauges.scales)
+        scales = _scales_of(played, gauges.scales)
         return Gauges(
             Scales(*map(towards, gauges.scales, scales)),
             towards(gauges.decisions_in_a_game, decisions / seats_played),
@@ -163,13 +169,14 @@ def _fill(table: Any, values: Any) -> None:
     np.frombuffer(table._memory).reshape(-1, MAX_SEATS)[:games, :seats] = values
 
 
-def _scales_of(batch: list[Results], old: Scales) -> Scales:
+def _scales_of(played: list[Played], old: Scales) -> Scales:
+    batch = [each.results for each in played]
     scores = np.concatenate([each.scores for each in batch])
-    standings = np.concatenate([each.standings() for each in batch])
+    standings = np.concatenate([each.standings for each in played])
     lengths = np.concatenate([each.lengths[each.outcomes != TRUNCATED] for each in batch])
     length = max(1.0, exact_mean(lengths)) if len(lengths) else 2 * old.length
     has_ended = np.concatenate([each.outcomes[:, 0] != TRUNCATED for each in batch])
-    rewards = np.concatenate([each.rewards(old) for each in batch])
+    rewards = np.concatenate([each.rewards for each in played])
     agreement = _agreement(standings[has_ended], rewards[has_ended])
     return Scales(exact_mean(scores), _spread(scores), _spread(standings), min(length, 2.0**24), agreement)
 

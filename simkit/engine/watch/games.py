@@ -2,15 +2,27 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from simkit.engine.columns import WHOLE_WIN
 from simkit.engine.match import Match
-from simkit.kit.context import BEGUN
+from simkit.kit import NONE
+from simkit.kit.context import BEGUN, MOVE
 
 Moments: TypeAlias = dict[str, tuple[int, ...]]
+WHOLE_GAME = 1000
+
+
+class MovesMade(NamedTuple):
+    """Arrays with a place for each move, in the order of play."""
+
+    game: Any
+    turn: Any
+    seat: Any
+    offered: Any  # how many moves were legal
+    move: Any
 
 
 def places_of(match: Match) -> list[tuple[int, int]]:
@@ -51,6 +63,20 @@ class Games:
     @cached_property
     def game_of_entry(self) -> Any:
         return np.cumsum(self.trace[:, 1] == BEGUN) - 1
+
+    @cached_property
+    def policies(self) -> Any:
+        """By game and seat, the number of the contender."""
+        return np.array(self.match.seatings)[self.seating]
+
+    @cached_property
+    def moves(self) -> "MovesMade":
+        is_move = (self.trace[:, 1] == MOVE) & (self.trace[:, 4] != NONE)
+        return MovesMade(self.game_of_entry[is_move], *self.trace[is_move][:, [0, 2, 3, 4]].T)
+
+    def time_of(self, games: Any, turns: Any) -> Any:
+        """How far into their games some turns are, where a whole game is WHOLE_GAME."""
+        return WHOLE_GAME * np.maximum(turns - 1, 0) // np.maximum(self.lengths[games], 1)
 
     @property
     def blocks(self) -> int:

@@ -1,6 +1,7 @@
 """Raiders of the North Sea (Garphill Games). The names exported here are what a policy's author needs."""
 
 from simkit.games.raiders import audit, components, hidden, scoring, turns
+from simkit.games.raiders.board import board
 from simkit.games.raiders.components import Rules
 from simkit.games.raiders.greedy import greedy
 from simkit.games.raiders.moves import Action, Event
@@ -44,6 +45,7 @@ GAME = Game(
     winners=highest(scoring.score, scoring.valkyrie_track, scoring.armour_track),
     resample=hidden.resample,
     invariants=audit.invariants,
+    board=board,
     metrics=(
         Metric("turns", "turns for each player", Event.TURN, per="player"),
         Metric(

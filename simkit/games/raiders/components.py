@@ -89,6 +89,7 @@ class Rules(Record):
     fortress_spaces_left: int = setting(
         1, "the end comes when this few are unraided", high=64, provenance="published"
     )
+    finish_the_round: bool = setting(False, "the last turns go on to the last seat, so that all have as many")
     gate_house_cards: int = setting(2, "cards drawn at the Gate House", high=10)
     treasury_silver: int = setting(2, "silver for a card at the Treasury", high=20)
     mill: Array[int] = setting((1, 2, 2), "provisions at the Mill, by worker", high=20, per=Worker)

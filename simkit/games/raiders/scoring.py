@@ -21,6 +21,8 @@ def check_for_the_end(state: State, rules: Rules, ctx: Context) -> None:
         for trigger, holds in enumerate(triggers(state, rules)):
             if holds:
                 state.last_turn = state.turn + state.players
+                if rules.finish_the_round:
+                    state.last_turn += state.players - 1 - state.active
                 note(ctx, Event.TRIGGERED, state.active, trigger)
 
 

@@ -20,6 +20,7 @@ GAME = Game(
     pace=75,
     max_turns=1000,
     max_decisions=100_000,
+    version=2,
     state=State,
     rules=Rules,
     actions=Action,

@@ -89,6 +89,9 @@ class Rules(Record):
     )
     siege: Siege = setting(Siege.STEAL, "whether a siege steals as well as bans trade", provenance="assumed")
     rifle: Shots = setting(Shots.KILLS, "whether players can be shot", provenance="assumed")
+    cards_between_events: bool = setting(
+        False, "cards can still be laid and played once an event is resolved"
+    )
     rifle_after_disrupt: bool = setting(False, "equipment can still defend once a defence is cancelled")
     first_attack_round: int = setting(1, "no attack comes earlier", low=1, high=99, provenance="assumed")
     trade_offers: int = setting(2, "offers that a player may make in a turn", high=10, provenance="assumed")

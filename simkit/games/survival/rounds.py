@@ -50,7 +50,7 @@ def _begin_turn(state: State, rules: Rules, seat: int, ctx: Context) -> None:
     state.turn += 1
     state.active = seat
     state.offers = state.used = state.pending = 0
-    state.has_exchanged = state.has_felt_lucky = False
+    state.has_exchanged = state.has_felt_lucky = state.has_resolved = False
     if seat == state.starter:
         note(ctx, Event.ROUND, seat, 0, state.round)
     if seat == state.starter or rules.event_scope == Scope.PERSONAL:

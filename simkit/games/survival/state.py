@@ -80,6 +80,7 @@ class State(GameState):
     offers: int  # made this turn
     has_exchanged: bool
     has_felt_lucky: bool
+    has_resolved: bool  # an event, this turn
     used: Int64 = field(set_of=Rules.resources)  # those whose ability was used this turn
     pending: Int64 = field(set_of=Rules.events)  # those with copies still to resolve
     unresolved: Array[Int16] = field(MAX_KINDS, per=Rules.events)

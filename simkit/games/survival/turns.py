@@ -1,4 +1,4 @@
-"""A turn: do anything in any order, until you eat or die."""
+"""A turn: play cards, resolve the events, and then eat or die."""
 
 from collections.abc import Iterator
 
@@ -34,6 +34,7 @@ def take_turn(state: State, rules: Rules, seat: int, ctx: Context) -> None:
             _eat_or_die(state, rules, seat, move, ctx)
             return
         if action == Action.RESOLVE:
+            state.has_resolved = True
             tick_off(state, item, ctx)
             _carry_out(state, rules, seat, rules.events[item].options[amount], ctx)
         elif action == Action.LAY:
@@ -63,14 +64,8 @@ def take_turn(state: State, rules: Rules, seat: int, ctx: Context) -> None:
 
 def _free_moves(state: State, rules: Rules, player: Player) -> Iterator[int]:
     yield from resolutions(state, rules, player)
-    for card in members(player.in_hand & laid(rules) & ~(player.upright | player.sideways)):
-        yield move_of(Action.LAY, card)
-    for card in members(ready(rules, player) & rules.playable & ~state.used):
-        for number, option in enumerate(rules.resources[card].options):
-            verb = option.conflict
-            is_open = verb < Power.DEFEND and can_play(rules, player, card, option)
-            if is_open and (verb == NONE or attacks.can_attack(state, rules, verb)):
-                yield move_of(Action.USE if has(laid(rules), card) else Action.PLAY, card, number)
+    if rules.cards_between_events or not state.has_resolved:
+        yield from _card_plays(state, rules, player)
     if player.sideways != 0 and can_pay(rules, player, rules.repair):
         for card in members(player.sideways):
             yield move_of(Action.REPAIR, card)
@@ -79,6 +74,17 @@ def _free_moves(state: State, rules: Rules, player: Player) -> Iterator[int]:
             yield move_of(Action.EXCHANGE, card) if is_missing(state, rules, player, card) else NONE
     yield Action.FEEL_LUCKY if not state.has_felt_lucky and player.hand_size >= rules.lucky_rate else NONE
     yield from trading.proposals(state, rules)
+
+
+def _card_plays(state: State, rules: Rules, player: Player) -> Iterator[int]:
+    for card in members(player.in_hand & laid(rules) & ~(player.upright | player.sideways)):
+        yield move_of(Action.LAY, card)
+    for card in members(ready(rules, player) & rules.playable & ~state.used):
+        for number, option in enumerate(rules.resources[card].options):
+            verb = option.conflict
+            is_open = verb < Power.DEFEND and can_play(rules, player, card, option)
+            if is_open and (verb == NONE or attacks.can_attack(state, rules, verb)):
+                yield move_of(Action.USE if has(laid(rules), card) else Action.PLAY, card, number)
 
 
 def _carry_out(state: State, rules: Rules, seat: int, option: Option, ctx: Context) -> None:

@@ -1,6 +1,7 @@
 """Wild Vikings (HABA 4511). The names exported here are what a policy's author needs."""
 
 from simkit.games.wild_vikings import appraiser, model, rules, styles
+from simkit.games.wild_vikings.board import board
 from simkit.games.wild_vikings.model import Action, Card, Colour, Event, Rules, State
 from simkit.kit import Deck, Game, Metric, Policy, highest
 
@@ -29,6 +30,7 @@ GAME = Game(
     winners=highest(rules.jewels, rules.cards_in_hand),
     resample=rules.resample,
     invariants=rules.invariants,
+    board=board,
     metrics=(
         Metric("sales", "cargoes sold", Event.PAID),
         Metric("price", "cards paid for a cargo", Event.PAID, "amount", per="sales"),

@@ -23,14 +23,18 @@ def tidy(cell: str) -> str:
     return text[1:] if re.match(r"'[-=+@\d]", text) else text
 
 
-def _readable(cell: str) -> str:
+def readable(cell: str) -> str:
     if isinstance(cell, Unreadable):
         raise InputError(cell)
     return tidy(cell)
 
 
+def is_blank(text: str) -> bool:
+    return text in _NOTHING
+
+
 def read_name(cell: str) -> str:
-    name = _readable(cell)
+    name = readable(cell)
     if len(name) > MAX_NAME or any(unicodedata.category(each) in ("Cc", "Cs") for each in name):
         raise InputError(f"a name can have {MAX_NAME} characters at most, and no control characters")
     return re.sub(r"^(\d+)[.,]0+$", r"\1", name)
@@ -38,7 +42,7 @@ def read_name(cell: str) -> str:
 
 def read_effect(cell: str) -> list[str]:
     """The readings to try: a line break may be a mere wrap, or may part two phrases."""
-    text = _readable(cell).removesuffix(".").replace("\u2019", "'")
+    text = readable(cell).removesuffix(".").replace("\u2019", "'")
     if text.lower() in {*_NOTHING, "none", "nothing", "n/a"}:
         return [""]
     lines = (tidy(line).rstrip(";.") for line in cell.splitlines())
@@ -47,7 +51,7 @@ def read_effect(cell: str) -> list[str]:
 
 def read_value(cell: str, knob: Knob) -> Value:
     """A blank is zero, or no."""
-    text = _readable(cell)
+    text = readable(cell)
     if knob.choices:
         return knob_value(knob, text, knob.key)
     if text in _NOTHING:

@@ -61,6 +61,18 @@ def open_source(given: str, tables: dict[str, Table], needs_table: bool = False)
     return source
 
 
+def grids_in(path: Path, fit: Callable[[list[str]], int]) -> list[Grid]:
+    """Every sheet of a workbook, or the one grid of a text file. `fit` says how like a header a row is."""
+    if path.suffix.lower() in _TEXT:
+        return [read_csv(path, fit)]
+    if path.suffix.lower() not in _WORKBOOKS:
+        raise InputError(f"cannot read {path}: give a .csv file or a workbook")
+    from simkit.inputs.files.workbooks import Workbook
+
+    book = Workbook(path)
+    return [book.grid(title) for title in book.sheets]
+
+
 def _mentioned(title: str, names: Collection[str]) -> list[str]:
     return [
         name for name in names if re.search(rf"(?<![a-z]){re.escape(plain(name))}s?(?![a-z])", plain(title))

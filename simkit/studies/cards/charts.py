@@ -1,13 +1,28 @@
 """The figures of `cards`. Each function draws on an Axes and returns its finding, for the title."""
 
+import textwrap
 from functools import partial
 
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import CenteredNorm
+from matplotlib.patches import Rectangle
 
 from simkit.render.dots import Dot, draw_dots, draw_level, legend_above, name_rows
 from simkit.render.page import printable
+from simkit.render.words import short
+from simkit.studies.cards import market_page
 from simkit.studies.cards.page import EFFECTS, event_finding, finding
-from simkit.studies.cards.summary import CardRow, CardsSummary, EventRow, by_strength, of_the_first_metric
+from simkit.studies.cards.summary import (
+    CardRow,
+    CardsSummary,
+    EventRow,
+    Market,
+    Pairs,
+    by_need,
+    by_strength,
+    of_the_first_metric,
+)
 from simkit.studies.common.charts import Chart, SingleChart, dot_of, footer_of
 
 
@@ -16,11 +31,62 @@ def charts_of(summary: CardsSummary) -> dict[str, Chart]:
     cards = [card for card in by_strength(summary) if card["deal_effect"] or card["ban_effect"]]
     events = sorted(of_the_first_metric(summary), key=lambda row: -row["value"])
     charts: dict[str, Chart] = {}
+    if market := summary.get("market"):
+        play = footer_of(summary, f"every seat plays {short(market['policy'])}")
+        charts["market"] = SingleChart(
+            partial(_market, summary, market), play, complete, 1.25 * len(market["cards"])
+        )
     if cards:
         charts["cards"] = SingleChart(partial(_cards, summary, cards), footer, complete, 1.15 * len(cards))
     if events:
         charts["events"] = SingleChart(partial(_events, summary, events), footer, complete, len(events))
+    if (pairs := summary.get("pairs")) and pairs["screened"]:
+        play = footer_of(summary, f"every seat plays {short(pairs['policy'])}")
+        charts["pairs"] = SingleChart(partial(_pairs, pairs), play, complete, 5 + 1.1 * len(_names_in(pairs)))
     return charts
+
+
+def _market(summary: CardsSummary, market: Market, ax: Axes) -> str:
+    rows = by_need(market)
+    draw_level(ax, 0, summary["tolerance"], None)
+    draw_dots(ax, [dot_of(row["without"]) for row in rows], "Going without it", 0, -0.17)
+    draw_dots(ax, [dot_of(row["made_to_take"]) for row in rows], "Made to take it", 1, 0.17)
+    is_plain = [row["standing"] in ("choice", "undecided") for row in rows]
+    names = [
+        row["card"] if plain else f"{row['card']} ({row['standing']})"
+        for row, plain in zip(rows, is_plain, strict=True)
+    ]
+    name_rows(ax, names)
+    ax.set_xlabel("Points of win rate gained (95% intervals)")
+    legend_above(ax)
+    return market_page.finding(market, 2)
+
+
+def _names_in(pairs: Pairs) -> list[str]:
+    return list(dict.fromkeys(name for row in pairs["screened"] for name in (row["card"], row["other"])))
+
+
+def _pairs(pairs: Pairs, ax: Axes) -> str:
+    """Each pair has one cell, below the diagonal."""
+    names = _names_in(pairs)
+    cells = np.full((len(names) - 1, len(names) - 1), np.nan)
+    for row in pairs["screened"]:
+        cells[names.index(row["other"]) - 1, names.index(row["card"])] = row["synergy"]
+    reach = max(2.0, float(np.nanmax(cells)))
+    image = ax.imshow(cells, cmap="PuOr", norm=CenteredNorm(halfrange=reach), aspect="auto")
+    for pair in pairs["confirmed"]:
+        if pair["is_confirmed"]:
+            corner = (names.index(pair["card"]) - 0.5, names.index(pair["other"]) - 1.5)
+            ax.add_patch(
+                Rectangle(corner, 1, 1, fill=False, linewidth=2, edgecolor="black", label="Confirmed")
+            )
+    name_rows(ax, names[1:], lines=1)
+    ax.set_ylim(len(names) - 1.5, -0.5)
+    ax.grid(False)
+    labels = [textwrap.shorten(printable(name), 26, placeholder="…") for name in names[:-1]]
+    ax.set_xticks(range(len(labels)), labels, parse_math=False, rotation=90)
+    ax.figure.colorbar(image, ax=ax, label="Synergy in screening (log-odds)")
+    return market_page.pairs_finding(pairs)
 
 
 def _cards(summary: CardsSummary, cards: list[CardRow], ax: Axes) -> str:
@@ -40,7 +106,7 @@ def _cards(summary: CardsSummary, cards: list[CardRow], ax: Axes) -> str:
 def _events(summary: CardsSummary, events: list[EventRow], ax: Axes) -> str:
     is_rate = events[0]["is_rate"]
     draw_level(ax, 0, 0, None)
-    label = "With the card, less without it (95% intervals)"
+    label = "With the card, less with a blank (95% intervals)"
     draw_dots(ax, [dot_of(row) for row in events], label, scale=100 if is_rate else 1)
     name_rows(ax, [row["card"] for row in events])
     unit = " (points)" if is_rate else ""

@@ -1,4 +1,4 @@
-"""Cards that hit everyone. Each is taken out of the deck in turn, on the same deals."""
+"""Cards that hit everyone. Each is made blank in turn, on the same deals."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +10,9 @@ from simkit.engine.task import Task
 from simkit.inputs.settings import apply_setting
 from simkit.inputs.values import lookup
 from simkit.kit import EventDeck
+from simkit.kit.ruleset import Ruleset
+from simkit.kit.settings import Value
+from simkit.kit.tables import tables_of
 from simkit.stats.differences import difference, label_of
 from simkit.stats.intervals import ALPHA, Estimate
 from simkit.studies.cards.summary import EventRow
@@ -17,10 +20,10 @@ from simkit.studies.common.planning import read_blocks
 from simkit.studies.common.session import Session
 
 
-class Removal(NamedTuple):
+class Blank(NamedTuple):
     deck: EventDeck
     card: str
-    task: Task  # the game without the card, beside the game with it
+    task: Task  # the game with the card made blank, beside the game with it
 
 
 def events_of(match: Match) -> list[tuple[EventDeck, str]]:
@@ -28,20 +31,34 @@ def events_of(match: Match) -> list[tuple[EventDeck, str]]:
     return [(deck, name) for deck in decks for name in match.ruleset.names(deck.table)]
 
 
-def removals(match: Match, games: int, only: Sequence[str]) -> list[Removal]:
+def blanks(match: Match, games: int, only: Sequence[str]) -> list[Blank]:
     """It leaves out a card that has no copies, or that the game cannot be played without."""
     found = []
     for deck, name in events_of(match):
         if only and name not in only:
             continue
-        without = apply_setting(match.ruleset, f"{deck.table}.{name}.copies", 0)
-        if without.rows(deck.table) != match.ruleset.rows(deck.table) and without.is_playable():
+        without = _made_blank(match.ruleset, deck.table, name)
+        if without and without.is_playable():
             task = Task(replace(match, ruleset=without), (read_blocks(games, match),), match)
-            found.append(Removal(deck, name, task))
+            found.append(Blank(deck, name, task))
     return found
 
 
-def measure(session: Session, match: Match, planned: Sequence[Removal], tolerance: float) -> list[EventRow]:
+def _made_blank(ruleset: Ruleset, table: str, card: str) -> Ruleset | None:
+    """Taking the card out would make every other come up more often, so its copies stay and do nothing."""
+    declared = tables_of(ruleset.game.rules)[table]
+    (row,) = (each for each in ruleset.rows(table) if each["name"] == card)
+    if row.get("copies") == 0:
+        return None
+    blank: dict[str, Value] = dict.fromkeys(declared.effect_columns, "")
+    blank |= {column: knob.default for column, knob in declared.knobs.items() if column != "copies"}
+    # Where the rules know a card only by its row, no cell can make it blank.
+    for column, value in (blank or {"copies": 0}).items():
+        ruleset = apply_setting(ruleset, f"{table}.{card}.{column}", value)
+    return ruleset
+
+
+def measure(session: Session, match: Match, planned: Sequence[Blank], tolerance: float) -> list[EventRow]:
     columns = Columns(match).by_name
     alpha = ALPHA / max(1, sum(1 + len(each.deck.judged_by) for each in planned))
     tallies = session.play([each.task for each in planned])

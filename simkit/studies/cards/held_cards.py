@@ -1,9 +1,7 @@
 """Cards that a seat holds or takes: what being dealt one is worth, and what never using it costs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from math import hypot, log, sqrt
-from statistics import fmean
 from typing import NamedTuple
 
 from simkit.engine.builtin_policies import contender_of
@@ -11,14 +9,14 @@ from simkit.engine.columns import WHOLE_WIN
 from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.inputs.cards import Card, deck_name
-from simkit.stats.intervals import ALPHA, Estimate, mean_of
+from simkit.stats.intervals import ALPHA, Estimate
 from simkit.studies.cards.summary import CardRow, CardVerdict
 from simkit.studies.common import card_effects, duels
 from simkit.studies.common.session import Session
 from simkit.studies.common.summary import Effect
 
 DEALS_PER_GAME = 5  # one run of deals serves every card, so it can be longer
-_RANDOM_GAMES = 2000  # enough to see which cards can be used, and how often they come up
+_RANDOM_GAMES = 2000  # enough to see which cards can be used
 
 
 class Measured(NamedTuple):
@@ -27,10 +25,7 @@ class Measured(NamedTuple):
     is_foregone: bool
 
 
-def measure(
-    session: Session, match: Match, cards: Sequence[Card], games: int, tolerance: float, are_all: bool
-) -> Measured:
-    """Unless the cards `are_all` of the game's, there is no average card to set a ban against."""
+def measure(session: Session, match: Match, cards: Sequence[Card], games: int, tolerance: float) -> Measured:
     dealing = card_effects.deal_task(match, DEALS_PER_GAME * games)
     random_match = replace(match, lineup=(contender_of(match.game, "random"),) * match.players)
     as_played, at_random = session.play(
@@ -49,9 +44,6 @@ def measure(
     for card in cards:
         deal = card_effects.of_deal(dealing, as_played, card, alpha)
         loss = losses.get(card, Estimate(None))
-        edge = deal
-        if deal.value is None and are_all:
-            edge = _against_an_average_ban(card, losses, at_random, alpha)
         uses = _uses(as_played, card)
         rows.append(
             {
@@ -59,8 +51,8 @@ def measure(
                 "deck": deck_name(card.deck.cards),
                 "deal_effect": _as_effect(deal),
                 "ban_effect": _as_effect(loss),
-                "edge": _as_effect(edge),
-                "verdict": _verdict(edge, tolerance, is_foregone),
+                "edge": _as_effect(deal),
+                "verdict": _verdict(deal, tolerance, is_foregone),
                 "is_misused": loss.high is not None and loss.high < -tolerance,
                 "uses": {kind: count / as_played.games for kind, count in uses.items()},
                 "never": [kind for kind, count in _uses(at_random, card).items() if count and not uses[kind]],
@@ -84,29 +76,6 @@ def _win_rate_when_used(tally: Tally, card: Card) -> float | None:
     users = tally.moments[f"users {card.deck_number}"][card.row]
     wins = tally.moments[f"users' wins {card.deck_number}"][card.row]
     return wins / WHOLE_WIN / users if users else None
-
-
-def _against_an_average_ban(
-    card: Card, losses: Mapping[Card, Estimate], at_random: Tally, alpha: float
-) -> Estimate:
-    """Where a card is never dealt, its ban is set against that of an average card that comes up as often.
-
-    Random play tells how often. Each ban had deals of its own.
-    """
-    others = [other for other in losses if other != card and other.deck is card.deck]
-    own_uses = sum(_uses(at_random, card).values())
-    others_uses = [sum(_uses(at_random, other).values()) for other in others]
-    if card not in losses or not own_uses or not any(others_uses):
-        return Estimate(None)
-    loss, average = losses[card], mean_of([losses[other] for other in others])
-    times_as_often = own_uses / fmean(others_uses)
-    expected = times_as_often * average.number
-    gap = loss.number - expected
-    if not (loss.bounds and average.bounds):
-        return Estimate(gap)
-    miscount = sqrt(-2 * log(alpha) * (1 / own_uses + 1 / sum(others_uses)))
-    reach = hypot(loss.reach, times_as_often * average.reach, expected * miscount)
-    return Estimate(gap, (gap - reach, gap + reach))
 
 
 def _verdict(edge: Estimate, tolerance: float, is_foregone: bool) -> CardVerdict | None:

@@ -2,6 +2,7 @@
 
 from simkit.render.page import Line, Page, Table, paragraphs
 from simkit.render.words import counted, listed, percent
+from simkit.studies.cards import market_page
 from simkit.studies.cards.summary import (
     CardRow,
     CardsSummary,
@@ -33,8 +34,12 @@ def cards_page(summary: CardsSummary) -> Page:
             *notices.caveats(summary),
         ]
     ]
-    if summary["cards"]:
+    if market := summary.get("market"):
+        sections += [market_page.market_table(market), [Line(f"{market_page.finding(market)}.", "strong")]]
+    if by_strength(summary):
         sections += [held_cards(summary), [Line(f"{finding(summary, MAX_NAMED_IN_FULL)}.", "strong")]]
+    if pairs := summary.get("pairs"):
+        sections += [market_page.pairs_table(pairs), [Line(f"{market_page.pairs_finding(pairs)}.", "strong")]]
     if summary["events"]:
         sections += [event_cards(summary), [Line(f"{event_finding(summary)}.", "strong")]]
     return paragraphs(*sections, notices.footer(summary, summary["timing"]))
@@ -148,7 +153,7 @@ def event_cards(summary: CardsSummary) -> Page:
     rows = [[card, *(cells.get((card, metric), "-") for metric in metrics)] for card in cards]
     headings = [f">{name} (points)" if row["is_rate"] else f">{name}" for name, row in metrics.items()]
     meanings = "; ".join(f"{name}: {row['help']}" for name, row in metrics.items())
-    note = "The game with all copies of the card, less the game with none; * marks a clear effect."
+    note = "The game with the card, less the game with blank cards in its place; * marks a clear effect."
     return [Table(["Event card", *headings], rows), Line(f"{note} {meanings}.", "quiet")]
 
 

@@ -7,17 +7,18 @@ from simkit.render.page import Page
 from simkit.studies.cards.page import EFFECTS, cards_page
 from simkit.studies.cards.summary import CardsSummary
 from simkit.studies.common.charted import ChartedResult
-from simkit.studies.common.result import Tables
+from simkit.studies.common.result import Tables, flattened
 
 if TYPE_CHECKING:
     from simkit.studies.common.charts import Chart
 
-TABLES = FIGURES = ("cards", "events")
+TABLES = FIGURES = ("cards", "events", "market", "pairs")
 
 
 class CardsResult(ChartedResult[CardsSummary]):
     """A result with the DataFrames and the figures `cards` and `events`.
 
+    Cards that are bought add `market`, and the option `pairs` adds `pairs`.
     The rows are in the order of the game's own tables.
     """
 
@@ -25,7 +26,16 @@ class CardsResult(ChartedResult[CardsSummary]):
         return cards_page(self._summary)
 
     def _make_tables(self) -> Tables:
-        return {"cards": _flat_rows(self._summary), "events": self._summary["events"]}
+        tables: Tables = {"cards": _flat_rows(self._summary), "events": self._summary["events"]}
+        if market := self._summary.get("market"):
+            measures = ("take_rate", "takers", "without", "made_to_take")
+            tables["market"] = [flattened(row, *measures) for row in market["cards"]]
+        if pairs := self._summary.get("pairs"):
+            confirmed = {(each["card"], each["other"]) for each in pairs["confirmed"] if each["is_confirmed"]}
+            tables["pairs"] = [
+                {**row, "is_confirmed": (row["card"], row["other"]) in confirmed} for row in pairs["screened"]
+            ]
+        return tables
 
     def _columns_if_empty(self) -> dict[str, Sequence[str]]:
         return {

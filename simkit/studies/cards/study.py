@@ -6,12 +6,12 @@ from simkit.engine.task import Task
 from simkit.errors import InputError, blaming
 from simkit.inputs.cards import Card, cards_of
 from simkit.inputs.values import lookup, read_tolerance, several
-from simkit.studies.cards import event_cards, held_cards
+from simkit.studies.cards import event_cards, held_cards, market, pairs
 from simkit.studies.cards.held_cards import DEALS_PER_GAME
 from simkit.studies.cards.options import Options
 from simkit.studies.cards.result import FIGURES, TABLES, CardsResult
 from simkit.studies.cards.summary import CardsSummary
-from simkit.studies.common import card_effects, planning, saving
+from simkit.studies.common import card_effects, good_play, planning, saving
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.session import Session, open_session
 
@@ -19,11 +19,31 @@ DEFAULT_GAMES = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan(planning.PlayingPlan):
+class Question:
     match: Match
-    games: int  # for each card
+    budget: market.Budget
     tolerance: float
-    only: list[str]  # the names of the cards to study; with none, all are
+    only: Sequence[str] = ()  # the names of the cards to study; with none, all are
+    of_pairs: bool = False
+
+    @property
+    def cards(self) -> list[Card]:
+        return [card for card in cards_of(self.match) if not self.only or card.name in self.only]
+
+    @property
+    def bought(self) -> list[Card]:
+        """Only a learned player can show what these are worth."""
+        can_learn = good_play.has_good_players(self.match)
+        return [card for card in self.cards if can_learn and market.is_bought(card)]
+
+    @property
+    def usable(self) -> list[Card]:
+        return [card for card in self.cards if card.deck.uses]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan(planning.PlayingPlan):
+    question: Question
 
 
 def plan(options: Options) -> Plan:
@@ -35,48 +55,76 @@ def plan(options: Options) -> Plan:
         only = [lookup("card", each, names) for each in several(options.card, "card")]
     usual = DEFAULT_GAMES * DEALS_PER_GAME if only else DEFAULT_GAMES
     games = planning.read_games(options.games, usual, planning.MAX_GAMES // DEALS_PER_GAME)
-    return Plan(
-        match=match,
-        games=games,
+    decisions = good_play.read_decisions(options.decisions)
+    question = Question(
+        match=good_play.with_practice(match, decisions),
+        budget=market.Budget(games, decisions),
         tolerance=read_tolerance(options.tolerance),
         only=only,
-        out=planning.read_out(options),
-        workload=planning.workload_of(tasks_at_most(match, games, only), options),
+        of_pairs=options.pairs,
     )
+    if options.pairs:
+        _check_pairs(question)
+    workload = planning.workload_of(tasks_at_most(question), options)
+    return Plan(question=question, out=planning.read_out(options), workload=workload)
+
+
+def _check_pairs(question: Question) -> None:
+    count = len(question.usable)
+    if count < 2:
+        raise InputError("--pairs needs two cards that a move puts to use: see a deck's `uses`", key="pairs")
+    if count > pairs.MAX_CARDS:
+        message = f"--pairs takes up to {pairs.MAX_CARDS} cards, not {count}; choose some with --card"
+        raise InputError(message, key="pairs")
+    if not good_play.has_good_players(question.match):
+        raise InputError("--pairs needs the policy `learned`, which this game cannot have", key="pairs")
 
 
 def execute(plan: Plan) -> CardsResult:
     with open_session(plan, "cards", lambda: saving.file_names(TABLES, FIGURES)) as session:
-        summary = study_cards(session, plan.match, plan.games, plan.tolerance, plan.only)
-        return session.finish(CardsResult(summary))
+        return session.finish(CardsResult(study_cards(session, plan.question)))
 
 
-def tasks_at_most(match: Match, games: int, only: Sequence[str] = ()) -> list[Task]:
-    """All that the study may play. It will leave out the ban of a card that is never used."""
-    return [
+def tasks_at_most(question: Question) -> list[Task]:
+    """About all that the study may play. It will leave out the ban of a card that is never used."""
+    match, games = question.match, question.budget.games
+    tasks = [
         card_effects.deal_task(match, DEALS_PER_GAME * games),
-        *(card_effects.ban_task(match, card, games) for card in _chosen(match, only) if card.deck.uses),
-        *(removal.task for removal in event_cards.removals(match, games, only)),
+        *(card_effects.ban_task(match, card, games) for card in question.usable),
+        *(blank.task for blank in event_cards.blanks(match, games, question.only)),
     ]
+    if question.bought or question.of_pairs:
+        good = good_play.good_table(match, question.budget.decisions)
+        tasks.append(card_effects.offers_task(good, 3 * games * len(question.usable)))
+    return tasks
 
 
-def study_cards(
-    session: Session, match: Match, games: int, tolerance: float, only: Sequence[str] = ()
-) -> CardsSummary:
-    held = held_cards.measure(session, match, _chosen(match, only), games, tolerance, are_all=not only)
-    events = event_cards.measure(session, match, event_cards.removals(match, games, only), tolerance)
+def study_cards(session: Session, question: Question) -> CardsSummary:
+    match, budget, tolerance = question.match, question.budget, question.tolerance
+    held = held_cards.measure(session, match, question.cards, budget.games, tolerance)
+    events = event_cards.measure(
+        session, match, event_cards.blanks(match, budget.games, question.only), tolerance
+    )
+    of_market, of_pairs, others = None, None, []
+    if question.bought or question.of_pairs:
+        good = session.workload.coach.ready_match(
+            good_play.good_table(match, budget.decisions), session.ctrl_c
+        )
+        others.append(Task(good, ()))
+        if question.bought:
+            of_market = market.measure(session, good, question.bought, budget, tolerance)
+        if question.of_pairs:
+            of_pairs = pairs.measure(session, good, question.usable, of_market, budget, tolerance)
     return {
-        **session.summary("cards", match),
+        **session.summary("cards", match, others),
         "tolerance": tolerance,
         "cut_off": held.cut_off,
         "is_foregone": held.is_foregone,
         "cards": held.rows,
         "events": events,
+        "market": of_market,
+        "pairs": of_pairs,
     }
-
-
-def _chosen(match: Match, only: Sequence[str]) -> list[Card]:
-    return [card for card in cards_of(match) if not only or card.name in only]
 
 
 STUDY = Study(Options, plan, execute, CardsResult)

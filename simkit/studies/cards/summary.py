@@ -1,10 +1,13 @@
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, NotRequired, TypeAlias, TypedDict
 
 from simkit.stats.differences import Label
-from simkit.studies.common.summary import Effect, PlayedSummary
+from simkit.studies.common.summary import Effect, Measure, PlayedSummary
 
 CardVerdict: TypeAlias = Literal["strong", "weak", "fair", "undecided"]
 EffectName: TypeAlias = Literal["deal_effect", "ban_effect"]
+Standing: TypeAlias = Literal[
+    "broken", "must-have", "staple", "choice", "trap", "dead", "undecided", "never offered"
+]
 
 
 class CardRow(TypedDict):
@@ -23,7 +26,7 @@ class CardRow(TypedDict):
 
 
 class EventRow(Effect):
-    """The figure with an event card, less the figure without it."""
+    """The figure with an event card, less the figure with a blank card in its place."""
 
     card: str
     deck: str
@@ -34,12 +37,77 @@ class EventRow(Effect):
     help: str
 
 
+class MarketRow(TypedDict):
+    """A card that is bought or drafted, at a table of good players."""
+
+    card: str
+    deck: str
+    standing: Standing
+    take_rate: Measure  # of its offers
+    takers: Measure  # of the players who had an offer of it
+    first_taken: float | None  # how far into the game, on average
+    without: Measure  # these two are what one seat gains in win rate
+    made_to_take: Measure
+    win_rate_without: float | None
+    usual_win_rate: float | None
+    has_adapted_without: bool  # whether the seat first practised that way
+    has_adapted_to_take: bool
+
+
+class Market(TypedDict):
+    policy: str
+    cards: list[MarketRow]
+
+
+class ScreenedPair(TypedDict):
+    card: str
+    other: str
+    synergy: float  # in log-odds, from few games
+
+
+class ConfirmedPair(TypedDict):
+    """The win rates are those of one seat, at a table that goes without both cards."""
+
+    card: str
+    other: str
+    with_both: float
+    with_card: float
+    with_other: float
+    with_neither: float
+    gain: Measure  # with both, over the best of the other three
+    synergy: Measure
+    is_confirmed: bool
+
+
+class Pairs(TypedDict):
+    policy: str
+    screened: list[ScreenedPair]
+    confirmed: list[ConfirmedPair]  # all that were tried again, whatever the outcome
+    left_out: list[str]
+
+
 class CardsSummary(PlayedSummary):
     tolerance: float
     cut_off: float
     is_foregone: bool
     cards: list[CardRow]
     events: list[EventRow]
+    market: NotRequired[Market | None]  # results of the first release have neither key
+    pairs: NotRequired[Pairs | None]
+
+
+def with_standing(market: Market, standing: str) -> list[MarketRow]:
+    return [row for row in by_need(market) if row["standing"] == standing]
+
+
+def by_need(market: Market) -> list[MarketRow]:
+    """First the cards that a seat can least do without, and last those that it can least afford to take."""
+
+    def need(row: MarketRow) -> float:
+        taking = 0.0 if row["standing"] not in ("trap", "dead") else (row["made_to_take"]["value"] or 0) - 1
+        return taking - (row["without"]["value"] or 0)
+
+    return sorted(market["cards"], key=lambda row: (row["standing"] == "never offered", -need(row)))
 
 
 def edge_of(card: CardRow) -> float:
@@ -49,8 +117,11 @@ def edge_of(card: CardRow) -> float:
 
 
 def by_strength(summary: CardsSummary) -> list[CardRow]:
+    """It leaves out the cards of the market, which have a better measure."""
+    market = summary.get("market")
+    bought = {row["card"] for row in market["cards"]} if market else set()
     measured = [card for card in summary["cards"] if card["edge"]]
-    unmeasured = [card for card in summary["cards"] if not card["edge"]]
+    unmeasured = [card for card in summary["cards"] if not card["edge"] and card["card"] not in bought]
     return [*sorted(measured, key=lambda card: -edge_of(card)), *unmeasured]
 
 

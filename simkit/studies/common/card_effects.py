@@ -1,4 +1,7 @@
-"""A card's two effects on winning, as metrics for any command. docs/guides/cards.md explains them."""
+"""A card's two effects on winning, and how often it is taken, as metrics for any command.
+
+docs/guides/cards.md explains them.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -13,7 +16,7 @@ from simkit.inputs.policies import with_bans
 from simkit.stats.conditions import Effects
 from simkit.stats.differences import difference
 from simkit.stats.intervals import Estimate
-from simkit.stats.moments import deal_effect, watched
+from simkit.stats.moments import deal_effect, ratio_of, watched
 from simkit.studies.common import duels
 from simkit.studies.common.planning import divided_up, read_blocks
 from simkit.studies.common.session import Session, reseeded
@@ -27,6 +30,15 @@ class Wanted(NamedTuple):
 
 def deal_task(match: Match, games: int) -> Task:
     return Task(match, (read_blocks(games, match),), watch="cards")
+
+
+def offers_task(match: Match, games: int) -> Task:
+    return Task(match, (read_blocks(games, match),), watch="offers")
+
+
+def of_offers(tally: Tally, card: Card, name: str, alpha: float) -> Estimate:
+    """The share of its offers that are "takings", or of the players offered it who are "takers"."""
+    return ratio_of(tally, f"{name} {card.deck_number} {card.row}", "rate", 1, alpha)
 
 
 def ban_task(match: Match, card: Card, games: int) -> Task:
@@ -57,6 +69,8 @@ def of_ban(task: Task, tally: Tally, alpha: float) -> Estimate:
 def _task_for(metric: CardMetric, wanted: Wanted) -> Task:
     if metric.effect == "deal_effect":
         return deal_task(wanted.match, wanted.games)
+    if metric.effect == "take_rate":
+        return offers_task(wanted.match, wanted.games)
     return ban_task(wanted.match, metric.card, wanted.games)
 
 
@@ -70,6 +84,8 @@ def _effects_among(wanted: Wanted) -> dict[str, CardMetric]:
 def _effect(metric: CardMetric, task: Task, tally: Tally) -> Callable[[float], Estimate]:
     if metric.effect == "deal_effect":
         return partial(of_deal, task, tally, metric.card)
+    if metric.effect == "take_rate":
+        return partial(of_offers, tally, metric.card, "takings")
     return partial(of_ban, task, tally)
 
 

@@ -1,6 +1,6 @@
 """A figure of a result, and the footer that says where its numbers came from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -64,12 +64,6 @@ def footer_of(
     if cut_off:
         parts.append(f"{words.percent(cut_off)} cut off, and counted as far as they got")
     return "; ".join([*parts, *assumed_in_short(summary)])
-
-
-def table_sizes(player_counts: Sequence[int]) -> str:
-    """As in "2, 3 and 4 players"."""
-    *smaller, largest = player_counts
-    return words.listed([*map(str, smaller), words.counted(largest, "players")])
 
 
 def assumed_in_short(summary: Envelope) -> list[str]:

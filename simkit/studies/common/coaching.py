@@ -26,6 +26,7 @@ from simkit.render.progress import announce, progress_bar
 from simkit.render.words import counted, duration
 from simkit.runner.interrupts import CtrlC
 from simkit.runner.training import Pupil, train
+from simkit.studies.common.duels import has_rivals
 
 RELEARNING = 4  # a variant's player goes on from a shared one, for this part of the budget
 _FILE = "network.json"
@@ -163,13 +164,18 @@ def syllabuses_of(contender: Contender, match: Match, earlier: Sequence[Network]
     bot = start if start.policy is not RANDOM else None
     if bot is None and any(policy.name == "default" for policy in game.policies):
         bot = contender_of(game, "default")
+    rival = values["against"]
+    assert isinstance(rival, Contender)
+    has_one_rival = rival.policy is not RANDOM and has_rivals(match)
     games, decisions, seed, learners = (
         int(str(values[key])) for key in ("games", "decisions", "seed", "learners")
     )
     budget = max(1, (games or decisions) // (RELEARNING if earlier else 1))
     return [
         Syllabus(
-            Course(practice_table(match, seed, number), start, bot),
+            Course(
+                practice_table(match, seed, number), start, rival if has_one_rival else bot, has_one_rival
+            ),
             budget,
             counts_games=games > 0,
             earlier=earlier[number] if earlier else None,

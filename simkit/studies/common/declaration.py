@@ -76,9 +76,12 @@ class Study(Generic[Arguments, OptionsT, PlanT, ResultT]):
 def _parameter(declared: Declared, hint: Any) -> inspect.Parameter:
     if declared.is_required:
         return inspect.Parameter(declared.name, inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=hint)
-    return inspect.Parameter(
-        declared.name, inspect.Parameter.KEYWORD_ONLY, default=declared.default, annotation=hint
+    kind = (
+        inspect.Parameter.POSITIONAL_OR_KEYWORD
+        if declared.flag.is_argument
+        else inspect.Parameter.KEYWORD_ONLY
     )
+    return inspect.Parameter(declared.name, kind, default=declared.default, annotation=hint)
 
 
 def _explained(declared: Declared) -> str:

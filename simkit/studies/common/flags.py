@@ -56,7 +56,9 @@ def argument(metavar: str, help: str) -> dict[str, Flag]:
 def declared_by(options: type) -> list[Declared]:
     """Those that must be given, then the class's own, then those of its bases in the order listed."""
     by_name: dict[str, Field[Any]] = {each.name: each for each in fields(options)}
-    names = [name for name, each in by_name.items() if each.default is MISSING]
+    names = [
+        name for name, each in by_name.items() if each.metadata["flag"].is_argument or each.default is MISSING
+    ]
     for owner in options.__mro__:
         names += [name for name in inspect.get_annotations(owner) if name in by_name]
     in_order = [by_name[name] for name in dict.fromkeys(names)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from simkit.render.page import Line, Page, Tone
-from simkit.render.words import counted, with_interval
+from simkit.render.words import counted, duration, with_interval
 from simkit.studies.common import phrases
 from simkit.studies.common.summary import Envelope, GameSummary, MatchSummary, Requirement, Timing
 
@@ -73,7 +73,7 @@ def footer_of_several(summary: GameSummary, matches: Sequence[MatchSummary], tim
         decimals = 0 if timing["games_per_second"] >= 10 else 2
         speed = f"{timing['games_per_second']:,.{decimals}f} games a second"
         work.append(
-            f"Played in {timing['seconds']:.2f} s on {counted(timing['threads'], 'threads')}: {speed}."
+            f"Played in {duration(timing['seconds'])} on {counted(timing['threads'], 'threads')}: {speed}."
         )
     if timing["games_resumed"]:
         work.append(f"{counted(timing['games_resumed'], 'games')} came from checkpoints.")

@@ -130,6 +130,13 @@ class Tolerance(StudyOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Practice(StudyOptions):
+    """For a study that trains players of its own."""
+
+    decisions: Count = option("N", "Decisions that each learned player practises, such as 20M.", usually="4M")
+
+
+@dataclass(frozen=True, kw_only=True)
 class Aims(Tolerance):
     target: Number | None = option("PERCENT", "How often a co-operative game should be won.")
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simkit.engine.match import Contender, Match
+from simkit.engine.outside import OutsidePolicy
 from simkit.engine.task import Task
 from simkit.errors import InputError, blaming
 from simkit.inputs.arguments import Count
@@ -130,6 +131,15 @@ def workload_of(tasks: Sequence[Task], options: Machines, varied_from: Match | N
     matches = [match for task in tasks for match in task.matches]
     for match in matches:
         refuse_what_cannot_learn(match)
+    if any(
+        isinstance(each.policy, OutsidePolicy)
+        for match in matches
+        for seat in match.contenders
+        for each in seat.with_inner()
+    ):
+        if options.cluster is not None:
+            raise InputError("a policy that is a Python object cannot go to a cluster", key="cluster")
+        threads = 1  # it may keep things between calls, and Python runs one thread at a time anyway
     build = build_for(tasks, uncompiled, isinstance(options, Playing) and options.unchecked)
     # In plain Python, learning would take days.
     for_learning = compiled_build(build.game, unchecked=False) if uncompiled else build

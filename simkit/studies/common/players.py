@@ -1,11 +1,14 @@
 """Says who played: a hand-written policy, a learned one and for how long, or a search."""
 
+from collections.abc import Sequence
 from statistics import fmean
 from typing import Literal, NotRequired, TypedDict
 
 from simkit.engine.builtin_policies import RANDOM
+from simkit.engine.learning.network import Network
 from simkit.engine.learning.policy import is_learned
 from simkit.engine.learning.schooling import cards_in, rules_digest
+from simkit.engine.learning.shipped import shipped_networks
 from simkit.engine.match import Contender
 from simkit.engine.search import search
 from simkit.kit.ruleset import Ruleset
@@ -28,7 +31,7 @@ def played_by(contender: Contender, ruleset: Ruleset) -> PlayedBy:
     if contender.policy is RANDOM:
         return {"policy": label, "kind": "random", "text": "random play"}
     if is_learned(contender):
-        return _learned(contender, ruleset)
+        return _learned(label, contender.networks, _how_it_learned(contender), ruleset)
     if contender.policy.choose is search:
         rollout = values["rollout"]
         assert isinstance(rollout, Contender)
@@ -38,6 +41,8 @@ def played_by(contender: Contender, ruleset: Ruleset) -> PlayedBy:
             "kind": "search",
             "text": f"a search of {size} over {_named(rollout, ruleset)}",
         }
+    if shipped := shipped_networks(contender.policy, ruleset.players):
+        return _learned(label, shipped, "on top of a hand-written policy", ruleset)
     return {"policy": label, "kind": "hand-written", "text": "a hand-written policy"}
 
 
@@ -47,14 +52,19 @@ def _named(inner: Contender, ruleset: Ruleset) -> str:
     return f"{short(inner.label)} ({played_by(inner, ruleset)['text']})"
 
 
-def _learned(contender: Contender, ruleset: Ruleset) -> PlayedBy:
-    schoolings, start = [network.schooling for network in contender.networks], dict(contender.values)["start"]
-    assert isinstance(start, Contender)
+def _how_it_learned(contender: Contender) -> str:
+    start, rival = (dict(contender.values)[key] for key in ("start", "against"))
+    assert isinstance(start, Contender) and isinstance(rival, Contender)
+    text = "from nothing" if start.policy is RANDOM else f"on top of {short(start.label)}"
+    return text if rival.policy is RANDOM else f"{text}, against {short(rival.label)},"
+
+
+def _learned(label: str, networks: Sequence[Network], how: str, ruleset: Ruleset) -> PlayedBy:
+    schoolings = [network.schooling for network in networks]
     if not schoolings:
-        return {"policy": contender.label, "kind": "learned", "text": "learned"}
+        return {"policy": label, "kind": "learned", "text": "learned"}
     games = round(fmean(each.games for each in schoolings))
-    text = "learned from nothing" if start.policy is RANDOM else f"learned on top of {short(start.label)}"
-    text += f" in {counted(games, 'games')} of practice"
+    text = f"learned {how} in {counted(games, 'games')} of practice"
     if len(schoolings) > 1:
         text += f", by each of {len(schoolings)} learners who take turns"
     if schoolings[0].rules != rules_digest(ruleset):
@@ -64,7 +74,7 @@ def _learned(contender: Contender, ruleset: Ruleset) -> PlayedBy:
             unseen = [*unseen[: _MOST_CARDS_NAMED - 1], f"{len(unseen) - _MOST_CARDS_NAMED + 1} more"]
         text += f", and without {listed(unseen)}"
     return {
-        "policy": contender.label,
+        "policy": label,
         "kind": "learned",
         "text": text,
         "learners": len(schoolings),

@@ -66,6 +66,7 @@ def _as_data(contender: Contender) -> dict[str, Any]:
         },
         "noise": contender.noise,
         "bans": contender.bans,
+        "musts": contender.musts,
         "networks": [network_as_data(network) for network in contender.networks],
     }
 
@@ -81,6 +82,7 @@ def _contender_from(data: Any, game: Game) -> Contender:
         label=data["label"],
         noise=data["noise"],
         bans=_frozen(data["bans"]),
+        musts=_frozen(data["musts"]),
         networks=tuple(network_from(each) for each in data["networks"]),
     )
 

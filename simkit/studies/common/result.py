@@ -22,6 +22,18 @@ Rows: TypeAlias = Sequence[Mapping[str, object]]
 Tables: TypeAlias = dict[str, Rows]
 
 
+def flattened(row: Mapping[str, Any], *measures: str) -> dict[str, object]:
+    """A row for a table, in which each of its measures is three columns."""
+    flat: dict[str, object] = {}
+    for key, value in row.items():
+        if key in measures:
+            for part, suffix in (("value", ""), ("low", "_low"), ("high", "_high")):
+                flat[key + suffix] = value[part] if value else None
+        else:
+            flat[key] = value
+    return flat
+
+
 class Result(Generic[SummaryT]):
     """Each of `tables` is an attribute too, as a DataFrame. Printing it gives the command's output."""
 

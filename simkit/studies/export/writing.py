@@ -9,7 +9,7 @@ from typing import Any
 from simkit.inputs.files.layers import FORMAT
 from simkit.kit.ruleset import Ruleset
 from simkit.render.settings_files import settings_file
-from simkit.render.sheets import write_csv
+from simkit.render.sheets import csv_text
 from simkit.studies.describe.rows import column_rows, game_tables, phrase_rows, setting_rows
 from simkit.studies.describe.summary import GameTable, SettingRow
 
@@ -71,7 +71,9 @@ def write_folder(folder: Path, ruleset: Ruleset) -> None:
     for table in game_tables(ruleset):
         rows = [{column: _cell(value) for column, value in row.items()} for row in table["rows"]]
         # With the byte-order mark, Excel reads accents right.
-        write_csv(folder / f"{table['table']}.csv", rows, table["header"], encoding="utf-8-sig")
+        # With the mark even if it is all ASCII, so that Excel saves any accents that are typed in as UTF-8.
+        text = csv_text(rows, table["header"]).removeprefix("\ufeff")
+        (folder / f"{table['table']}.csv").write_bytes(text.encode("utf-8-sig"))
         notes.append(f"{table['table']}.csv: {_about(table)}")
     notes += ["", *(" | ".join(row) for row in _help_rows(ruleset)), ""]
     (folder / "help.txt").write_text("\n".join(notes), encoding="utf-8")

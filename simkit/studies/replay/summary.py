@@ -1,14 +1,7 @@
-from typing import Literal, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
+from simkit.stepping.telling import StepRow
 from simkit.studies.common.summary import MatchSummary
-
-
-class StepRow(TypedDict):
-    turn: int  # 0 for the set-up
-    seat: int | None  # from 1; None for an event that names nobody
-    type: Literal["move", "event"]
-    kind: str
-    text: str
 
 
 class SeatRow(TypedDict):

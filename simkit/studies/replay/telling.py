@@ -1,43 +1,10 @@
 """Tells one game, in the words that its moves and events declare."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 from simkit.engine.columns import OUTCOMES
-from simkit.engine.simulator import Entry, Simulator
-from simkit.kit import NONE, amount_of, item_of, kind_of
-from simkit.kit.context import MOVE
-from simkit.kit.kinds import Kind, Names
-from simkit.kit.ruleset import Ruleset
-from simkit.render.words import capitalised, listed
+from simkit.engine.simulator import Simulator
+from simkit.stepping.telling import tell
 from simkit.studies.common.summary import match_summary
-from simkit.studies.replay.summary import ReplaySummary, SeatRow, StepRow
-
-
-@dataclass(frozen=True)
-class _Number:
-    """In a kind's text, `{amount:card}` gives "1 card" or "2 cards"."""
-
-    value: int
-
-    def __format__(self, noun: str) -> str:
-        if not noun:
-            return str(self.value)
-        return f"1 {noun}" if self.value == 1 else f"{self.value} {noun}s"
-
-
-@dataclass(frozen=True)
-class _Step:
-    turn: int
-    seat: int
-    is_move: bool
-    kind: Kind
-    item: int
-    amount: int
-
-    def shares_a_line_with(self, other: "_Step") -> bool:
-        is_a_list = "{items}" in self.kind.text or "{names}" in self.kind.text
-        return is_a_list and self.kind is other.kind and (self.turn, self.seat) == (other.turn, other.seat)
+from simkit.studies.replay.summary import ReplaySummary, SeatRow
 
 
 def tell_game(simulator: Simulator, number: int) -> ReplaySummary:
@@ -65,56 +32,3 @@ def tell_game(simulator: Simulator, number: int) -> ReplaySummary:
         "steps": tell([entry for entry in entries if entry.turn <= length], match.ruleset),
         "final_position": show(simulator.state, simulator.rules) if show else None,
     }
-
-
-def tell(entries: Sequence[Entry], ruleset: Ruleset) -> list[StepRow]:
-    """A row for each move, and for each event that has words."""
-    lines: list[list[_Step]] = []
-    for entry in entries:
-        if entry.event == MOVE and entry.amount == NONE:
-            continue  # a question that had nothing to choose from
-        step = _decode(entry, ruleset)
-        if lines and step.shares_a_line_with(lines[-1][0]):
-            lines[-1].append(step)
-        else:
-            lines.append([step])
-    rows: list[StepRow] = []
-    for steps in lines:
-        first, text = steps[0], _sentence(steps, ruleset)
-        if text or first.is_move:
-            rows.append(
-                {
-                    "turn": first.turn,
-                    "seat": first.seat + 1 if "{seat}" in first.kind.text or first.is_move else None,
-                    "type": "move" if first.is_move else "event",
-                    "kind": first.kind.name,
-                    "text": text,
-                }
-            )
-    return rows
-
-
-def _decode(entry: Entry, ruleset: Ruleset) -> _Step:
-    if entry.event == MOVE:
-        move = entry.amount
-        kind = ruleset.game.actions._all[kind_of(move)]
-        return _Step(entry.turn, entry.seat, True, kind, item_of(move), amount_of(move))
-    kind = ruleset.game.events._all[entry.event]
-    return _Step(entry.turn, entry.seat, False, kind, entry.item, entry.amount)
-
-
-def _sentence(steps: Sequence[_Step], ruleset: Ruleset) -> str:
-    def named(number: int, source: Names | None) -> str | _Number:
-        names = ruleset.names(source) if source else ()
-        return names[number] if 0 <= number < len(names) else _Number(number)
-
-    first, kind = steps[0], steps[0].kind
-    text = kind.text.format(
-        seat=named(first.seat, "seat"),
-        item=named(first.item, kind.item),
-        amount=named(first.amount, kind.amount),
-        names=listed([f"{named(step.item, kind.item)}" for step in steps]),
-        items=listed([f"{step.amount} {named(step.item, kind.item)}" for step in steps if step.amount])
-        or "nothing",
-    )
-    return f"{capitalised(text)}." if text else ""

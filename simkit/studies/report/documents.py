@@ -2,6 +2,7 @@
 
 import base64
 import re
+import textwrap
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from simkit.studies.common import notices
 from simkit.studies.common.charted import file_stems
 from simkit.studies.report import page, sections
 from simkit.studies.report.section import Fold, Part, Picture
-from simkit.studies.report.summary import ReportSummary
+from simkit.studies.report.summary import FindingRow, ReportSummary
 
 
 class Drawn(NamedTuple):
@@ -76,6 +77,7 @@ def html(summary: ReportSummary, pictures: Mapping[str, Drawn]) -> str:
         scope=page.scope(summary),
         caveats=notices.caveats(summary),
         findings=summary["findings"][: page.MAX_FINDINGS],
+        answers=page.answers,
         nothing=page.nothing(summary),
         cautions=[*summary["cautions"], page.TERMS],
         sections=chapters,
@@ -87,15 +89,14 @@ def html(summary: ReportSummary, pictures: Mapping[str, Drawn]) -> str:
 
 def markdown(summary: ReportSummary, figures: Collection[str]) -> str:
     findings = [
-        f"{place}. **{escaped(each['headline'])}.** {escaped(each['detail'])}"
-        for place, each in enumerate(summary["findings"][: page.MAX_FINDINGS], 1)
+        _finding(place, each) for place, each in enumerate(summary["findings"][: page.MAX_FINDINGS], 1)
     ]
     blocks = [
         f"# {escaped(summary['title'])}: balance report",
         escaped(page.scope(summary)),
         *map(as_markdown, notices.caveats(summary)),
-        "## What stands out",
-        "\n".join(findings) or page.nothing(summary),
+        "## What is wrong?",
+        "\n\n".join(findings) or page.nothing(summary),
         "How far to trust it:",
         "\n".join(f"- {escaped(each)}" for each in (*summary["cautions"], page.TERMS)),
     ]
@@ -103,6 +104,14 @@ def markdown(summary: ReportSummary, figures: Collection[str]) -> str:
     for chapter in _chapters(summary, figures):
         blocks += [f"## {chapter.title}", *(_as_markdown(part, stems) for part in chapter.parts)]
     return "\n\n".join(blocks) + "\n"
+
+
+def _finding(place: int, finding: FindingRow) -> str:
+    blocks = [f"*{question}* {escaped(answer)}" for question, answer in page.answers(finding)]
+    if command := finding.get("command"):
+        blocks.append(as_markdown(Line(command, verbatim=True)))
+    heading = f"{place}. **{escaped(finding['headline'])}.** {escaped(finding['detail'])}"
+    return "\n\n".join([heading, *(textwrap.indent(block, "   ") for block in blocks)])
 
 
 def _as_markdown(part: Part, stems: Mapping[str, str]) -> str:

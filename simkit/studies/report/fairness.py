@@ -6,6 +6,7 @@ from simkit.engine.columns import Columns
 from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
+from simkit.stats.breakdown import turns_by_seat
 from simkit.stats.intervals import ALPHA, estimate
 from simkit.stats.verdict import furthest_gap
 from simkit.studies.common.criteria import Criteria
@@ -38,6 +39,7 @@ def verdict_at(match: Match, criteria: Criteria, tally: Tally, alpha: float = AL
         "roles": roles,
         "length": estimate(tally, columns.by_name["length"]).number,
         "no_winner": estimate(tally, columns.by_name["no_winner"]).number,
+        "turns": [each.number for each in turns_by_seat(match, tally, alpha)],
     }
 
 

@@ -12,6 +12,7 @@ from simkit.render.page import Line, Table
 from simkit.studies.common.result import Rows
 from simkit.studies.common.session import Session
 from simkit.studies.report.brief import Brief
+from simkit.studies.report.remedies import Prescription
 from simkit.studies.report.summary import ReportSummary
 
 if TYPE_CHECKING:
@@ -59,6 +60,17 @@ class Finding(NamedTuple):
     size: float  # roughly the win rate at stake, as a fraction; the largest comes first
     headline: str
     detail: str
+    remedy: Prescription
+    evidence: str = "It is beyond what chance could explain in these games."
+    subject: str = ""  # names the fault, where the headline changes with the figures
+    players: int | None = None  # at the table where it is worst, if that is not the usual one
+    is_of_learned_play: bool = False  # whatever the report's policy
+    is_of_bots: bool = False  # it compares policies, so another policy cannot confirm it
+
+
+def interval_is(what: str, interval: str) -> str:
+    """A finding's evidence."""
+    return f"The 95% interval for {what} is {interval}."
 
 
 class Caution(NamedTuple):
@@ -79,6 +91,8 @@ class Section(Generic[FoundT]):
     figure_names: Callable[[Game], Sequence[str]] = lambda game: ()  # all that `figures` may give
     findings: Callable[[FoundT, ReportSummary], Iterable[Finding]] = lambda found, summary: ()
     cautions: Callable[[FoundT, ReportSummary], Iterable[Caution]] = lambda found, summary: ()
+
+    can_be_rechecked: bool = True  # by playing it again with learned players
 
     def found_in(self, summary: ReportSummary) -> FoundT | None:
         """None if the report does not have this section."""

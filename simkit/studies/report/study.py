@@ -5,14 +5,14 @@ from typing import Any
 from simkit.errors import Interrupted, blaming
 from simkit.inputs.values import lookup, real_number, several_names
 from simkit.render.progress import progress_bar
-from simkit.studies.common import phrases, planning, saving
+from simkit.studies.common import good_play, phrases, planning, saving
 from simkit.studies.common.criteria import read_aims
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.session import Session, open_session
 from simkit.studies.report import sections
 from simkit.studies.report.brief import EFFORTS, Brief, games_for
 from simkit.studies.report.fairness import verdict_at
-from simkit.studies.report.findings import cautions_in, findings_in
+from simkit.studies.report.findings import Raised, Recheck, as_rows, cautions_in, raised_in
 from simkit.studies.report.options import Options
 from simkit.studies.report.result import FORMATS, HTML_FILE, MARKDOWN_FILE, ReportResult
 from simkit.studies.report.section import Work
@@ -29,6 +29,7 @@ class Plan(planning.PlayingPlan):
     pace: float
     main: Work[Main]
     sections: dict[str, Work[Any] | None]
+    rechecks: bool  # whether to look again at its findings with learned players
     flags: list[str]  # that repeat it, besides those of the match
 
 
@@ -46,13 +47,21 @@ def plan(options: Options) -> Plan:
     criteria = read_aims(match, options)
     out = planning.read_out(options) or Path("results", f"{match.game.name}-report")
 
-    brief = Brief(match, criteria, games or games_for(match, EFFORTS[effort]), EFFORTS[effort])
+    decisions = good_play.read_decisions(options.decisions, EFFORTS[effort].practice)
+    match = good_play.with_practice(match, decisions)
+    brief = Brief(match, criteria, games or games_for(match, EFFORTS[effort]), EFFORTS[effort], decisions)
     works = {name: sections.named(name).plan(brief) for name in sections.NAMES if name in only or not only}
     main = _plan_main(brief)
     tasks = [task for work in (main, *works.values()) if work for task in work.tasks]
 
     flags = ["--effort", effort]
-    for flag, value in (("--games", games), ("--pace", options.pace), ("--target", options.target)):
+    given = {
+        "--games": games,
+        "--decisions": options.decisions,
+        "--pace": options.pace,
+        "--target": options.target,
+    }
+    for flag, value in given.items():
         if value is not None:
             flags += [flag, str(value)]
     if 100 * criteria.tolerance != Options.tolerance:
@@ -65,6 +74,7 @@ def plan(options: Options) -> Plan:
         pace=pace,
         main=main,
         sections=works,
+        rechecks=not only and good_play.has_good_players(match),
         flags=flags,
         out=out,
         workload=planning.workload_of(tasks, options),
@@ -112,9 +122,32 @@ def execute(plan: Plan) -> ReportResult:
             "findings": [],
             "cautions": [],
         }
-        summary["findings"] = findings_in(summary)
+        raised = raised_in(summary)
+        is_hand_written = summary["played_by"][0]["kind"] != "learned"
+        recheck = (
+            _recheck(session, plan.brief, summary, raised) if plan.rechecks and is_hand_written else Recheck()
+        )
+        summary.update(session.summary("report", plan.brief.match, plan.workload.tasks))  # type: ignore[typeddict-item]
+        summary["findings"] = as_rows(raised, summary, plan.brief.match, recheck)
         summary["cautions"] = cautions_in(summary)
         return session.finish(ReportResult(summary))
+
+
+def _recheck(session: Session, brief: Brief, summary: ReportSummary, raised: list[Raised]) -> Recheck:
+    """Plays each section that raised a finding again, with learned players."""
+    doubtful = [each for each in raised if not (each.finding.is_of_learned_play or each.finding.is_of_bots)]
+    names = [name for name in sections.NAMES if any(each.section == name for each in doubtful)]
+    names = [name for name in names if sections.named(name).can_be_rechecked]
+    if not names:
+        return Recheck()
+    good = good_play.good_table(brief.match, brief.decisions)
+    sizes = {brief.match.players, *(each.finding.players for each in doubtful if each.finding.players)}
+    again = brief._replace(match=good, is_a_recheck=True, sizes=sizes)
+    works = {name: sections.named(name).plan(again) for name in names}
+    second = summary.copy()
+    second["main"] = _plan_main(again).do(session)
+    second["sections"] = {name: work.do(session) if work else None for name, work in works.items()}
+    return Recheck(names, [each.subject for each in raised_in(second)])
 
 
 def _file_names(plan: Plan) -> list[str]:

@@ -1,6 +1,6 @@
 """The summary of a report. What a section found has a type of its own, in the section's file."""
 
-from typing import TypedDict
+from typing import Literal, NotRequired, TypeAlias, TypedDict
 
 from simkit.studies.common.summary import Interval, Measure, PlayedSummary
 from simkit.studies.run.summary import LengthRow, RunSummary, ScoreRow
@@ -31,6 +31,7 @@ class TableVerdict(TypedDict):
     roles: RolesVerdict | None
     length: float
     no_winner: float
+    turns: NotRequired[list[float]]  # that each seat takes in a game
 
 
 class Main(TypedDict):
@@ -43,7 +44,19 @@ class Main(TypedDict):
     scores: list[ScoreRow]
 
 
-class FindingRow(TypedDict):
+UnderLearned: TypeAlias = Literal["found there", "holds", "not raised", "not checked"]
+
+
+class Answers(TypedDict, total=False):
+    """Results of the first release have none of these."""
+
+    sureness: str
+    under_learned: UnderLearned
+    remedy: str
+    command: str | None
+
+
+class FindingRow(Answers):
     section: str
     size: float  # roughly the win rate at stake, as a fraction
     headline: str

@@ -26,6 +26,10 @@ def verdicts_of(
     return judge_seats(match, tally, shares, tolerance), on_roles
 
 
+def by_condition(main: Verdict, on_roles: Verdict) -> dict[str, Verdict]:
+    return {"fair-seats": main, "fair-roles": on_roles}
+
+
 def has_a_verdict(match: Match) -> bool:
     """Whether enough games could settle the main verdict."""
     if match.game.kind == "cooperative":
@@ -38,7 +42,7 @@ def has_a_verdict(match: Match) -> bool:
 def is_decided(match: Match, columns: Columns, criteria: Criteria, tally: Tally) -> bool:
     """Whether every requirement is settled, and every verdict that can be."""
     main, on_roles = verdicts_of(match, columns, criteria, tally, criteria.alpha)
-    verdicts = {"fair-seats": main, "fair-roles": on_roles}
+    verdicts = by_condition(main, on_roles)
     words: list[str] = [
         each.status for each in judge(criteria.conditions, tally, verdicts, criteria.alpha, None)
     ]

@@ -4,6 +4,7 @@ from simkit.render import words
 from simkit.render.page import Line, Page, Table, paragraphs
 from simkit.render.words import counted, percent, with_interval
 from simkit.studies.common import notices, phrases
+from simkit.studies.common.breakdown import differences_table
 from simkit.studies.common.notices import TONES
 from simkit.studies.common.summary import mean_score_of
 from simkit.studies.run.summary import MetricRow, RunSummary, every_game_has_a_winner, fair_win_rate, verdicts
@@ -24,6 +25,7 @@ def run_page(summary: RunSummary) -> Page:
         _policies(summary),
         length_and_outcomes(summary),
         _metrics(summary),
+        *_breakdown(summary),
         _verdict(summary),
         notices.footer(summary, summary["timing"]),
     )
@@ -54,13 +56,19 @@ def _seats(summary: RunSummary) -> Page:
     if shows_shares:
         headings.append(">Of games with a winner")
     headings.append(f">Mean {summary['score_unit']}")
+    shows_turns = "turns" in summary["seats"][0]
+    if shows_turns:
+        headings.append(">Turns taken")
     rows = []
     for seat in summary["seats"]:
         row = [str(seat["seat"]), *with_interval(seat["win_rate"], seat["low"], seat["high"], rate=True)]
         if shows_shares:
             share, _ = with_interval(seat["share"], seat["share_low"], seat["share_high"], rate=True)
             row.append(share)
-        rows.append([*row, f"{seat['mean_score']:.2f}"])
+        row.append(f"{seat['mean_score']:.2f}")
+        if shows_turns:
+            row.append(f"{seat['turns']:.1f}")
+        rows.append(row)
     return [Table(headings, rows)]
 
 
@@ -156,6 +164,12 @@ def _metrics(summary: RunSummary) -> Page:
             names += f" and {len(never) - MAX_NEVER_SHOWN} more"
         page.append(Line(f"Zero in every game: {names}."))
     return page
+
+
+def _breakdown(summary: RunSummary) -> list[Page]:
+    if "breakdown" not in summary:
+        return []
+    return [differences_table(summary["breakdown"], of_policies) for of_policies in (True, False)]
 
 
 def _verdict(summary: RunSummary) -> Page:

@@ -16,7 +16,7 @@ from simkit.studies.run.summary import Counts, RunSummary
 if TYPE_CHECKING:
     from simkit.studies.common.charts import Chart
 
-TABLES = ("seats", "policies", "outcomes", "lengths", "scores", "metrics")
+TABLES = ("seats", "policies", "outcomes", "lengths", "scores", "metrics", "breakdown")
 ROLE_TABLES = ("roles", "matchups")
 
 
@@ -24,7 +24,8 @@ class RunResult(ChartedResult[RunSummary]):
     """A result with the DataFrames `seats`, `policies`, `outcomes`, `lengths`, `scores` and `metrics`.
 
     Its figures are "seats", "policies", "length", "scores" and the game's own curves. A game with roles
-    adds the DataFrames `roles` and `matchups`, and the figure "roles".
+    adds the DataFrames `roles` and `matchups`, and the figure "roles". A game with metrics of its own adds
+    the DataFrame `breakdown`, which has them by policy and for winners and losers.
     """
 
     def __init__(self, summary: RunSummary, counts: Counts) -> None:
@@ -68,6 +69,8 @@ class RunResult(ChartedResult[RunSummary]):
             "scores": counts["scores"],
             "metrics": summary["metrics"],
         }
+        if "breakdown" in summary and summary["breakdown"]["rows"]:
+            tables["breakdown"] = summary["breakdown"]["rows"]
         if "roles" in summary:
             tables |= {"roles": summary["roles"], "matchups": summary["matchups"]}
         return tables

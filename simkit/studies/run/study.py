@@ -45,7 +45,7 @@ def plan(options: Options) -> Plan:
         criteria=criteria,
         keep_games=options.keep_games,
         out=planning.read_out(options),
-        workload=planning.workload_of([Task(match, tuple(stops))], options),
+        workload=planning.workload_of([Task(match, tuple(stops), watch="breakdown")], options),
     )
 
 

@@ -6,9 +6,11 @@ from simkit.engine.columns import OUTCOMES, Columns
 from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.stats import stopping
+from simkit.stats.breakdown import turns_by_seat
 from simkit.stats.conditions import Effects, Judgement, judge
 from simkit.stats.intervals import Estimate, estimate, quantile, standard_deviation
 from simkit.stats.verdict import role_shares, seat_shares
+from simkit.studies.common.breakdown import breakdown_of
 from simkit.studies.common.criteria import Criteria
 from simkit.studies.common.summary import (
     Requirement,
@@ -20,8 +22,9 @@ from simkit.studies.common.summary import (
     match_summary,
     timed,
 )
-from simkit.studies.run.judging import verdicts_of
+from simkit.studies.run.judging import by_condition, verdicts_of
 from simkit.studies.run.summary import (
+    BrokenDown,
     Counts,
     Length,
     MatchupRow,
@@ -33,6 +36,7 @@ from simkit.studies.run.summary import (
     RoleRow,
     RunSummary,
     SeatRow,
+    TurnsTaken,
 )
 
 
@@ -49,7 +53,7 @@ def summarise(
     alpha = criteria.alpha
     found = {name: estimate(tally, column, alpha) for name, column in columns.by_name.items()}
     verdict, role_verdict = verdicts_of(match, columns, criteria, tally, alpha)
-    verdicts = {"fair-seats": verdict, "fair-roles": role_verdict}
+    verdicts = by_condition(verdict, role_verdict)
 
     of_sides: OfSides = {}
     if match.role_names:
@@ -60,6 +64,8 @@ def summarise(
     if "won" in found:
         of_sides["won"] = {**as_measure(found["won"]), "target": criteria.target}
 
+    turns = turns_by_seat(match, tally, alpha)
+    broken_down: BrokenDown = {"breakdown": breakdown_of(match, tally, alpha)} if turns else {}
     return {
         **match_summary("run", match, complete),
         "games": tally.games,
@@ -70,12 +76,13 @@ def summarise(
         "verdict": verdict.word,
         "verdict_reason": verdict.reason,
         "games_needed": verdict.games_needed,
-        "seats": _seats(found, seat_shares(tally, columns, match.players, alpha)),
+        "seats": _seats(found, seat_shares(tally, columns, match.players, alpha), turns),
         "policies": _policies(found, match),
         **of_sides,
         "outcomes": {name: found[name].number for name in OUTCOMES},
         "length": _length(found["length"], tally, match.game.unit),
         "metrics": _metrics(found, columns),
+        **broken_down,
         "curves": [{"metric": each.name, "axis": each.curve} for each in match.game.metrics if each.curve],
         "notable_games": notable_games(tally),
         "requirements": [
@@ -128,16 +135,18 @@ def _precision(criteria: Criteria, tally: Tally, columns: Columns) -> Precision 
     return {"target": criteria.precision, "reached": stopping.is_precise(tally, columns, criteria.precision)}
 
 
-def _seats(found: Mapping[str, Estimate], shares: list[Estimate]) -> list[SeatRow]:
+def _seats(found: Mapping[str, Estimate], shares: list[Estimate], turns: list[Estimate]) -> list[SeatRow]:
     rows: list[SeatRow] = []
     for seat, share in enumerate(shares, 1):
         score = found[f"seat{seat}.mean_score"]
+        taken: TurnsTaken = {"turns": turns[seat - 1].number} if turns else {}
         rows.append(
             {
                 "seat": seat,
                 **as_win_rate(found[f"seat{seat}.win_rate"]),
                 **as_mean_score(score),
                 **as_share(share),
+                **taken,
             }
         )
     return rows

@@ -2,6 +2,7 @@
 
 from typing import TypedDict
 
+from simkit.studies.common.breakdown import Breakdown
 from simkit.studies.common.summary import (
     Interval,
     MeanScore,
@@ -13,7 +14,11 @@ from simkit.studies.common.summary import (
 )
 
 
-class SeatRow(WinRate, Share):
+class TurnsTaken(TypedDict, total=False):
+    turns: float  # in a game. Only `run` and `report` count them.
+
+
+class SeatRow(WinRate, Share, TurnsTaken):
     seat: int  # from 1
     mean_score: float
     score_low: float | None
@@ -78,7 +83,11 @@ class OfSides(TypedDict, total=False):
     won: Won
 
 
-class RunSummary(PlayedSummary, OfSides):
+class BrokenDown(TypedDict, total=False):
+    breakdown: Breakdown  # only `run` and `report` have one
+
+
+class RunSummary(PlayedSummary, OfSides, BrokenDown):
     blocks: int
     seatings: int
     tolerance: float

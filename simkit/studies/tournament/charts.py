@@ -51,7 +51,14 @@ def _ranking(summary: RoundRobinSummary, ax: Axes) -> str:
     if summary["matrix"]:
         fair = float(np.mean([cell["fair"] for cell in summary["matrix"]]))
         draw_level(ax, fair, summary["tolerance"], "Fair share")
-    _shares(ax, summary, summary["ranking"])
+    rows = summary["ranking"]
+    if "rating" not in rows[0]:
+        _shares(ax, summary, rows)
+        return dominance(summary)
+    draw_dots(ax, [Dot(row["rating"], row["rating_low"], row["rating_high"]) for row in rows], "95% interval")
+    name_rows(ax, [short(row["policy"]) for row in rows])
+    ax.set_xlabel(f"{measure(summary)}, against the best mix (%)")
+    legend_above(ax)
     return dominance(summary)
 
 

@@ -1,7 +1,7 @@
 """What `tournament` prints."""
 
 from simkit.render.page import Line, Page, Table, paragraphs
-from simkit.render.words import counted, in_points, listed, percent, short, with_interval
+from simkit.render.words import counted, in_points, listed, percent, short, with_interval, with_reach
 from simkit.studies.common import notices, phrases
 from simkit.studies.common.summary import has_rivals, mean_score_of
 from simkit.studies.tournament.summary import (
@@ -18,6 +18,10 @@ from simkit.studies.tournament.summary import (
 
 _INTERVAL = ">95% interval"
 _BEATS = "* The row beats the column: it gains at that table, and the column does not gain in return."
+_BY_THE_MIX = (
+    "The best mix is the one that no policy beats. They are ranked against it, so that a hopeless policy or a"
+    " copy moves nobody. The other figures are means over the tables below."
+)
 _TELLING = 100  # iterations; with fewer, a search seldom dares to overrule its rollout policy
 
 
@@ -29,6 +33,10 @@ def tournament_page(summary: TournamentSummary) -> Page:
     else:
         what, figures = "a tournament", standings(summary)
         answer = [Line(f"{dominance(summary)}.", "strong")]
+        if summary["dominant"]:
+            answer.append(
+                Line("That is only among these policies. `simkit exploit` looks for a way to beat it.")
+            )
     size = f"{counted(summary['players'], 'players')}, {counted(summary['games'], 'games')}"
     heading = Line(f"{summary['title']}: {what}, {size}, seed {summary['seed']}", "strong")
     return paragraphs(
@@ -97,7 +105,7 @@ def standings(summary: RoundRobinSummary) -> Page:
     fair = sum(cell["fair"] for cell in summary["matrix"]) / len(summary["matrix"])
     page: Page = [
         _ranking(summary),
-        Line("Each is the mean over the tables below."),
+        Line(_BY_THE_MIX if "rating" in summary["ranking"][0] else "Each is the mean over the tables below."),
         Line(),
         _matrix(summary),
     ]
@@ -114,12 +122,17 @@ def standings(summary: RoundRobinSummary) -> Page:
 
 def _ranking(summary: RoundRobinSummary) -> Table:
     shows_shares = not shares_are_win_rates(summary)
-    headings = [">", "Policy", ">Wins", _INTERVAL]
+    has_ratings = "rating" in summary["ranking"][0]
+    of_the_mix = [">Part of the best mix", ">Wins against it"] if has_ratings else []
+    headings = [">", "Policy", *of_the_mix, ">Wins", _INTERVAL]
     if shows_shares:
         headings.append(">Of games with a winner")
     rows = []
     for place, each in enumerate(summary["ranking"], 1):
         row = [str(place), short(each["policy"])]
+        if has_ratings:
+            rating = with_reach(each["rating"], each["rating_low"], each["rating_high"], rate=True)
+            row += [f"{each['weight']:.0%}", rating]
         row += with_interval(each["win_rate"], each["low"], each["high"], rate=True)
         if shows_shares:
             share, _ = with_interval(each["share"], each["share_low"], each["share_high"], rate=True)

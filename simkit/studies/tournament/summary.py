@@ -11,7 +11,16 @@ class Pairing(Standing):
     against: str  # the policy of the other seats
 
 
-class RankedPolicy(WinRate, Share, MeanScore):
+class Rated(TypedDict, total=False):
+    """Where there are rivals. Results of the first release lack these, and were ranked by `win_rate`."""
+
+    weight: float  # its part in the mix of policies that none beats
+    rating: float  # its share of the wins at tables drawn from that mix
+    rating_low: float | None
+    rating_high: float | None
+
+
+class RankedPolicy(WinRate, Share, MeanScore, Rated):
     policy: str
     length: float  # the mean
 

@@ -1,22 +1,29 @@
 """The figures of `tune`: how each finalist does on one goal."""
 
 from functools import partial
+from string import ascii_uppercase
 
 from matplotlib.axes import Axes
 
+from simkit.render import words
 from simkit.render.dots import draw_dots, legend_above, name_rows
 from simkit.render.page import printable
 from simkit.render.style import shading
-from simkit.render.words import counted
-from simkit.studies.common.charts import Chart, SingleChart, dot_of, footer_of, table_sizes
+from simkit.render.words import capitalised, counted
+from simkit.studies.common.charts import Chart, SingleChart, dot_of, footer_of
 from simkit.studies.tune.page import finding, measured
 from simkit.studies.tune.summary import GoalRow, TuneSummary, entries, is_about_fairness, name_of
 
 
 def goal_chart(summary: TuneSummary, place: int) -> Chart:
     """`place` is the goal's, counted from 0."""
-    footer = footer_of(summary, sizes=table_sizes(summary["player_counts"]))
-    lines = 3.5 * len(entries(summary))
+    footer = footer_of(summary, sizes=words.players(summary["player_counts"]))
+    key = [
+        f"{label}: {name_of(entry)}."
+        for label, entry in zip(_labels(summary), entries(summary), strict=True)
+        if entry["change"]
+    ]
+    footer, lines = " ".join([*key, footer]), 2.5 * len(entries(summary))
     return SingleChart(partial(_draw_goal, summary, place), footer, summary["complete"], lines)
 
 
@@ -31,10 +38,17 @@ def _draw_goal(summary: TuneSummary, place: int, ax: Axes) -> str:
         shift = 0.6 * (number - (len(counts) - 1) / 2) / len(counts)
         draw_dots(ax, dots, counted(count, "players"), number, shift, scale)
     _shade_goal(ax, goal, scale)
-    name_rows(ax, [name_of(entry) for entry in shown], 4)
-    ax.set_xlabel(printable(f"{measured(goal)}{_unit(goal)}, with intervals"))
+    name_rows(ax, _labels(summary))
+    ax.set_xlabel(printable(f"{capitalised(measured(goal))}{_unit(goal)}, with intervals"))
     legend_above(ax)
-    return finding(summary)
+    return finding(summary, "Change A")
+
+
+def _labels(summary: TuneSummary) -> list[str]:
+    """The changes are lettered, and the footer spells them out, since their keys can be very long."""
+    shown = entries(summary)
+    letters = iter(ascii_uppercase)
+    return [f"Change {next(letters)}" if entry["change"] else "As they are" for entry in shown]
 
 
 def _shade_goal(ax: Axes, goal: GoalRow, scale: float) -> None:

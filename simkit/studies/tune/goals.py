@@ -19,7 +19,7 @@ from simkit.studies.common.criteria import Criteria
 from simkit.studies.common.planning import read_blocks
 from simkit.studies.common.session import Session
 from simkit.studies.common.summary import as_measure
-from simkit.studies.run.judging import shares_judged, verdicts_of
+from simkit.studies.run.judging import by_condition, shares_judged, verdicts_of
 from simkit.studies.tune.summary import GoalRow
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
@@ -68,8 +68,7 @@ def overall(misses: Sequence[float]) -> float:
 
 def _judged(match: Match, criteria: Criteria, tally: Tally, effects: Effects, alpha: float) -> Trial:
     columns = Columns(match)
-    on_seats, on_roles = verdicts_of(match, columns, criteria, tally, alpha)
-    verdicts = {"fair-seats": on_seats, "fair-roles": on_roles}
+    verdicts = by_condition(*verdicts_of(match, columns, criteria, tally, alpha))
     goals: list[GoalRow] = []
     misses, hopes = [], []
     for each in judge(criteria.conditions, tally, verdicts, alpha, effects):

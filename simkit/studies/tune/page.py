@@ -37,17 +37,19 @@ def measured(goal: GoalRow) -> str:
     return _OF_FAIRNESS.get(goal["goal"], goal["goal"].rpartition("=")[0])
 
 
-def finding(summary: TuneSummary) -> str:
+def finding(summary: TuneSummary, name: str | None = None) -> str:
+    """`name` is what to call the best change, in place of its settings."""
     best = summary["best"]
+    name = name if name and best["change"] else name_of(best)
     goals = "the goals" if len(summary["goals"]) > 1 else "the goal"
     if summary["verdict"] == "failed":
-        closest = name_of(best) if best["change"] else "the rules as they are"
+        closest = name if best["change"] else "the rules as they are"
         return f"Nothing that was tried meets {goals}. The closest: {closest}"
     if summary["verdict"] == "undecided":
         unclear = f"It is not clear that anything meets {goals}; more games may settle it."
-        return f"{unclear} The closest: {name_of(best)}"
+        return f"{unclear} The closest: {name}"
     if best["change"]:
-        answer = f"{name_of(best)} is the smallest change found that meets {goals}"
+        answer = f"{name} is the smallest change found that meets {goals}"
     else:
         answer = f"The rules as they are meet {goals}"
     if failed := _other_policies_with(summary, "failed"):
@@ -84,7 +86,7 @@ def _table(summary: TuneSummary, first_heading: str, named: Sequence[tuple[str, 
         if is_about_fairness(goal):
             heading += " (points)"
         if len(summary["player_counts"]) > 1:
-            heading += f", {goal['players']} players"
+            heading += f", {counted(goal['players'], 'players')}"
         headings.append(heading)
     rows = [[name, *map(_figure, entry["goals"]), entry["status"]] for name, entry in named]
     return Table([first_heading, *headings, "Goals"], rows)

@@ -4,6 +4,8 @@ survey.py sets the prices at the start of a turn, outlook.py judges an imagined 
 and turn.py searches the placements, takings and raids.
 """
 
+from pathlib import Path
+
 from simkit.games.raiders.planner import styles
 from simkit.games.raiders.planner.choose import choose
 from simkit.games.raiders.planner.mind import Planner
@@ -21,7 +23,16 @@ def _planner(name: str, help: str, values: dict[str, float], *defining: str) -> 
 
 
 POLICIES = (
-    _planner("default", "Works towards its best raid or offering, and sees the end coming.", {}),
+    Policy(
+        "default",
+        "Learned where to depart from the advice of `one-turn`, whose parameters it takes.",
+        choose,
+        Planner,
+        pinned=_FIXED,
+        version=3,
+        learned=Path(__file__).with_name("learned"),
+    ),
+    _planner("one-turn", "Works towards its best raid or offering, and sees the end coming.", {}),
     _planner("raider", "The planner, keen on battle points and cool on offerings.", styles.RAIDER),
     _planner("offerer", "The planner, keen on offerings.", styles.OFFERER),
     _planner("armourer", "The planner, keen on the armour track.", styles.ARMOURER),

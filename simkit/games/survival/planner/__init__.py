@@ -14,7 +14,7 @@ from simkit.kit import Policy
 def _planner(name: str, help: str, values: Mapping[str, float], *defining: str) -> Policy:
     """`defining` has what sets a style apart, and whatever training could scale to undo that."""
     pinned = ("aggression", "building", *defining)
-    return Policy(name, help, choose, Planner, values=values, pinned=pinned, version=2)
+    return Policy(name, help, choose, Planner, values=values, pinned=pinned, version=3)
 
 
 POLICIES = (

@@ -22,10 +22,72 @@ from simkit.games.survival.planner.prices import (
 )
 from simkit.games.survival.state import Player, State
 from simkit.games.survival.terms import Verb
-from simkit.kit import Moves, amount_of, best, consider, has, is_among, item_of, kind_of, move_of, not_inlined
+from simkit.kit import (
+    Moves,
+    amount_of,
+    best,
+    consider,
+    has,
+    is_among,
+    item_of,
+    kind_of,
+    members,
+    move_of,
+    not_inlined,
+)
 
 
 def take_turn(state: State, rules: Rules, moves: Moves, me: Planner) -> int:
+    move = _next_step(state, rules, moves, me)
+    is_last_chance = kind_of(move) == Action.RESOLVE and not (
+        state.has_resolved or rules.cards_between_events
+    )
+    if is_last_chance:
+        play = _card_play(state, rules, moves, me)
+        if play != NONE:
+            return play
+    return move
+
+
+@not_inlined
+def _card_play(state: State, rules: Rules, moves: Moves, me: Planner) -> int:
+    """A card that is worth laying or playing before the events, or NONE."""
+    has_a_card = False
+    for move in moves:
+        has_a_card |= kind_of(move) in (Action.LAY, Action.PLAY, Action.USE)
+    if not has_a_card:
+        return NONE
+    draw_up_budget(state, rules, me)
+    move = next_means(state, rules, moves, me, 0)
+    if move == NONE and me.budget.lacking > 0:
+        move = _cover_shortfall(state, rules, moves, me)
+        if kind_of(move) not in (Action.PLAY, Action.USE):
+            move = NONE  # the others can wait for what the events may bring
+    if move != NONE:
+        return move
+    consider(me, NONE, 0.0)
+    for move in moves:
+        is_a_play = kind_of(move) in (Action.PLAY, Action.USE)
+        if is_a_play or (kind_of(move) == Action.LAY and not _would_be_lost(state, rules, item_of(move))):
+            consider(me, move, _gain(state, rules, me, move))
+    return best(me)
+
+
+def _would_be_lost(state: State, rules: Rules, card: int) -> bool:
+    """Whether an event would take this card from the table, where it would otherwise find nothing."""
+    is_stronghold = has(rules.strongholds, card)
+    if state.seats[state.actor].upright & (rules.strongholds if is_stronghold else rules.equipment):
+        return False
+    for event in members(state.pending):
+        options = rules.events[event].options
+        if len(options) == 1:
+            for phrase in options[0].results:
+                if phrase.verb == (Verb.TOPPLE if is_stronghold else Verb.DROP):
+                    return True
+    return False
+
+
+def _next_step(state: State, rules: Rules, moves: Moves, me: Planner) -> int:
     player, move = state.seats[state.actor], NONE
     if state.pending & ~rules.deadly or player.upright & rules.playable & ~state.used:
         move = _free_gain(state, rules, moves)

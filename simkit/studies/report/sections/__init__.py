@@ -13,6 +13,8 @@ NAMES = (
     "seats",
     "length",
     "scores",
+    "winners",
+    "exploit",
     "strategies",
     "skill",
     "cards",

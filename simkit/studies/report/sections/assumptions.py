@@ -16,6 +16,7 @@ from simkit.render.style import shading
 from simkit.render.words import counted, listed, percent, written
 from simkit.studies.common.charts import dot_of
 from simkit.studies.common.session import Session
+from simkit.studies.report import remedies
 from simkit.studies.report.brief import Brief
 from simkit.studies.report.fairness import disagree, gap_of, play_and_judge
 from simkit.studies.report.figures import figure
@@ -98,7 +99,14 @@ def _what_changes(found: Assumptions, summary: ReportSummary) -> str:
     subject = SUBJECTS[summary["kind"]]
     if flips := _flips(found):
         return f"The verdict on the {subject} changes with {listed([_name_of(each) for each in flips])}."
-    return f"No other reading clearly changes the verdict on the {subject}."
+    return f"{_what_was_varied(found, summary)}, and the verdict on the {subject} did not clearly change."
+
+
+def _what_was_varied(found: Assumptions, summary: ReportSummary) -> str:
+    varied, assumed = len({each["setting"] for each in found["readings"]}), len(summary["assumptions"])
+    if varied >= assumed:
+        return "Each assumption was varied"
+    return f"Only {varied} of {counted(assumed, 'assumptions')} could be varied"
 
 
 def write(found: Assumptions, summary: ReportSummary) -> Iterator[Part]:
@@ -127,8 +135,13 @@ def findings(found: Assumptions, summary: ReportSummary) -> Iterator[Finding]:
     if flips := _flips(found):
         usual = gap_of(summary["main"]["table"])
         size = max(abs(gap_of(each) - usual) for each in flips)
-        detail = f"{_what_changes(found, summary)} Check the real rule."
-        yield Finding(SYMPTOM * size, "A verdict rests on an assumed rule", detail)
+        detail = _what_changes(found, summary)
+        yield Finding(
+            SYMPTOM * size,
+            "A verdict rests on an assumed rule",
+            detail,
+            remedies.advice("Check the real rule, and give it with `--set`."),
+        )
 
 
 def _tables(found: Assumptions, summary: ReportSummary) -> dict[str, TableVerdict]:
@@ -159,7 +172,7 @@ def _draw(found: Assumptions, summary: ReportSummary, ax: Axes) -> str:
         return (
             f"The verdict changes under {len(flips)} of {counted(len(found['readings']), 'other readings')}"
         )
-    return "No other reading clearly changes the verdict"
+    return f"{_what_was_varied(found, summary)}, and the verdict did not clearly change"
 
 
 SECTION = Section(
@@ -170,4 +183,5 @@ SECTION = Section(
     figures=figures,
     figure_names=lambda game: ("assumptions",),
     findings=findings,
+    can_be_rechecked=False,
 )

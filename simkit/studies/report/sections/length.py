@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from simkit.engine.watch.breakdown import SINGLE_TURNS
 from simkit.render.page import Line, Table
 from simkit.render.words import span, written
 from simkit.studies.report.figures import of_the_run
@@ -28,10 +29,11 @@ def write(_: object, summary: ReportSummary) -> Iterator[Part]:
     yield Picture("length")
     of_seats = seats.SECTION.found_in(summary)
     if of_seats and len(of_seats["by_players"]) > 1:
-        rows = [
-            [str(each["players"]), f"{each['length']:,.1f}", f"{each['length'] * pace / 60:,.0f}"]
-            for each in of_seats["by_players"]
-        ]
+        rows = []
+        for each in of_seats["by_players"]:
+            # A round takes longer at a larger table, and a turn does not.
+            growth = 1 if length["unit"] in SINGLE_TURNS else each["players"] / summary["players"]
+            rows.append([str(each["players"]), f"{each['length']:,.1f}", minutes(growth * each["length"])])
         yield Table(["Players", f">Mean {length['unit']}", ">Minutes"], rows)
 
 

@@ -15,6 +15,7 @@ from simkit.stats.intervals import ALPHA, Estimate
 from simkit.stats.moments import luck_share, watched
 from simkit.studies.common.session import Session, reseeded
 from simkit.studies.common.summary import Interval
+from simkit.studies.report import remedies
 from simkit.studies.report.brief import Brief
 from simkit.studies.report.figures import figure
 from simkit.studies.report.phrases import plain
@@ -36,7 +37,7 @@ class SourceRow(Explained):
 class Luck(TypedDict):
     games: int
     sources: list[SourceRow]
-    rest: Explained  # by their combinations, and by play
+    rest: Explained  # by their combinations, and by the players' random choices
 
 
 def plan(brief: Brief) -> Work[Luck] | None:
@@ -94,7 +95,8 @@ def write(luck: Luck, summary: ReportSummary) -> Iterator[Part]:
     yield Line(
         "Between equal players, how much of who wins does each source of chance settle by itself?"
         " Each is kept as it was while all else is drawn again."
-        " The rest comes from their combinations, and from play."
+        " The rest is luck too, since the players are equal: it is how the sources fall together, and the"
+        " players' own random choices. It is no measure of skill."
     )
     yield Picture("luck")
 
@@ -107,13 +109,20 @@ def findings(luck: Luck, summary: ReportSummary) -> Iterator[Finding]:
         if row["share"] is not None and (row["low"] or 0) > MOSTLY:
             detail = f"Between equal players, the luck of the {plain(row['source'])} alone explains"
             detail += f" {row['share']:.0%} of who wins."
-            yield Finding(SYMPTOM * (row["share"] - MOSTLY), "One piece of luck decides the game", detail)
+            yield Finding(
+                SYMPTOM * (row["share"] - MOSTLY),
+                "One piece of luck decides the game",
+                detail,
+                remedies.advice(
+                    f"Narrow what the {plain(row['source'])} can give, or draw on it more often and for less."
+                ),
+            )
 
 
 def figures(luck: Luck, summary: ReportSummary) -> dict[str, Figure]:
     if not _explains_anything(luck):
         return {}
-    rows: list[SourceRow] = [*luck["sources"], {"source": "combinations and play", **luck["rest"]}]
+    rows: list[SourceRow] = [*luck["sources"], {"source": "several kinds of luck together", **luck["rest"]}]
     return {"luck": figure(summary, partial(_draw, rows), rows, lines=1.8 * len(rows), games=luck["games"])}
 
 

@@ -16,7 +16,7 @@ from simkit.render.words import capitalised, counted, percent
 from simkit.stats.intervals import MIN_BLOCKS, quantile
 from simkit.studies.common import duels
 from simkit.studies.common.summary import has_rivals
-from simkit.studies.report import topics
+from simkit.studies.report import remedies, topics
 from simkit.studies.report.brief import Brief
 from simkit.studies.report.figures import figure, of_the_run
 from simkit.studies.report.section import Figure, Finding, Part, Picture, Section, Work
@@ -90,14 +90,34 @@ def findings(scores: Scores, summary: ReportSummary) -> Iterator[Finding]:
     noise = 1 / run["blocks"] ** 0.5 if run["blocks"] >= MIN_BLOCKS else 1
     if has_rivals(summary) and nobody - noise > NOBODY_WINS:
         detail = f"{percent(nobody)} of games end with no winner at all."
-        yield Finding(_WEIGHT_OF_A_GAME * nobody, "Often nobody wins", detail)
+        yield Finding(
+            _WEIGHT_OF_A_GAME * nobody,
+            "Often nobody wins",
+            detail,
+            remedies.with_command(
+                "Ease what ends these games, or name a winner anyway. This shows one:",
+                "replay",
+                "--find",
+                "no-winner",
+            ),
+        )
     if shared - noise > TIES:
         detail = f"{percent(shared)} of games end in a tie, after any tie-breaks."
-        yield Finding(_WEIGHT_OF_A_GAME * shared, "Ties are common", detail)
+        yield Finding(
+            _WEIGHT_OF_A_GAME * shared,
+            "Ties are common",
+            detail,
+            remedies.advice("Add a tie-break, or spread the scores more widely."),
+        )
     for rows in topics.of_topic(summary, "eliminations"):
         if rows[0]["is_rate"] and sum(row["low"] or 0 for row in rows) > KNOCKED_OUT:
             size = 0.1 * min(1, sum(row["value"] for row in rows))
-            yield Finding(size, "Many players are knocked out", topics.in_words(rows))
+            yield Finding(
+                size,
+                "Many players are knocked out",
+                topics.in_words(rows),
+                remedies.advice("Ease the commonest cause, or give those who are out a way back in."),
+            )
             break
 
 

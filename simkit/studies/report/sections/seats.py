@@ -12,19 +12,31 @@ from simkit.engine.match import Match
 from simkit.errors import InputError
 from simkit.inputs.policies import careless
 from simkit.inputs.roles import read_cast
-from simkit.render import style
+from simkit.render import style, words
 from simkit.render.dots import legend_above
 from simkit.render.page import Line, Table, printable
 from simkit.render.words import capitalised, counted, listed, percent, short
 from simkit.studies.common.session import Session
+from simkit.studies.report import remedies
 from simkit.studies.report.brief import Brief
 from simkit.studies.report.fairness import disagree, gap_of, play_and_judge
 from simkit.studies.report.figures import figure, of_the_run
 from simkit.studies.report.phrases import SUBJECTS, VERDICTS, plain, verdict_cell
-from simkit.studies.report.section import SYMPTOM, Caution, Figure, Finding, Part, Picture, Section, Work
-from simkit.studies.report.summary import ReportSummary, TableVerdict
+from simkit.studies.report.section import (
+    SYMPTOM,
+    Caution,
+    Figure,
+    Finding,
+    Part,
+    Picture,
+    Section,
+    Work,
+    interval_is,
+)
+from simkit.studies.report.summary import ReportSummary, RolesVerdict, TableVerdict
 
 MAX_OTHER_POLICIES = 6
+_MORE_TURNS = 0.2
 _UNFAIR = {
     "competitive": "The seats are not fair",
     "teams": "The teams are not equal",
@@ -46,11 +58,17 @@ class Seats(TypedDict):
 def plan(brief: Brief) -> Work[Seats]:
     match, usual = brief.match, brief.match.lineup[0]
     fewest, most = match.game.players
-    sizes = {players: _with_players(match, players) for players in range(fewest, most + 1)}
+    sizes = {
+        players: _with_players(match, players) for players in sorted(brief.sizes or range(fewest, most + 1))
+    }
     by_players = [brief.task(each, 2) for each in sizes.values() if each]
     styles = [contender_of(match.game, each.name) for each in match.game.policies][:MAX_OTHER_POLICIES]
     others = [each for each in dict.fromkeys([careless(usual, match.ruleset), *styles]) if each != usual]
-    by_policy = [brief.task(replace(match, lineup=(each,) * match.players)) for each in others]
+    by_policy = [
+        brief.task(replace(match, lineup=(each,) * match.players))
+        for each in others
+        if not brief.is_a_recheck
+    ]
 
     def do(session: Session) -> Seats:
         judged = play_and_judge(session, [*by_players, *by_policy], brief.criteria)
@@ -89,7 +107,18 @@ def write(seats: Seats, summary: ReportSummary) -> Iterator[Part]:
     sizes, plays = seats["by_players"], seats["by_policy"]
     yield _table("Players", [[str(each["players"]), verdict_cell(each)] for each in sizes], sizes, summary)
     if seats["skipped"]:
-        yield Line(f"These rules or roles do not allow {listed(list(map(str, seats['skipped'])))} players.")
+        yield Line(f"These rules or roles do not allow {words.players(seats['skipped'])}.")
+    if summary["kind"] == "competitive" and any(each.get("turns") for each in sizes):
+        most = max(each["players"] for each in sizes)
+        rows = [
+            [
+                str(each["players"]),
+                *(f"{turns:.1f}" for turns in each["turns"]),
+                *[""] * (most - each["players"]),
+            ]
+            for each in sizes
+        ]
+        yield Table(["Turns taken, with players", *(f">Seat {seat + 1}" for seat in range(most))], rows)
     yield Picture("roles")
     yield Line(f"The same with {counted(summary['players'], 'players')}, when everyone plays another way:")
     yield Picture("play")
@@ -130,19 +159,37 @@ def findings(seats: Seats, summary: ReportSummary) -> Iterator[Finding]:
     if unfair:
         worst = max(unfair, key=gap_of)
         detail = f"With {counted(worst['players'], 'players')}, {_spread(worst, summary)}."
-        if also := [str(table["players"]) for table in unfair if table is not worst]:
-            detail += f" It is off with {listed(also)} players too."
+        detail += _by_turns(worst, summary)
+        if also := [table["players"] for table in unfair if table is not worst]:
+            detail += f" It is off with {words.players(also)} too."
         if differing:
             policies = listed([short(table["policy"]) for table in differing])
-            detail += f" It depends on play: with {summary['players']} players"
+            detail += f" It depends on play: with {words.players(summary['players'])}"
             detail += f" the verdict changes under {policies}."
         elif all(table["verdict"] == "imbalanced" for table in seats["by_policy"]):
-            detail += f" With {summary['players']} players it holds under every other way of playing tried."
-        yield Finding(gap_of(worst), _UNFAIR[summary["kind"]], detail)
+            detail += (
+                f" With {words.players(summary['players'])} it holds under every other way of playing tried."
+            )
+        yield Finding(
+            gap_of(worst),
+            _UNFAIR[summary["kind"]],
+            detail,
+            _remedy(worst, summary),
+            _evidence(worst),
+            players=worst["players"],
+        )
     elif differing:
         worst = max(differing, key=gap_of)
         detail = f"If everyone plays {short(worst['policy'])}, {_spread(worst, summary)}."
-        yield Finding(SYMPTOM * gap_of(worst), "Fairness depends on how people play", detail)
+        remedy = remedies.advice("Playtest with people who play that way, before you change anything.")
+        yield Finding(
+            SYMPTOM * gap_of(worst),
+            "Fairness depends on how people play",
+            detail,
+            remedy,
+            _evidence(worst),
+            is_of_bots=True,
+        )
 
     unequal_roles = {
         table["players"]: roles
@@ -151,8 +198,50 @@ def findings(seats: Seats, summary: ReportSummary) -> Iterator[Finding]:
     }
     if unequal_roles:
         players = max(unequal_roles, key=lambda players: gap_of(unequal_roles[players]))
-        detail = f"With {players} players: {unequal_roles[players]['verdict_reason']}"
-        yield Finding(gap_of(unequal_roles[players]), "The roles are not equal", detail)
+        detail = f"With {words.players(players)}: {unequal_roles[players]['verdict_reason']}"
+        remedy = remedies.advice(
+            "Weaken the best role or strengthen the worst. `simkit tune --goal fair-roles` finds by how much."
+        )
+        roles = unequal_roles[players]
+        yield Finding(
+            gap_of(roles), "The roles are not equal", detail, remedy, _evidence(roles), players=players
+        )
+
+
+def _evidence(judged: TableVerdict | RolesVerdict) -> str:
+    gap = judged["gap"]
+    return interval_is(
+        "the largest gap from fair", f"{words.in_points(gap['value'], gap['low'], gap['high'])[1]} points"
+    )
+
+
+def _remedy(table: TableVerdict, summary: ReportSummary) -> remedies.Prescription:
+    if summary["kind"] != "competitive":
+        return remedies.advice(
+            "Choose a setting that bears on it, and `simkit tune --goal fair-seats` finds its value."
+        )
+    best = max(row["share"] or 0 for row in table["shares"])
+    behind = [
+        seat
+        for seat, row in enumerate(table["shares"], 1)
+        if (row["share"] or 0) < best - summary["tolerance"]
+    ]
+    return remedies.for_seats(table["players"], behind)
+
+
+def _by_turns(table: TableVerdict, summary: ReportSummary) -> str:
+    """A sentence, if the seat that wins most also gets more turns than the seat that wins least."""
+    if summary["kind"] != "competitive" or not table["turns"]:
+        return ""
+    shares = [row["share"] or 0 for row in table["shares"]]
+    best, worst = shares.index(max(shares)), shares.index(min(shares))
+    more = table["turns"][best] - table["turns"][worst]
+    if more < _MORE_TURNS:
+        return ""
+    return (
+        f" One likely cause is that seat {best + 1} takes {more:.1f} more turns than seat {worst + 1},"
+        " on average."
+    )
 
 
 def _spread(table: TableVerdict, summary: ReportSummary) -> str:
@@ -173,10 +262,10 @@ def _spread(table: TableVerdict, summary: ReportSummary) -> str:
 
 
 def cautions(seats: Seats, summary: ReportSummary) -> Iterator[Caution]:
-    if counts := [str(table["players"]) for table in seats["by_players"] if table["verdict"] == "undecided"]:
+    if counts := [table["players"] for table in seats["by_players"] if table["verdict"] == "undecided"]:
         subject = SUBJECTS[summary["kind"]]
         yield Caution(
-            f"With {listed(counts)} players, these games do not settle the verdict on the {subject}."
+            f"With {words.players(counts)}, these games do not settle the verdict on the {subject}."
         )
 
 
@@ -220,8 +309,8 @@ def _draw_by_players(tables: Sequence[TableVerdict], summary: ReportSummary, ax:
     _draw_gaps(ax, tables, [counted(table["players"], "players") for table in tables], summary)
     parts = []
     for verdict, word in VERDICTS.items():
-        if counts := [str(table["players"]) for table in tables if table["verdict"] == verdict]:
-            parts.append(f"{word} with {listed(counts)} players")
+        if counts := [table["players"] for table in tables if table["verdict"] == verdict]:
+            parts.append(f"{word} with {words.players(counts)}")
     return f"{SUBJECTS[summary['kind']].capitalize()}: {'; '.join(parts)}"
 
 

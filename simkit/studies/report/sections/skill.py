@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from simkit.render.page import Line
+from simkit.studies.report import remedies
 from simkit.studies.report.brief import Brief
 from simkit.studies.report.section import Caution, Figure, Finding, Part, Picture, Section, Work
 from simkit.studies.report.summary import ReportSummary
@@ -36,7 +37,13 @@ def figures(climbed: LadderSummary, summary: ReportSummary) -> dict[str, Figure]
 def findings(climbed: LadderSummary, summary: ReportSummary) -> Iterator[Finding]:
     if climbed["verdict"] == "luck":
         detail = "A player who moves at random does as well as one who thinks ahead."
-        yield Finding(0.1, "Choices make no difference", detail)
+        yield Finding(
+            0.1,
+            "Choices make no difference",
+            detail,
+            remedies.advice("Make the options differ more in what they give or risk."),
+            is_of_bots=True,
+        )
 
 
 def cautions(climbed: LadderSummary, summary: ReportSummary) -> Iterator[Caution]:

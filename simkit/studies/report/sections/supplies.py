@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from simkit.studies.report import topics
+from simkit.studies.report import remedies, topics
 from simkit.studies.report.section import Finding, Section, plays_nothing
 from simkit.studies.report.summary import ReportSummary
 
@@ -16,7 +16,12 @@ def findings(_: object, summary: ReportSummary) -> Iterator[Finding]:
             sentences.append(topics.in_words(often))
             rates += [row["value"] for row in often]
     if sentences:
-        yield Finding(0.02 * max(rates), "Supplies often run out", " ".join(sentences))
+        yield Finding(
+            0.02 * max(rates),
+            "Supplies often run out",
+            " ".join(sentences),
+            remedies.advice("Add pieces, unless running out is meant to be part of the game."),
+        )
 
 
 SECTION = Section(

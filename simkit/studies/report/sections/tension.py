@@ -20,6 +20,7 @@ from simkit.stats.intervals import ALPHA
 from simkit.stats.moments import ratio_of, steady_leader
 from simkit.studies.common import duels
 from simkit.studies.common.summary import Interval, Measure, as_measure
+from simkit.studies.report import remedies
 from simkit.studies.report.brief import Brief
 from simkit.studies.report.figures import figure
 from simkit.studies.report.section import SYMPTOM, Figure, Finding, Part, Picture, Section, Work
@@ -118,7 +119,12 @@ def findings(tension: Tension, summary: ReportSummary) -> Iterator[Finding]:
     if (early["has_leader"] or 0) > MOSTLY and (early["low"] or 0) > steady + RUNAWAY:
         detail = f"Whoever leads after {EARLY:.0%} of the game wins {wins:.0%} of the time."
         detail += f" If points came steadily and at random, it would be {steady:.0%}."
-        yield Finding(SYMPTOM * (wins - steady), "The early leader runs away with it", detail)
+        yield Finding(
+            SYMPTOM * (wins - steady),
+            "The early leader runs away with it",
+            detail,
+            remedies.advice("Reward a lead less, or give those who are behind a way to catch up."),
+        )
 
 
 def figures(tension: Tension, summary: ReportSummary) -> dict[str, Figure]:

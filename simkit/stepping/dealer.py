@@ -1,0 +1,82 @@
+"""The compiled code and the scratch records that all the positions of one match share."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from simkit.engine import blame, steps
+from simkit.engine.build import Build
+from simkit.engine.match import Contender, Match
+from simkit.engine.seats import new_me
+from simkit.engine.simulator import Entry, Records
+from simkit.errors import RunError
+from simkit.kit import Me
+from simkit.kit.context import TRACE_WIDTH
+from simkit.kit.memory import as_numpy, numbers
+
+_TRACE_ROOM = 2**16  # entries, for one move
+
+
+class Dealer:
+    """It serves one thread at a time."""
+
+    def __init__(self, match: Match, build: Build) -> None:
+        self.match, self.build, self.records = match, build, Records(match, build)
+        self.place = place = steps.place_record(match.game)()  # a position is copied here to be read
+        place.rules, place.ctx, place.table = self.records.rules, self.records.ctx, self.records.table
+        place.ctx._header = place.state
+        self.step = self._code(steps.step, int, returns=int)
+
+    def _code(
+        self, function: Callable[..., Any], *more: Any, returns: type[int] | None = None
+    ) -> Callable[..., Any]:
+        return self.build.code(function, [self.place._layout, *more], returns).call
+
+    @cached_property
+    def set_up(self) -> Callable[..., Any]:
+        return self._code(steps.set_up, self.records.job._layout, int, int)
+
+    @cached_property
+    def count_up(self) -> Callable[..., Any]:
+        return self._code(steps.count_up)
+
+    @cached_property
+    def redeal(self) -> Callable[..., Any]:
+        return self._code(steps.redeal, int, int)
+
+    @cached_property
+    def choice_of(self) -> Callable[..., Any]:
+        return self._code(steps.choice_of, Me._struct, returns=int)
+
+    @cached_property
+    def seat_player(self) -> Callable[..., Any]:
+        return self._code(steps.seat_player, int, Me._struct, int)
+
+    def new_player(self, contender: Contender) -> Me:
+        records = self.records
+        return new_me(contender, self.match, self.build, records.halt, records.ctx)
+
+    def traced(self, play: Callable[[Any], object]) -> list[Entry]:
+        """All that happens while `play` works on the dealer's own place."""
+        ctx = self.place.ctx
+        if not ctx._trace_room:
+            ctx._trace_room, ctx._trace = _TRACE_ROOM, numbers(_TRACE_ROOM * TRACE_WIDTH)
+        noted = as_numpy(ctx._is_noted)
+        usual = noted.copy()
+        ctx._tracing, ctx._traced, noted[:] = True, 0, True
+        try:
+            play(self.place)
+        except Exception as error:
+            raise self.failure(error) from error
+        finally:
+            ctx._tracing, noted[:] = False, usual
+        rows = as_numpy(ctx._trace).reshape(-1, TRACE_WIDTH)[: min(ctx._traced, _TRACE_ROOM)]
+        return [Entry(*row) for row in rows.tolist()]
+
+    def failure(self, error: Exception) -> RunError:
+        if isinstance(error, RunError):
+            return error
+        lines = blame.told(blame.lines_behind(error, self.build))
+        return RunError(
+            f"{self.match.game.name} failed: {type(error).__name__}: {error}{blame.near_miss(error)}{lines}"
+        )

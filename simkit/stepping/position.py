@@ -1,0 +1,161 @@
+"""One position of a game, to be played on from Python."""
+
+from __future__ import annotations
+
+import ctypes
+from struct import unpack_from
+from typing import Any
+
+from simkit.engine import steps
+from simkit.errors import InputError
+from simkit.kit import GameState, members
+from simkit.kit.chance import derive
+from simkit.stepping import views
+from simkit.stepping.dealer import Dealer
+from simkit.stepping.telling import move_in_words
+
+_HEADER = {name: offset for name, (offset, _) in GameState._struct.members.items()}
+
+
+class Position:
+    """A game at one decision. `simkit.start` gives the first, and seats are counted from 0.
+
+    The positions that come from one call of `start` must all be used on one thread at a time.
+    """
+
+    # Compiled code takes this very object, and finds the bytes through `_address`.
+    __slots__ = ("_address", "_bytes", "_count", "_dealer", "_state_at", "_words")
+
+    def __init__(self, _dealer: Dealer, _source: Any) -> None:
+        self._dealer, self._state_at = _dealer, _dealer.place._layout.members["state"][0]
+        self._bytes = (ctypes.c_char * len(_source)).from_buffer_copy(_source)
+        self._address, self._words = (
+            ctypes.addressof(self._bytes),
+            memoryview(self._bytes).cast("B").cast("q"),
+        )
+        self._count: int = self._words[0]
+
+    def moves(self) -> list[int]:
+        """The legal moves of the seat that is to act. There are none once the game is over."""
+        return self._words[1 : self._count + 1].tolist()
+
+    def apply(self, move: int) -> None:
+        """Make a move, and play on to the next decision.
+
+        Args:
+            move: One of `moves()`.
+
+        Raises:
+            InputError: The move is not legal, and nothing has changed.
+        """
+        try:
+            count = (
+                self._dealer.step(self, move) if move not in (steps.LOOK, steps.PLAY_ON) else steps.ILLEGAL
+            )
+        except Exception as error:
+            if move not in self._words[1 : self._count + 1].tolist():
+                raise InputError(f"{move!r} is not one of the legal moves") from None
+            raise self._dealer.failure(error) from error
+        if count == steps.ILLEGAL:
+            raise InputError(f"{move!r} is not one of the legal moves")
+        self._count = count
+
+    def copy(self) -> Position:
+        """Another position, which would meet the same hidden cards and the same luck."""
+        return Position(self._dealer, self._bytes)
+
+    def redealt(self, seat: int, seed: int) -> Position:
+        """A copy that looks the same to one seat, with all that is hidden from it, and all luck, drawn again.
+
+        Args:
+            seat: The seat that must not be able to tell.
+            seed: The same seed gives the same copy.
+        """
+        return self._redealt(self._checked(seat), seed)
+
+    def _redealt(self, seat: int, seed: int) -> Position:
+        other = self.copy()
+        try:
+            self._dealer.redeal(other, seat, derive(0, seed % 2**63))
+            other._count = self._dealer.step(other, steps.LOOK)
+        except Exception as error:
+            raise self._dealer.failure(error) from error
+        return other
+
+    @property
+    def over(self) -> bool:
+        """Whether the game has ended, or has been cut off at a cap."""
+        return self._count == 0
+
+    @property
+    def players(self) -> int:
+        """How many seats there are."""
+        return self._dealer.match.players
+
+    @property
+    def actor(self) -> int:
+        """The seat that is to act."""
+        return int(unpack_from("i", self._bytes, self._state_at + _HEADER["actor"])[0])
+
+    @property
+    def turn(self) -> int:
+        """How many turns have begun, in the game's own unit of length."""
+        return int(unpack_from("i", self._bytes, self._state_at + _HEADER["turn"])[0])
+
+    def text(self, move: int) -> str:
+        """A move in the game's own words, such as "buys Manor".
+
+        Args:
+            move: Any move of this game.
+        """
+        return move_in_words(move, self._dealer.match.ruleset)
+
+    def view(self, seat: int) -> dict[str, Any]:
+        """All that a seat sees, as plain data under the names of the game's fields. The rest is left out.
+
+        Args:
+            seat: Whose view it is.
+        """
+        return views.view_of(self._read().state, self._dealer.match.ruleset, self._checked(seat))
+
+    def scores(self) -> list[int]:
+        """Each seat's points, were the game to end now. They may rest on cards that are hidden."""
+        return list(self._counted_up().scores)[: self.players]
+
+    def winners(self) -> list[int]:
+        """The seats that won. It is empty until the game ends, and if nobody won."""
+        return list(members(self._counted_up().won))
+
+    def __repr__(self) -> str:
+        now = "over" if self.over else f"seat {self.actor + 1} to act"
+        return f"<Position of {self._dealer.match.game.name}: turn {self.turn}, {now}>"
+
+    def _checked(self, seat: int) -> int:
+        if seat not in range(self.players):
+            raise InputError(f"seat must be from 0 to {self.players - 1}, not {seat!r}")
+        return int(seat)
+
+    def _read(self) -> Any:
+        """As a record, which holds only until another position is read."""
+        place = self._dealer.place
+        place._memory[:] = self._words.cast("B")
+        return place
+
+    def _counted_up(self) -> Any:
+        try:
+            self._dealer.count_up(self)
+        except Exception as error:
+            raise self._dealer.failure(error) from error
+        return self._read()
+
+
+def first_position(dealer: Dealer, index: int) -> Position:
+    """Of the game that has this number in a run of the dealer's match."""
+    dealer.traced(lambda place: begin(dealer, index))
+    return Position(dealer, dealer.place._memory)
+
+
+def begin(dealer: Dealer, index: int) -> None:
+    """In the dealer's own place."""
+    dealer.set_up(dealer.place, dealer.records.job, *divmod(index, len(dealer.match.seatings)))
+    dealer.step(dealer.place, steps.LOOK)

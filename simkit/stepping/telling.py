@@ -1,0 +1,118 @@
+"""Moves and events, in the words that they declare."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal, TypedDict
+
+from simkit.engine.simulator import Entry
+from simkit.kit import NONE, amount_of, item_of, kind_of
+from simkit.kit.context import MOVE
+from simkit.kit.kinds import Kind, Names
+from simkit.kit.ruleset import Ruleset
+from simkit.render.words import capitalised, listed
+
+
+class StepRow(TypedDict):
+    turn: int  # 0 for the set-up
+    seat: int | None  # from 1; None for an event that names nobody
+    type: Literal["move", "event"]
+    kind: str
+    text: str
+
+
+@dataclass(frozen=True)
+class _Number:
+    """In a kind's text, `{amount:card}` gives "1 card" or "2 cards"."""
+
+    value: int
+
+    def __format__(self, noun: str) -> str:
+        if not noun:
+            return str(self.value)
+        return f"1 {noun}" if self.value == 1 else f"{self.value} {noun}s"
+
+
+@dataclass(frozen=True)
+class _Step:
+    turn: int
+    seat: int
+    is_move: bool
+    kind: Kind
+    item: int
+    amount: int
+
+    def shares_a_line_with(self, other: "_Step") -> bool:
+        is_a_list = "{items}" in self.kind.text or "{names}" in self.kind.text
+        return is_a_list and self.kind is other.kind and (self.turn, self.seat) == (other.turn, other.seat)
+
+
+def tell(entries: Sequence[Entry], ruleset: Ruleset) -> list[StepRow]:
+    """A row for each move, and for each event that has words."""
+    lines: list[list[_Step]] = []
+    for entry in entries:
+        if entry.event == MOVE and entry.amount == NONE:
+            continue  # a question that had nothing to choose from
+        step = _decode(entry, ruleset)
+        if lines and step.shares_a_line_with(lines[-1][0]):
+            lines[-1].append(step)
+        else:
+            lines.append([step])
+    rows: list[StepRow] = []
+    for steps in lines:
+        first, text = steps[0], _sentence(steps, ruleset)
+        if text or first.is_move:
+            rows.append(
+                {
+                    "turn": first.turn,
+                    "seat": first.seat + 1 if "{seat}" in first.kind.text or first.is_move else None,
+                    "type": "move" if first.is_move else "event",
+                    "kind": first.kind.name,
+                    "text": text,
+                }
+            )
+    return rows
+
+
+def _decode(entry: Entry, ruleset: Ruleset) -> _Step:
+    if entry.event == MOVE:
+        move = entry.amount
+        kind = ruleset.game.actions._all[kind_of(move)]
+        return _Step(entry.turn, entry.seat, True, kind, item_of(move), amount_of(move))
+    kind = ruleset.game.events._all[entry.event]
+    return _Step(entry.turn, entry.seat, False, kind, entry.item, entry.amount)
+
+
+def _named(number: int, source: Names | None, ruleset: Ruleset) -> str | _Number:
+    names = ruleset.names(source) if source else ()
+    return names[number] if 0 <= number < len(names) else _Number(number)
+
+
+def _sentence(steps: Sequence[_Step], ruleset: Ruleset) -> str:
+    text = _words(steps, ruleset, steps[0].kind.text)
+    return f"{capitalised(text)}." if text else ""
+
+
+def _words(steps: Sequence[_Step], ruleset: Ruleset, text: str) -> str:
+    named = partial(_named, ruleset=ruleset)
+    first, kind = steps[0], steps[0].kind
+    return text.format(
+        seat=named(first.seat, "seat"),
+        item=named(first.item, kind.item),
+        amount=named(first.amount, kind.amount),
+        names=listed([f"{named(step.item, kind.item)}" for step in steps]),
+        items=listed([f"{step.amount} {named(step.item, kind.item)}" for step in steps if step.amount])
+        or "nothing",
+    )
+
+
+def move_in_words(move: int, ruleset: Ruleset) -> str:
+    """Its line in a replay without the seat, or else its name. Different moves get different words."""
+    step = _decode(Entry(0, MOVE, 0, 0, move), ruleset)
+    kind, text = step.kind, step.kind.text
+    words = _words([step], ruleset, text.replace("{seat}", "")) or kind.name.replace("_", " ")
+    if "{item" not in text and "{names}" not in text and (kind.item or step.item):
+        words += f" {_named(step.item, kind.item, ruleset)}"
+    if "{amount" not in text and (kind.amount or step.amount):
+        words += f" ({_named(step.amount, kind.amount, ruleset)})"
+    return " ".join(words.split())

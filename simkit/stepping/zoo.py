@@ -1,0 +1,146 @@
+"""A game as a PettingZoo environment, with action masks. docs/guides/python.md describes it."""
+
+import random
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from simkit.engine.search.sight import bits_seen_by
+from simkit.errors import InputError, RunError
+from simkit.kit import amount_of, kind_of, move_of
+from simkit.stepping import views
+from simkit.stepping.dealer import Dealer
+from simkit.stepping.position import Position, first_position
+
+SPARE_ACTIONS = 64
+_SURVEYED_MOVES = 50_000
+_GAMES_FOR_A_SEED = 2**32
+
+
+def _known_moves(dealer: Dealer) -> list[int]:
+    """Those of some random games, and each again with every other item that its kind can name."""
+    chooser, met, ruleset = random.Random(0), set[int](), dealer.match.ruleset
+    position = first_position(dealer, 0)
+    for number in range(_SURVEYED_MOVES):
+        if position.over:
+            position = first_position(dealer, number)
+        else:
+            met.update(position.moves())
+            position.apply(chooser.choice(position.moves()))
+    for kind in ruleset.game.actions._all:
+        amounts = {amount_of(move) for move in met if kind_of(move) == kind} or {0}
+        items = range(len(ruleset.names(kind.item))) if kind.item else [0]
+        met.update(move_of(kind, item, amount) for item in items for amount in amounts)
+    return sorted(met)
+
+
+class Environment(AECEnv):
+    def __init__(self, dealer: Dealer) -> None:
+        super().__init__()
+        game = dealer.match.game
+        self.metadata = {"name": f"simkit_{game.name}", "render_modes": ["ansi"], "is_parallelizable": False}
+        self.render_mode = "ansi"
+        self._dealer, self._moves, self._next_game = dealer, _known_moves(dealer), 0
+        self._actions = {move: action for action, move in enumerate(self._moves)}
+        self._numbers = numbers = views.numbers_in(game.state._struct)
+        self._places = {
+            code: [place for place, (_, its) in enumerate(numbers) if its == code] for _, code in numbers
+        }
+        self._offsets = {
+            code: np.array([numbers[place][0] for place in places]) for code, places in self._places.items()
+        }
+        self.possible_agents = [f"seat_{seat}" for seat in range(dealer.match.players)]
+        actions, size, most = len(self._moves) + SPARE_ACTIONS, len(numbers) + dealer.match.players, 2.0**63
+        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                {
+                    "observation": spaces.Box(-most, most, (size,), np.float32),
+                    "action_mask": spaces.Box(0, 1, (actions,), np.int8),
+                }
+            )
+            for agent in self.possible_agents
+        }
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: Any = None) -> None:
+        if seed is not None:
+            self._next_game = seed % 2**30 * _GAMES_FOR_A_SEED
+        self.position: Position = first_position(self._dealer, self._next_game)
+        self._next_game += 1
+        self.agents = list(self.possible_agents)
+        self.rewards, self._cumulative_rewards = (
+            dict.fromkeys(self.agents, 0.0),
+            dict.fromkeys(self.agents, 0.0),
+        )
+        self.terminations, self.truncations = (
+            dict.fromkeys(self.agents, False),
+            dict.fromkeys(self.agents, False),
+        )
+        self.infos: dict[str, Any] = {agent: {} for agent in self.agents}
+        self._go_on()
+
+    def _legal(self) -> dict[int, int]:
+        """Moves by action. One that the survey never met takes the next spare action."""
+        moves = self.position.moves()
+        strange = [move for move in moves if move not in self._actions]
+        if len(strange) > SPARE_ACTIONS:
+            raise RunError(f"{len(strange)} legal moves have no action; the limit is {SPARE_ACTIONS}")
+        known = {self._actions[move]: move for move in moves if move in self._actions}
+        return known | dict(enumerate(strange, len(self._moves)))
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        seat, state = self.possible_agents.index(agent), self.position._read().state
+        seen = np.zeros(state._layout.size + 8, np.uint8)
+        seen[: state._layout.size] = np.frombuffer(state._memory, np.uint8) & bits_seen_by(
+            seat, state._layout
+        )
+        observation = np.zeros(self.observation_spaces[agent]["observation"].shape, np.float32)
+        for code, places in self._places.items():
+            size = np.dtype(code).itemsize
+            observation[places] = seen[: len(seen) // size * size].view(code)[self._offsets[code] // size]
+        observation[len(self._numbers) + seat] = 1
+        mask = np.zeros(self.action_spaces[agent].n, np.int8)
+        if seat == self.position.actor:
+            mask[list(self._legal())] = 1
+        return {"observation": observation, "action_mask": mask}
+
+    def step(self, action: Any) -> None:
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            self._was_dead_step(action)
+            return
+        legal = self._legal()
+        if action not in legal:
+            raise InputError(f"action {action} is masked out")
+        self._cumulative_rewards[agent] = 0.0
+        self.position.apply(legal[action])
+        self._go_on()
+
+    def _go_on(self) -> None:
+        position = self.position
+        self.agent_selection: str = self.possible_agents[position.actor % position.players]
+        if not position.over:
+            return
+        state, winners, scores = position._read().state, position.winners(), position.scores()
+        teams = {state.team[seat] for seat in winners}
+        for seat, agent in enumerate(self.agents):
+            share = 1 / len(teams) if seat in winners else 0.0
+            self.rewards[agent] = float(scores[seat]) if self._dealer.match.game.aim == "points" else share
+            self.terminations[agent], self.truncations[agent] = state.over, not state.over
+        self._accumulate_rewards()
+
+    def render(self) -> str:
+        return "\n".join(
+            f"{name}: {value}" for name, value in self.position.view(self.position.actor).items()
+        )
+
+    def close(self) -> None:
+        """It holds nothing that needs closing."""

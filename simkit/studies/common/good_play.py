@@ -1,0 +1,131 @@
+"""Good players for a table, and the same players once they have got used to a ban or a must."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from simkit.engine.builtin_policies import RANDOM, can_learn, contender_of, policies_of
+from simkit.engine.learning.learner import Syllabus
+from simkit.engine.learning.network import MAX_LEARNERS
+from simkit.engine.learning.policy import LEARNED, is_learned
+from simkit.engine.learning.practice import Course
+from simkit.engine.match import Contender, Match
+from simkit.engine.search import search
+from simkit.engine.task import Task
+from simkit.errors import blaming
+from simkit.inputs.arguments import Count
+from simkit.inputs.policies import MAX_NESTING, keys_written, with_values
+from simkit.inputs.values import whole_number
+from simkit.studies.common import duels
+from simkit.studies.common.coaching import RELEARNING, practice_table
+from simkit.studies.common.planning import read_blocks
+from simkit.studies.common.session import Session, reseeded
+
+USUAL_DECISIONS = 4_000_000
+_ADAPTING_SEED = 2**31  # beyond any seed of a learned policy
+
+
+class Handicap(NamedTuple):
+    """Each move is a kind and an item."""
+
+    bans: tuple[tuple[int, int], ...] = ()
+    musts: tuple[tuple[int, int], ...] = ()
+
+    def plus(self, other: "Handicap") -> "Handicap":
+        return Handicap(self.bans + other.bans, self.musts + other.musts)
+
+
+def read_decisions(decisions: Count, default: int = USUAL_DECISIONS) -> int:
+    with blaming("decisions"):
+        return default if decisions is None else whole_number(decisions, "--decisions", 1000, 10**12)
+
+
+def has_good_players(match: Match) -> bool:
+    return can_learn(match.game) and policies_of(match.game)["learned"] is LEARNED
+
+
+def can_be_built_on(policy: Contender) -> bool:
+    """A search is too slow to advise at every decision of a course, and random play has no advice."""
+    is_slow = any(each.policy.choose is search for each in policy.with_inner())
+    return policy.policy is not RANDOM and not is_slow and policy.label.count("(") < MAX_NESTING - 1
+
+
+def with_practice(match: Match, decisions: int) -> Match:
+    """A learned policy whose budget was left open gets this one. Any other is as it was."""
+    policy = match.lineup[0]
+    has_a_budget = bool(policy.networks or keys_written(policy.label) & {"decisions", "games"})
+    if not is_learned(policy) or has_a_budget or decisions == USUAL_DECISIONS:
+        return match
+    return seated(match, with_values(policy, {"decisions": decisions}, match.ruleset))
+
+
+def seated(match: Match, policy: Contender) -> Match:
+    return replace(match, lineup=(policy,) * match.players)
+
+
+def good_table(match: Match, decisions: int) -> Match:
+    """The match's own policy if that learns, and otherwise one that learns on top of it."""
+    usual = match.lineup[0]
+    if not is_learned(usual):
+        values = {"start": usual} if can_be_built_on(usual) else {}
+        match = seated(match, with_values(contender_of(match.game, "learned"), values, match.ruleset))
+    return with_practice(match, decisions)
+
+
+def handicapped(player: Contender, handicap: Handicap, label: str = "challenger") -> Contender:
+    return replace(player, label=label, bans=player.bans + handicap.bans, musts=player.musts + handicap.musts)
+
+
+def alone_at(match: Match, lone: Contender, table: Contender, games: int, *deals: int) -> Task:
+    """`deals` are any numbers that no other task of the study has."""
+    duel = duels.duel(reseeded(match, *deals), lone, table)
+    return Task(duel, (read_blocks(games, duel),))
+
+
+def adapted(
+    session: Session,
+    match: Match,
+    player: Contender,
+    table: Contender,
+    handicaps: Sequence[Handicap],
+    decisions: int,
+) -> list[Contender]:
+    """For each handicap, a trained player that has gone on practising with it, alone at the table.
+
+    Practice against one table is itself an advantage, so compare them only with one another.
+    """
+    start, has_rivals = dict(player.values)["start"], duels.has_rivals(match)
+    assert isinstance(start, Contender)
+    syllabuses = []
+    for handicap in handicaps:
+        for number, network in enumerate(player.networks):
+            # Each meets the very players that it will be judged against.
+            rival = replace(table, networks=table.networks[number : number + 1] or table.networks)
+            course = Course(
+                practice_table(match, _ADAPTING_SEED, number), start, rival, has_rivals, *handicap
+            )
+            syllabuses.append(
+                Syllabus(course, max(1, decisions // RELEARNING), earlier=network, is_adapting=True)
+            )
+    networks = iter(session.workload.coach.teach(syllabuses, session.ctrl_c))
+    return [
+        replace(handicapped(player, handicap), networks=tuple(next(networks) for _ in player.networks))
+        for handicap in handicaps
+    ]
+
+
+def afresh(
+    session: Session, match: Match, table: Contender, handicaps: Sequence[Handicap], decisions: int
+) -> list[Contender]:
+    """For each handicap, one player that learns from nothing with it, alone at the table."""
+    random, practice = contender_of(match.game, "random"), practice_table(match, _ADAPTING_SEED, MAX_LEARNERS)
+    syllabuses = [
+        Syllabus(Course(practice, random, table, duels.has_rivals(match), *each), decisions)
+        for each in handicaps
+    ]
+    networks = session.workload.coach.teach(syllabuses, session.ctrl_c)
+    learned = contender_of(match.game, "learned")
+    return [
+        replace(handicapped(learned, each), networks=(network,))
+        for each, network in zip(handicaps, networks, strict=True)
+    ]

@@ -1,0 +1,108 @@
+"""`start` and `env`: a game to be played a move at a time."""
+
+from dataclasses import replace
+from typing import Any
+
+from simkit.engine.match import Match
+from simkit.engine.task import Task
+from simkit.errors import InputError, blaming
+from simkit.inputs.arguments import GameOrName, Paths, Settings, Texts, Whole
+from simkit.inputs.matches import read_match
+from simkit.inputs.values import whole_number
+from simkit.kit.chance import derive
+from simkit.runner.interrupts import CtrlC
+from simkit.runner.pool import cores
+from simkit.stepping.dealer import Dealer
+from simkit.stepping.position import Position, first_position
+from simkit.studies.common.coaching import Coach, refuse_what_cannot_learn
+from simkit.studies.common.planning import MAX_GAMES
+from simkit.studies.common.playing import build_for
+
+
+def start(
+    game: GameOrName,
+    *,
+    players: Whole | None = None,
+    seed: Whole = 0,
+    index: Whole = 0,
+    set: Settings = None,
+    rules: Paths = None,
+    add: Paths = None,
+    plugin: Paths = None,
+    role: Texts = None,
+) -> Position:
+    """Set up one game, to play a move at a time.
+
+    Args:
+        game: The game's name, or a kit.Game.
+        players: Number of players. Default: the game's.
+        seed: The same seed and index give the same deal and the same luck.
+        index: The game's number in a run with that seed.
+        set: Settings to change, as for `run`.
+        rules: Rule files, as for `run`.
+        add: Rows to add to tables, as for `run`.
+        plugin: Files that define games.
+        role: In a game with roles, one for each player.
+
+    Returns:
+        The position at the game's first decision.
+
+    Raises:
+        InputError: An argument is wrong.
+    """
+    match = read_match(
+        game, players, "random", set, False, seed, rules=rules, add=add, plugin=plugin, role=role
+    )
+    with blaming("index"):
+        number = whole_number(index, "index", 0, MAX_GAMES)
+    return first_position(dealer_for(match), number)
+
+
+def dealer_for(match: Match, ctrl_c: CtrlC | None = None) -> Dealer:
+    """Any learned player at the table is trained first."""
+    refuse_what_cannot_learn(match)
+    build = build_for([Task(match, ())])
+    return Dealer(Coach(build, cores(), [match]).ready_match(match, ctrl_c or CtrlC()), build)
+
+
+def with_roles_drawn(match: Match) -> Match:
+    """For one game, in which the policies keep their seats and the roles fall by chance."""
+    cast = match.role_seatings[derive(0, match.seed) % len(match.role_seatings)]
+    return replace(match, fixed_seats=True, cast=cast if match.cast else ())
+
+
+def env(
+    game: GameOrName,
+    *,
+    players: Whole | None = None,
+    set: Settings = None,
+    rules: Paths = None,
+    add: Paths = None,
+    plugin: Paths = None,
+    role: Texts = None,
+) -> Any:
+    """A game as a PettingZoo environment of the kind in which agents take turns, with action masks.
+
+    Args:
+        game: The game's name, or a kit.Game.
+        players: Number of players. Default: the game's.
+        set: Settings to change, as for `run`.
+        rules: Rule files, as for `run`.
+        add: Rows to add to tables, as for `run`.
+        plugin: Files that define games.
+        role: In a game with roles, one for each player.
+
+    Returns:
+        A `pettingzoo.AECEnv`, whose `position` is the game in progress.
+
+    Raises:
+        InputError: An argument is wrong, or PettingZoo is not installed.
+    """
+    try:
+        from simkit.stepping.zoo import Environment
+    except ImportError as error:
+        raise InputError(
+            f"env needs PettingZoo: pip install 'simkit-balance[pettingzoo]' ({error})"
+        ) from None
+    match = read_match(game, players, "random", set, rules=rules, add=add, plugin=plugin, role=role)
+    return Environment(dealer_for(match))

@@ -1,0 +1,103 @@
+"""The conversation with a person at the keyboard. It goes to stderr, as progress does."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+
+from simkit.errors import InputError
+from simkit.kit import Piece
+from simkit.render.page import Line, Page, show
+from simkit.render.words import capitalised, counted
+from simkit.stepping.boards import board_of, picture_of, scores_seen
+from simkit.stepping.sitting import Sitting
+
+_PROMPT = "Type a number, or h for a hint, c for the chances, u to undo, or q to quit."
+
+
+def converse(sitting: Sitting) -> None:
+    """Until the game is over, or the person leaves it."""
+    told = 0
+    sitting.play_on()
+    while True:
+        seat = sitting.viewer
+        _say([Line(line.text) for lines in sitting.log(seat)[told:] for line in lines])
+        if sitting.position.over:
+            return
+        _say(_table(sitting, seat))
+        told = len(sitting.moments)
+        if not _act(sitting, seat):
+            return
+        told = min(told, len(sitting.moments))
+
+
+def _say(page: Page) -> None:
+    show(page, Console(stderr=True))
+
+
+def _table(sitting: Sitting, seat: int) -> Page:
+    position, game = sitting.position, sitting.dealer.match.game
+    page: Page = [
+        Line(),
+        Line(
+            f"{capitalised(game.unit.removesuffix('s'))} {position.turn}. You are seat {seat + 1}.", "strong"
+        ),
+    ]
+    if scores := scores_seen(position):
+        page.append(Line(f"{capitalised(game.score_unit)}, by seat: {', '.join(map(str, scores))}"))
+    if picture := picture_of(position):
+        page.append(Line(picture, verbatim=True))
+    for area in [] if picture else board_of(position, seat):
+        page.append(Line(_label(area), "strong"))
+        page += [Line(f"  {_described(piece)}") for piece in area.holds]
+    moves = [Line(f"{number:>3}. {position.text(move)}") for number, move in enumerate(position.moves(), 1)]
+    return [*page, Line(), *moves]
+
+
+def _label(piece: Piece) -> str:
+    count = "" if piece.count is None else f" x{piece.count}"
+    text = f" ({'; '.join(piece.text.splitlines())})" if piece.text else ""
+    return piece.name + count + text
+
+
+def _described(piece: Piece) -> str:
+    return f"{_label(piece)} [{_all_described(piece.holds)}]" if piece.holds else _label(piece)
+
+
+def _all_described(pieces: Sequence[Piece]) -> str:
+    return ", ".join(map(_described, pieces))
+
+
+def _act(sitting: Sitting, seat: int) -> bool:
+    """Asks until the position changes. False if the person leaves."""
+    position = sitting.position
+    moves = {str(number): move for number, move in enumerate(position.moves(), 1)}
+    while True:
+        _say([Line(_PROMPT, "quiet")])
+        try:
+            answer = input().strip().lower()
+        except EOFError:
+            return False
+        if answer == "q":
+            return False
+        if answer in moves:
+            sitting.play(moves[answer])
+            return True
+        if answer == "u":
+            try:
+                sitting.undo()
+                return True
+            except InputError as error:
+                _say([Line(f"{capitalised(str(error))}.")])
+        elif answer == "h":
+            _say([Line(f"`{sitting.policies[seat].label}` {position.text(sitting.hint())}.")])
+        elif answer == "c":
+            chances = sitting.chances(position, seat)
+            shares = ", ".join(f"seat {other} {share:.0%}" for other, share in enumerate(chances.shares, 1))
+            _say(
+                [
+                    Line(
+                        f"If bots played on from what you know, in {counted(chances.games, 'games')}:"
+                        f" {shares}."
+                    )
+                ]
+            )

@@ -1,0 +1,1 @@
+"""Do real games look like the simulated ones?"""

@@ -1,0 +1,251 @@
+"""The studio's routes, and the guards before them. Every address begins with a token that only it prints."""
+
+import secrets
+import threading
+from pathlib import Path
+from typing import Any
+
+from flask import Blueprint, Flask, Response, abort, jsonify, request, send_file
+from werkzeug.exceptions import HTTPException
+
+from simkit.errors import InputError, RunError
+from simkit.inputs.values import lookup, whole_number
+from simkit.render.page import printable
+from simkit.render.sheets import csv_text
+from simkit.studies.playtests.study import playtests
+from simkit.studies.report.brief import EFFORTS
+from simkit.studies.studio import results
+from simkit.studies.studio.sittings import Sittings
+from simkit.studies.studio.what_if import WhatIf
+from simkit.studies.studio.workshop import MAX_UPLOAD_BYTES, Workshop, refuse_a_file, within
+
+_STATIC = Path(__file__).with_name("static")
+_PAGE_POLICY = (
+    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+# Anyone may have put a file in the folder, so one that is shown can run nothing.
+_FILE_POLICY = "sandbox; default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'"
+_FILE_KINDS = {".png": "image/png", ".html": "text/html"}
+_STATIC_KINDS = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".html": "text/html",
+}  # Windows may say otherwise
+
+
+class Studio:
+    def __init__(self, workshop: Workshop) -> None:
+        self.workshop, self.sittings, self.token = workshop, Sittings(workshop), secrets.token_urlsafe(16)
+        self.what_if: WhatIf | None = None
+        self.report: results.Report | None = None
+        self.starting = threading.Lock()  # either of those two
+        self.app = app = Flask(__name__, static_folder=None)
+        app.config["MAX_CONTENT_LENGTH"] = MAX_UPLOAD_BYTES
+        app.json.sort_keys = False  # type: ignore[attr-defined]
+        app.before_request(self._guard)
+        app.after_request(_with_safe_headers)
+        app.register_error_handler(Exception, _as_a_message)
+        for add_routes in (_page_routes, _playing_routes, _what_if_routes, _result_routes):
+            routes = Blueprint(add_routes.__name__, __name__, url_prefix=f"/{self.token}")
+            add_routes(routes, self)
+            app.register_blueprint(routes)
+
+    def address(self, port: int) -> str:
+        return f"http://127.0.0.1:{port}/{self.token}/"
+
+    def close(self) -> None:
+        for work in (self.what_if, self.report):
+            if work:
+                work.cancel()
+
+    def _guard(self) -> None:
+        """A page on another site can make a browser send requests here, even under a name of its own."""
+        host = request.headers.get("Host", "")
+        is_ours = host.rpartition(":")[0] in ("127.0.0.1", "localhost") or host in ("127.0.0.1", "localhost")
+        has_the_token = secrets.compare_digest(request.path.split("/")[1].encode(), self.token.encode())
+        if (
+            not (is_ours and has_the_token)
+            or request.headers.get("Origin", f"http://{host}") != f"http://{host}"
+        ):
+            abort(403, "Open the address that `simkit studio` printed.")
+
+
+def _with_safe_headers(response: Response) -> Response:
+    response.headers.setdefault("Content-Security-Policy", _PAGE_POLICY)
+    response.headers.update(
+        {"X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin", "Cache-Control": "no-store"}
+    )
+    return response
+
+
+def _as_a_message(error: Exception) -> tuple[Response, int]:
+    if isinstance(error, HTTPException):
+        too_large = f"An upload can have {MAX_UPLOAD_BYTES // 2**20} MB at most."
+        return jsonify(error=too_large if error.code == 413 else error.description), error.code or 500
+    if isinstance(error, InputError | RunError):
+        return jsonify(error=printable(str(error))), 400
+    return jsonify(error=printable(f"{type(error).__name__}: {error}")), 500
+
+
+def _given(key: str, kind: type, default: Any = None) -> Any:
+    body = request.get_json()
+    value = body.get(key) if isinstance(body, dict) else None
+    if value is not None and not isinstance(value, kind):
+        raise InputError(f"{key} must be of the type {kind.__name__}")
+    return default if value is None else value
+
+
+def _download(text: str, name: str, kind: str) -> Response:
+    return Response(text, mimetype=kind, headers={"Content-Disposition": f"attachment; filename={name}"})
+
+
+def _page_routes(routes: Blueprint, studio: Studio) -> None:
+    workshop = studio.workshop
+
+    @routes.get("/")
+    @routes.get("/static/<name>")
+    def static(name: str = "index.html") -> Response:
+        path = within(_STATIC, name)
+        return send_file(path, _STATIC_KINDS[path.suffix])
+
+    @routes.get("/api/files")
+    def files() -> Any:
+        return {"stamp": workshop.refresh(), "fault": workshop.fault, "games": workshop.names}
+
+    @routes.get("/api/games/<name>")
+    def game(name: str) -> Any:
+        return workshop.described(name, request.args.get("players"))
+
+    @routes.post("/api/uploads")
+    def upload() -> Any:
+        file = request.files["file"]
+        return {"upload": workshop.keep_upload(file.filename or "", file.read())}
+
+
+def _playing_routes(routes: Blueprint, studio: Studio) -> None:
+    sittings = studio.sittings
+
+    @routes.get("/api/games/<name>/sittings")
+    def listed(name: str) -> Any:
+        return sittings.listed(name)
+
+    @routes.post("/api/games/<name>/sittings")
+    def begin(name: str) -> Any:
+        with sittings.lock:
+            return {
+                "id": sittings.begin(
+                    name, _given("seats", list, []), _given("set", dict, {}), _given("upload", str)
+                )
+            }
+
+    @routes.get("/api/sittings/<key>")
+    def shown(key: str) -> Any:
+        with sittings.lock:
+            return sittings.shown(
+                key, request.args.get("moment", type=int), request.args.get("seat", type=int)
+            )
+
+    @routes.post("/api/sittings/<key>/<any(move, undo):action>")
+    def act(key: str, action: str) -> Any:
+        with sittings.lock:
+            sittings.act(key, action, _given("moment", int, -1), _given("choice", int, -1))
+            return sittings.shown(key)
+
+    @routes.get("/api/sittings/<key>/<any(hint, chances, curve):question>")
+    def ask(key: str, question: str) -> Any:
+        with sittings.lock:
+            return {"hint": sittings.hint, "chances": sittings.chances, "curve": sittings.curve}[question](
+                key
+            )
+
+    @routes.get("/api/games/<name>/playtests.csv")
+    def log(name: str) -> Response:
+        return _download(csv_text(sittings.as_a_log(name), ["game", "players"]), "playtests.csv", "text/csv")
+
+    @routes.post("/api/games/<name>/playtests")
+    def judge_a_log(name: str) -> Any:
+        workshop, policy = studio.workshop, _given("policy", str, "default")
+        refuse_a_file(policy)
+        path = workshop.upload(_given("upload", str, ""))
+        result = playtests(
+            workshop.game(name), path, policy=policy, rules=workshop.rules_of(name), games=4000
+        )
+        return results.page_as_data(result._page())
+
+
+def _what_if_routes(routes: Blueprint, studio: Studio) -> None:
+    @routes.post("/api/games/<name>/what-if")
+    def begin(name: str) -> Any:
+        players, policy = _given("players", int), _given("policy", str, "default")
+        with studio.starting:
+            if studio.what_if:
+                studio.what_if.cancel()
+            studio.what_if = None
+            baseline = studio.workshop.match(name, players, [policy])
+            variant = studio.workshop.match(
+                name, players, [policy], _given("set", dict, {}), _given("upload", str)
+            )
+            studio.what_if = WhatIf(baseline, variant)
+            return studio.what_if.figures
+
+    def current() -> WhatIf:
+        if studio.what_if is None:
+            raise InputError("no change is being tried")
+        return studio.what_if
+
+    @routes.get("/api/what-if")
+    def figures() -> Any:
+        return current().figures
+
+    @routes.get("/api/what-if/rules.toml")
+    def rule_file() -> Response:
+        return _download(current().rule_file(), "rules.toml", "text/plain")
+
+
+def _result_routes(routes: Blueprint, studio: Studio) -> None:
+    workshop = studio.workshop
+
+    @routes.get("/api/results")
+    def listed() -> Any:
+        return {
+            "results": results.listed(workshop.folder),
+            "report": studio.report and studio.report.as_data(),
+        }
+
+    @routes.get("/api/result")
+    def shown() -> Any:
+        return results.shown(workshop.folder, request.args["name"])
+
+    @routes.get("/files/<path:name>")
+    def file(name: str) -> Response:
+        path = within(workshop.folder, name)
+        if path.suffix not in _FILE_KINDS:
+            abort(404)
+        response = send_file(path.resolve(), _FILE_KINDS[path.suffix])
+        response.headers["Content-Security-Policy"] = _FILE_POLICY
+        return response
+
+    @routes.post("/api/result/game")
+    def step_through() -> Any:
+        summary = results.opened(workshop.folder, _given("name", str, "")).to_dict()
+        run = summary["main"]["run"] if summary["command"] == "report" else summary
+        index = whole_number(_given("index", str, "0"), "the game's number", 0, run["games"] - 1)
+        with studio.sittings.lock:
+            return {"id": studio.sittings.of_a_run(run, index), "game": run["game"]}
+
+    @routes.post("/api/games/<name>/report")
+    def begin(name: str) -> Any:
+        match, effort = (
+            workshop.match(name, _given("players", int)),
+            lookup("effort", _given("effort", str, "quick"), EFFORTS),
+        )
+        with studio.starting:
+            results.refuse_a_second(studio.report)
+            studio.report = results.Report(workshop, match.game.name, match.players, effort)
+            return studio.report.as_data()
+
+    @routes.post("/api/report/cancel")
+    def cancel() -> Any:
+        if studio.report:
+            studio.report.cancel()
+        return {}

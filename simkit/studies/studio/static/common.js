@@ -1,0 +1,105 @@
+// What the tabs share. Text reaches the page only as text nodes, so nothing in a game can become markup.
+
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children.flat().filter((child) => child !== null && child !== false));
+  return element;
+}
+
+export function drawn(tag, attributes = {}, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+export function button(text, action, properties = {}) {
+  return make("button", { type: "button", onclick: guarded(action), ...properties }, text);
+}
+
+export function choice(values, chosen, properties = {}) {
+  const options = values.map((value) => make("option", { value, selected: String(value) === String(chosen) }, String(value)));
+  return make("select", properties, options);
+}
+
+export function tell(id, text) {
+  const element = document.getElementById(id);
+  element.hidden = !text;
+  element.textContent = text ? text[0].toUpperCase() + text.slice(1) : "";
+}
+
+// Any error in the action becomes a message on the page.
+export function guarded(action) {
+  return async (...given) => {
+    tell("fault", "");
+    try {
+      await action(...given);
+    } catch (error) {
+      tell("fault", error.message);
+    }
+  };
+}
+
+export async function ask(path, body) {
+  const request = body === undefined ? {} : { method: "POST", body };
+  if (body !== undefined && !(body instanceof FormData)) {
+    Object.assign(request, { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } });
+  }
+  const response = await fetch(`api/${path}`, request).catch(() => {
+    throw new Error("The studio has stopped. Start it again, and open the address that it prints.");
+  });
+  const answer = await response.json();
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
+}
+
+// For work that may have to compile the game, or train a player, first.
+export async function patiently(work) {
+  const text = "Working. The first time, a game has to be compiled, and a learned player trained.";
+  const timer = setTimeout(() => tell("busy", text), 600);
+  try {
+    return await work;
+  } finally {
+    clearTimeout(timer);
+    tell("busy", "");
+  }
+}
+
+export function ofGame(game, rest = "") {
+  return `games/${encodeURIComponent(game.name)}${rest}`;
+}
+
+export function filePicker(label, onUpload) {
+  const send = guarded(async (file) => {
+    const form = new FormData();
+    form.append("file", file);
+    await onUpload((await ask("uploads", form)).upload);
+  });
+  const input = make("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods" });
+  input.onchange = () => input.files[0] && send(input.files[0]);
+  const ondrop = (event) => {
+    event.preventDefault();
+    send(event.dataTransfer.files[0]);
+  };
+  return make("label", { className: "row", ondrop, ondragover: (event) => event.preventDefault() }, label, input);
+}
+
+export function table(titles, rows, sides = []) {
+  const cells = (tag, row) => row.map((cell, place) => make(tag, { className: sides[place] ?? "" }, cell));
+  const body = rows.map((row) => make("tr", {}, cells("td", row)));
+  const whole = make("table", {}, make("thead", {}, make("tr", {}, cells("th", titles))), make("tbody", {}, body));
+  return make("div", { className: "wide" }, whole);
+}
+
+// What a command would print.
+export function page(parts) {
+  return parts.map((part) => {
+    if (part.titles) return table(part.titles, part.rows, part.sides);
+    return make(part.verbatim ? "pre" : "p", { className: part.tone }, part.text);
+  });
+}
+
+export const SEAT_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#7f7f7f"];
+
+export const percent = (share) => `${Math.round(100 * share)}%`;
+export const when = (seconds) => new Date(1000 * seconds).toLocaleString();

@@ -1,0 +1,78 @@
+"""Cards that are bought, and pairs of them."""
+
+import pytest
+
+import simkit
+from simkit.stats.intervals import Estimate
+from simkit.stats.synergy import synergy
+from tests.bazaar import BAZAAR
+
+QUICKLY = {"games": 2000, "decisions": 100_000}
+
+
+def standings(result):
+    return result.market.set_index("card")["standing"].to_dict()
+
+
+def test_a_card_that_the_bot_ignores_is_found_to_be_broken_and_drawn(tmp_path):
+    result = simkit.cards(BAZAAR, set="wares.Lamp.worth=9", out=tmp_path, **QUICKLY)
+    lamp = result.market.set_index("card").loc["Lamp"]
+    assert (lamp["standing"], lamp["has_adapted_without"]) == ("broken", True)
+    assert lamp["take_rate"] > 0.9
+    assert -1 <= lamp["without_low"] < -0.45 < lamp["without_high"] + 0.1
+    assert "Broken: Lamp" in str(result)
+    assert set(result.cards["verdict"].dropna()) == set(), "a ban alone gives no verdict"
+    assert (tmp_path / "market.png").exists()
+
+
+def test_with_nothing_planted_no_card_is_needed_no_pair_is_raised_and_a_bad_card_is_a_trap():
+    result = simkit.cards(BAZAAR, pairs=True, **QUICKLY)
+    found = standings(result)
+    assert not {"broken", "must-have"} & set(found.values())
+    assert (found["Spoon"], found["Rug"]) == ("trap", "choice")
+    assert not result.pairs["is_confirmed"].any()
+
+
+def test_the_card_that_every_win_goes_through_is_a_staple_and_one_beyond_reach_is_never_offered():
+    assert standings(
+        simkit.cards(BAZAAR, set="wares.Crown.worth=60", policy="default:ware=Crown", card="Crown", **QUICKLY)
+    ) == {"Crown": "staple"}
+    assert standings(simkit.cards(BAZAAR, set="wares.Crown.cost=99", card="Crown", **QUICKLY)) == {
+        "Crown": "never offered"
+    }
+
+
+def test_a_planted_pair_is_confirmed_and_no_other(tmp_path):
+    result = simkit.cards(BAZAAR, set="pair=14", pairs=True, out=tmp_path, **QUICKLY)
+    confirmed = result.pairs[result.pairs["is_confirmed"]]
+    assert confirmed[["card", "other"]].to_numpy().tolist() == [["Lock", "Key"]]
+    assert (tmp_path / "pairs.png").exists()
+
+
+@pytest.mark.parametrize("odds", [(1, 9, 9, 81), (0.01, 0.3, 0.2, 6)])
+def test_two_good_cards_whose_odds_multiply_show_no_synergy_near_a_ceiling_or_a_floor(odds):
+    neither, first, second, both = (Estimate(each / (1 + each)) for each in odds)
+    assert synergy(both, first, second, neither, 10**6).value == pytest.approx(0, abs=0.001)
+
+
+def test_a_take_rate_is_exact_for_a_bot_and_tune_finds_a_price_by_it():
+    sweep = simkit.sweep(
+        BAZAAR, vary="wares.Rug.cost=3", metric=["cards.Rug.take_rate", "cards.Lamp.take_rate"], games=200
+    )
+    assert sweep.cells["value"].tolist() == [1, 0]
+    tuned = simkit.tune(
+        BAZAAR,
+        set="wares.Lamp.worth=9",
+        vary="wares.Lamp.cost=3,4,12",
+        goal="cards.Lamp.take_rate=..50%",
+        policy="learned:decisions=100000,learners=1",
+        confirm_with="default",
+        games=1000,
+    )
+    assert tuned.to_dict()["best"]["settings"] == {"wares.Lamp.cost": 12}
+
+
+@pytest.mark.parametrize(("game", "cause"), [("wild-vikings", "two cards that a move puts to use")])
+def test_pairs_are_refused_where_no_card_can_be_taken(game, cause):
+    with pytest.raises(simkit.InputError, match=cause):
+        simkit.cards(game, pairs=True)
