@@ -6,11 +6,12 @@ same table, it cannot know which did, and is not told.
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 from itertools import combinations
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from simkit.engine.simulator import Entry
+from simkit.kit import NONE
 from simkit.kit.context import MOVE
 from simkit.kit.records import hides
 from simkit.stepping.dealer import Dealer
@@ -19,8 +20,8 @@ from simkit.stepping.views import seen_bytes
 
 Audience: TypeAlias = tuple[int, bool]  # a kind of event, and whether it is told to the seat that it names
 _SURVEYED_MOVES, _MOVES_OF_A_GAME = 1500, 300
-_WORLDS = 6
-_ENOUGH_PAIRS = 25  # that looked alike and told alike, for a kind of event to count as public
+_DEALS, _LUCKS = 2, 3
+_ENOUGH_PAIRS = 25  # of outcomes that looked alike, for a kind of event to count as public
 
 
 def played(position: Position, move: int) -> tuple[Position, list[Entry]]:
@@ -50,7 +51,7 @@ class Discretion:
         after = before.copy()
         after.apply(move)
         seen = _seen(after, seat)
-        for world in (before, *(before.redealt(seat, number) for number in range(_WORLDS // 2))):
+        for world in (before, *(before.redealt(seat, number) for number in range(_DEALS + 1))):
             for other in world.moves():
                 if other != move:
                     trial = world.copy()
@@ -60,9 +61,20 @@ class Discretion:
         return False
 
 
+class _Outcome(NamedTuple):
+    """Of one move, in one imagined world."""
+
+    deal: int  # of the hidden cards
+    luck: int
+    move: int
+    seen: bytes
+    whole: bytes
+    events: dict[Audience, list[Entry]]
+
+
 def _public_events(dealer: Dealer) -> set[Audience]:
-    """From random games. An event is private if it ever differs between two outcomes that look alike."""
-    chooser, alike, private = random.Random(0), Counter[Audience](), set[Audience]()
+    """From random games."""
+    chooser, met, leaks = random.Random(0), Counter[Audience](), list[set[Audience]]()
     position, moves_made = first_position(dealer, 0), 0
     for number in range(_SURVEYED_MOVES):
         if position.over or moves_made == _MOVES_OF_A_GAME:
@@ -70,39 +82,43 @@ def _public_events(dealer: Dealer) -> set[Audience]:
             continue
         move = chooser.choice(position.moves())
         for seat in {position.actor, chooser.randrange(position.players)}:
-            for outcomes in _outcomes_that_look_alike(position, move, seat, chooser):
-                for one, other in combinations(outcomes, 2):
-                    for audience in one.keys() | other.keys():
-                        if one.get(audience) == other.get(audience):
-                            alike[audience] += 1
-                        else:
-                            private.add(audience)
+            for one, other in combinations(_outcomes(position, move, seat, chooser), 2):
+                if one.seen == other.seen:
+                    audiences = one.events.keys() | other.events.keys()
+                    met.update(audiences)
+                    if _differ_in_secret(one, other):
+                        leaks.append({each for each in audiences if one.events.get(each) != other.events.get(each)})
         position.apply(move)
         moves_made += 1
-    return {audience for audience, pairs in alike.items() if pairs >= _ENOUGH_PAIRS} - private
+    # Several kinds may differ at once. The one that most often does is kept back first, until none is left.
+    public = {audience for audience, pairs in met.items() if pairs >= _ENOUGH_PAIRS}
+    while leaks := [each for each in leaks if each]:
+        differing = Counter(audience for each in leaks for audience in each)
+        worst = max(differing, key=lambda audience: (differing[audience] / met[audience], audience))
+        public.discard(worst)
+        leaks = [each for each in leaks if worst not in each]
+    return public
 
 
-def _outcomes_that_look_alike(
-    position: Position, move: int, seat: int, chooser: random.Random
-) -> Sequence[list[dict[Audience, list[Entry]]]]:
-    """The events of the same move, in worlds that the seat cannot tell apart before it or after."""
-    by_view: dict[bytes, list[dict[Audience, list[Entry]]]] = {}
-    for _ in range(_WORLDS):
-        world = position.redealt(seat, chooser.getrandbits(62))
-        if world.over:
-            continue
-        # The actor's own hidden cards may differ now, and then so must the move.
-        after, entries = played(
-            world, move if move in world.moves() and seat == world.actor else _like(move, world, chooser)
-        )
-        events: dict[Audience, list[Entry]] = {}
-        for entry in entries:
-            if entry.event != MOVE:
-                events.setdefault((entry.event, entry.seat == seat), []).append(entry)
-        by_view.setdefault(_seen(after, seat), []).append(events)
-    return list(by_view.values())
+def _differ_in_secret(one: _Outcome, other: _Outcome) -> bool:
+    """Of two that look alike. Dice that reach the same position by another road hide nothing."""
+    if one.deal == other.deal:
+        return one.whole != other.whole
+    return (one.luck, one.move) == (other.luck, other.move)
 
 
-def _like(move: int, world: Position, chooser: random.Random) -> int:
-    """Often the move itself, and otherwise any, since an event may give away a choice that is secret."""
-    return move if move in world.moves() and chooser.random() < 0.6 else chooser.choice(world.moves())
+def _outcomes(position: Position, move: int, seat: int, chooser: random.Random) -> Iterator[_Outcome]:
+    """In worlds that the seat cannot tell apart before the move."""
+    lucks = [chooser.getrandbits(62) for _ in range(_LUCKS)]
+    for deal in range(_DEALS):
+        dealt = position.redealt(seat, chooser.getrandbits(62))
+        for luck in [] if dealt.over else lucks:
+            # Sometimes another move, since an event may give away a choice that is secret.
+            is_the_same = move in dealt.moves() and (seat == dealt.actor or luck != lucks[0])
+            made = move if is_the_same else chooser.choice(dealt.moves())
+            after, entries = played(dealt._redealt(NONE, luck), made)
+            events: dict[Audience, list[Entry]] = {}
+            for entry in sorted(entries):
+                if entry.event != MOVE:
+                    events.setdefault((entry.event, entry.seat == seat), []).append(entry)
+            yield _Outcome(deal, luck, made, _seen(after, seat), bytes(after._read().state._memory), events)

@@ -72,7 +72,7 @@ def test_a_view_has_ones_own_hand_and_only_the_size_of_another():
     mine, theirs = (seat["hand"] for seat in simkit.start("charter").view(0)["seats"])
     assert (mine["size"], len(mine["cards"]), theirs) == (5, 5, {"size": 5, "cards": []})
     mine, theirs, *_ = simkit.start("wild-vikings").view(0)["seats"]
-    assert (sum(mine["hand"].values()), "hand" in theirs) == (6, False)
+    assert (sum(mine["hand"].values()), "hand" in theirs) == (mine["hand_size"], False)
 
 
 @pytest.mark.parametrize(

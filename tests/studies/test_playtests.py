@@ -70,9 +70,8 @@ TWO_GAMES = [
 @pytest.mark.parametrize(
     "text",
     [
-        "Date,# Players,Winner,Scores,Length,Time (min),Version'
-        '\n1 May,2,2,10-14,60,25,v2\n2"
-        ' May,3,Seat 1,"9, 8, 7",70,1:15,v2',
+        "Date,# Players,Winner,Scores,Length,Time (min),Version\n1 May,2,2,10-14,60,25,v2"
+        '\n2 May,3,Seat 1,"9, 8, 7",70,1:15,v2',
         "My log\n\nP1;P2;P3;P1 score;P2 score;P3"
         " score;Winner;Rolls;Duration;Rules\nAl;Bo;;10;14;;bo;60;25 min;v2"
         "\nCy;Al;Bo;9;8;7;Cy;70;1h15;v2\nAverage;;;9,5;11;7;;65;50;",

@@ -1,5 +1,6 @@
 """The studio's page, in Chromium."""
 
+import logging
 import shutil
 import threading
 
@@ -25,6 +26,7 @@ def page(tmp_path):
     workshop = Workshop("charter", [], [str(sheet)], tmp_path / "results")
     workshop.make_its_folder()
     studio = Studio(workshop)
+    logging.getLogger("werkzeug").setLevel(logging.WARNING)
     server = listen(studio, 0)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     address, trouble = studio.address(server.port), []
