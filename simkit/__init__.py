@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from simkit.studies.export.study import export as export
     from simkit.studies.learn.study import learn as learn
     from simkit.studies.list.study import list_games as list  # noqa: F401
+    from simkit.studies.merge.study import merge as merge
     from simkit.studies.new.study import new as new
     from simkit.studies.play.study import play as play
     from simkit.studies.playtests.study import playtests as playtests
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from simkit.studies.replay.study import replay as replay
     from simkit.studies.report.study import report as report
     from simkit.studies.run.study import run as run
+    from simkit.studies.sensitivity.study import sensitivity as sensitivity
     from simkit.studies.studio.study import studio as studio
     from simkit.studies.sweep.study import sweep as sweep
     from simkit.studies.tournament.study import tournament as tournament

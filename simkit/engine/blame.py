@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from simkit.engine import sites
 from simkit.engine.build import Build
+from simkit.engine.match import Match
 
 _MOST_CALLERS = 3
 
@@ -29,6 +30,19 @@ def lines_behind(error: BaseException, build: Build) -> list[Line]:
         return [Line(code.co_filename, sites.line_at(offset, code)) for code, offset in reached]
     frames = reversed(traceback.extract_tb(error.__traceback__))
     return [Line(each.filename, each.lineno or 0) for each in frames if sites.is_an_authors(each.filename)]
+
+
+def policy_behind(lines: list[Line], match: Match) -> str | None:
+    """The name of the policy whose own function the error came through, if any."""
+    for policy in (each.policy for seat in match.contenders for each in seat.with_inner()):
+        player = getattr(policy, "player", policy.choose)
+        code = getattr(getattr(player, "choose", player), "__code__", None)
+        own_lines = (
+            {Line(code.co_filename, number or 0) for _, _, number in code.co_lines()} if code else set()
+        )
+        if own_lines & set(lines):
+            return policy.name
+    return None
 
 
 def told(lines: list[Line]) -> str:

@@ -1,6 +1,6 @@
 """Binds the generic code to one game, and makes it runnable in one of four ways."""
 
-import shutil
+import os
 import sys
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -157,6 +157,10 @@ class Build:
         bindings = _bindings(self.game, mode) | ({contract.choose: choose} if choose else {})
         if mode is Mode.UNCOMPILED:
             return Graph(bindings, contract.primitive, lambda twin, _: twin, "")
+        if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
+            raise RunError(
+                "NUMBA_DISABLE_JIT is set, so nothing can be compiled. Unset it; to debug, give --uncompiled"
+            )
         from simkit.engine.native import compiler
 
         def finish(twin: Function, original: Function) -> Any:
@@ -185,15 +189,17 @@ class Build:
             compiler.entry, graph.copy(function), signature, checked=checked, announce=self._announce
         )
         with cache.locked_folder(key) as folder:
+            was_whole = cache.clear_unless_sealed(folder)
             try:
                 _LOADED[key] = Code(*load(folder=folder))
             except Exception as error:
-                # A damaged cache file can fail in any way, so start afresh once.
-                if isinstance(error, compiler.CompileError) or not any(folder.rglob("*.nb?")):
-                    reason = explain_compile_error(error)
-                    raise RunError(f"{self.game.name} does not compile: {reason}") from error
-                shutil.rmtree(folder, ignore_errors=True)
-                _LOADED[key] = Code(*load(folder=folder))
+                culprit = next(
+                    (f"the policy {each.name!r}" for each in self.game.policies if each.choose is choose),
+                    self.game.name,
+                )
+                raise RunError(f"{culprit} does not compile: {explain_compile_error(error)}") from error
+            if not was_whole:
+                cache.seal(folder)
         return _LOADED[key]
 
     def _announce(self) -> None:

@@ -9,15 +9,19 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
+from simkit.engine.disk import check_writable
+
 KEPT_FOLDERS = 500
 KEPT_DAYS = 30
 KEPT_PART_BYTES = 300 * 2**20
 PART_SUFFIX = ".nbp"
+_SEAL = "digest"
 _OURS = re.compile(r"[0-9a-f]{32}")
 
 
@@ -27,7 +31,7 @@ def root() -> Path:
     try:
         # Private, because the files are pickles and machine code.
         chosen.mkdir(mode=0o700, parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=chosen).close()
+        check_writable(chosen)
     except OSError:
         return _temporary_root()
     return chosen
@@ -59,6 +63,26 @@ def locked_folder(fingerprint: str) -> Iterator[Path]:
     if is_new:
         prune(folder.parent)
         prune_parts(parts_folder())
+
+
+def _digest_of_code(folder: Path) -> str:
+    return sha256(b"".join(path.read_bytes() for path in sorted(folder.rglob("*.nb?")))).hexdigest()
+
+
+def seal(folder: Path) -> None:
+    """Note what a folder of code holds, once it is whole."""
+    with suppress(OSError):  # a full disk only costs time
+        (folder / _SEAL).write_text(_digest_of_code(folder), encoding="ascii")
+
+
+def clear_unless_sealed(folder: Path) -> bool:
+    """Whether it holds what it did. Damaged machine code would crash the process, with no error to catch."""
+    with suppress(OSError):
+        if (folder / _SEAL).read_bytes() == _digest_of_code(folder).encode():
+            return True
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(exist_ok=True)
+    return False
 
 
 def prune(parent: Path) -> None:

@@ -1,6 +1,5 @@
 """Makes the records of tables and seats, with each policy's code and parameters in place."""
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +12,6 @@ from simkit.engine.loop import Table
 from simkit.engine.match import Contender, Match
 from simkit.engine.outside import OutsidePolicy
 from simkit.engine.search import make_room, search
-from simkit.errors import RunError
 from simkit.kit import Context, Game, Me, Policy
 from simkit.kit.context import new_context
 from simkit.kit.memory import Pointer, allocate
@@ -41,13 +39,6 @@ def policy_code(policy: Policy, build: Build) -> Code:
     game = build.game
     arguments = [game.state._struct, game.rules._struct, Table().moves._layout, policy.me._struct]
     return build.code(ask, arguments, int, choose=policy.choose)
-
-
-def compile_own_policies(build: Build) -> None:
-    """Done along with a game's first compilation, so that a new line-up compiles nothing."""
-    for policy in build.game.policies:
-        with suppress(RunError):  # reported when that policy is asked for
-            policy_code(policy, build)
 
 
 def new_me(contender: Contender, match: Match, build: Build, halt: Flag, real_game: Context) -> Me:

@@ -15,7 +15,7 @@ from simkit.engine.contract import Flag
 from simkit.engine.loop import IllegalMoveError
 from simkit.engine.match import Match
 from simkit.engine.outside import error_outside
-from simkit.engine.seats import compile_own_policies, context_for, new_me, new_table
+from simkit.engine.seats import context_for, new_me, new_table
 from simkit.engine.tally import Tally
 from simkit.errors import RunError
 from simkit.kit import Context, clear
@@ -34,6 +34,7 @@ class Chunk:
     tally: Tally
     rows: Rows | None  # for each game, batch.ROW_WIDTH numbers
     blocks: Rows | None = None  # for each block, its value in each column
+    steps: Rows | None = None  # for each move and event, the numbers that details.py lists
 
 
 class Entry(NamedTuple):
@@ -123,8 +124,6 @@ class Simulator(Records):
         self.records = (self.state, self.rules, self.ctx, self.table, self.job)
         layouts = [record._layout for record in self.records]
         self._play = build.code(batch.play_games, [*layouts, int, int], int).call
-        if build.has_compiled:
-            compile_own_policies(build)
 
     def play(self, first: int, stop: int, keep_rows: bool = False, keep_blocks: bool = False) -> Chunk | None:
         """Play a range of blocks. None if the halt flag was raised before the end."""
@@ -155,10 +154,10 @@ class Simulator(Records):
             first = played
         return np.concatenate(parts)
 
-    def trace(self, game: int, room: int = 2**16) -> tuple[list[Entry], Rows]:
+    def trace(self, game: int, room: int = 2**16, with_scores: bool = False) -> tuple[list[Entry], Rows]:
         """Play one game, by the same code as a batch, and give all that happened and its row."""
         ctx = self.ctx
-        noted = as_numpy(ctx._is_noted).copy()
+        noted, ctx._marks_scores_at_every_move = as_numpy(ctx._is_noted).copy(), with_scores
         ctx._tracing, ctx._traced, ctx._trace_room, ctx._trace = True, 0, room, numbers(room * TRACE_WIDTH)
         as_numpy(ctx._is_noted)[:] = True
         try:
@@ -166,7 +165,7 @@ class Simulator(Records):
         finally:
             ctx._tracing, as_numpy(ctx._is_noted)[:] = False, noted
         if ctx._traced > room:
-            return self.trace(game, ctx._traced)
+            return self.trace(game, ctx._traced, with_scores)
         entries = as_numpy(ctx._trace).reshape(-1, TRACE_WIDTH)[: ctx._traced].tolist()
         return [Entry(*entry) for entry in entries], as_numpy(self.job.rows).copy()
 
@@ -213,6 +212,10 @@ class Simulator(Records):
         lines = blame.lines_behind(error, self.build)
         if not isinstance(error, IllegalMoveError):
             fault = f"{type(error).__name__}: {error}{blame.near_miss(error)}{blame.told(lines)}"
+            if policy := blame.policy_behind(lines, match):
+                return RunError(
+                    f"the policy {policy!r} failed in {where}, on turn {self.state.turn}: {fault}"
+                )
             return RunError(f"{where} failed on turn {self.state.turn}: {fault}")
         contender = match.contenders[match.seatings[number % len(match.seatings)][seat]]
         move, kinds = self.table.refused, match.game.actions._all

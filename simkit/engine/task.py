@@ -19,19 +19,22 @@ from simkit.engine.simulator import WATCHED_ENTRIES, Chunk, Marks, Simulator
 from simkit.engine.tally import SUMS, Tally, of_learner
 from simkit.engine.watch.breakdown import watch_breakdown
 from simkit.engine.watch.cards import decks_of, watch_cards
+from simkit.engine.watch.choices import watch_choices
+from simkit.engine.watch.details import metrics_by_seat, steps_of
 from simkit.engine.watch.games import Games, Moments
 from simkit.engine.watch.habits import watch_habits
 from simkit.engine.watch.luck import watch_luck
 from simkit.engine.watch.offers import watch_offers
 from simkit.engine.watch.tension import watch_tension
 
-Watch: TypeAlias = Literal["breakdown", "cards", "habits", "luck", "offers", "tension"]
+Watch: TypeAlias = Literal["breakdown", "cards", "choices", "habits", "luck", "offers", "tension"]
 BREAKDOWN_GAMES = 2000  # only the first of a task's games are broken down, so that a long run loses no speed
 _FEWEST_BROKEN_DOWN = 60  # blocks
 _MAX_KEPT_VALUES = 2**20  # held at once, for each side
 _TRACED = {
     "breakdown": watch_breakdown,
     "cards": watch_cards,
+    "choices": watch_choices,
     "habits": watch_habits,
     "offers": watch_offers,
     "tension": watch_tension,
@@ -45,13 +48,16 @@ class Task:
     variant: Match | None = None
     first: int = 0  # the blocks before this one are already played
     watch: Watch | None = None  # luck needs a variant, and the others none
+    keeps: Literal["games", "moves"] | None = None  # what its chunks hold of each game, besides its row
+    stops_every: int = 0  # if not 0, a chunk also ends at each multiple of so many blocks
 
     @property
     def matches(self) -> tuple[Match, ...]:
         return (self.match,) if self.variant is None else (self.match, self.variant)
 
     def stop_after(self, block: int) -> int:
-        return self.stops[bisect_right(self.stops, block)]
+        stop = self.stops[bisect_right(self.stops, block)]
+        return min(stop, (block // self.stops_every + 1) * self.stops_every) if self.stops_every else stop
 
     @property
     def block_games(self) -> int:
@@ -67,6 +73,11 @@ def crossings(baseline: Columns, variant: Columns) -> list[tuple[int, int]]:
     return sorted(pairs)
 
 
+def _next_step(step: int, blocks: int, entries: int) -> int:
+    """How many blocks to trace at once, given the entries that so many made."""
+    return max(1, min(8 * step, blocks * WATCHED_ENTRIES // (2 * entries)))
+
+
 def _joined(chunks: list[Chunk], keep_rows: bool) -> Chunk:
     tally = reduce(Tally.merge, (chunk.tally for chunk in chunks))
     rows = [chunk.rows for chunk in chunks if chunk.rows is not None]
@@ -79,7 +90,7 @@ class TaskRunner:
     def __init__(self, task: Task, build: Build, halt: Flag) -> None:
         self._simulators = [Simulator(match, build, halt) for match in task.matches]
         self._watch, self._step = task.watch, 1
-        self._watched_blocks = sys.maxsize
+        self._keeps, self._detailed_step, self._watched_blocks = task.keeps, 1, sys.maxsize
         if task.watch == "breakdown":
             self._watched_blocks = max(_FEWEST_BROKEN_DOWN, BREAKDOWN_GAMES // len(task.match.seatings))
         self._learners = max(learners_in(match) for match in task.matches)
@@ -88,6 +99,28 @@ class TaskRunner:
         )
 
     def play(self, first: int, stop: int, keep_rows: bool = False) -> Chunk | None:
+        chunk = self._play(first, stop, keep_rows)
+        has_details = self._keeps == "moves" or (self._keeps and self._simulators[0].match.game.metrics)
+        return self._with_details(chunk, first, stop) if chunk and has_details else chunk
+
+    def _with_details(self, chunk: Chunk, first: int, stop: int) -> Chunk | None:
+        """It plays the games again, traced. Their rows gain each seat's metrics."""
+        simulator, has_moves, rows, steps = self._simulators[0], self._keeps == "moves", [], []
+        match = simulator.match
+        marks = Marks(match.game.events._all, scores_at_every_move=True) if has_moves else Marks()
+        while first < stop:
+            end = min(first + self._detailed_step, stop)
+            watched = simulator.watch(first, end, marks)
+            if watched is None:
+                return None
+            games = Games(match, watched[0].rows, watched[1], first * len(match.seatings))
+            rows.append(np.hstack([games.rows, metrics_by_seat(games)]))
+            if has_moves:
+                steps.append(steps_of(games))
+            self._detailed_step, first = _next_step(self._detailed_step, end - first, len(games.trace)), end
+        return Chunk(chunk.tally, np.concatenate(rows), steps=np.concatenate(steps) if has_moves else None)
+
+    def _play(self, first: int, stop: int, keep_rows: bool) -> Chunk | None:
         if not self._watch or first >= self._watched_blocks:
             return self._play_plainly(first, stop, keep_rows)
         end = min(stop, self._watched_blocks)
@@ -131,7 +164,7 @@ class TaskRunner:
             if watched is None:
                 return None
             part, entries = watched
-            self._step = max(1, min(8 * self._step, (end - first) * WATCHED_ENTRIES // (2 * entries)))
+            self._step = _next_step(self._step, end - first, entries)
             so_far, first = _joined([so_far, part] if so_far else [part], keep_rows), end
         return so_far
 

@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from simkit.errors import InputError
-from simkit.inputs.files.grids import read_bytes
 from simkit.inputs.files.settings import flattened, read_toml
 from simkit.inputs.values import lookup, whole_number
+from simkit.kit.sheets.grids import read_bytes
 
 FORMAT = 1
 MAX_STEPS = 200
 MAX_MANIFEST_BYTES = 500 * 2**20
 _SECTIONS = ("format", "title", "defaults", "steps")
-_OF_THE_EXPERIMENT = ("out", "threads", "cluster")
+_OF_THE_EXPERIMENT = ("out", "threads", "cluster", "shard")
 Commands = Mapping[str, Callable[..., Any]]
 
 

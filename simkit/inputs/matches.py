@@ -8,13 +8,13 @@ from simkit.engine.match import Contender, Match
 from simkit.errors import InputError, blaming
 from simkit.inputs.arguments import Paths, Policies, Settings, Texts
 from simkit.inputs.files import layers
-from simkit.inputs.paths import path_of
 from simkit.inputs.plugins import Catalogue
 from simkit.inputs.policies import read_lineup
 from simkit.inputs.roles import read_cast
 from simkit.inputs.settings import Setting, apply_setting, read_settings
 from simkit.inputs.values import normal, several, whole_number
 from simkit.kit import Game, Policy
+from simkit.kit.paths import path_of
 from simkit.kit.ruleset import Ruleset
 from simkit.stepping.python_policy import is_a_python_player, python_policy
 

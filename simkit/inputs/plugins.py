@@ -14,10 +14,10 @@ from typing import Any
 
 from simkit import games
 from simkit.errors import InputError
-from simkit.inputs.paths import note_read
 from simkit.inputs.values import lookup, normal
 from simkit.kit import Game, Policy, StateMetric, registry
 from simkit.kit.flow.source import FlowError
+from simkit.kit.paths import note_read
 from simkit.kit.state_metrics import with_metrics
 from simkit.kit.tables import tables_of
 

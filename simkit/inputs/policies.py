@@ -11,16 +11,16 @@ from simkit.engine.learning.policy import LEARNED, is_learned, play_as_learned
 from simkit.engine.match import Contender
 from simkit.engine.search import search
 from simkit.errors import InputError, blaming
-from simkit.inputs.files.grids import read_text
-from simkit.inputs.paths import path_of
 from simkit.inputs.players import is_a_player, read_player
 from simkit.inputs.settings import Setting
 from simkit.inputs.values import knob_value, lookup, normal, real_number
 from simkit.kit.kinds import Kind
 from simkit.kit.naming import cards_named, read_cards, write_cards
+from simkit.kit.paths import path_of
 from simkit.kit.policy import MAX_BANS, parameters_of
 from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import Value
+from simkit.kit.sheets.grids import read_text
 
 MAX_NESTING = 2
 POLICY_FILE = "policy.txt"

@@ -1,8 +1,6 @@
-"""Cards, boards and tracks as data: named rows, read from a CSV file into a List of records."""
+"""Cards, boards and tracks as data: named rows, read from a sheet into a List of records."""
 
-import csv
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeAlias, get_args
@@ -12,7 +10,10 @@ from simkit.kit.kinds import Kinds
 from simkit.kit.notation import Clause, Namer, parse
 from simkit.kit.records import Field, Record
 from simkit.kit.settings import Knob, Provenance, Value, check_provenance, fill, knobs_of, parameter
+from simkit.kit.sheets.choosing import Choices, grid_in, with_choices
+from simkit.kit.sheets.rows import headings_of, read_sheet
 
+_MOST_FAULTS = 20
 Row: TypeAlias = tuple[tuple[str, Value], ...]  # column and value, the name first
 
 
@@ -29,6 +30,7 @@ class _Rows(Field):
     path: Path
     help: str
     provenance: Provenance
+    choices: Choices = field(compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,16 +41,18 @@ class EffectColumn(Field):
 
 
 def table(path: Path | str, room: int, help: str, *, provenance: Provenance = "rulebook") -> Any:
-    """Declare a List field of the rules whose rows come from a CSV file.
+    """Declare a List field of the rules whose rows come from a CSV file or a workbook.
 
     Args:
-        path: The file of the game's own rows.
+        path: The file of the game's own rows. As for `--rules`, it may end with a sheet and headings, as in
+            `cards.xlsx#Main deck,copies=Num`.
         room: The most rows that a user's table may have.
         help: What the rows are.
         provenance: Where they come from: "rulebook", "published" or "assumed".
     """
     check_provenance(provenance)
-    return _Rows((room,), path=Path(path), help=help, provenance=provenance)
+    file, choices = with_choices(str(path))
+    return _Rows((room,), path=Path(file), help=help, provenance=provenance, choices=choices)
 
 
 def column(
@@ -78,7 +82,7 @@ def effects(vocabulary: type[Kinds], room: int, help: str, *, options: bool = Fa
     return EffectColumn((room,), vocabulary=vocabulary, help=help, options=options)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     name: str
     record: type[Record]
@@ -86,6 +90,7 @@ class Table:
     room: int
     help: str
     provenance: Provenance
+    choices: Choices
 
     @cached_property
     def knobs(self) -> dict[str, Knob]:
@@ -114,31 +119,11 @@ class Table:
 
     @cached_property
     def default_rows(self) -> tuple[Row, ...]:
-        """The game's own file is read strictly. A user's files go through simkit.inputs.files."""
-        try:
-            with self.path.open(encoding="utf-8-sig", newline="") as file:
-                rows = tuple(self._row(line) for line in csv.DictReader(file))
-            if len({row[0] for row in rows}) < len(rows):
-                raise ValueError("two rows have the same name")
-        except (OSError, ValueError, csv.Error) as error:
-            advice = "A game's own table is plain UTF-8 CSV with commas; give any other form as --rules"
-            raise InputError(f"{self.path}: {getattr(error, 'strerror', None) or error}. {advice}") from None
-        return rows
-
-    def _row(self, line: Mapping[str, str]) -> Row:
-        if line.keys() != {"name", *self.columns} or None in line.values():
-            raise ValueError(f"each row needs these columns and no more: name, {', '.join(self.columns)}")
-        values: dict[str, Value] = {name: line[name].strip() for name in ("name", *self.columns)}
-        for name, knob in self.knobs.items():
-            text = str(values[name])
-            if not text:
-                values[name] = knob.default
-            elif not _is_allowed(knob, text):
-                allowed = "yes or no" if isinstance(knob.default, bool) else knob.allowed
-                raise ValueError(f"the {name} of {line['name']} must be {allowed}, not {text!r}")
-            else:
-                values[name] = text == "yes" if isinstance(knob.default, bool) else type(knob.default)(text)
-        return tuple(values.items())
+        fit = headings_of(self, self.choices.headings).fit
+        sheet = read_sheet(grid_in(self.path, fit, self.choices), self, [], is_own=True)
+        if sheet.faults:
+            raise InputError("\n  ".join(sheet.faults[:_MOST_FAULTS]))
+        return tuple(tuple(row.items()) for row in sheet.rows)
 
     def store(self, target: Any, rows: list[dict[str, Value]], namer: Namer) -> None:
         if len(rows) > self.room:
@@ -151,17 +136,6 @@ class Table:
                     _store_effects(getattr(record, name), str(row[name]), declared, namer)
                 except InputError as error:
                     raise InputError(f"{self.name}.{row['name']}.{name}: {error}") from None
-
-
-def _is_allowed(knob: Knob, text: str) -> bool:
-    if isinstance(knob.default, bool):
-        return text in ("yes", "no")
-    try:
-        return (
-            text in knob.choices if knob.choices else knob.low <= float(type(knob.default)(text)) <= knob.high
-        )
-    except ValueError:
-        return False
 
 
 def _clauses(text: str, declared: EffectColumn, namer: Namer) -> list[Clause]:
@@ -184,7 +158,13 @@ def _store_effects(target: Any, text: str, declared: EffectColumn, namer: Namer)
 def tables_of(rules: type[Record]) -> dict[str, Table]:
     return {
         name: Table(
-            name, get_args(rules._hints[name])[0], each.path, each.shape[0], each.help, each.provenance
+            name,
+            get_args(rules._hints[name])[0],
+            each.path,
+            each.shape[0],
+            each.help,
+            each.provenance,
+            each.choices,
         )
         for name, each in rules._fields.items()
         if isinstance(each, _Rows)

@@ -7,9 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib.style
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_rgb, to_rgba_array
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
+from simkit.render import fonts
 from simkit.render.page import printable
 
 _STYLE: Any = {
@@ -105,12 +110,26 @@ def make_room(figure: Any, lines: float, title: bool, footer: bool) -> None:
         figure.set_figheight(em * (1.4 * max(lines, 6) + 7.5 + narrowness * for_texts))
 
 
+def _make_opaque(figure: Figure) -> None:
+    """EPS has no transparency. Each tint becomes the colour that it would show, and goes behind the lines."""
+    ground = np.array(to_rgb(figure.get_facecolor()))
+    for artist in figure.findobj(lambda each: (each.get_alpha() or 1) < 1):
+        shape: Any = artist
+        is_an_area = isinstance(artist, Patch | PolyCollection)
+        colour = to_rgba_array(shape.get_facecolor() if is_an_area else shape.get_color())[0, :3]
+        shape.set(color=tuple(ground + shape.get_alpha() * (colour - ground)), alpha=1.0)
+        if is_an_area:
+            shape.set_zorder(0.1 if isinstance(artist, Patch) else 0.2)
+
+
 def _draw(fill: Callable[[Figure], object], targets: Mapping[Any, str], styles: Sequence[Any]) -> None:
     """`targets` gives the format of each path or file."""
-    with matplotlib.style.context(["default", *styles, _ALWAYS]):
+    with matplotlib.style.context(["default", *styles, _ALWAYS]), fonts.for_any_script():
         figure = Figure(layout="constrained")
         fill(figure)
-        for target, kind in targets.items():
+        for target, kind in sorted(targets.items(), key=lambda each: each[1] == "eps"):
+            if kind == "eps":
+                _make_opaque(figure)
             figure.savefig(target, format=kind, metadata=_NO_DATE.get(kind))
             figure.set_layout_engine("none")  # it is slow, and would give the same again
 

@@ -6,9 +6,8 @@ from simkit.render.page import Line, Table, printable
 
 
 def escaped(text: str) -> str:
-    # A plain word in backticks is one of our own names, and stays code.
-    pattern = r"(`[\w:=.,… -]+`)|[\\`*_\[\]<>|#$&~]"
-    return re.sub(pattern, lambda found: found[1] or f"\\{found[0]}", printable(text)).replace("\n", " ")
+    """Backticks are shown as in the terminal, since nothing tells ours from those in a card's name."""
+    return re.sub(r"[\\`*_\[\]<>|#$&~]", lambda found: f"\\{found[0]}", printable(text)).replace("\n", " ")
 
 
 def as_markdown(part: Line | Table) -> str:

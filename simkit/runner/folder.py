@@ -3,13 +3,13 @@
 import json
 import shutil
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
-from tempfile import TemporaryFile
 
 from filelock import FileLock, Timeout
 
+from simkit.engine.disk import check_writable, sync
 from simkit.errors import InputError, RunError
 
 SUMMARY = "summary.json"
@@ -31,6 +31,8 @@ class Folder:
         self.staging = self._private / "staging"
         self.checkpoints = self._private / "checkpoints.sqlite"
         self._ready = self._private / "ready"
+        self._old = self._private / "old"
+        self.rows = self._private / "rows"  # the parts of a file of games, until it is whole
         self._manifest = self._private / _MANIFEST
 
     def holds_complete_result(self) -> bool:
@@ -45,6 +47,8 @@ class Folder:
     def publish(self) -> None:
         names = {path.name: _digest(path) for path in sorted(self.staging.iterdir())}
         (self.staging / _MANIFEST).write_text(json.dumps({"format": 1, "files": names}), encoding="utf-8")
+        for path in (*self.staging.iterdir(), self.staging):
+            sync(path)
         self.staging.rename(self._ready)  # from here on, the next run finishes what this one cannot
         self._move_in()
 
@@ -60,12 +64,34 @@ class Folder:
     def _move_in(self) -> None:
         """Safe to repeat. Old and new files never mix, and a summary stands only with all its files."""
         if (self._ready / _MANIFEST).exists():
-            for name in sorted(self._published(), key=lambda name: name != SUMMARY):
-                (self.path / name).unlink(missing_ok=True)
+            self._clear_away()
             (self._ready / _MANIFEST).replace(self._manifest)
         for file in sorted(self._ready.iterdir(), key=lambda file: file.name == SUMMARY):
             file.replace(self.path / file.name)
         self._ready.rmdir()
+        sync(self.path)
+        shutil.rmtree(self._old, ignore_errors=True)
+
+    def _clear_away(self) -> None:
+        """All of the earlier result or none, since Windows will not move a file that is open in Excel."""
+        self._old.mkdir(exist_ok=True)
+        moved: list[Path] = []
+        for file in (
+            self.path / name for name in sorted(self._published(), key=lambda name: name != SUMMARY)
+        ):
+            try:
+                with suppress(FileNotFoundError):
+                    moved.append(file.replace(self._old / file.name))
+            except PermissionError:
+                for each in reversed(moved):
+                    each.replace(self.path / each.name)
+                advice = (
+                    "Close it, and give the command again. The earlier result is as it was,"
+                    " and the new one is kept"
+                )
+                raise RunError(
+                    f"cannot replace {file}, which may be open in another program. {advice}"
+                ) from None
 
     def _prepare(self, names: Collection[str], command: str) -> None:
         if self._ready.exists():
@@ -93,7 +119,7 @@ def open_folder(path: Path, names: Collection[str], command: str = "run") -> Ite
                 raise InputError(f"--out {path} is a file, and must be a folder")
             folder._private.mkdir(parents=True, exist_ok=True)
             # The private folder may be writable when its parent no longer is.
-            TemporaryFile(dir=path).close()
+            check_writable(path)
             lock.acquire()
             folder._prepare(names, command)
         except Timeout:

@@ -11,7 +11,7 @@ from simkit.stats.intervals import Estimate, estimate
 from simkit.stats.verdict import Verdict
 
 Status: TypeAlias = Literal["met", "failed", "undecided"]
-Effects: TypeAlias = Mapping[str, Callable[[float], Estimate]]  # of cards, by metric; each takes its alpha
+Effects: TypeAlias = Mapping[str, Callable[[float], Estimate]]  # such metrics, by name; each takes its alpha
 _BY_VERDICT: dict[str, Status] = {"balanced": "met", "imbalanced": "failed", "undecided": "undecided"}
 
 
@@ -19,9 +19,12 @@ _BY_VERDICT: dict[str, Status] = {"balanced": "met", "imbalanced": "failed", "un
 class Condition:
     text: str
     metric: str | None = None  # None for fair-seats and fair-roles
-    column: Column | None = None  # None for a card's effect too, which has games of its own
+    column: Column | None = (
+        None  # None too for a metric that is worked out afterwards, such as a card's effect
+    )
     low: float = -inf
     high: float = inf
+    is_rate: bool = True
 
 
 @dataclass(frozen=True)

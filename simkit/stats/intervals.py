@@ -202,3 +202,19 @@ def standard_deviation(counts: Mapping[int, int]) -> float | None:
     total = sum(value * count for value, count in counts.items())
     squares = sum(value * value * count for value, count in counts.items())
     return sqrt((n * squares - total * total) / (n * (n - 1))) if n > 1 else None
+
+
+def spread_of(counts: Mapping[int, int], blocks: int, alpha: float) -> Estimate:
+    """A standard deviation.
+
+    Its interval is by the delta method on the logarithm, with each block counted once.
+    """
+    deviation = standard_deviation(counts)
+    if deviation is None or blocks < MIN_BLOCKS:
+        return Estimate(deviation)
+    if deviation == 0:
+        return Estimate(0.0, (0.0, sqrt(-log(alpha) / blocks)))
+    values, weights = np.array(list(counts), float), np.array(list(counts.values()), float)
+    kurtosis = np.average((values - np.average(values, weights=weights)) ** 4, weights=weights) / deviation**4
+    factor = float(np.exp(z_score(alpha) * sqrt(max(kurtosis - 1, 3 / blocks) / (4 * blocks))))
+    return Estimate(deviation, (deviation / factor, deviation * factor))

@@ -8,20 +8,23 @@ from simkit.stats.intervals import ALPHA, MIN_BLOCKS, estimate, z_score
 
 LOOKS = 5
 _FIRST_LOOK = 2000  # blocks
-# Each look gets an equal part of the 5%, so the intervals hold at whichever look ends the run.
-ALPHA_PER_LOOK = ALPHA / LOOKS
+
+
+def always_enough(precision: float, alpha: float) -> int:
+    """Blocks, for any rate to be known so closely."""
+    return max(MIN_BLOCKS, ceil((z_score(alpha) / (2 * precision)) ** 2))
 
 
 def looks(precision: float, most_blocks: int) -> list[int]:
     """The numbers of blocks at which to look. They double, up to the number that is always enough."""
-    enough = ceil((z_score(ALPHA_PER_LOOK) / (2 * precision)) ** 2)
+    enough = always_enough(precision, ALPHA / LOOKS)
     return sorted({min(most_blocks, max(MIN_BLOCKS, ceil(enough / 2**halved))) for halved in range(LOOKS)})
 
 
-def is_precise(tally: Tally, columns: Columns, precision: float) -> bool:
+def is_precise(tally: Tally, columns: Columns, precision: float, alpha: float) -> bool:
     """Whether every seat's and every policy's win rate is known to within `precision`."""
     rates = (column for name, column in columns.by_name.items() if name.endswith(".win_rate"))
-    return all(estimate(tally, column, ALPHA_PER_LOOK).reach <= precision for column in rates)
+    return all(estimate(tally, column, alpha).reach <= precision for column in rates)
 
 
 def looks_until_decided(most_blocks: int) -> list[int]:

@@ -1,5 +1,6 @@
 """Are the seats fair? Judged against a tolerance, since with enough games every gap is significant."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, floor, inf, log10
 from typing import Literal
@@ -178,3 +179,13 @@ def _games_needed(
         return None
     step: int = 10 ** (floor(log10(needed)) - 1)
     return ceil(needed / step) * step
+
+
+def seat_gap(shares: Sequence[Estimate]) -> Estimate:
+    """The best share less the worst. Their intervals must hold together, and then so does this one."""
+    values = [share.value for share in shares if share.value is not None]
+    bounds = [share.bounds for share in shares if share.bounds]
+    if len(bounds) < len(shares):
+        return Estimate(max(values) - min(values) if values else None)
+    lows, highs = zip(*bounds, strict=True)
+    return Estimate(max(values) - min(values), (max(0.0, max(lows) - min(highs)), max(highs) - min(lows)))

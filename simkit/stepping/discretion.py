@@ -87,7 +87,9 @@ def _public_events(dealer: Dealer) -> set[Audience]:
                     audiences = one.events.keys() | other.events.keys()
                     met.update(audiences)
                     if _differ_in_secret(one, other):
-                        leaks.append({each for each in audiences if one.events.get(each) != other.events.get(each)})
+                        leaks.append(
+                            {each for each in audiences if one.events.get(each) != other.events.get(each)}
+                        )
         position.apply(move)
         moves_made += 1
     # Several kinds may differ at once. The one that most often does is kept back first, until none is left.

@@ -7,7 +7,7 @@ from typing import Literal, TypedDict
 
 from simkit.engine.simulator import Entry
 from simkit.kit import NONE, amount_of, item_of, kind_of
-from simkit.kit.context import MOVE
+from simkit.kit.context import MOVE, STANDING
 from simkit.kit.kinds import Kind, Names
 from simkit.kit.ruleset import Ruleset
 from simkit.render.words import capitalised, listed
@@ -19,6 +19,10 @@ class StepRow(TypedDict):
     type: Literal["move", "event"]
     kind: str
     text: str
+    item: int | None  # these two are None where one line tells several events
+    amount: int | None
+    score: int | None  # the seat's, just before the latest move
+    legal_moves: int | None  # None for an event
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,8 @@ class _Step:
     kind: Kind
     item: int
     amount: int
+    score: int | None = None
+    legal_moves: int | None = None
 
     def shares_a_line_with(self, other: "_Step") -> bool:
         is_a_list = "{items}" in self.kind.text or "{names}" in self.kind.text
@@ -50,10 +56,14 @@ class _Step:
 def tell(entries: Sequence[Entry], ruleset: Ruleset) -> list[StepRow]:
     """A row for each move, and for each event that has words."""
     lines: list[list[_Step]] = []
+    scores: dict[int, int] = {}
     for entry in entries:
+        if entry.event == STANDING:
+            scores[entry.seat] = entry.amount
+            continue
         if entry.event == MOVE and entry.amount == NONE:
             continue  # a question that had nothing to choose from
-        step = _decode(entry, ruleset)
+        step = _decode(entry, ruleset, scores.get(entry.seat))
         if lines and step.shares_a_line_with(lines[-1][0]):
             lines[-1].append(step)
         else:
@@ -69,18 +79,22 @@ def tell(entries: Sequence[Entry], ruleset: Ruleset) -> list[StepRow]:
                     "type": "move" if first.is_move else "event",
                     "kind": first.kind.name,
                     "text": text,
+                    "item": first.item if len(steps) == 1 else None,
+                    "amount": first.amount if len(steps) == 1 else None,
+                    "score": first.score,
+                    "legal_moves": first.legal_moves,
                 }
             )
     return rows
 
 
-def _decode(entry: Entry, ruleset: Ruleset) -> _Step:
+def _decode(entry: Entry, ruleset: Ruleset, score: int | None = None) -> _Step:
     if entry.event == MOVE:
         move = entry.amount
         kind = ruleset.game.actions._all[kind_of(move)]
-        return _Step(entry.turn, entry.seat, True, kind, item_of(move), amount_of(move))
+        return _Step(entry.turn, entry.seat, True, kind, item_of(move), amount_of(move), score, entry.item)
     kind = ruleset.game.events._all[entry.event]
-    return _Step(entry.turn, entry.seat, False, kind, entry.item, entry.amount)
+    return _Step(entry.turn, entry.seat, False, kind, entry.item, entry.amount, score)
 
 
 def _named(number: int, source: Names | None, ruleset: Ruleset) -> str | _Number:

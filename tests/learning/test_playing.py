@@ -154,3 +154,8 @@ def test_a_search_can_stop_its_rollouts_and_ask_a_learned_player_instead():
 def test_what_cannot_work_is_refused(game, policy, message):
     with pytest.raises(simkit.InputError, match=message):
         simkit.run(game, policy=policy)
+
+
+def test_where_nothing_is_hidden_even_a_novice_takes_a_win_and_blocks_one():
+    lineup = ["learned:decisions=1000,learners=1", "random"]
+    assert simkit.run("connect-four", policy=lineup, games=600).policies["win_rate"][0] > 0.9

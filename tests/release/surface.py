@@ -61,8 +61,16 @@ LATER_STUDIES = {
     "market": lambda out: simkit.cards(
         BAZAAR, set="pair=14", pairs=True, games=2000, decisions=100_000, out=out
     ),
+    "sensitivity": lambda out: simkit.sensitivity(ARENA, games=200, out=out),
+    "playtests": lambda out: simkit.playtests(BAZAAR, _log_beside(out), games=300, out=out),
     "breakdown": lambda out: simkit.run(BAZAAR, games=100, out=out),
 }
+
+
+def _log_beside(out):
+    path = out.with_name("log.csv")
+    path.write_text("players,scores,length,minutes\n2,20/30,12,9\n")
+    return path
 
 
 def pinned():

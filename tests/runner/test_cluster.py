@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -42,7 +43,7 @@ def cluster(folder, workers=2, code=ROOT):
         processes = [start("worker", address, "--nthreads", "1", "--no-nanny") for _ in range(workers)]
         with Client(address, set_as_default=False) as client:
             client.wait_for_workers(workers, timeout=120)
-            yield address, client, processes
+            yield address, client, [*processes, scheduler]
 
 
 @pytest.fixture(scope="module")
@@ -97,7 +98,7 @@ def test_a_worker_killed_in_mid_run_loses_no_game(tmp_path, monkeypatch):
 
         monkeypatch.setattr(Tally, "merge", kill_one)
         assert timeless(simkit.run("wild-vikings", games=2_000_000, cluster=address)) == expected
-        assert [worker.poll() for worker in workers] == [-9, None]
+        assert [worker.poll() for worker in workers] == [-9, None, None]
 
 
 def test_a_worker_with_different_code_is_refused_and_spoils_nothing(tmp_path):
@@ -113,8 +114,33 @@ def test_a_worker_with_different_code_is_refused_and_spoils_nothing(tmp_path):
     assert simkit.load(tmp_path / "out").to_dict() == saved.to_dict()
 
 
+def test_learners_and_their_variants_learn_on_the_workers_what_they_would_here(shared, tmp_path, monkeypatch):
+    arguments = {"change": "goal=30", "policy": "learned:decisions=30000,learners=2,seed=77", "games": 400}
+    with monkeypatch.context() as patch:
+        patch.setenv("SIMKIT_CACHE_DIR", str(tmp_path))
+        patch.setattr("simkit.studies.common.coaching.train", None)
+        there = simkit.compare("pig", cluster=shared[0], **arguments)
+    assert timeless(there) == timeless(simkit.compare("pig", **arguments))
+
+
+@pytest.mark.parametrize(
+    ("how", "cause"), [("SIGSTOP", "has not answered"), ("SIGKILL", "was lost|has not answered")]
+)
+def test_a_scheduler_that_freezes_or_dies_is_named(how, cause, tmp_path, monkeypatch, capfd):
+    monkeypatch.setattr("simkit.runner.connection.ANSWER_SECONDS", 4)
+    merge = Tally.merge
+    with cluster(tmp_path, 1) as (address, client, (_, scheduler)):
+        client.close()
+        monkeypatch.setattr(
+            Tally, "merge", lambda *tallies: (scheduler.send_signal(signal.Signals[how]), merge(*tallies))[1]
+        )
+        with pytest.raises(simkit.RunError, match=cause):
+            simkit.run("wild-vikings", games=10**9, cluster=address)
+    assert "Traceback" not in capfd.readouterr().err
+
+
 def test_an_unreachable_scheduler_is_named(monkeypatch):
-    monkeypatch.setattr("simkit.runner.cluster.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("simkit.runner.connection.CONNECT_SECONDS", 1)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(simkit.InputError, match="cannot reach a Dask scheduler"):

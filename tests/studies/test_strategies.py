@@ -4,6 +4,7 @@ import pytest
 import simkit
 from simkit.stats import rivalry
 from simkit.stats.intervals import Estimate, Sums, mean_of, ratio
+from simkit.stats.rivalry import best_mix
 from simkit.studies.experiment.study import STUDY as EXPERIMENT_STUDY
 from tests.arena import ARENA, ROSHAMBO
 from tests.helpers import ROOT, near_rate, timeless
@@ -171,3 +172,23 @@ def test_a_training_that_comes_out_weaker_hands_back_the_starting_values(tmp_pat
 
 def test_a_dominant_style_is_not_passed_off_as_beating_default():
     assert "but default did not play" in str(simkit.tournament("wild-vikings", games=4000))
+
+
+def test_a_hopeless_entrant_or_a_clone_moves_nobody_in_the_ranking():
+    # The second is nearly as good as the first, and the third does far better against the hopeless one.
+    merits = {
+        ("a", "b"): 0.52,
+        ("a", "c"): 0.7,
+        ("b", "c"): 0.68,
+        ("a", "x"): 0.6,
+        ("b", "x"): 0.6,
+        ("c", "x"): 1,
+    }
+    merits |= {(other, one): 1 - merit for (one, other), merit in merits.items()}
+    assert best_mix(merits, ["x", "c", "b", "a"]) == pytest.approx({"a": 1, "b": 0, "c": 0, "x": 0})
+    signs = simkit.tournament(
+        ROSHAMBO, players=2, policy=["rock", "paper", "scissors", "paper:sign=0"], games=100
+    )
+    ranking = signs.ranking.set_index("policy")
+    assert ranking["rating"].tolist() == pytest.approx([0.5] * 4)
+    assert ranking["win_rate"]["paper"] > 0.6

@@ -3,7 +3,7 @@
 import gc
 import inspect
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -107,6 +107,17 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
+def _save_only_if_possible(cache: Any) -> None:
+    """A full disk should cost only time, and Numba would fail the compilation."""
+    save = cache.save_overload
+
+    def try_to_save(*arguments: Any) -> None:
+        with suppress(OSError):
+            save(*arguments)
+
+    cache.save_overload = try_to_save
+
+
 def signature(arguments: Sequence[Row | Struct | type[int]], returns: type[int] | None, checked: bool) -> Any:
     given = (ref_type(each, checked) if isinstance(each, Row | Struct) else types.int64 for each in arguments)
     return (types.none if returns is None else types.int64)(*given)
@@ -131,6 +142,7 @@ def entry(
             dispatcher.enable_caching()
         finally:
             numba.config.CACHE_DIR = usual
+        _save_only_if_possible(dispatcher._cache)
         with _collector_paused():
             call = dispatcher.compile(typed)
         compiled = dispatcher.overloads[typed.args]

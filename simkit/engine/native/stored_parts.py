@@ -8,6 +8,7 @@ import copy
 import os
 import pickle
 import tempfile
+import zlib
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -43,7 +44,7 @@ class StoredParts(NullCache):
     def load_overload(self, arguments: Any, context: Any) -> Any:
         path = self._path(arguments)
         try:
-            signature, description, bitcodes = pickle.loads(path.read_bytes())
+            signature, description, bitcodes = pickle.loads(zlib.decompress(path.read_bytes()))
             library, *callees = [_library_from(bitcode, context) for bitcode in bitcodes]
             os.utime(path)
         except Exception:  # a damaged file can fail in any way, and is as good as none
@@ -75,7 +76,8 @@ class StoredParts(NullCache):
         # A full disk only costs time.
         with suppress(OSError):
             with tempfile.NamedTemporaryFile(dir=path.parent, suffix=cache.PART_SUFFIX, delete=False) as file:
-                file.write(serialize.dumps((result.signature, description, bitcodes)))
+                # Compressed for the sake of its checksum, since damaged bitcode would crash LLVM.
+                file.write(zlib.compress(serialize.dumps((result.signature, description, bitcodes)), 1))
             Path(file.name).replace(path)
 
 

@@ -28,11 +28,11 @@ def splits_of(match: Match) -> list[Split]:
         Split(f"{metric.name}.{name}" if name else metric.name, metric, item)
         for metric in match.game.metrics
         if metric.topic not in _OF_THE_TABLE
-        for item, name in enumerate(_items_of(metric, match))
+        for item, name in enumerate(items_of(metric, match))
     ]
 
 
-def _items_of(metric: Metric, match: Match) -> tuple[str, ...]:
+def items_of(metric: Metric, match: Match) -> tuple[str, ...]:
     return match.ruleset.names(metric.event.item) if metric.by_item and metric.event.item else ("",)
 
 
@@ -43,7 +43,7 @@ def watch_breakdown(games: Games) -> Moments:
     splits = splits_of(games.match)
     if not splits:
         return found
-    values = {metric.name: _values(games, metric) for metric in games.match.game.metrics}
+    values = {metric.name: values_of(games, metric) for metric in games.match.game.metrics}
     ones = np.ones((*games.wins.shape, 1), np.int64)
 
     def column(of: Any, item: int) -> Any:
@@ -68,11 +68,13 @@ def _groups(games: Games) -> dict[str, Any]:
     return groups
 
 
-def _values(games: Games, metric: Metric) -> Any:
-    """By game, seat and item."""
-    trace, players, items = games.trace, games.match.players, len(_items_of(metric, games.match))
+def values_of(games: Games, metric: Metric, or_first_seat: bool = False) -> Any:
+    """By game, seat and item. An event that names no seat is left out, or else put with the first."""
+    trace, players, items = games.trace, games.match.players, len(items_of(metric, games.match))
     chosen = np.flatnonzero(trace[:, 1] == metric.event)
     seats, named = trace[chosen, 2], trace[chosen, 3] if items > 1 else np.zeros(len(chosen), np.int64)
+    if or_first_seat:
+        seats = np.where((seats >= 0) & (seats < players), seats, 0)
     fits = (seats >= 0) & (seats < players) & (named >= 0) & (named < items)
     amounts = trace[chosen[fits], 4] if metric.measure == "amount" else 1
     values = np.zeros((len(games.rows), players, items), np.int64)

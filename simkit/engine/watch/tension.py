@@ -43,7 +43,13 @@ def watch_tension(games: Games) -> Moments:
                     always,
                 )
     ratio("changes", changes, always)
-    return found | _margins(games, is_decided)
+    margins = np.zeros(len(every), np.int64)
+    margins[is_decided] = _margins(games, is_decided)
+    ratio("winning margin", margins, always)
+    sizes, counts = np.unique(margins[is_decided], return_counts=True)
+    return found | {
+        f"margin {size}": (count,) for size, count in zip(sizes.tolist(), counts.tolist(), strict=True)
+    }
 
 
 def _standings(games: Games) -> list[Any]:
@@ -61,13 +67,10 @@ def _standings(games: Games) -> list[Any]:
     return [*(scores[np.minimum(np.searchsorted(keys, key), last)] for key in wanted), games.scores]
 
 
-def _margins(games: Games, is_decided: Any) -> Moments:
+def _margins(games: Games, is_decided: Any) -> Any:
     """The best winner's score less the best of the others; 0 where all share the win."""
     won = games.wins[is_decided] > 0
     scores = games.scores[is_decided]
     ours = np.where(won, scores, _LOWEST).max(axis=1)
     theirs = np.where(won.all(axis=1), ours, np.where(won, _LOWEST, scores).max(axis=1))
-    margins, counts = np.unique(ours - theirs, return_counts=True)
-    return {
-        f"margin {margin}": (count,) for margin, count in zip(margins.tolist(), counts.tolist(), strict=True)
-    }
+    return ours - theirs

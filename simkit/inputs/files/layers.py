@@ -5,17 +5,18 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from simkit.errors import InputError
-from simkit.inputs.files.grids import Grid
-from simkit.inputs.files.rows import Row, Sheet, read_sheet
 from simkit.inputs.files.settings import Entry
 from simkit.inputs.files.sources import Source, open_source
 from simkit.inputs.settings import apply_setting
 from simkit.inputs.values import normal, whole_number
 from simkit.kit.ruleset import Ruleset
+from simkit.kit.sheets.grids import Grid
+from simkit.kit.sheets.rows import Row, Sheet, read_sheet
 from simkit.kit.tables import RowError, Table, tables_of
 
 FORMAT = 1
 MAX_FAULTS_SHOWN = 50
+_MOST_NOTES = 10  # of one sheet
 
 
 @dataclass
@@ -32,6 +33,12 @@ class Reading:
         if self.ignored:
             notes.append(f"not read, as no table has that name: {', '.join(self.ignored)}.")
         for sheet in self.sheets:
+            notes += [f"{sheet.source}: {note}." for note in sheet.notes[:_MOST_NOTES]]
+            if sheet.encoding and not sheet.encoding.startswith(("utf", "ascii", "cp1252")):
+                notes.append(
+                    f"{sheet.source} was read as {sheet.encoding}. If its names look wrong,"
+                    " save it as CSV UTF-8."
+                )
             if sheet.ignored and sheet.inherited:
                 ignored, inherited = ", ".join(sheet.ignored), ", ".join(sheet.inherited)
                 notes.append(f"{sheet.source}: columns ignored: {ignored}; inherited: {inherited}.")

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from simkit.errors import InputError
-from simkit.inputs.files.cells import read_number, tidy
-from simkit.inputs.files.grids import Grid, Unreadable, read_text
-from simkit.inputs.files.headers import Headings
+from simkit.kit.sheets.cells import read_number, tidy
+from simkit.kit.sheets.grids import Grid, Unreadable, read_text
+from simkit.kit.sheets.headers import Headings
 
 HEADINGS = Headings({"setting": ("key", "name"), "value": ()})
 

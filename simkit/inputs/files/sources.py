@@ -10,16 +10,16 @@ from pathlib import Path
 
 from simkit.errors import InputError
 from simkit.inputs.files import settings
-from simkit.inputs.files.grids import Grid, read_csv
-from simkit.inputs.files.headers import plain
-from simkit.inputs.files.rows import headings_of
-from simkit.inputs.paths import path_of
 from simkit.inputs.values import lookup
+from simkit.kit.paths import path_of
+from simkit.kit.sheets.choosing import TEXT, WORKBOOKS, Choices, grid_in, with_choices
+from simkit.kit.sheets.grids import Grid
+from simkit.kit.sheets.headers import plain
+from simkit.kit.sheets.rows import headings_of
 from simkit.kit.tables import Table
 
 SETTINGS, ABOUT, HELP = "settings", "about", "help"
-_TEXT, _WORKBOOKS = (".csv", ".tsv", ".txt", ".tab"), (".xlsx", ".xlsm")
-_FORMS = "an .xlsx workbook, a .csv table, a .toml file of settings, or a folder of those two"
+_FORMS = "an .xlsx, .ods or .xls workbook, a .csv table, a .toml file of settings, or a folder of those two"
 
 
 @dataclass
@@ -31,7 +31,8 @@ class Source:
 
 
 def open_source(given: str, tables: dict[str, Table], needs_table: bool = False) -> Source:
-    """`given` is a path, or TABLE=PATH."""
+    """`given` is a path, or TABLE=PATH. Either may end with choices after a #."""
+    given, choices = with_choices(given, lambda name: os.path.lexists(path_of(name, "--rules")))
     named, equals, rest = given.partition("=")
     table, path = None, path_of(given, "--rules")
     if equals and not os.path.lexists(path):
@@ -43,11 +44,11 @@ def open_source(given: str, tables: dict[str, Table], needs_table: bool = False)
         _open_folder(path, tables, source)
     elif suffix == ".toml":
         source.entries = settings.from_toml(path)
-    elif suffix in _TEXT:
-        name = table or _table_of(path, names)
-        _add(source, name, partial(_csv, path, tables, name))
-    elif suffix in _WORKBOOKS:
-        _open_workbook(path, names, table, source)
+    elif suffix in TEXT or choices != Choices():
+        name = table or _table_of(path, names, choices.sheet)
+        _add(source, name, partial(_grid, path, tables, name, choices))
+    elif suffix in WORKBOOKS:
+        _open_workbook(path, tables, table, source)
     else:
         raise InputError(f"cannot read {path}: rules are {_FORMS}. Save it as one of them")
     if table or needs_table:
@@ -61,26 +62,14 @@ def open_source(given: str, tables: dict[str, Table], needs_table: bool = False)
     return source
 
 
-def grids_in(path: Path, fit: Callable[[list[str]], int]) -> list[Grid]:
-    """Every sheet of a workbook, or the one grid of a text file. `fit` says how like a header a row is."""
-    if path.suffix.lower() in _TEXT:
-        return [read_csv(path, fit)]
-    if path.suffix.lower() not in _WORKBOOKS:
-        raise InputError(f"cannot read {path}: give a .csv file or a workbook")
-    from simkit.inputs.files.workbooks import Workbook
-
-    book = Workbook(path)
-    return [book.grid(title) for title in book.sheets]
-
-
 def _mentioned(title: str, names: Collection[str]) -> list[str]:
     return [
         name for name in names if re.search(rf"(?<![a-z]){re.escape(plain(name))}s?(?![a-z])", plain(title))
     ]
 
 
-def _table_of(path: Path, names: Sequence[str]) -> str:
-    exact = [name for name in names if plain(name) == plain(path.stem)]
+def _table_of(path: Path, names: Sequence[str], sheet: str | None = None) -> str:
+    exact = _mentioned(sheet or "", names) or [name for name in names if plain(name) == plain(path.stem)]
     found = exact or _mentioned(path.stem, names) or (list(names[:1]) if len(names) == 2 else [])
     if len(found) != 1:
         advice = f"Name the file after one of {', '.join(names)}, or write TABLE={path}"
@@ -88,8 +77,9 @@ def _table_of(path: Path, names: Sequence[str]) -> str:
     return found[0]
 
 
-def _csv(path: Path, tables: dict[str, Table], name: str) -> Grid:
-    return read_csv(path, (headings_of(tables[name]) if name in tables else settings.HEADINGS).fit)
+def _grid(path: Path, tables: dict[str, Table], name: str, choices: Choices) -> Grid:
+    headings = headings_of(tables[name], choices.headings) if name in tables else settings.HEADINGS
+    return grid_in(path, headings.fit, choices)
 
 
 def _add(source: Source, name: str, read: Callable[[], Grid]) -> None:
@@ -129,20 +119,21 @@ def _open_folder(folder: Path, tables: dict[str, Table], source: Source) -> None
     for path in files:
         if path.suffix.lower() == ".toml":
             source.entries += settings.from_toml(path)
-        elif path.suffix.lower() not in _TEXT:
+        elif path.suffix.lower() not in TEXT:
             source.ignored.append(path.name)
-    titles = {path.name: path.stem for path in files if path.suffix.lower() in _TEXT}
+    titles = {path.name: path.stem for path in files if path.suffix.lower() in TEXT}
     for name, file in _assign(titles, [*tables, SETTINGS], folder, source).items():
-        _add(source, name, partial(_csv, folder / file, tables, name))
+        _add(source, name, partial(_grid, folder / file, tables, name, Choices()))
 
 
-def _open_workbook(path: Path, names: Sequence[str], table: str | None, source: Source) -> None:
-    from simkit.inputs.files.workbooks import Workbook
+def _open_workbook(path: Path, tables: dict[str, Table], table: str | None, source: Source) -> None:
+    from simkit.kit.sheets.workbooks import open_workbook
 
-    book = Workbook(path)
+    book, names = open_workbook(path), [*tables, SETTINGS]
     found = _assign({title: title for title in book.sheets}, names, path, source)
-    if not found and not source.faults and len(book.sheets) == 1:
-        found, source.ignored = {table or _table_of(path, names): book.sheets[0]}, []
+    if (table not in found if table else not found) and not source.faults:
+        name, source.ignored = table or _table_of(path, names), []
+        _add(source, name, partial(_grid, path, tables, name, Choices()))
     for name, title in found.items():
         _add(source, name, partial(book.grid, title))
     for title in book.sheets:

@@ -22,7 +22,11 @@ def check_page(summary: CheckSummary) -> Page:
 
 
 def _sheet(sheet: SheetRow) -> Page:
-    page: Page = [Line(f"Read {counted(sheet['rows'], 'rows')} of {sheet['table']} from {sheet['source']}.")]
+    encoding = f", in the encoding {sheet['encoding']}" if sheet["encoding"] else ""
+    page: Page = [
+        Line(f"Read {counted(sheet['rows'], 'rows')} of {sheet['table']} from {sheet['source']}{encoding}.")
+    ]
+    page += [Line(f"  Note: {note}.", "unsure") for note in sheet["notes"]]
     skipped = [f"{each['row']} ({each['name'] or 'no name'})" for each in sheet["rows_skipped"]]
     for label, names in (
         ("Columns inherited", sheet["columns_inherited"]),

@@ -75,6 +75,8 @@ def _sheets(reading: Reading) -> list[SheetRow]:
             "source": sheet.source,
             "table": sheet.table,
             "rows": len(sheet.rows),
+            "encoding": sheet.encoding,
+            "notes": sheet.notes,
             "columns_inherited": sheet.inherited,
             "columns_ignored": sheet.ignored,
             "rows_skipped": [{"row": row, "name": name} for row, name in sheet.skipped.items()],

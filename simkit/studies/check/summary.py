@@ -13,6 +13,8 @@ class SheetRow(TypedDict):
     source: str
     table: str
     rows: int
+    encoding: str | None  # None for a workbook
+    notes: list[str]
     columns_inherited: list[str]
     columns_ignored: list[str]
     rows_skipped: list[SkippedRow]

@@ -3,29 +3,21 @@
 docs/guides/cards.md explains them.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 from simkit.engine.columns import Columns
 from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
-from simkit.inputs.cards import Card, CardMetric, card_metrics
+from simkit.inputs.cards import Card, CardMetric
 from simkit.inputs.policies import with_bans
-from simkit.stats.conditions import Effects
 from simkit.stats.differences import difference
 from simkit.stats.intervals import Estimate
 from simkit.stats.moments import deal_effect, ratio_of, watched
 from simkit.studies.common import duels
 from simkit.studies.common.planning import divided_up, read_blocks
-from simkit.studies.common.session import Session, reseeded
-
-
-class Wanted(NamedTuple):
-    match: Match
-    games: int  # for each effect
-    metrics: Sequence[str]  # those that are no card's effect are passed over
+from simkit.studies.common.session import reseeded
 
 
 def deal_task(match: Match, games: int) -> Task:
@@ -66,39 +58,13 @@ def of_ban(task: Task, tally: Tally, alpha: float) -> Estimate:
     return Estimate(0 - change.value, bounds and (-bounds[1], -bounds[0])).widened(tally.most_cut_off)
 
 
-def _task_for(metric: CardMetric, wanted: Wanted) -> Task:
-    if metric.effect == "deal_effect":
-        return deal_task(wanted.match, wanted.games)
+def way_to(metric: CardMetric, match: Match, games: int) -> tuple[Task, Callable[[Tally, float], Estimate]]:
+    """The games that a card's metric needs, and how to read it from their tally and an alpha."""
+    card = metric.card
     if metric.effect == "take_rate":
-        return offers_task(wanted.match, wanted.games)
-    return ban_task(wanted.match, metric.card, wanted.games)
-
-
-def _effects_among(wanted: Wanted) -> dict[str, CardMetric]:
-    if not any(name.startswith("cards.") for name in wanted.metrics):
-        return {}  # a sweep has thousands of cells, and listing each one's cards is slow
-    known = card_metrics(wanted.match)
-    return {name: known[name] for name in wanted.metrics if name in known}
-
-
-def _effect(metric: CardMetric, task: Task, tally: Tally) -> Callable[[float], Estimate]:
+        return offers_task(match, games), lambda tally, alpha: of_offers(tally, card, "takings", alpha)
     if metric.effect == "deal_effect":
-        return partial(of_deal, task, tally, metric.card)
-    if metric.effect == "take_rate":
-        return partial(of_offers, tally, metric.card, "takings")
-    return partial(of_ban, task, tally)
-
-
-def measure(wanted: Sequence[Wanted], session: Session) -> list[Effects]:
-    """The effects for each of `wanted`. One whose games Ctrl-C prevented is left out."""
-    needed = [
-        (number, name, metric, _task_for(metric, each))
-        for number, each in enumerate(wanted)
-        for name, metric in _effects_among(each).items()
-    ]
-    tallies = session.play_some([task for _, _, _, task in needed])
-    effects: list[dict[str, Callable[[float], Estimate]]] = [{} for _ in wanted]
-    for (number, name, metric, task), tally in zip(needed, tallies, strict=True):
-        if tally:
-            effects[number][name] = _effect(metric, task, tally)
-    return list(effects)
+        dealing = deal_task(match, games)
+        return dealing, lambda tally, alpha: of_deal(dealing, tally, card, alpha)
+    banning = ban_task(match, card, games)
+    return banning, partial(of_ban, banning)

@@ -34,7 +34,13 @@ class ChartedResult(Result[SummaryT]):
         return self._summary["complete"]
 
     def plot(
-        self, figure: str | None = None, ax: Axes | None = None, *, title: bool = True, footer: bool = True
+        self,
+        figure: str | None = None,
+        ax: Axes | None = None,
+        *,
+        title: bool = True,
+        footer: bool = True,
+        panel: int | None = None,
     ) -> Any:
         """Draw one of the result's figures, in the current Matplotlib style.
 
@@ -43,17 +49,21 @@ class ChartedResult(Result[SummaryT]):
             ax: The Axes to draw on. Default: those of a new figure.
             title: Whether to state the finding above the plot.
             footer: Whether to give the game, the policies, the games and the seed under it.
+            panel: Draw only this panel of a sweep's figure, counted from 1.
 
         Returns:
             The Axes, or a list of them for a figure with several panels.
         """
-        from simkit.render import figures
+        from simkit.render import figures, fonts
 
         charts = self._charts()
         chart = charts[lookup("figure", figure or next(iter(charts), ""), charts)]
-        if ax is None:
-            return chart.draw_figure(figures.new_figure(), title, footer)
-        return chart.draw(ax, title, footer)
+        if panel is not None:
+            chart = chart.panel(panel)
+        with fonts.for_any_script():
+            if ax is None:
+                return chart.draw_figure(figures.new_figure(), title, footer)
+            return chart.draw(ax, title, footer)
 
     def _charts(self) -> dict[str, Chart]:
         """Its figures, by name. Import charts.py inside this method, because Matplotlib is slow to load."""

@@ -7,6 +7,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from simkit.inputs.values import whole_number
 from simkit.render import figures, words
 from simkit.render.dots import Dot
 from simkit.studies.common import phrases
@@ -19,6 +20,11 @@ class Chart:
     def draw(self, ax: Axes, title: bool = True, footer: bool = True) -> Any:
         """Draw on a caller's own Axes."""
         raise NotImplementedError
+
+    def panel(self, number: int) -> "Chart":
+        """One of its panels, counted from 1, as a figure by itself."""
+        whole_number(number, "panel, in a figure that has only one,", 1, 1)
+        return self
 
     def draw_figure(self, figure: Figure, title: bool = True, footer: bool = True) -> Any:
         """Fill a whole figure, and set its height."""

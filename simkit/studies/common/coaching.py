@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from simkit.engine import cache
 from simkit.engine.build import Build
@@ -20,7 +21,7 @@ from simkit.engine.learning.readings import MAX_STATE_BYTES
 from simkit.engine.learning.saving import DAMAGE, network_as_data, network_from
 from simkit.engine.match import Contender, Match
 from simkit.engine.task import Task
-from simkit.errors import InputError
+from simkit.errors import InputError, Interrupted
 from simkit.kit.chance import derive
 from simkit.render.progress import announce, progress_bar
 from simkit.render.words import counted, duration
@@ -41,9 +42,15 @@ class Coach:
     """
 
     def __init__(
-        self, build: Build, threads: int, matches: Sequence[Match], are_variants: bool = False
+        self,
+        build: Build,
+        threads: int,
+        matches: Sequence[Match],
+        are_variants: bool = False,
+        cluster: Any = None,
     ) -> None:
         self.build, self.threads, self._are_variants = build, threads, are_variants
+        self._cluster, self._matches = cluster, matches
         self._shared: dict[object, Match] = {}
         for match in matches:
             self._shared.setdefault(_table_of(match), match)
@@ -113,11 +120,27 @@ class Coach:
         for syllabus in syllabuses:
             self._load(syllabus)
         new = [each for each in dict.fromkeys(syllabuses) if each not in self._learned]
-        if new:
+        if new and self._cluster is not None:
+            self._teach_on_the_cluster(new, ctrl_c)
+        elif new:
             pupils = [Pupil(each.course, each.beginning(), partial(self.keep, each)) for each in new]
             with showing_progress(pupils, is_quiet=self._is_a_sketch) as show:
                 train(pupils, self.build, self.threads, ctrl_c, show)
         return [self._learned[each] for each in syllabuses]
+
+    def _teach_on_the_cluster(self, syllabuses: list[Syllabus], ctrl_c: CtrlC) -> None:
+        """Each learner goes whole to one thread of a worker, and learns there what it would here."""
+        from simkit.runner.connection import Connection
+        from simkit.studies.common import remote
+
+        plugins = remote.plugins_of(self._matches[0], self.build)
+        parcels = [remote.lesson_of(each, syllabus_key(each, self.build), plugins) for each in syllabuses]
+        with Connection(self._cluster, ctrl_c) as cluster, progress_bar(len(parcels), "learners") as show:
+            for done, data in enumerate(cluster.each(remote.learn_parcel, parcels)):
+                self._store(syllabuses[done], network_from(data))
+                show(done + 1)
+        if ctrl_c.pressed:
+            raise Interrupted from ctrl_c.caught
 
     def _load(self, syllabus: Syllabus) -> None:
         if syllabus not in self._learned:
@@ -129,9 +152,12 @@ class Coach:
 
     def keep(self, syllabus: Syllabus, progress: Progress) -> None:
         if progress.is_done:
-            self._learned[syllabus] = progress.network
-            with cache.locked_folder(syllabus_key(syllabus, self.build)) as folder, suppress(OSError):
-                (folder / _FILE).write_text(json.dumps(network_as_data(progress.network)), encoding="utf-8")
+            self._store(syllabus, progress.network)
+
+    def _store(self, syllabus: Syllabus, network: Network) -> None:
+        self._learned[syllabus] = network
+        with cache.locked_folder(syllabus_key(syllabus, self.build)) as folder, suppress(OSError):
+            (folder / _FILE).write_text(json.dumps(network_as_data(network)), encoding="utf-8")
 
 
 def _table_of(match: Match) -> object:

@@ -9,7 +9,7 @@ from typing import Any, Generic, ParamSpec, TypeVar, cast, get_type_hints
 
 from simkit.inputs import arguments
 from simkit.studies.common.flags import Declared, declared_by
-from simkit.studies.common.options import StudyOptions
+from simkit.studies.common.options import Sharding, StudyOptions
 from simkit.studies.common.result import Result
 
 Arguments = ParamSpec("Arguments")
@@ -31,6 +31,8 @@ class Study(Generic[Arguments, OptionsT, PlanT, ResultT]):
     execute: Callable[[PlanT], ResultT]
     result: type[ResultT]  # `load` makes one from a saved summary
     is_step: bool = True  # whether an experiment file may name it
+    # For a study that takes --shard: the workloads to divide, by the subfolder of --out that each saves in.
+    divided: Callable[[PlanT], dict[str, Any]] = lambda plan: {}
 
     @property
     def name(self) -> str:
@@ -38,6 +40,12 @@ class Study(Generic[Arguments, OptionsT, PlanT, ResultT]):
         return self.options.__module__.split(".")[-2]
 
     def answer(self, options: OptionsT) -> ResultT:
+        if isinstance(options, Sharding) and options.shard is not None:
+            from simkit.studies.common import shards
+
+            shards.read_shard(options)
+            plan: Any = self.plan(options)
+            return cast(ResultT, shards.play_shard(self.name, options, self.divided(plan), plan.out))
         return self.execute(self.plan(options))
 
     @cached_property

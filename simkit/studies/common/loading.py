@@ -5,7 +5,7 @@ from typing import Any
 
 from simkit.errors import InputError
 from simkit.inputs.arguments import FilePath
-from simkit.inputs.paths import path_of
+from simkit.kit.paths import path_of
 from simkit.runner.folder import SUMMARY
 from simkit.studies.common import catalogue
 from simkit.studies.common.summary import FORMAT
@@ -30,6 +30,8 @@ def load(folder: FilePath) -> Any:
             raise InputError(
                 f"{path} has format {summary['format']}, from a newer simkit; upgrade to open it"
             )
+        if summary["command"] == "shard":
+            raise InputError(f"{path} holds one shard; `simkit merge` makes a result of them all")
         if summary["command"] not in catalogue.names():
             raise KeyError(summary["command"])
         result = catalogue.study(summary["command"]).result._from_saved(summary, path)

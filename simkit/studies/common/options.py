@@ -6,7 +6,7 @@ Neither this file nor a study's options.py may import NumPy, or `--help` would b
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from simkit.studies.common.flags import argument, option, switch
 
@@ -151,6 +151,13 @@ class Requirements(Aims):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Precision(StudyOptions):
+    precision: Number | None = option(
+        "POINTS", "Play until every win rate is known this closely; --games is then a limit."
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class Grid(StudyOptions):
     vary: Alternatives = option(
         "KEY=VALUES", "The values to try, as in KEY=2,3,4 or KEY=24..48:4.", repeats=True
@@ -168,9 +175,18 @@ class Saving(StudyOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class KeepingGames(Saving):
-    keep_games: bool = switch("With --out, also save a row for each seat of each game.")
+    keep_games: bool = switch("With --out, also save a row for each seat of each game, with its metrics.")
+    keep_moves: bool = switch("As --keep-games, and also save a row for each move and event.")
 
     @property
-    def can_resume(self) -> bool:
-        # Checkpoints hold no rows, so a run that keeps them plays every game.
-        return self.out is not None and not self.keep_games
+    def keeps(self) -> Literal["games", "moves"] | None:
+        if self.keep_moves:
+            return "moves"
+        return "games" if self.keep_games else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sharding(Saving):
+    shard: str | None = option(
+        "K/N", "Play only part K of N, into --out. `simkit merge` then gives the result."
+    )

@@ -1,10 +1,10 @@
 """A summary's match in words, the same way in every page and figure."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from simkit.kit.ruleset import STAND_IN
+from simkit.render.shell import command_line
 from simkit.render.words import listed, short, written
 from simkit.studies.common.summary import Envelope, MatchSummary
 
@@ -90,7 +90,7 @@ def command(summary: MatchSummary, name: str, *more: str) -> str:
         words += ["--set", setting]
     if summary["seed"]:
         words += ["--seed", str(summary["seed"])]
-    return shlex.join([*words, *more])
+    return command_line([*words, *more])
 
 
 def assumed(summary: Envelope) -> list[str]:

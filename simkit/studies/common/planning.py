@@ -10,12 +10,12 @@ from simkit.engine.task import Task
 from simkit.errors import InputError, blaming
 from simkit.inputs.arguments import Count
 from simkit.inputs.matches import read_contenders, read_match
-from simkit.inputs.paths import output_path
-from simkit.inputs.values import whole_number
+from simkit.inputs.values import real_number, whole_number
 from simkit.inputs.variants import Variants
+from simkit.kit.paths import output_path
 from simkit.runner.pool import cores
 from simkit.studies.common.coaching import Coach, refuse_what_cannot_learn
-from simkit.studies.common.options import KeepingGames, Lineup, Machines, Playing, Saving
+from simkit.studies.common.options import KeepingGames, Lineup, Machines, Playing, Precision, Saving
 from simkit.studies.common.playing import Workload, build_for, compiled_build
 
 DEFAULT_GAMES = 100_000
@@ -98,6 +98,13 @@ def read_blocks(games: Count, match: Match, default: int = DEFAULT_GAMES) -> int
     return divided_up(count, len(match.seatings))
 
 
+def read_precision(options: Precision) -> float | None:
+    if options.precision is None:
+        return None
+    with blaming("precision"):
+        return real_number(options.precision, "--precision (percentage points)", 0.001, 100) / 100
+
+
 def divided_up(count: int, parts: int) -> int:
     """Division that rounds up, exactly."""
     return (count + parts - 1) // parts
@@ -111,8 +118,10 @@ def to_two_figures(count: float) -> int:
 def read_out(options: Saving) -> Path | None:
     if options.out is not None:
         return output_path(options.out)
-    if isinstance(options, KeepingGames) and options.keep_games:
-        raise InputError("--keep-games needs --out, to say where the rows go", key="keep_games")
+    if isinstance(options, KeepingGames) and options.keeps:
+        raise InputError(
+            f"--keep-{options.keeps} needs --out, to say where the rows go", key=f"keep_{options.keeps}"
+        )
     return None
 
 
@@ -144,7 +153,9 @@ def workload_of(tasks: Sequence[Task], options: Machines, varied_from: Match | N
     # In plain Python, learning would take days.
     for_learning = compiled_build(build.game, unchecked=False) if uncompiled else build
     if varied_from:
-        coach = Coach(for_learning, threads, [varied_from, *matches], are_variants=True)
+        coach = Coach(
+            for_learning, threads, [varied_from, *matches], are_variants=True, cluster=options.cluster
+        )
     else:
-        coach = Coach(for_learning, threads, matches)
+        coach = Coach(for_learning, threads, matches, cluster=options.cluster)
     return Workload(tasks, build, 1 if uncompiled else threads, coach, options.cluster)

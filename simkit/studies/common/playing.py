@@ -12,7 +12,7 @@ from simkit.engine.conformance.first_look import take_a_first_look
 from simkit.engine.contract import Flag
 from simkit.engine.identity import task_key
 from simkit.engine.match import Match
-from simkit.engine.simulator import Rows, Simulator
+from simkit.engine.simulator import Chunk, Simulator
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
 from simkit.errors import Interrupted
@@ -42,7 +42,7 @@ class Workload:
 
     @property
     def games(self) -> int:
-        return sum(task.stops[-1] * task.block_games for task in self.tasks)
+        return sum((task.stops[-1] - task.first) * task.block_games for task in self.tasks)
 
 
 @dataclass(frozen=True)
@@ -111,9 +111,14 @@ def play(
     folder: Folder | None = None,
     *,
     is_enough: Callable[[Tally], bool] = lambda tally: False,
-    keep: Callable[[int, Rows], None] | None = None,
+    keep: Callable[[int, Chunk], None] | None = None,
+    by_cell: bool = False,
 ) -> Played:
-    """Play each task from game 0, without gaps. `is_enough` may end a workload of one task early."""
+    """Play each task from its first block, without gaps. `is_enough` may end a workload of one task early.
+
+    `keep` is given each chunk, with its rows. Tasks that keep games save them in the folder, and with
+    `by_cell` each row there has the number of its task.
+    """
     try:
         tasks = workload.coach.ready(workload.tasks, ctrl_c)
     except Interrupted:
@@ -123,14 +128,28 @@ def play(
     with ExitStack() as stack:
         store = stack.enter_context(Store(folder.checkpoints)) if folder else None
         tallies: list[Tally | None] = [None for _ in tasks]
-        # Checkpoints hold no rows, so a run that keeps them plays every game.
-        if store and not keep:
-            tallies = [_resume(store, key_of(number), task, is_enough) for number, task in enumerate(tasks)]
+        writer, limits = None, [task.stops[-1] for task in tasks]
+        if folder and tasks[0].keeps:
+            from simkit.runner.rows import RowWriter
+
+            writer = RowWriter(folder.rows, tasks, by_cell)
+            keep, limits = writer.add, writer.begin(key_of)
+            tasks = [
+                replace(task, stops_every=writer.group_blocks(number)) for number, task in enumerate(tasks)
+            ]
+        if store:
+            for number, (task, limit) in enumerate(zip(tasks, limits, strict=True)):
+                group = writer.group_blocks(number) if writer else 1
+                tallies[number] = found = _resume(store, key_of(number), task, is_enough, limit, group)
+                if writer and found:
+                    writer.go_on_from(number, found.blocks)
         left = [
-            replace(task, first=tally.blocks if tally else 0)
+            replace(task, first=task.first + (tally.blocks if tally else 0))
             for task, tally in zip(tasks, tallies, strict=True)
         ]
-        done = resumed = sum(task.first * task.block_games for task in left)
+        done = resumed = sum(
+            tally.blocks * task.block_games for task, tally in zip(tasks, tallies, strict=True) if tally
+        )
         total = workload.games
         is_over = done == total or bool(tallies[0] and is_enough(tallies[0]))
         seconds, threads = 0.0, workload.threads
@@ -142,15 +161,18 @@ def play(
                 tally = before.merge(chunk.tally) if before else chunk.tally
                 tallies[number] = tally
                 if store:
-                    store.add(key_of(number), chunk.tally, tally.blocks in tasks[number].stops)
-                if keep and chunk.rows is not None:
-                    keep(number, chunk.rows)
+                    stop = tasks[number].first + tally.blocks
+                    store.add(key_of(number), chunk.tally, tasks[number].stop_after(stop - 1) == stop)
+                if keep:
+                    keep(number, chunk)
                 done += chunk.tally.blocks * tasks[number].block_games
                 show_progress(done)
                 is_over = done == total or is_enough(tally)
                 if is_over:
                     break
             seconds, threads = pool.seconds, pool.threads
+        if writer and folder:
+            writer.finish(folder.staging, [tally.blocks if tally else 0 for tally in tallies], is_over)
     timing: Timing = {
         "games_per_second": (done - resumed) / seconds if seconds else 0.0,
         "seconds": seconds,
@@ -160,15 +182,21 @@ def play(
     return Played(tallies, not is_over, timing)
 
 
-def _resume(store: Store, key: str, task: Task, is_enough: Callable[[Tally], bool]) -> Tally | None:
-    tally, block = None, 0
-    while block < task.stops[-1] and not (tally and is_enough(tally)):
+def _resume(
+    store: Store, key: str, task: Task, is_enough: Callable[[Tally], bool], limit: int, group: int
+) -> Tally | None:
+    """The longest run of saved blocks, up to the limit, that is a whole number of groups."""
+    tally = usable = None
+    block = task.first
+    while block < limit and not (usable and is_enough(usable)):
         part = store.longest_from(key, block, task.stop_after(block))
         if part is None:
             break
         tally = tally.merge(part) if tally else part
-        block = tally.blocks
-    return tally
+        block = task.first + tally.blocks
+        if block % group == 0:
+            usable = tally
+    return usable
 
 
 def _pool(workload: Workload, key_of: Callable[[int], str], ctrl_c: CtrlC, keep_rows: bool) -> Any:

@@ -10,6 +10,8 @@ import shutil
 import tempfile
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
@@ -19,16 +21,17 @@ from simkit import __version__
 from simkit.engine.build import Build, Mode
 from simkit.engine.builtin_policies import contender_of, policies_of
 from simkit.engine.contract import Flag
-from simkit.engine.identity import task_key
+from simkit.engine.identity import syllabus_key, task_key
+from simkit.engine.learning.learner import Learner, Syllabus
+from simkit.engine.learning.practice import Course
 from simkit.engine.learning.saving import network_as_data, network_from
 from simkit.engine.match import Contender, Match
 from simkit.engine.simulator import Chunk
 from simkit.engine.task import Task, TaskRunner
 from simkit.errors import InputError, RunError
-from simkit.inputs import paths
 from simkit.inputs.plugins import Catalogue, files_of
 from simkit.inputs.values import lookup
-from simkit.kit import Game
+from simkit.kit import Game, paths
 from simkit.kit.ruleset import Ruleset
 from simkit.studies.common.playing import compiled_build
 
@@ -45,16 +48,58 @@ def plugins_of(match: Match, build: Build) -> str:
 
 
 def parcel_of(task: Task, key: str, plugins: str) -> bytes:
-    matches = [
-        {
-            "rules": (match.players, match.ruleset.given, match.ruleset.tables),
-            "lineup": [match.contenders.index(each) for each in match.lineup],
-            "contenders": [_as_data(each) for each in match.contenders],
-            "rest": (match.fixed_seats, match.seed, match.cast, match.borrowed),
-        }
-        for match in task.matches
-    ]
-    return json.dumps({"key": key, "plugins": plugins, "matches": matches, "watch": task.watch}).encode()
+    matches = [_match_as_data(match) for match in task.matches]
+    return json.dumps(
+        {"key": key, "plugins": plugins, "matches": matches, "watch": task.watch, "keeps": task.keeps}
+    ).encode()
+
+
+def _match_as_data(match: Match) -> dict[str, Any]:
+    return {
+        "rules": (match.players, match.ruleset.given, match.ruleset.tables),
+        "lineup": [match.contenders.index(each) for each in match.lineup],
+        "contenders": [_as_data(each) for each in match.contenders],
+        "rest": (match.fixed_seats, match.seed, match.cast, match.borrowed),
+    }
+
+
+def _match_from(data: Any, game: Game) -> Match:
+    contenders = [_contender_from(each, game) for each in data["contenders"]]
+    lineup = tuple(contenders[number] for number in data["lineup"])
+    return Match(Ruleset(game, *_frozen(data["rules"])), lineup, *_frozen(data["rest"]))
+
+
+def lesson_of(syllabus: Syllabus, key: str, plugins: str) -> bytes:
+    """A parcel for learn_parcel()."""
+    course = syllabus.course
+    lesson = {
+        "key": key,
+        "plugins": plugins,
+        "match": _match_as_data(course.match),
+        "policies": [each and _as_data(each) for each in (course.start, course.bot)],
+        "handicap": (course.meets_only_the_bot, course.bans, course.musts),
+        "budget": (syllabus.budget, syllabus.counts_games),
+        "earlier": syllabus.earlier and network_as_data(syllabus.earlier),
+        "is_adapting": syllabus.is_adapting,
+    }
+    return json.dumps(lesson).encode()
+
+
+def learn_parcel(parcel: bytes) -> dict[str, Any]:
+    """Takes one learner through its whole course, and gives its network as data."""
+    sent = json.loads(parcel)
+    with _LOADING, _set_up_or_refused():
+        game, build = _load(sent["plugins"])
+        start, bot = (each and _contender_from(each, game) for each in sent["policies"])
+        course = Course(_match_from(sent["match"], game), start, bot, *_frozen(sent["handicap"]))
+        budget, counts_games = sent["budget"]
+        earlier = sent["earlier"] and network_from(sent["earlier"])
+        syllabus = Syllabus(course, budget, counts_games, earlier, sent["is_adapting"])
+        _check_key(syllabus_key(syllabus, build), sent["key"])
+    learner, progress = Learner(course, build, Flag()), syllabus.beginning()
+    while not progress.is_done:
+        progress = learner.advance(progress)
+    return network_as_data(progress.network)
 
 
 def _as_data(contender: Contender) -> dict[str, Any]:
@@ -104,23 +149,27 @@ def _frozen(value: Any) -> Any:
 @lru_cache(maxsize=16)
 def _unpack(parcel: bytes) -> tuple[Task, Build]:
     sent = json.loads(parcel)
-    matches = []
-    try:
+    with _set_up_or_refused():
         game, build = _load(sent["plugins"])
-        for each in sent["matches"]:
-            ruleset = Ruleset(game, *_frozen(each["rules"]))
-            contenders = [_contender_from(data, game) for data in each["contenders"]]
-            lineup = tuple(contenders[number] for number in each["lineup"])
-            matches.append(Match(ruleset, lineup, *_frozen(each["rest"])))
-        task = Task(matches[0], (), matches[1] if len(matches) > 1 else None, watch=sent["watch"])
-        key = task_key(task, build)
+        match, *variant = (_match_from(each, game) for each in sent["matches"])
+        task = Task(match, (), variant[0] if variant else None, watch=sent["watch"], keeps=sent["keeps"])
+        _check_key(task_key(task, build), sent["key"])
+    return task, build
+
+
+@contextmanager
+def _set_up_or_refused() -> Iterator[None]:
+    try:
+        yield
     except InputError as error:
         advice = "A game or policy that a script defines must be in a --plugin file to reach a cluster"
         raise RunError(f"a worker cannot set up these games: {error} {advice}") from None
-    if key != sent["key"]:
+
+
+def _check_key(ours: str, sent: str) -> None:
+    if ours != sent:
         advice = "Install the same simkit and the same Python on every machine"
         raise RunError(f"a worker has different code (its simkit is {__version__}). {advice}")
-    return task, build
 
 
 @cache

@@ -1,20 +1,17 @@
 """Writes a result into its `--out` folder."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from simkit.engine.simulator import Rows
-from simkit.engine.task import Task
 from simkit.render.sheets import write_csv
 from simkit.runner.folder import SUMMARY, Folder, open_folder
 from simkit.runner.interrupts import CtrlC
 from simkit.studies.common import phrases
 from simkit.studies.common.charted import FIGURE_FORMATS, ChartedResult, file_stems
 
-ROWS_FILE = "games.parquet"
+ROWS_FILES = ("games.parquet", "moves.parquet")
 
 
 def file_names(
@@ -27,27 +24,12 @@ def file_names(
     names = [SUMMARY, *(f"{name}.csv" for name in tables)]
     names += [f"{stem}.{extension}" for stem in file_stems(figures) for extension in formats]
     if keep_games:
-        names.append(ROWS_FILE)
+        names += ROWS_FILES
     return names
 
 
 def write_json(path: Path, content: object) -> None:
     path.write_text(json.dumps(content, indent=2, allow_nan=False) + "\n", encoding="utf-8")
-
-
-@contextmanager
-def keeping_rows(
-    folder: Folder | None, tasks: Sequence[Task], keep_games: bool, by_cell: bool = False
-) -> Iterator[Callable[[int, Rows], None] | None]:
-    """Gives the function that saves each game's rows, or None if they are not kept."""
-    if not (folder and keep_games):
-        yield None
-        return
-    from simkit.runner.rows import RowWriter
-
-    matches = [task.match for task in tasks]
-    with closing(RowWriter(folder.staging / ROWS_FILE, matches, by_cell)) as writer:
-        yield writer.add
 
 
 def save(result: ChartedResult[Any], folder: Folder, ctrl_c: CtrlC) -> None:

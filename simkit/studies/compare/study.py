@@ -1,5 +1,6 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
+from typing import Literal
 
 from simkit.engine.columns import Columns
 from simkit.engine.identity import task_key
@@ -8,9 +9,9 @@ from simkit.engine.tally import Tally
 from simkit.engine.task import Task
 from simkit.errors import InputError, Interrupted, blaming
 from simkit.inputs.settings import Setting, read_settings
+from simkit.stats import stopping
 from simkit.stats.differences import difference, label_of, margin_for
-from simkit.stats.intervals import ALPHA
-from simkit.studies.common import card_effects, planning, playing, saving
+from simkit.studies.common import measures, planning, playing, saving
 from simkit.studies.common.changes import Change, changed, changes_between
 from simkit.studies.common.criteria import Criteria, read_aims, read_criteria
 from simkit.studies.common.declaration import Study
@@ -29,6 +30,8 @@ class Plan(planning.PlayingPlan):
     variant: Match
     baseline_criteria: Criteria
     variant_criteria: Criteria
+    precision: float | None
+    keeps: Literal["games", "moves"] | None
 
 
 def plan(options: Options) -> Plan:
@@ -39,17 +42,22 @@ def plan(options: Options) -> Plan:
     baseline = variants.match()
     with blaming("change"):
         variant = variants.match(changes)
-    blocks = max(planning.read_blocks(options.games, match) for match in (baseline, variant))
+    precision = planning.read_precision(options)
+    usual_games = planning.MAX_GAMES if precision else planning.DEFAULT_GAMES
+    blocks = max(planning.read_blocks(options.games, match, usual_games) for match in (baseline, variant))
+    # A difference of two rates has twice the range of one.
+    stops = tuple(stopping.looks(precision / 2, blocks)) if precision else (blocks,)
+    looks = stopping.LOOKS if precision else 1
     return Plan(
         changes=changes,
         baseline=baseline,
         variant=variant,
-        baseline_criteria=read_aims(baseline, options),
-        variant_criteria=read_criteria(variant, options),
+        baseline_criteria=replace(read_aims(baseline, options), looks=looks),
+        variant_criteria=replace(read_criteria(variant, options), looks=looks),
+        precision=precision,
+        keeps=options.keeps,
         out=planning.read_out(options),
-        workload=planning.workload_of(
-            [Task(baseline, (blocks,), variant)], options, _varied(baseline, variant)
-        ),
+        workload=planning.workload_of([Task(baseline, stops, variant)], options, _varied(baseline, variant)),
     )
 
 
@@ -60,13 +68,29 @@ def _varied(baseline: Match, variant: Match) -> Match | None:
 
 
 def execute(plan: Plan) -> CompareResult:
-    with open_session(plan, "compare", _file_names) as session:
-        played = playing.play(plan.workload, session.ctrl_c, session.folder)
+    def is_enough(tally: Tally) -> bool:
+        return (
+            plan.precision is not None
+            and tally.blocks in plan.workload.tasks[0].stops
+            and _is_precise(plan, tally)
+        )
+
+    with open_session(plan, "compare", lambda: _file_names(plan)) as session:
+        played = playing.play(plan.workload, session.ctrl_c, session.folder, is_enough=is_enough)
         tally = played.tallies[0]
         if tally is None or tally.variant is None:
             raise Interrupted from session.ctrl_c.caught
-        wanted = card_effects.Wanted(plan.variant, tally.variant.games, plan.variant_criteria.metrics)
-        (effects,) = card_effects.measure([wanted], session)
+        if plan.keeps and not played.interrupted:
+            sides = [
+                Task(match, (tally.blocks,), keeps=plan.keeps) for match in (plan.baseline, plan.variant)
+            ]
+            kept = playing.play(
+                replace(plan.workload, tasks=sides), session.ctrl_c, session.folder, by_cell=True
+            )
+            played = replace(played, interrupted=kept.interrupted)
+        (effects,) = measures.measure(
+            [measures.Wanted(plan.variant, tally.variant, plan.variant_criteria.metrics)], session
+        )
         complete = not played.interrupted
         baseline, variant = plan.workload.coach.known(plan.workload.tasks[0]).matches
         before = summarise(baseline, plan.baseline_criteria, tally, complete)
@@ -86,10 +110,18 @@ def execute(plan: Plan) -> CompareResult:
         return session.finish(CompareResult(summary))
 
 
-def _file_names() -> list[str]:
+def _is_precise(plan: Plan, tally: Tally) -> bool:
+    """Whether the change in every win rate is known closely enough."""
+    rates = [row for row in _differences(plan, tally) if row["metric"].endswith(".win_rate")]
+    return all(
+        row["high"] is not None and row["high"] - row["difference"] <= (plan.precision or 0) for row in rates
+    )
+
+
+def _file_names(plan: Plan) -> list[str]:
     from simkit.studies.compare.charts import FIGURES
 
-    return saving.file_names(TABLES, FIGURES)
+    return saving.file_names(TABLES, FIGURES, plan.keeps is not None)
 
 
 def _changes(baseline: Match, variant: Match) -> list[Change]:
@@ -111,20 +143,21 @@ def _differences(plan: Plan, tally: Tally) -> list[DifferenceRow]:
     are_the_same_games = task_key(Task(plan.baseline, ()), build) == task_key(Task(plan.variant, ()), build)
     before, after = Columns(plan.baseline).by_name, Columns(plan.variant).by_name
     shared = [name for name in before if name in after]
+    alpha = plan.baseline_criteria.alpha
     rows: list[DifferenceRow] = []
     for name in shared:
         column = before[name]
         found = difference(tally, column, after[name], are_the_same_games)
         if found is None:
             continue
-        low, high = found.bounds(ALPHA) or (None, None)
+        low, high = found.bounds(alpha) or (None, None)
         rows.append(
             {
                 "metric": name,
                 "difference": found.value,
                 "low": low,
                 "high": high,
-                "label": label_of(tally, column, found, tolerance, ALPHA / len(shared)),
+                "label": label_of(tally, column, found, tolerance, alpha / len(shared)),
                 "baseline": found.baseline,
                 "variant": found.variant,
                 "margin": margin_for(column, found, tolerance),

@@ -3,6 +3,7 @@ from simkit.engine.columns import Columns
 from simkit.engine.match import Match
 from simkit.inputs.cards import EFFECTS, card_metrics
 from simkit.inputs.matches import read_match
+from simkit.inputs.metrics import OF_EVERY_GAME, OF_RIVALS, other_metrics
 from simkit.kit.policy import parameters_of
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.summary import envelope
@@ -59,6 +60,10 @@ def _metrics(match: Match) -> list[MetricRow]:
     metrics: list[MetricRow] = []
     for name, column in Columns(match).by_name.items():
         metrics.append({"metric": name, "family": column.family, "help": column.help})
+    known = other_metrics(match)
+    for name, help in (OF_EVERY_GAME | OF_RIVALS).items():
+        if name in known:
+            metrics.append({"metric": name, "family": name, "help": help})
     for name, each in card_metrics(match).items():
         metrics.append({"metric": name, "family": f"cards.NAME.{each.effect}", "help": EFFECTS[each.effect]})
     return metrics

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, cast
 
 from simkit.engine.identity import digest
-from simkit.inputs import experiments, paths
+from simkit.inputs import experiments
+from simkit.kit import paths
 from simkit.studies.common.summary import PlayedSummary
 from simkit.studies.experiment.summary import Manifest
 

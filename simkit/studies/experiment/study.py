@@ -6,12 +6,13 @@ from statistics import fmean
 from typing import Any
 
 from simkit.errors import InputError, Interrupted, RunError
-from simkit.inputs import experiments, paths
+from simkit.inputs import experiments
 from simkit.inputs.experiments import Step
+from simkit.kit import paths
 from simkit.render.progress import announce
 from simkit.runner.folder import SUMMARY, open_folder
 from simkit.runner.interrupts import CtrlC
-from simkit.studies.common import catalogue, planning, playing, saving
+from simkit.studies.common import catalogue, planning, playing, saving, shards
 from simkit.studies.common.charted import ChartedResult
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.options import StudyOptions
@@ -156,5 +157,13 @@ def _section(name: str, result: Result[Any]) -> StepSection:
     return StepSection(name, result._page(), result._shown() if isinstance(result, ChartedResult) else [])
 
 
-STUDY = Study(Options, plan, execute, ExperimentResult, is_step=False)
+def _divided(plan: Plan) -> dict[str, playing.Workload]:
+    """The other steps choose their games by what earlier ones showed, so `merge` plays those."""
+    steps = [step for step in plan.steps if step.command in ("run", "sweep", "compare")]
+    return {
+        step.name: step.workload for step in steps if step.workload and shards.can_be_divided(step.workload)
+    }
+
+
+STUDY = Study(Options, plan, execute, ExperimentResult, is_step=False, divided=_divided)
 experiment = STUDY.function

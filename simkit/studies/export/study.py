@@ -1,14 +1,15 @@
 import os
-import shlex
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from simkit.engine.disk import check_writable
 from simkit.errors import InputError
 from simkit.inputs.matches import read_game, read_rules
-from simkit.inputs.paths import output_path
 from simkit.inputs.values import several
+from simkit.kit.paths import output_path
 from simkit.kit.ruleset import Ruleset
+from simkit.render.shell import command_line
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.summary import envelope
 from simkit.studies.export.options import Options
@@ -45,7 +46,7 @@ def execute(plan: Plan) -> ExportResult:
         "game": plan.ruleset.game.name,
         "out": str(plan.out),
         "files": [str(file) for file in files],
-        "next": [shlex.join([*check, "--rules", str(plan.out)])],
+        "next": [command_line([*check, "--rules", str(plan.out)])],
     }
     return ExportResult(summary)
 
@@ -55,6 +56,7 @@ def _write(plan: Plan) -> list[Path]:
     is_workbook = plan.out.suffix.lower() == ".xlsx"
     folder = plan.out.parent if is_workbook else plan.out
     folder.mkdir(parents=True, exist_ok=True)
+    check_writable(folder)
     with tempfile.TemporaryDirectory(prefix=".simkit-", dir=folder) as aside:
         if is_workbook:
             write_workbook(Path(aside, plan.out.name), plan.ruleset)

@@ -1,9 +1,9 @@
 """What `learn` prints."""
 
-import shlex
 from math import ceil
 
 from simkit.render.page import Line, Page, Table, Tone, paragraphs
+from simkit.render.shell import quoted
 from simkit.render.words import counted, in_points, short, with_interval, with_reach
 from simkit.studies.common import notices
 from simkit.studies.common.summary import has_rivals
@@ -83,5 +83,5 @@ def _answer(summary: LearnSummary) -> Page:
     return [
         *page,
         Line("Give it to any command:"),
-        Line(f"--policy {shlex.quote(summary['policy'])}", verbatim=True),
+        Line(f"--policy {quoted(summary['policy'])}", verbatim=True),
     ]

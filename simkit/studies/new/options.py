@@ -16,6 +16,9 @@ class Options(NameArgument, Plugins):
     The files go into the working folder, and replace nothing.
     """
 
+    cards: str | None = option(
+        "FILE", "Write the game around this sheet of cards, with its columns declared."
+    )
     policy_for: str | None = option("GAME", "Write a policy for this game.")
     from_game: str | None = option(
         "GAME", "Write an editable copy of this shipped game.", spellings=("--from",)

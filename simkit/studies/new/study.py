@@ -1,8 +1,8 @@
 import keyword
 import os
 import re
-import shlex
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,9 +11,11 @@ from simkit.errors import InputError, blaming
 from simkit.inputs.arguments import Paths
 from simkit.inputs.matches import read_game
 from simkit.inputs.values import lookup, normal, several
+from simkit.render.shell import quoted
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.summary import envelope
 from simkit.studies.new.options import Options
+from simkit.studies.new.own_cards import with_own_cards
 from simkit.studies.new.result import NewResult
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -33,11 +35,17 @@ def plan(options: Options) -> Plan:
         raise InputError(message, key="name")
     if options.policy_for and options.from_game:
         raise InputError("give --policy-for or --from, not both", key="from_game")
+    if options.cards and (options.policy_for or options.from_game):
+        raise InputError(
+            "--cards starts a new game, so it cannot go with --policy-for or --from", key="cards"
+        )
     stem = name.replace("-", "_")
     if options.policy_for:
         made = _policy(name, stem, options.policy_for, options.plugin)
     elif options.from_game:
         made = _copy(name, stem, options.from_game)
+    elif options.cards:
+        made = _game_of_cards(name, stem, os.fspath(options.cards))
     else:
         made = _game(name, stem)
     for path in made.files:
@@ -52,7 +60,10 @@ def execute(plan: Plan) -> NewResult:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
     except OSError as error:
-        raise InputError(f"cannot write {error.filename}: {error.strerror}") from None
+        for begun in plan.files:
+            with suppress(OSError):
+                begun.unlink()
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
     commands = [f"simkit check {plan.to_check}", f"simkit run {plan.to_run}"]
     return NewResult({**envelope("new", []), "files": [str(path) for path in plan.files], "next": commands})
 
@@ -65,6 +76,15 @@ def _game(name: str, stem: str) -> Plan:
     return Plan(files, target, target)
 
 
+def _game_of_cards(name: str, stem: str, sheet: str) -> Plan:
+    """It reads the designer's own file where it lies, so that an edit there takes effect."""
+    _refuse_if_taken(name, games.names())
+    with blaming("cards"):
+        text = with_own_cards(_filled("game.py", {"my-game": name, "My Game": normal(name).title()}), sheet)
+    target = f"{name} --plugin {stem}.py"
+    return Plan({Path(f"{stem}.py"): text}, target, target)
+
+
 def _policy(name: str, stem: str, game_name: str, plugin: Paths) -> Plan:
     game = read_game(game_name, plugin)
     _refuse_if_taken(
@@ -74,7 +94,7 @@ def _policy(name: str, stem: str, game_name: str, plugin: Paths) -> Plan:
     text = _filled("policy.py", {"my-policy": name, "my-game": game.name, "MOVES": moves})
     target = game.name
     for path in (*several(plugin, "plugin"), f"{stem}.py"):
-        target += f" --plugin {shlex.quote(path)}"
+        target += f" --plugin {quoted(path)}"
     return Plan({Path(f"{stem}.py"): text}, target, f"{target} --policy {name} --policy default")
 
 
@@ -86,7 +106,7 @@ def _copy(name: str, stem: str, game_name: str) -> Plan:
     source, title, files = games.folder_of(original), games.load(original).title, {}
     package = re.escape(f"{games.__name__}.{source.name}")
     for path in sorted(source.rglob("*")):
-        if path.suffix in (".py", ".csv"):
+        if path.suffix in (".py", ".csv", ".txt"):
             inner, text = path.relative_to(source), path.read_text(encoding="utf-8")
             text = re.sub(rf"from {package}\b\.?", "from " + "." * len(inner.parts), text)
             text = text.replace(f'name="{original}"', f'name="{name}"')

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field
 
 from simkit.errors import InputError
-from simkit.inputs.files.cells import tidy
-from simkit.inputs.files.grids import MAX_COLUMNS, Grid
-from simkit.inputs.files.headers import ROWS_SEARCHED
-from simkit.inputs.values import normal
+from simkit.inputs.values import lookup, normal
 from simkit.kit import Game
+from simkit.kit.sheets.cells import tidy
+from simkit.kit.sheets.grids import MAX_COLUMNS, Grid
+from simkit.kit.sheets.headers import ROWS_SEARCHED
 
 _COUNT_OF = r"(?:(?:number|no|num|n|total) (?:of )?)?"
 _SCORE = r"(?:final |total )?(?:scores?|points|vps?|victory points|UNIT)"
@@ -72,9 +72,14 @@ def find_columns(grid: Grid, game: Game) -> Columns:
         raise InputError(f"{grid.label} has no header row. It needs one with some of: {wanted}")
     columns = Columns(fits.index(max(fits)))
     cells = grid.rows[columns.row][:MAX_COLUMNS]
+    chosen = {
+        normal(heading): lookup("column", meaning, _MEANINGS)
+        for meaning, heading in grid.headings.items()
+        if heading
+    }
     for place, cell in enumerate(cells):
-        meaning = _meaning(cell, game)
-        if meaning is None:
+        meaning = chosen.get(normal(tidy(cell))) or _meaning(cell, game)
+        if meaning is None or (meaning in grid.headings and normal(tidy(cell)) not in chosen):
             columns.ignored += filter(None, [tidy(cell)])
         elif columns.places.setdefault(meaning, place) != place and meaning != "game":
             first = tidy(cells[columns.places[meaning]])

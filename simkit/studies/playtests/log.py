@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from simkit.errors import InputError
-from simkit.inputs.files.cells import is_blank, read_number, readable
-from simkit.inputs.files.grids import Grid
-from simkit.inputs.files.sources import grids_in
 from simkit.inputs.values import normal, whole_number
 from simkit.kit import Game
+from simkit.kit.sheets.cells import is_blank, read_number, readable
+from simkit.kit.sheets.choosing import Choices, grid_in
+from simkit.kit.sheets.grids import Grid
 from simkit.studies.playtests.columns import Columns, find_columns, fit
 
 T = TypeVar("T")
@@ -63,9 +63,8 @@ class _Row:
         return self.grid.where(self.number, self.columns.places.get(meaning, 0))
 
 
-def read_log(path: Path, game: Game, usual_players: int) -> Log:
-    fitting = partial(fit, game=game)
-    grid = max(grids_in(path, fitting), key=lambda each: max(map(fitting, each.rows[:100]), default=0))
+def read_log(path: Path, game: Game, usual_players: int, choices: Choices | None = None) -> Log:
+    grid = grid_in(path, partial(fit, game=game), choices or Choices())
     columns, log = find_columns(grid, game), Log()
     rows = list(_rows(grid, columns))
     if columns.ignored:

@@ -1,19 +1,20 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from simkit.engine.builtin_policies import RANDOM, contender_of
 from simkit.engine.match import Contender, Match
-from simkit.engine.simulator import Rows
 from simkit.engine.task import Task
 from simkit.errors import Interrupted, blaming
-from simkit.inputs.paths import path_of
 from simkit.inputs.policies import with_values
 from simkit.inputs.settings import Setting
 from simkit.inputs.values import lookup
+from simkit.kit.paths import path_of
+from simkit.kit.sheets.choosing import with_choices
 from simkit.stats import logs
 from simkit.studies.common import good_play, planning, playing, saving
 from simkit.studies.common.declaration import Study
@@ -44,7 +45,8 @@ class Plan(planning.PlayingPlan):
 def plan(options: Options) -> Plan:
     usual = planning.uniform_match_of(options, "playtests")
     with blaming("file"):
-        log = read_log(path_of(options.file, "FILE"), usual.game, usual.players)
+        file, choices = with_choices(str(path_of(options.file, "FILE")))
+        log = read_log(Path(file), usual.game, usual.players, choices)
     with blaming("version"):
         version = _choose_version(log, options.version)
     variants = planning.variants_of(replace(options, players=None))
@@ -101,10 +103,10 @@ def _candidates(match: Match) -> list[Contender]:
 
 def execute(plan: Plan) -> PlaytestsResult:
     tasks, game, real_games = plan.workload.tasks, plan.match.game, plan.log.games
-    kept: list[list[Rows]] = [[] for _ in tasks]
+    kept: list[list[Any]] = [[] for _ in tasks]
     with open_session(plan, "playtests", lambda: saving.file_names(TABLES, FIGURES)) as session:
         played = playing.play(
-            plan.workload, session.ctrl_c, keep=lambda number, rows: kept[number].append(rows)
+            plan.workload, session.ctrl_c, keep=lambda number, chunk: kept[number].append(chunk.rows)
         )
         if played.interrupted:
             raise Interrupted from session.ctrl_c.caught

@@ -7,6 +7,8 @@ from simkit.render.words import capitalised, counted, listed, short
 from simkit.studies.common import notices
 from simkit.studies.replay.summary import ReplaySummary
 
+_FIRST_LINES, _LAST_LINES = 2000, 100
+
 
 def replay_page(summary: ReplaySummary) -> Page:
     title = f"{summary['title']}: game {summary['index']} of seed {summary['seed']}"
@@ -31,6 +33,9 @@ def story(summary: ReplaySummary) -> str:
         for step in steps:
             lines.append(label.ljust(width) + step["text"])
             label = ""
+    if len(lines) > _FIRST_LINES + 2 * _LAST_LINES:
+        gap = f"... {len(lines) - _FIRST_LINES - _LAST_LINES:,} lines are left out here. --json has them all."
+        lines = [*lines[:_FIRST_LINES], gap, *lines[-_LAST_LINES:]]
     return "\n".join(lines)
 
 

@@ -9,7 +9,7 @@ from simkit.studies.replay.summary import ReplaySummary, SeatRow
 
 def tell_game(simulator: Simulator, number: int) -> ReplaySummary:
     match = simulator.match
-    entries, row = simulator.trace(number)
+    entries, row = simulator.trace(number, with_scores=True)
     outcome, length, winners, *scores = row.tolist()
     block, seating = divmod(number, len(match.seatings))
     seats: list[SeatRow] = []

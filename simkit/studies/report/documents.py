@@ -70,7 +70,20 @@ def _as_uri(svg: bytes) -> str:
 def html(summary: ReportSummary, pictures: Mapping[str, Drawn]) -> str:
     environment = templates.environment(Path(__file__).parent)
     environment.filters["uri"] = _as_uri
-    environment.filters["spans"] = lambda text: re.split(r"`([^`]+)`", printable(text))
+    # Only a policy's name or a flag is set as code. Any other backtick may be part of a card's name.
+    ours = "|".join(
+        [
+            "random",
+            "search",
+            "learned",
+            "noise",
+            "default",
+            "simkit ",
+            "--",
+            *(re.escape(name) for name in summary["versions"]["policies"]),
+        ]
+    )
+    environment.filters["spans"] = lambda text: re.split(rf"(?<!\S)`((?:{ours})[^`]*)`", printable(text))
     chapters = _chapters(summary, pictures)
     return environment.get_template("page.html").render(
         title=summary["title"],

@@ -4,10 +4,9 @@ from simkit.engine.columns import Columns
 from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
-from simkit.errors import InputError, Interrupted, blaming
-from simkit.inputs.values import real_number
+from simkit.errors import InputError, Interrupted
 from simkit.stats import stopping
-from simkit.studies.common import card_effects, planning, playing, saving
+from simkit.studies.common import measures, planning, playing, saving, shards
 from simkit.studies.common.criteria import Criteria, read_criteria
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.session import open_session
@@ -29,23 +28,24 @@ class Plan(planning.PlayingPlan):
 def plan(options: Options) -> Plan:
     match = planning.match_of(options)
     criteria = read_criteria(match, options)
+    precision = planning.read_precision(options)
     if options.until_decided:
         _check_decidable(options, match, criteria)
         stops = stopping.looks_until_decided(planning.read_blocks(options.games, match, MOST_GAMES_TO_DECIDE))
         criteria = replace(criteria, looks=len(stops))
-    elif options.precision is None:
+    elif precision is None:
         stops = [planning.read_blocks(options.games, match)]
     else:
-        with blaming("precision"):
-            precision = real_number(options.precision, "--precision (percentage points)", 0.001, 100) / 100
         criteria = replace(criteria, precision=precision, looks=stopping.LOOKS)
         stops = stopping.looks(precision, planning.read_blocks(options.games, match, planning.MAX_GAMES))
     return Plan(
         match=match,
         criteria=criteria,
-        keep_games=options.keep_games,
+        keep_games=options.keeps is not None,
         out=planning.read_out(options),
-        workload=planning.workload_of([Task(match, tuple(stops), watch="breakdown")], options),
+        workload=planning.workload_of(
+            [Task(match, tuple(stops), watch="breakdown", keeps=options.keeps)], options
+        ),
     )
 
 
@@ -56,7 +56,9 @@ def _check_decidable(options: Options, match: Match, criteria: Criteria) -> None
         message = "these seats cannot be judged, so --until-decided needs a --require to decide"
         raise InputError(message, key="until_decided")
     if any(each.metric and each.column is None for each in criteria.conditions):
-        message = "--until-decided cannot wait for a card's effect, which is measured on other games"
+        message = (
+            "--until-decided cannot wait for a card's effect, or any metric that is worked out afterwards"
+        )
         raise InputError(message, key="until_decided")
 
 
@@ -69,17 +71,14 @@ def execute(plan: Plan) -> RunResult:
             return False
         if criteria.precision is None:
             return is_decided(match, columns, criteria, tally)
-        return stopping.is_precise(tally, columns, criteria.precision)
+        return stopping.is_precise(tally, columns, criteria.precision, criteria.alpha)
 
     with open_session(plan, "run", lambda: file_names(plan)) as session:
-        with saving.keeping_rows(session.folder, workload.tasks, plan.keep_games) as keep:
-            played = playing.play(workload, session.ctrl_c, session.folder, is_enough=is_enough, keep=keep)
+        played = playing.play(workload, session.ctrl_c, session.folder, is_enough=is_enough)
         tally = played.tallies[0]
         if tally is None:
             raise Interrupted from session.ctrl_c.caught
-        (effects,) = card_effects.measure(
-            [card_effects.Wanted(match, tally.games, criteria.metrics)], session
-        )
+        (effects,) = measures.measure([measures.Wanted(match, tally, criteria.metrics)], session)
         seated = session.as_played(match)
         summary = summarise(seated, criteria, tally, not played.interrupted, effects, played.timing)
         return session.finish(RunResult(summary, counts_of(match, criteria, tally)))
@@ -94,5 +93,5 @@ def file_names(plan: Plan) -> list[str]:
     return saving.file_names(tables, figure_names(bool(game.roles), curves), plan.keep_games)
 
 
-STUDY = Study(Options, plan, execute, RunResult)
+STUDY = Study(Options, plan, execute, RunResult, divided=shards.whole_workload)
 run = STUDY.function

@@ -132,7 +132,10 @@ def _requirement(judged: Judgement) -> Requirement:
 def _precision(criteria: Criteria, tally: Tally, columns: Columns) -> Precision | None:
     if criteria.precision is None:
         return None
-    return {"target": criteria.precision, "reached": stopping.is_precise(tally, columns, criteria.precision)}
+    return {
+        "target": criteria.precision,
+        "reached": stopping.is_precise(tally, columns, criteria.precision, criteria.alpha),
+    }
 
 
 def _seats(found: Mapping[str, Estimate], shares: list[Estimate], turns: list[Estimate]) -> list[SeatRow]:

@@ -8,8 +8,8 @@ from typing import Any
 from werkzeug.serving import make_server
 
 from simkit.errors import InputError, blaming
-from simkit.inputs.paths import output_path
 from simkit.inputs.values import several, whole_number
+from simkit.kit.paths import output_path
 from simkit.render.page import Line, Page
 from simkit.render.progress import announce
 from simkit.studies.common.declaration import Study

@@ -16,6 +16,7 @@ from simkit.inputs.matches import catalogue, read_match, with_plugins
 from simkit.inputs.plugins import Catalogue, files_of
 from simkit.inputs.values import lookup
 from simkit.kit import Game
+from simkit.kit.sheets.choosing import with_choices
 from simkit.kit.tables import tables_of
 
 UPLOAD_KINDS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
@@ -82,11 +83,8 @@ class Workshop:
             with suppress(KeyError):
                 files += files_of(Path(plugin))
         for given in self._rules:
-            path = Path(
-                given
-                if Path(given).exists()
-                else given.partition("=")[2].partition("#")[0] or given.partition("#")[0]
-            )
+            name, _ = with_choices(given)
+            path = Path(name if Path(name).exists() else name.partition("=")[2])
             files += [path, *(sorted(path.iterdir()) if path.is_dir() else [])]
         return files
 

@@ -1,24 +1,36 @@
 """The figure of one metric of a sweep. It has a panel for each value of the keys that do not fit in one."""
 
 import textwrap
+from copy import copy
 from itertools import product
 from math import ceil
 from typing import Any
 
+import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from simkit.errors import InputError
+from simkit.inputs.values import whole_number
 from simkit.render import figures, words
 from simkit.render.page import printable
 from simkit.studies.common.charts import Chart, assumed_in_short
 from simkit.studies.common.phrases import describe_cell, sorts_of_play
 from simkit.studies.sweep.page import in_common
-from simkit.studies.sweep.panels import FAIR_SHARE, Key, draw_heat_map, draw_lines, height_of, points_of
+from simkit.studies.sweep.panels import (
+    FAIR_SHARE,
+    TOLERANCE,
+    Key,
+    draw_heat_map,
+    draw_lines,
+    height_of,
+    points_of,
+)
 from simkit.studies.sweep.summary import SEATS, Cell, SweepSummary
 
 MAX_PANELS = 12
+_EMS_FOR_A_PANEL = 13
 MAX_LINES = 6  # a second key with more values than this makes a heat map
 
 
@@ -40,10 +52,16 @@ class MetricChart(Chart):
             dict(zip(names, each, strict=True)) for each in product(*(key.values for key in others))
         ]
 
+    def panel(self, number: int) -> Chart:
+        one = copy(self)
+        one.panels = [self.panels[whole_number(number, "panel", 1, len(self.panels)) - 1]]
+        one.cells = [cell for cell in self.cells if one.panels[0].items() <= cell["settings"].items()]
+        return one
+
     def draw(self, ax: Axes, title: bool = True, footer: bool = True) -> Any:
         if len(self.panels) > 1:
             count = len(self.panels)
-            raise InputError(f"this figure has {count} panels, so it cannot go on one Axes; leave out ax")
+            raise InputError(f"this figure has {count} panels, so choose one with panel=1, or leave out ax")
         return self._fill([ax], title, footer)
 
     def draw_figure(self, figure: Figure, title: bool = True, footer: bool = True) -> Any:
@@ -51,11 +69,11 @@ class MetricChart(Chart):
         columns = _columns_for(count, figure)
         rows = ceil(count / columns)
         if count > 1:
-            figures.make_room(figure, 11.5 * rows, True, False)
-        shares_scale = not (self.metric == SEATS and "players" in self.panels[0])
-        axes = list(figure.subplots(rows, columns, sharey=shares_scale, squeeze=False).flat)
-        for spare in axes[count:]:
-            spare.remove()
+            figures.make_room(figure, min(11.5, 0.6 * _ems_across(figure) / columns) * rows, True, False)
+        axes = list(figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).flat)
+        for place in range(count, len(axes)):
+            axes[place].remove()
+            axes[place - columns].xaxis.set_tick_params(labelbottom=True)
         return self._fill(axes[:count], title, footer)
 
     def _fill(self, axes: list[Axes], title: bool, footer: bool) -> Any:
@@ -64,9 +82,13 @@ class MetricChart(Chart):
             self._add_colour_bar(images[-1], axes)
         else:
             name = "Games won" if self.metric == SEATS else self._metric_name()
-            for first_in_row in axes[:: _columns_for(len(axes), axes[0].figure)]:
-                first_in_row.set_ylabel(textwrap.fill(f"{name}, 95% bands", 34), parse_math=False)
+            if len(axes) == 1:
+                axes[0].set_ylabel(textwrap.fill(f"{name}, 95% bands", 34), parse_math=False)
+            else:
+                axes[0].figure.supylabel(f"{name}, 95% bands", fontsize="medium", parse_math=False)
             _add_one_legend(axes)
+        for above_another in axes[: -_columns_for(len(axes), axes[0].figure)]:
+            above_another.set_xlabel("")
         above = self._finding() if title else ""
         below = self._footer() if footer else ""
         if len(axes) == 1:
@@ -86,7 +108,7 @@ class MetricChart(Chart):
             draw_lines(ax, cells, self.metric, self.along, self.across, self.is_rate)
         ax.set_xlabel(printable(self.along.name), parse_math=False)
         if panel:
-            name = printable(describe_cell(panel))
+            name = "\n".join(printable(describe_cell({key: value})) for key, value in panel.items())
             ax.set_title(name, fontsize="small", fontweight="normal", parse_math=False, pad=3)
         return image
 
@@ -133,27 +155,30 @@ class MetricChart(Chart):
         return f"{figure} ({describe_cell(cell['settings'])})"
 
 
+def _ems_across(figure: Any) -> float:
+    return float(figure.canvas.figure.get_figwidth() * 72 / matplotlib.rcParams["font.size"])
+
+
 def _columns_for(panels: int, figure: Any) -> int:
-    fit = max(1, int(figure.canvas.figure.get_figwidth() / 2.2))
+    fit = max(1, int(_ems_across(figure) / _EMS_FOR_A_PANEL))
     return min(fit, 2 if panels == 4 else min(3, panels))
 
 
 def _add_one_legend(axes: list[Axes]) -> None:
-    """Beside the first row of panels."""
+    """Beside one panel, or beside them all."""
     handles = {}
     for ax in axes:
         for handle, label in zip(*ax.get_legend_handles_labels(), strict=True):
             handles[label] = handle
     if len(handles) <= 1:
         return
-    labels = sorted(handles, key=lambda label: label == FAIR_SHARE)
-    last_in_row = axes[_columns_for(len(axes), axes[0].figure) - 1]
-    legend = last_in_row.legend(
-        [handles[label] for label in labels],
-        labels,
-        fontsize="small",
-        loc="upper left",
-        bbox_to_anchor=(1, 1),
-    )
+    labels = sorted(handles, key=lambda label: label in (FAIR_SHARE, TOLERANCE))
+    entries = [handles[label] for label in labels], labels
+    if len(axes) == 1:
+        legend = axes[0].legend(*entries, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
+    else:
+        legend = axes[0].figure.legend(
+            *entries, fontsize="small", loc="outside right center", handlelength=1.2
+        )
     for text in legend.get_texts():
         text.set_parse_math(False)

@@ -12,13 +12,13 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from simkit.render.page import printable
-from simkit.render.style import MARKERS, ink, line_colour
+from simkit.render.style import MARKERS, ink, line_colour, shading
 from simkit.render.words import written
 from simkit.studies.common.phrases import describe_cell
 from simkit.studies.run.summary import fair_win_rate
 from simkit.studies.sweep.summary import SEATS, Cell, CellMetric, names_within
 
-FAIR_SHARE = "Fair share"
+FAIR_SHARE, TOLERANCE = "Fair share", "Tolerance"
 MAX_TICKS = 9
 MAX_MARKERS = 30
 
@@ -74,6 +74,9 @@ def draw_lines(
         fair = sorted((places[along.index_in(cell)], fair_win_rate(cell["result"])) for cell in cells)
         line = "--" if along.is_numeric else "_"
         ax.plot(*zip(*fair, strict=True), line, color=ink(), linewidth=1, label=FAIR_SHARE)
+        spots, shares = map(np.array, zip(*fair, strict=True))
+        tolerance = cells[0]["result"]["tolerance"]
+        ax.fill_between(spots, shares - tolerance, shares + tolerance, **shading(), label=TOLERANCE, zorder=0)
     _name_ticks(ax.xaxis, along.values, places)
     if is_rate:
         ax.yaxis.set_major_formatter(PercentFormatter(1))

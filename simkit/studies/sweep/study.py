@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
@@ -8,13 +8,14 @@ from simkit.engine.tally import Tally
 from simkit.engine.task import Task
 from simkit.errors import InputError, Interrupted, blaming
 from simkit.inputs.arguments import Texts
-from simkit.inputs.cards import card_metrics
+from simkit.inputs.metrics import is_a_rate, other_metrics
 from simkit.inputs.settings import read_settings
 from simkit.inputs.values import lookup, several
 from simkit.inputs.variants import Variants, read_grid
+from simkit.stats import stopping
 from simkit.stats.conditions import Effects
 from simkit.stats.intervals import ALPHA, estimate
-from simkit.studies.common import card_effects, planning, playing, saving
+from simkit.studies.common import measures, planning, playing, saving, shards
 from simkit.studies.common.criteria import Criteria, read_criteria
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.phrases import describe_cell
@@ -44,7 +45,7 @@ class Plan(planning.PlayingPlan):
 def plan(options: Options) -> Plan:
     grid = read_grid(options.vary)
     variants = planning.variants_of(options, options.fixed_seats)
-    cells = []
+    cells, precision = [], planning.read_precision(options)
     for values in product(*grid.values()):
         settings = dict(zip(grid, values, strict=True))
         try:
@@ -52,16 +53,23 @@ def plan(options: Options) -> Plan:
             criteria = read_criteria(match, options)
         except InputError as error:
             raise InputError(f"with {describe_cell(settings)}: {error}", key=error.key or "vary") from None
-        cells.append(
-            PlannedCell(settings, Task(match, (planning.read_blocks(options.games, match),)), criteria)
+        blocks = planning.read_blocks(
+            options.games, match, planning.MAX_GAMES if precision else planning.DEFAULT_GAMES
         )
+        if precision:
+            # The cells share their deals, so all play as many as any might need.
+            blocks, criteria = (
+                min(blocks, stopping.always_enough(precision, ALPHA)),
+                replace(criteria, precision=precision),
+            )
+        cells.append(PlannedCell(settings, Task(match, (blocks,), keeps=options.keeps), criteria))
     with blaming("metric"):
         metrics = _read_metrics(options.metric, [cell.task.match for cell in cells])
     return Plan(
         grid=grid,
         cells=cells,
         metrics=metrics,
-        keep_games=options.keep_games,
+        keep_games=options.keeps is not None,
         out=planning.read_out(options),
         workload=planning.workload_of([cell.task for cell in cells], options, _unvaried(variants, cells)),
     )
@@ -84,7 +92,7 @@ def _read_metrics(given: Texts, matches: list[Match]) -> list[str]:
         return _usual_metrics(matches[0])
     known = {SEATS: None}
     for match in matches:
-        known |= dict.fromkeys([*Columns(match).by_name, *card_metrics(match)])
+        known |= dict.fromkeys([*Columns(match).by_name, *other_metrics(match)])
     return list(dict.fromkeys(lookup("metric for --metric:", name, known) for name in names))
 
 
@@ -100,9 +108,12 @@ def execute(plan: Plan) -> SweepResult:
     with open_session(
         plan, "sweep", lambda: saving.file_names(TABLES, plan.metrics, plan.keep_games)
     ) as session:
-        with saving.keeping_rows(session.folder, plan.workload.tasks, plan.keep_games, by_cell=True) as keep:
-            played = playing.play(plan.workload, session.ctrl_c, session.folder, keep=keep)
-        effects = card_effects.measure([_effects_wanted(cell, plan.metrics) for cell in plan.cells], session)
+        played = playing.play(plan.workload, session.ctrl_c, session.folder, by_cell=True)
+        wanted = [
+            measures.Wanted(cell.task.match, tally, [*plan.metrics, *cell.criteria.metrics])
+            for cell, tally in zip(plan.cells, played.tallies, strict=True)
+        ]
+        effects = measures.measure(wanted, session)
         cells = [
             _measured(cell, session.as_played(cell.task.match), tally, plan.metrics, of_cards)
             for cell, tally, of_cards in zip(plan.cells, played.tallies, effects, strict=True)
@@ -111,11 +122,6 @@ def execute(plan: Plan) -> SweepResult:
         if not cells:
             raise Interrupted from session.ctrl_c.caught
         return session.finish(SweepResult(_summary(plan, cells, played)))
-
-
-def _effects_wanted(cell: PlannedCell, metrics: list[str]) -> card_effects.Wanted:
-    games = cell.task.stops[-1] * cell.task.block_games
-    return card_effects.Wanted(cell.task.match, games, [*metrics, *cell.criteria.metrics])
 
 
 def _measured(cell: PlannedCell, match: Match, tally: Tally, metrics: list[str], effects: Effects) -> Cell:
@@ -127,7 +133,7 @@ def _measured(cell: PlannedCell, match: Match, tally: Tally, metrics: list[str],
             found = estimate(tally, columns[name])
             rows.append({"metric": name, **as_measure(found), "is_rate": columns[name].kind == "rate"})
         elif name in effects:
-            rows.append({"metric": name, **as_measure(effects[name](ALPHA)), "is_rate": True})
+            rows.append({"metric": name, **as_measure(effects[name](ALPHA)), "is_rate": is_a_rate(name)})
     run = summarise(match, cell.criteria, tally, tally.blocks == cell.task.stops[-1], effects)
     return {"settings": cell.settings, "result": run, "metrics": rows}
 
@@ -148,5 +154,5 @@ def _summary(plan: Plan, cells: list[Cell], played: playing.Played) -> SweepSumm
     }
 
 
-STUDY = Study(Options, plan, execute, SweepResult)
+STUDY = Study(Options, plan, execute, SweepResult, divided=shards.whole_workload)
 sweep = STUDY.function

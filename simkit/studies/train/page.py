@@ -1,8 +1,7 @@
 """What `train` prints."""
 
-import shlex
-
 from simkit.render.page import Line, Page, Table, Tone, paragraphs
+from simkit.render.shell import quoted
 from simkit.render.words import counted, in_points, listed, short, written
 from simkit.studies.common import notices
 from simkit.studies.common.summary import mean_score_of
@@ -75,5 +74,5 @@ def _answer(summary: TrainSummary) -> Page:
     page: Page = [Line(f"{finding(summary)}.", _TONES[summary["verdict"]])]
     if summary["verdict"] != "weaker":
         page.append(Line("Give it to any command as below, or with --out DIR as --policy @DIR:"))
-        page.append(Line(f"--policy {shlex.quote(summary['policy'])}", verbatim=True))
+        page.append(Line(f"--policy {quoted(summary['policy'])}", verbatim=True))
     return page

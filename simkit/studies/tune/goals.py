@@ -13,7 +13,7 @@ from simkit.errors import Interrupted
 from simkit.kit.ruleset import Ruleset
 from simkit.stats.conditions import Effects, Judgement, Status, judge
 from simkit.stats.verdict import furthest_gap
-from simkit.studies.common import card_effects
+from simkit.studies.common import measures
 from simkit.studies.common.changes import changes_between
 from simkit.studies.common.criteria import Criteria
 from simkit.studies.common.planning import read_blocks
@@ -50,8 +50,11 @@ def try_out(
     """Equal tables are played once, as when a setting is of a seat that they lack."""
     criteria_of = dict(tables)
     tallies = session.play([Task(match, (read_blocks(games, match),)) for match in criteria_of])
-    wanted = [card_effects.Wanted(match, games, criteria.metrics) for match, criteria in criteria_of.items()]
-    effects = card_effects.measure(wanted, session)
+    wanted = [
+        measures.Wanted(match, tally, criteria.metrics)
+        for (match, criteria), tally in zip(criteria_of.items(), tallies, strict=True)
+    ]
+    effects = measures.measure(wanted, session)
     if session.ctrl_c.pressed:
         raise Interrupted
     trials = {
@@ -87,7 +90,7 @@ def _judged(match: Match, criteria: Criteria, tally: Tally, effects: Effects, al
                 "goal": condition.text,
                 "status": each.status,
                 **as_measure(found),
-                "is_rate": condition.column is None or condition.column.kind == "rate",
+                "is_rate": condition.is_rate,
                 "wanted_low": low if isfinite(low) else None,
                 "wanted_high": high if isfinite(high) else None,
             }
@@ -99,8 +102,7 @@ def _scale(judged: Judgement, low: float, high: float) -> float:
     """What makes the misses of different goals comparable: a range's width, or an open one's end."""
     if 0 < high - low < inf:
         return high - low
-    column = judged.condition.column
-    return max(abs(low if isfinite(low) else high), 1 if column and column.kind != "rate" else 0.01)
+    return max(abs(low if isfinite(low) else high), 0.01 if judged.condition.is_rate else 1)
 
 
 def size_of_change(before: Ruleset, after: Ruleset) -> float:

@@ -1,9 +1,9 @@
 """What `tune` prints."""
 
-import shlex
 from collections.abc import Sequence
 
 from simkit.render.page import Line, Page, Table, Tone, paragraphs
+from simkit.render.shell import quoted
 from simkit.render.words import counted, listed, short, with_reach
 from simkit.studies.common import notices, phrases
 from simkit.studies.tune.summary import Entry, GoalRow, TuneSummary, entries, is_about_fairness, name_of
@@ -104,5 +104,5 @@ def _how_to_use_it(summary: TuneSummary) -> Page:
     advice = f"Give it to any command as below, or give --rules the {RULES_FILE} that --out saves"
     if any(each["flag"] != "plugin" for each in summary["files"]):
         advice += ", on top of your own files"
-    flags = [f"--set {shlex.quote(setting)}" for setting in phrases.settings(best["settings"])]
+    flags = [f"--set {quoted(setting)}" for setting in phrases.settings(best["settings"])]
     return [Line(f"{advice}:"), Line(" ".join(flags), verbatim=True)]

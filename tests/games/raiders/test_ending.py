@@ -90,3 +90,15 @@ def test_the_metrics_add_up():
     assert 3 * value["turns"] == pytest.approx(result.to_dict()["length"]["mean"])
     assert (value.filter(regex=r"^kept\.").to_numpy() @ value.filter(regex=r"^dealt\.")) == pytest.approx(9)
     assert 1 <= value.filter(regex=r"^end\.").sum() < 1.3
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_finishing_the_round_gives_every_seat_as_many_turns(players):
+    def turns(**more):
+        return (
+            simkit.run("raiders", players=players, policy="greedy", games=300, **more).seats["turns"].tolist()
+        )
+
+    usual, finished = turns(), turns(set="finish_the_round=true")
+    assert usual[0] > usual[-1] + 0.3
+    assert len(set(finished)) == 1 and finished[0] >= usual[0]

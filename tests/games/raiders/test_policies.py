@@ -21,8 +21,8 @@ def alone(policy, against, games, players=4):
 
 
 @pytest.mark.parametrize(("against", "least"), [("random", 0.95), ("greedy", 0.55)])
-def test_default_beats_simple_play(against, least):
-    assert alone("default", against, 2000)["low"] >= least
+def test_the_planner_beats_simple_play(against, least):
+    assert alone("one-turn", against, 2000)["low"] >= least
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -31,29 +31,29 @@ def test_each_style_scores_more_its_own_way(style):
         points = metrics(policy).filter(regex=r"^points\.")
         return points[f"points.{STYLES[style]}"] / points.sum()
 
-    assert share(style) > share("default") + 0.01
+    assert share(style) > share("one-turn") + 0.01
 
 
 def test_a_table_of_valkyrie_players_empties_the_board_of_them_first():
     # Any table takes nearly all of them in the end, so its points show little.
-    assert metrics("valkyrie")["end.valkyries"] > metrics("default")["end.valkyries"] + 0.2
+    assert metrics("valkyrie")["end.valkyries"] > metrics("one-turn")["end.valkyries"] + 0.2
 
 
 def test_under_noisy_play_every_building_settlement_offering_and_card_is_used():
-    value = metrics("default:noise=0.2").filter(regex=r"^(uses|raids|offered|hired|played|end|points)\.")
+    value = metrics("one-turn:noise=0.2").filter(regex=r"^(uses|raids|offered|hired|played|end|points)\.")
     assert list(value.index[value == 0]) == ["played.Brynjar", "played.Folke", "played.Ragnhildr"]
 
 
 def test_the_planner_values_a_card_by_its_row():
-    usual = metrics("default")["hired.Merchant"]
+    usual = metrics("one-turn")["hired.Merchant"]
     assert (
-        metrics("default", set="townsfolk.Merchant.ability=9 VP at the end")["hired.Merchant"] > usual + 0.3
+        metrics("one-turn", set="townsfolk.Merchant.ability=9 VP at the end")["hired.Merchant"] > usual + 0.3
     )
-    assert metrics("default", set="townsfolk.Sage.action=gain 4 iron")["played.Sage"] > 0.5
+    assert metrics("one-turn", set="townsfolk.Sage.action=gain 4 iron")["played.Sage"] > 0.5
 
 
 def test_the_planner_plays_on_without_a_banned_move():
-    value = metrics("default:never=raid.Harbour west,never=hire.Berserker", 500)
+    value = metrics("one-turn:never=raid.Harbour west,never=hire.Berserker", 500)
     assert (value["raids.Harbour west"], value["turns"] < 40) == (0, True)
     assert value["hired.Berserker"] < 0.02  # only when a card's action leaves no other choice
 
@@ -61,16 +61,16 @@ def test_the_planner_plays_on_without_a_banned_move():
 def test_on_its_last_turn_the_planner_takes_the_most_points():
     table = Table().show(1, 15, 16).give(worker=GREY, crew="Sage Scout", provisions=2, livestock=2, iron=2)
     table.state.last_turn = table.state.turn
-    assert table.choice_of("default") == move_of(Action.PLACE, Building.LONG_HOUSE, GREY)
+    assert table.choice_of("one-turn") == move_of(Action.PLACE, Building.LONG_HOUSE, GREY)
     table.stock("Harbour west", 2, gold=4)
-    assert table.choice_of("default") == move_of(Action.RAID, table.settlement("Harbour west"))
+    assert table.choice_of("one-turn") == move_of(Action.RAID, table.settlement("Harbour west"))
 
 
 def test_the_planner_rerolls_only_when_that_can_gain():
     def choice(armour):
         table = Table().give(worker=WHITE, crew="Brawler Sage Trader", provisions=3, gold=1, armour=armour)
         assert table.raid("Monastery west", 2, 5).step == Step.REROLL
-        return table.choice_of("default")
+        return table.choice_of("one-turn")
 
     assert choice(armour=2) == move_of(Action.REROLL, 0, 2)
     assert kind_of(choice(armour=3)) == Action.SKIP
@@ -79,11 +79,11 @@ def test_the_planner_rerolls_only_when_that_can_gain():
 def test_the_planner_gives_the_valkyries_whoever_it_misses_least():
     table = Table().give(crew="Champion Gravedigger", provisions=2).stock("Harbour west", 1, valkyrie=1)
     table.raid("Harbour west").do(Action.LOOT, 0, 1)
-    assert item_of(table.choice_of("default")) == table.card("Gravedigger")
+    assert item_of(table.choice_of("one-turn")) == table.card("Gravedigger")
 
 
 @pytest.mark.parametrize("players", TABLES)
-def test_default_seldom_passes_400_turns(players):
+def test_the_planner_seldom_passes_400_turns(players):
     result = simkit.run(
         "raiders", players=players, games=50_000, set="max_turns=400", require="truncated=..0.0001"
     )
@@ -91,6 +91,26 @@ def test_default_seldom_passes_400_turns(players):
 
 
 @pytest.mark.parametrize("players", TABLES)
-@pytest.mark.parametrize("policy", [policy.name for policy in GAME.policies[1:]])
-def test_no_style_beats_a_table_of_default(policy, players):
-    assert alone(policy, "default", 12_000, players)["high"] <= 1 / players + 0.02
+@pytest.mark.parametrize("policy", [policy.name for policy in GAME.policies[2:]])
+def test_no_style_beats_a_table_of_the_planner(policy, players):
+    assert alone(policy, "one-turn", 12_000, players)["high"] <= 1 / players + 0.02
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_default_beats_the_planner_that_advises_it(players):
+    assert alone("default", "one-turn", 1600, players)["low"] > 1 / players + 0.03
+
+
+def test_default_follows_its_parameters_and_a_card_that_is_new_or_repriced(tmp_path):
+    usual = metrics("default", 300)
+    assert metrics("default:never=offer", 300)["points.offerings"] == 0 < usual["points.offerings"]
+    assert metrics("default:armouring=0", 300)["points.armour"] < usual["points.armour"]
+    (tmp_path / "promo.csv").write_text(
+        "name,copies,cost,strength,ability,action\nGiant,4,1,9,3 VP at the end,\n"
+    )
+    changes = {"add": f"townsfolk={tmp_path / 'promo.csv'}", "set": "townsfolk.Berserker.cost=20"}
+    changed = metrics("default", 300, **changes)
+    assert changed["hired.Giant"] > 0.5 and changed["hired.Berserker"] < 0.1 < usual["hired.Berserker"]
+    assert (
+        simkit.run("raiders", policy=["default", "one-turn"], games=1200, **changes).policies["low"][0] > 0.25
+    )

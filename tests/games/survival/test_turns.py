@@ -176,3 +176,17 @@ def test_artifacts_score_from_the_hand_or_from_the_table(where, hand, size):
     camp = Camp(artifacts=where).give("Artifact")
     assert (camp.hand(), camp.me.hand_size, GAME.score(camp.state, camp.rules, 0)) == (hand, size, 1)
     assert camp.do(Action.TRADE, 0, 1).can(Action.ASK, "Artifact") == (where == "hand")
+
+
+@pytest.mark.parametrize("cards_between_events", [False, True])
+def test_once_an_event_is_resolved_a_card_can_only_pay_for_another(cards_between_events):
+    camp = (
+        Camp(cards_between_events=cards_between_events)
+        .give(hand="Cabin Siege Defense Food", table="Axe")
+        .events("Wildfire Wolves")
+    )
+    plays = (Action.LAY, Action.PLAY, Action.USE)
+    assert all(camp.offered(action) for action in plays)
+    camp.do(Action.RESOLVE, "Wildfire")
+    assert [bool(camp.offered(action)) for action in plays] == [cards_between_events] * 3
+    assert camp.can(Action.RESOLVE, "Wolves", 0)

@@ -9,12 +9,13 @@ from matplotlib.axes import Axes
 
 from simkit.engine.match import Match
 from simkit.inputs.settings import apply_setting
-from simkit.kit.settings import Knob, Value
+from simkit.kit.settings import Value
 from simkit.render.dots import draw_dots, draw_level, legend_above, name_rows
 from simkit.render.page import Line, Table
 from simkit.render.style import shading
 from simkit.render.words import counted, listed, percent, written
 from simkit.studies.common.charts import dot_of
+from simkit.studies.common.nudges import other_values
 from simkit.studies.common.session import Session
 from simkit.studies.report import remedies
 from simkit.studies.report.brief import Brief
@@ -24,7 +25,6 @@ from simkit.studies.report.phrases import SUBJECTS, verdict_cell
 from simkit.studies.report.section import SYMPTOM, Figure, Finding, Part, Picture, Section, Work
 from simkit.studies.report.summary import ReportSummary, TableVerdict
 
-_STEP = 0.25  # of an assumed number, either way
 _AS_ASSUMED = "as assumed"
 
 
@@ -66,25 +66,9 @@ def _other_readings(match: Match) -> Iterator[tuple[str, Value, Match]]:
     ruleset = match.ruleset
     for key, knob in ruleset.knobs.items():
         if knob.provenance == "assumed" and key not in dict(ruleset.given):
-            for value in _alternatives(knob):
+            for value in other_values(knob, knob.default):
                 if (changed := apply_setting(ruleset, key, value)).is_playable():
                     yield key, value, replace(match, ruleset=changed)
-
-
-def _alternatives(knob: Knob) -> list[Value]:
-    usual = knob.default
-    if isinstance(usual, str):
-        return [choice for choice in knob.choices if choice != usual]
-    if isinstance(usual, bool):
-        return [not usual]
-    step: float
-    if isinstance(usual, int):
-        step = max(1, round(_STEP * abs(usual)))
-    else:
-        step = _STEP * (abs(usual) or min(1, knob.high))
-    lower, higher = max(usual - step, knob.low), min(usual + step, knob.high)
-    values = [type(usual)(round(value, 12)) for value in (lower, higher)]
-    return [value for value in values if value != usual]
 
 
 def _name_of(reading: Reading) -> str:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from simkit.errors import InputError
-from simkit.inputs.files.cells import tidy
-from simkit.inputs.files.grids import MAX_COLUMNS, Grid
-from simkit.inputs.values import normal
+from simkit.kit.lookup import lookup, normal
+from simkit.kit.sheets.cells import tidy
+from simkit.kit.sheets.grids import MAX_COLUMNS, Grid
 
 ROWS_SEARCHED = 100
 
@@ -33,16 +33,30 @@ class Header:
     row: int
     places: dict[str, int] = field(default_factory=dict)  # by column
     ignored: list[str] = field(default_factory=list)
+    unread: dict[int, str] = field(default_factory=dict)  # the same, by place
     faults: list[str] = field(default_factory=list)
 
 
 class Headings:
     """The headings that each column may have. The first column is the one that names a row."""
 
-    def __init__(self, columns: Mapping[str, Collection[str]]) -> None:
-        self.columns, self.key = columns, next(iter(columns))
+    def __init__(
+        self,
+        columns: Mapping[str, Collection[str]],
+        chosen: Mapping[str, str] | None = None,
+        needs_a_key: bool = True,
+    ) -> None:
+        """`chosen` gives a column the one heading that it is under, or "" for none."""
+        self.columns, self.key, self._needs_a_key = columns, next(iter(columns)), needs_a_key
+        self.chosen = {
+            lookup("column", column, columns): heading for column, heading in (chosen or {}).items()
+        }
         self._meanings = {plain(other): name for name, others in columns.items() for other in others}
         self._meanings |= {plain(name): name for name in columns}
+        self._meanings = {
+            heading: name for heading, name in self._meanings.items() if name not in self.chosen
+        }
+        self._meanings |= {plain(heading): name for name, heading in self.chosen.items() if heading}
 
     def meaning(self, heading: str) -> str | None:
         return self._meanings.get(plain(heading))
@@ -57,7 +71,7 @@ class Headings:
             raise InputError(f"{grid.label} has no header row. It needs one with some of: {wanted}")
         header = Header(fits.index(max(fits)))
         cells = grid.rows[header.row][:MAX_COLUMNS]
-        has_plain_key = any(plain(cell) == plain(self.key) for cell in cells)
+        has_plain_key = any(plain(cell) == plain(self.key) == self.meaning(cell) for cell in cells)
         unknown = []
         for place, cell in enumerate(cells):
             column = self.meaning(cell)
@@ -69,13 +83,24 @@ class Headings:
                 header.faults.append(
                     f"{grid.where(header.row, place)}: {tidy(cell)!r} and {first!r} both give {column}"
                 )
-        missing = [column for column in self.columns if column not in header.places]
+        for column, heading in self.chosen.items():
+            if heading and column not in header.places:
+                header.faults.append(
+                    f"{grid.label}, row {header.row + 1}: there is no heading {heading!r} for {column}"
+                )
+        missing = [
+            column for column in self.columns if column not in header.places and column not in self.chosen
+        ]
         for place, heading in unknown:
             header.ignored.append(heading)
+            header.unread[place] = heading
             if meant := resembling(heading, missing):
-                hint = f"Did you mean {meant!r}? If not, add that column or rename this one"
+                hint = (
+                    f"Did you mean {meant!r}? Say so with #{meant}={heading} after the file's name."
+                    " If not, add that column or rename this one"
+                )
                 header.faults.append(f"{grid.where(header.row, place)}: unknown column {heading!r}. {hint}")
-        if self.key in missing and not header.faults:
+        if self.key in missing and self._needs_a_key and not header.faults:
             header.faults.append(
                 f"{grid.label}, row {header.row + 1}: the header needs a column {self.key!r}"
             )

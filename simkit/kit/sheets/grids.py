@@ -1,25 +1,24 @@
 """A sheet or a CSV file as a grid of text, however it was saved."""
 
-import codecs
 import csv
 import io
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from simkit.errors import InputError
-from simkit.inputs.paths import note_read
+from simkit.kit.paths import note_read
 
 MAX_TEXT_BYTES = 10 * 2**20
 MAX_ROWS = 10_000
 MAX_COLUMNS = 500
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
+# Those that Excel writes on Windows, but for the other Latin code pages. With those allowed, a quarter of
+# small
+# files in Windows-1252 were misread.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1251", "cp1252", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "gb18030", "big5hkscs"),
 )
 _DELIMITERS = ",;\t|"
 _ERROR_VALUE = re.compile(r"#(VALUE!|REF!|DIV/0!|N/A|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!)|Err:\d{3}")
@@ -34,6 +33,8 @@ class Grid:
     label: str  # the file, and the sheet if there is one
     rows: list[list[str]]
     is_delimited: bool = False
+    encoding: str | None = None  # of a text file
+    headings: Mapping[str, str] = field(default_factory=dict)  # that the user chose, by column. "" is none.
 
     def cell(self, row: int, column: int) -> str:
         cells = self.rows[row]
@@ -64,24 +65,35 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    data = read_bytes(path, MAX_TEXT_BYTES)
-    encodings = [encoding for bom, encoding in _BOMS if data.startswith(bom)][:1] or ["utf-8", "cp1252"]
-    odd, even = data[1:400:2].count(0), data[0:400:2].count(0)
-    if len(encodings) > 1 and max(odd, even) > len(data[:400]) // 4:  # UTF-16 without its mark
-        encodings = ["utf-16-le" if odd > even else "utf-16-be"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.lstrip("\ufeff").rstrip("\x1a")
-    raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8 or as .xlsx")
+    return _decoded(path)[0]
 
 
-def read_csv(path: Path, fit: Callable[[list[str]], int]) -> Grid:
+def _decoded(path: Path, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and its encoding."""
+    import chardet
+
+    data = read_bytes(path, MAX_TEXT_BYTES).rstrip(b"\x1a")
+    if encoding is None:
+        found = chardet.detect(
+            data, include_encodings=_ENCODINGS, max_bytes=MAX_TEXT_BYTES, compat_names=False
+        )
+        encoding = found["encoding"] or "utf-8"
+    try:
+        text = data.decode(encoding)
+    except LookupError:
+        raise InputError(f"{path}: there is no encoding called {encoding!r}") from None
+    except UnicodeError:
+        text = "\0"
+    if "\0" in text:
+        raise InputError(
+            f"{path} is not text in an encoding that simkit knows. Save it as CSV UTF-8 or as .xlsx"
+        )
+    return text.lstrip("\ufeff").rstrip("\x1a"), encoding
+
+
+def read_csv(path: Path, fit: Callable[[list[str]], int], encoding: str | None = None) -> Grid:
     """The delimiter is the one under which some row `fit`s a header best."""
-    text = read_text(path)
+    text, encoding = _decoded(path, encoding)
     delimiters = _DELIMITERS
     if stated := re.match(r'\s*"?sep=(.)"?[^\r\n]*', text, re.IGNORECASE):
         delimiters = stated[1]
@@ -96,7 +108,9 @@ def read_csv(path: Path, fit: Callable[[list[str]], int]) -> Grid:
         del rows[-1]
     if len(rows) > MAX_ROWS:
         raise InputError(f"{path} has {len(rows):,} rows; the limit is {MAX_ROWS:,}")
-    return Grid(str(path), [[as_cell(cell) for cell in row] for row in rows], is_delimited=True)
+    return Grid(
+        str(path), [[as_cell(cell) for cell in row] for row in rows], is_delimited=True, encoding=encoding
+    )
 
 
 def _rows(text: str, delimiter: str, path: Path) -> list[list[str]]:

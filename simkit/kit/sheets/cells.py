@@ -4,9 +4,9 @@ import re
 import unicodedata
 
 from simkit.errors import InputError
-from simkit.inputs.files.grids import Unreadable
-from simkit.inputs.values import knob_value
 from simkit.kit.settings import Knob, Value
+from simkit.kit.sheets.grids import Unreadable
+from simkit.kit.values import knob_value
 
 MAX_NAME = 100
 _NOTHING = {"", "-", "\u2013", "\u2014"}
@@ -50,16 +50,19 @@ def read_effect(cell: str) -> list[str]:
 
 
 def read_value(cell: str, knob: Knob) -> Value:
-    """A blank is zero, or no."""
+    """A blank is zero, or no. Among choices it is "none", or else the column's default."""
     text = readable(cell)
     if knob.choices:
+        if is_blank(text):
+            return "none" if "none" in knob.choices else knob.default
         return knob_value(knob, text, knob.key)
-    if text in _NOTHING:
+    if is_blank(text):
         text = "0"
     elif isinstance(knob.default, bool):
         text = _TICKS.get(text.lower(), text)
     else:
-        text = read_number(text, knob.key)
+        # A card marked 3+ is for three players or more.
+        text = read_number(text.removesuffix("+") if "player" in knob.key else text, knob.key)
     return knob_value(knob, text, knob.key)
 
 

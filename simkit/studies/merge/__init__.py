@@ -1,0 +1,1 @@
+"""Puts together the shards of a run, a sweep or an experiment."""
