@@ -131,9 +131,8 @@ class Game:
     board: Callable[[Any, Any], Sequence[Piece]] | None = None
 
     _assembly: Assembly | None = field(default=None, repr=False)
-    _readings: tuple[tuple[int, Measure], ...] = field(
-        default=(), repr=False
-    )  # an event for each StateMetric
+    # An event for each StateMetric.
+    _readings: tuple[tuple[int, Measure], ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
         for members in (self.chance, self.roles):

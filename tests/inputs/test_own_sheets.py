@@ -138,7 +138,8 @@ def test_the_code_pages_of_excel_are_read(read, names, encoding, choices):
 
 
 def test_check_names_the_encoding(tmp_path):
-    (tmp_path / "events.csv").write_bytes("name,copies,effect\nМетель,3,\nЗатишье,7,\n".encode("cp1251"))
+    lines = ["name,copies,effect", "Метель,3,", "Затишье,7,"]
+    (tmp_path / "events.csv").write_bytes("\n".join(lines).encode("cp1251"))
     assert "in the encoding cp1251" in str(simkit.check("survival", add=tmp_path / "events.csv"))
 
 

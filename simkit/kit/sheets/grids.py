@@ -14,8 +14,7 @@ MAX_TEXT_BYTES = 10 * 2**20
 MAX_ROWS = 10_000
 MAX_COLUMNS = 500
 # Those that Excel writes on Windows, but for the other Latin code pages. With those allowed, a quarter of
-# small
-# files in Windows-1252 were misread.
+# small files in Windows-1252 were misread.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1251", "cp1252", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "gb18030", "big5hkscs"),

@@ -23,15 +23,8 @@ Row: TypeAlias = dict[str, Value]
 _TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum)( (cards|copies|count|rows|tiles))?:?")
 COPIES = (
     *("count", "qty", "quantity", "num", "cnt", "frequency", "freq", "in deck", "deck count", "card count"),
-    *(
-        "number of copies",
-        "number of cards",
-        "num copies",
-        "no of copies",
-        "# of copies",
-        "# of cards",
-        "# in deck",
-    ),
+    *("number of copies", "number of cards", "num copies", "no of copies"),
+    *("# of copies", "# of cards", "# in deck"),
 )
 IDS = ("id", "card id", "code", "ref", "card number", "card no")
 
