@@ -3,7 +3,7 @@
 import platform
 import sys
 
-from benchmarks import batches, footprint, learning, peers, search, speed
+from benchmarks import batches, footprint, learning, peers, scaling, search, speed
 from simkit.runner.pool import cores
 
 PARTS = {
@@ -15,7 +15,8 @@ PARTS = {
     "search": search.against_open_spiel,
     "learning": learning.against_dqn,
     "strength": learning.strength,
-    "threads": speed.two_threads,
+    "stepping": peers.stepping,
+    "cores": scaling.many_cores,
     "sweep": batches.sweep,
     "cluster": batches.cluster,
     "start": footprint.start_up,

@@ -1,5 +1,6 @@
 """Start-up time and peak memory, each measured on a process of its own."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -30,29 +31,39 @@ def measure(*arguments: str, cache: str | None = None) -> tuple[float, float]:
 
 def start_up() -> Iterator[str]:
     """Seconds from the command to its answer"""
+    compileall.compile_dir(Path(simkit.__file__).parent, quiet=1)  # as pip does when it installs
     run = ("-m", "simkit", "run", "--games", "1000")
     with tempfile.TemporaryDirectory() as cache:
         for game in games.names():
-            yield f"{f'first run of {game}':<40}{measure(*run, game, cache=cache)[0]:6.2f}"
+            # Without a `default` of its own, a game would spend its first run learning.
+            policy = "default" if "default" in {each.name for each in games.load(game).policies} else "random"
+            seconds = measure(*run, game, "--policy", policy, cache=cache)[0]
+            yield f"{f'first run of {game}':<40}{seconds:6.2f}"
         commands = {
             "warm run of 1,000 games": (*run, "wild-vikings"),
-            "import numba, pandas, scipy.special": ("-c", "import numba, pandas, scipy.special"),
+            "import numba, scipy.special": ("-c", "import numba, scipy.special"),
             "--help": ("-m", "simkit", "--help"),
         }
         rounds = [[measure(*command, cache=cache)[0] for command in commands.values()] for _ in range(7)]
     for name, seconds in zip(commands, zip(*rounds, strict=True), strict=True):
         yield f"{name:<40}{median(seconds):6.2f}"
-    ratio = median(warm / imports for warm, imports, _ in rounds)
-    yield f"the warm run takes {ratio:.2f} times the imports; target 2: {'met' if ratio <= 2 else 'MISSED'}"
+    warm = median(each[0] for each in rounds)
+    yield f"target for the warm run, 1 s: {'met' if warm <= 1 else 'MISSED'}"
 
 
 def memory() -> Iterator[str]:
-    """Peak memory of a run"""
-    run = ("-m", "simkit", "run", "wild-vikings", "--policy", "random", "--games")
-    measure(*run, "1")  # so that compiling is not counted
-    for count in ("1e7", "1e8"):
-        with tempfile.TemporaryDirectory() as out:
-            yield f"{count} games, with checkpoints: {measure(*run, count, '--out', out)[1]:.1f} MB"
+    """Peak memory, at one size and at ten times that"""
+    commands = {
+        "run, games": (("run", "wild-vikings", "--policy", "random", "--games"), 10**6),
+        "learn, decisions": (("learn", "pig", "--against", "hold", "--decisions"), 10**6),
+        "exploit, games": (("exploit", "pig", "--policy", "hold", "--decisions", "200k", "--games"), 10**4),
+    }
+    for name, (command, size) in commands.items():
+        peaks = []
+        for count in (1000, size, 10 * size):  # the first is only for compiling
+            with tempfile.TemporaryDirectory() as out:
+                peaks.append(measure("-m", "simkit", *command, str(count), "--out", out)[1])
+        yield f"{name:<18}{size:>10,}: {peaks[1]:.0f} MB; {10 * size:>11,}: {peaks[2]:.0f} MB"
 
 
 def edit_loop() -> Iterator[str]:

@@ -33,20 +33,20 @@ CASES = (  # game, decisions to practise, rival, target
 
 def against_dqn() -> Iterator[str]:
     """Seconds of self-play to take 85% against random tic-tac-toe, against OpenSpiel's DQN"""
-    theirs, ours = _their_seconds(0), _our_seconds(0)
+    theirs, ours = _their_seconds(), _our_seconds()
     verdict = "met" if theirs / ours >= 50 else "MISSED"
     over = "over " if theirs > PATIENCE else ""
     yield f"{ours:.2f} against {over}{theirs:.0f}: {over}{theirs / ours:.0f} times; target 50: {verdict}"
 
 
-def _our_seconds(seed: int) -> float:
+def _our_seconds() -> float:
     """Of the smallest budget that is enough. It meets no bot, since the peer meets none."""
-    decisions, build = 25_000, None
+    decisions, build = 1000, None
     while True:
-        policy = f"learned:learners=1,decisions={decisions},seed={seed}"
+        policy = f"learned:learners=1,decisions={decisions}"
         match = read_match("tic-tac-toe", policy=[policy, "random"])
         (syllabus,) = syllabuses_of(match.lineup[0], match)
-        build = build or Build(match.game, Mode.FAST)  # the first budget, which pays for this, is too small
+        build = build or Build(match.game, Mode.FAST)  # the first budget pays for compiling, and is not counted
         stages = []
         pupil = Pupil(replace(syllabus.course, bot=None), syllabus.beginning(), stages.append)
         began = time.perf_counter()
@@ -56,26 +56,26 @@ def _our_seconds(seed: int) -> float:
         player = replace(match.lineup[0], networks=(stages[-1].network,))
         duel = duels.duel(match, player, match.lineup[1])
         tally = Simulator(duel, build).play(0, JUDGED_GAMES // 2).tally
-        if duels.win_rate(duel, tally, player, ALPHA).number >= WANTED:
+        if decisions > 1000 and duels.win_rate(duel, tally, player, ALPHA).number >= WANTED:
             return seconds
         decisions = int(1.5 * decisions)
 
 
-def _their_seconds(seed: int) -> float:
+def _their_seconds() -> float:
     """Without its judgements, or its first episodes, which compile it. It gives up after PATIENCE."""
     os.environ["JAX_PLATFORMS"] = "cpu"
     from open_spiel.python import rl_environment
     from open_spiel.python.algorithms.random_agent import RandomAgent
     from open_spiel.python.jax.dqn import DQN
 
-    np.random.seed(seed)
+    np.random.seed(0)
     env = rl_environment.Environment("tic_tac_toe")
     inputs, moves = env.observation_spec()["info_state"][0], env.action_spec()["num_actions"]
     # Its defaults explore for a million steps, with plain gradient descent. These learn far sooner.
     quicker = {"optimizer_str": "adam", "learning_rate": 0.003, "epsilon_decay_duration": 5000}
     quicker |= {"update_target_network_every": 100, "min_buffer_size_to_learn": 200}
     agents = [
-        DQN(seat, inputs, moves, (64, 64), seed=2 * seed + seat, allow_checkpointing=False, **quicker)
+        DQN(seat, inputs, moves, (64, 64), seed=seat, allow_checkpointing=False, **quicker)
         for seat in range(2)
     ]
 

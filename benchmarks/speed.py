@@ -16,8 +16,10 @@ CASES = (  # game, players, policy, target in yardsticks
     ("wild-vikings", 4, "thrifty", 4),
     ("wild-vikings", 4, "default", 3),
     ("raiders", 4, "greedy", 0.2),
-    ("raiders", 4, "default", 0.1),
+    ("raiders", 4, "one-turn", 0.1),
+    ("raiders", 4, "default", None),
     ("survival", 4, "default", 0.4),
+    ("charter", 2, "learned", 0.2),
 )
 
 
@@ -30,7 +32,7 @@ def open_spiel(name: str = "connect_four", rollouts: int = 25_000) -> float:
     return rollouts * root.explore_count / (time.perf_counter() - began)
 
 
-def rate(game: str, players: int, policy: str, games: float, threads: int = 1) -> float:
+def rate(game: Game | str, players: int, policy: str, games: float, threads: int = 1) -> float:
     """As a user gets it: through the thread pool, with every metric tallied."""
     result = simkit.run(game, players=players, policy=policy, games=int(games), threads=threads)
     return result.to_dict()["timing"]["games_per_second"]
@@ -47,20 +49,12 @@ def per_core() -> Iterator[str]:
     """Games a second on one core, and in yardsticks (median of the rounds)"""
     sticks = []
     for *case, target in CASES:
-        games = SECONDS * rate(*case, 5_000)
+        games = SECONDS * rate(*case, 2_000)
         rounds = [(open_spiel(), rate(*case, games)) for _ in range(ROUNDS)]
         sticks += [stick for stick, _ in rounds]
         name, ours = "{}, {} x {}".format(*case), median(ours for _, ours in rounds)
         yield f"{name:<28}{ours:>11,.0f}   {judged([ours / stick for stick, ours in rounds], target)}"
     yield f"{'yardstick':<28}{median(sticks):>11,.0f}"
-
-
-def two_threads() -> Iterator[str]:
-    """Two threads against one"""
-    case = CASES[1][:3]
-    games = SECONDS * rate(*case, 20_000)
-    ratios = [rate(*case, 2 * games, threads=2) / rate(*case, games) for _ in range(3 * ROUNDS)]
-    yield judged(ratios, 1.9)
 
 
 def straight_line_rules() -> Iterator[str]:

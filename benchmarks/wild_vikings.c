@@ -3,28 +3,11 @@
  * It is the ceiling for the engine's speed, and a second implementation of the published rules. It
  * draws from the same streams as the engine, so the two must agree on every game.
  */
-#include <stdint.h>
+#include "streams.h"
 
 enum { PLAYERS = 4, SHIPS = 3, JOKER = 3, KINDS = 4, COPIES = 15, HAND = 6, JEWELS = 40 };
 enum { BLACK = 3, CARD = 4, FACES = 6 };
 enum { DIE, PILE, ORDER, FIRST_SEAT = 16 };
-
-static const uint64_t GAMMA = 0x9E3779B97F4A7C15u;
-
-static inline uint64_t mix(uint64_t bits) {
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9u;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBu;
-    return bits ^ bits >> 31;
-}
-
-static inline uint64_t derive(uint64_t key, uint64_t number) { return mix((key ^ number) + GAMMA); }
-
-static inline int below(uint64_t *stream, uint32_t count) {
-    uint64_t product;
-    do product = (mix(*stream += GAMMA) >> 32) * count;
-    while ((uint32_t)product < count && (uint32_t)product < -count % count);
-    return product >> 32;
-}
 
 static inline int draw(uint64_t *stream, int *pile, int *size) {
     int place = below(stream, (*size)--);

@@ -12,7 +12,7 @@ from simkit.errors import Interrupted as Interrupted
 from simkit.errors import RunError as RunError
 from simkit.studies.common import catalogue as _catalogue
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     # For editors and type checkers, which cannot follow __getattr__.

@@ -1,4 +1,9 @@
+import json
+import os
 import re
+import shutil
+from urllib.parse import urljoin
+from urllib.request import ProxyHandler, build_opener
 import shlex
 import subprocess
 import sys
@@ -103,6 +108,36 @@ def test_the_examples_in_the_docs_run_and_print_what_they_say(page, tmp_path, mo
         assert len(done.stdout.splitlines()) >= code.count("print(") > 0
 
 
+def assert_the_studio_serves_its_page(command, folder):
+    with subprocess.Popen(
+        [command, "studio", "pig", "--no-browser"], cwd=folder, stderr=subprocess.PIPE, text=True
+    ) as studio:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\S+", studio.stderr.readline())[0]
+            direct = build_opener(ProxyHandler({}))
+            assert b"Playtests" in direct.open(address).read()
+            assert b"sittings" in direct.open(urljoin(address, "static/play.js")).read()
+        finally:
+            studio.terminate()
+
+
+@pytest.mark.release
+def test_the_newest_python_and_numba_play_the_same_games(tmp_path):
+    """It goes past the Numba that pyproject.toml allows, so a failure is notice that the next needs work."""
+    tools = tmp_path / "venv" / "bin"
+    newest = os.environ.get("NEWEST_PYTHON") or next(
+        filter(None, (shutil.which(f"python3.{minor}") for minor in range(20, 10, -1)))
+    )
+    subprocess.run([newest, "-m", "venv", tmp_path / "venv"], check=True)
+    subprocess.run([tools / "pip", "install", "--quiet", ROOT], check=True)
+    subprocess.run([tools / "pip", "install", "--quiet", "--upgrade", "--pre", "numba"], check=True)
+    for game, policy in (("wild-vikings", "default"), ("charter", "learned:decisions=20k,learners=1")):
+        printed = subprocess.check_output(
+            [tools / "simkit", "run", game, "--policy", policy, "--games", "200", "--json"], cwd=tmp_path
+        )
+        assert json.loads(printed)["digest"] == simkit.run(game, policy=policy, games=200).to_dict()["digest"]
+
+
 @pytest.mark.slow
 def test_it_runs_outside_the_checkout_from_a_wheel_and_from_a_git_url(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
@@ -126,6 +161,10 @@ def test_it_runs_outside_the_checkout_from_a_wheel_and_from_a_git_url(tmp_path, 
         )
         for game in games.names():
             assert game in call(tools / "simkit", "describe", game)
+        assert "policy.txt" in call(
+            tools / "simkit", "learn", "pig", "--decisions", "20k", "--against", "hold", "--out", "player"
+        )
+        assert_the_studio_serves_its_page(tools / "simkit", tmp_path)
         call(tools / "pip", "uninstall", "--yes", "simkit-balance")
 
 

@@ -1,5 +1,6 @@
 """The `simkit` command. It has a subcommand for each study."""
 
+import gc
 import io
 import sys
 
@@ -26,4 +27,9 @@ for _name in catalogue.names():
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a card's name may not fit the terminal's encoding
-    cli(prog_name="simkit")
+    # The libraries make many objects that live on. Going through them would take a fifth of a small run.
+    gc.set_threshold(200_000)
+    try:
+        cli(prog_name="simkit")
+    finally:
+        gc.freeze()

@@ -144,6 +144,11 @@ class Build:
             self._fingerprints[function, choose] = graph.fingerprint(function)
         return self._fingerprints[function, choose]
 
+    def can_call(self, function: Function, choose: Function | None, others: Collection[Function]) -> bool:
+        """Whether one of the engine's functions, as code() has made it, can reach any of `others`."""
+        with _LOADING:
+            return not self._graphs[choose].reached_from(function).keys().isdisjoint(others)
+
     def functions(self) -> dict[str, FunctionType]:
         """All that it has been made from, by their names in compiled code."""
         with _LOADING:
@@ -189,7 +194,7 @@ class Build:
             compiler.entry, graph.copy(function), signature, checked=checked, announce=self._announce
         )
         with cache.locked_folder(key) as folder:
-            was_whole = cache.clear_unless_sealed(folder)
+            cache.clear_unless_sealed(folder)
             try:
                 _LOADED[key] = Code(*load(folder=folder))
             except Exception as error:
@@ -198,8 +203,7 @@ class Build:
                     self.game.name,
                 )
                 raise RunError(f"{culprit} does not compile: {explain_compile_error(error)}") from error
-            if not was_whole:
-                cache.seal(folder)
+            cache.seal(folder)  # every time, since another installation adds files of its own to the folder
         return _LOADED[key]
 
     def _announce(self) -> None:

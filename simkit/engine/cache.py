@@ -72,17 +72,22 @@ def _digest_of_code(folder: Path) -> str:
 def seal(folder: Path) -> None:
     """Note what a folder of code holds, once it is whole."""
     with suppress(OSError):  # a full disk only costs time
-        (folder / _SEAL).write_text(_digest_of_code(folder), encoding="ascii")
+        if not _is_sealed(folder):
+            (folder / _SEAL).write_text(_digest_of_code(folder), encoding="ascii")
 
 
-def clear_unless_sealed(folder: Path) -> bool:
-    """Whether it holds what it did. Damaged machine code would crash the process, with no error to catch."""
-    with suppress(OSError):
-        if (folder / _SEAL).read_bytes() == _digest_of_code(folder).encode():
-            return True
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(exist_ok=True)
-    return False
+def _is_sealed(folder: Path) -> bool:
+    try:
+        return (folder / _SEAL).read_bytes() == _digest_of_code(folder).encode()
+    except OSError:
+        return False
+
+
+def clear_unless_sealed(folder: Path) -> None:
+    """Damaged machine code would crash the process, with no error to catch."""
+    if not _is_sealed(folder):
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(exist_ok=True)
 
 
 def prune(parent: Path) -> None:

@@ -97,16 +97,22 @@ class Graph:
 
     def fingerprint(self, function: Function) -> str:
         """Changes whenever the function would compile differently: its code, callees or constants."""
-        reached = [self._resolve(function, ())]
-        places = {reached[0]: 0}
+        places = self.reached_from(function)
         digest = sha256(self._salt.encode())
-        for each in reached:
+        for each in places:
             _, description, callees = self._survey(each)
-            for callee in callees:
-                if places.setdefault(callee, len(reached)) == len(reached):
-                    reached.append(callee)
             digest.update(f"{description}{[places[callee] for callee in callees]}".encode())
         return digest.hexdigest()[:32]
+
+    def reached_from(self, function: Function) -> dict[FunctionType, int]:
+        """The function and all that it can call, each with its place in the order that they are met."""
+        reached = [self._resolve(function, ())]
+        places = {reached[0]: 0}
+        for each in reached:
+            for callee in self._survey(each)[2]:
+                if places.setdefault(callee, len(reached)) == len(reached):
+                    reached.append(callee)
+        return places
 
     def copy(self, function: Function) -> FunctionType:
         original = self._resolve(function, ())

@@ -41,6 +41,12 @@ def policy_code(policy: Policy, build: Build) -> Code:
     return build.code(ask, arguments, int, choose=policy.choose)
 
 
+def only_looks_at_the_table(policy: Policy, players: int) -> bool:
+    """The others redeal, or read the whole state, and so need what each seat remembers."""
+    reads_all = isinstance(policy, OutsidePolicy) or policy.choose in (search, play_as_learned)
+    return not reads_all and not shipped_networks(policy, players)
+
+
 def new_me(contender: Contender, match: Match, build: Build, halt: Flag, real_game: Context) -> Me:
     networks = shipped_networks(contender.policy, match.players)
     if not networks:

@@ -9,7 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simkit.engine import batch, blame
-from simkit.engine.build import Build
+from simkit.engine.builtin_policies import RANDOM
+from simkit.kit import known_copies, known_top
+from simkit.engine.seats import only_looks_at_the_table
+from simkit.engine.build import ask, Build
 from simkit.engine.columns import OUTCOMES, Columns
 from simkit.engine.contract import Flag
 from simkit.engine.loop import IllegalMoveError
@@ -124,6 +127,15 @@ class Simulator(Records):
         self.records = (self.state, self.rules, self.ctx, self.table, self.job)
         layouts = [record._layout for record in self.records]
         self._play = build.code(batch.play_games, [*layouts, int, int], int).call
+
+    def drop_unread_memories(self) -> None:
+        """Noting what each seat has seen takes half the time of a card game, and most bots never ask."""
+        match, build, readers = self.match, self.build, (known_copies, known_top)
+        policies = [each.policy for each in match.contenders if each.policy is not RANDOM]
+        if not all(only_looks_at_the_table(policy, match.players) for policy in policies):
+            return
+        entries = [(batch.play_games, None), *((ask, policy.choose) for policy in policies)]
+        self.ctx._keeps_no_memories = not any(build.can_call(*entry, readers) for entry in entries)
 
     def play(self, first: int, stop: int, keep_rows: bool = False, keep_blocks: bool = False) -> Chunk | None:
         """Play a range of blocks. None if the halt flag was raised before the end."""

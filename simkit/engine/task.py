@@ -89,6 +89,8 @@ class TaskRunner:
 
     def __init__(self, task: Task, build: Build, halt: Flag) -> None:
         self._simulators = [Simulator(match, build, halt) for match in task.matches]
+        for simulator in self._simulators:
+            simulator.drop_unread_memories()
         self._watch, self._step = task.watch, 1
         self._keeps, self._detailed_step, self._watched_blocks = task.keeps, 1, sys.maxsize
         if task.watch == "breakdown":

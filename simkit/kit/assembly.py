@@ -101,11 +101,11 @@ def _machine(game: Game, state: Any) -> Machine | None:
     return machine_for(game.play, state, game.rules, game.max_depth, game.before_asking)
 
 
-def _before_setup(parts: dict[str, Any], first: Callable[[Any, Any], None]) -> None:
+def _before_setup(parts: dict[str, Any], first: Callable[[Any, Any, Context], None]) -> None:
     then = parts["setup"]
 
     def setup(state: Any, rules: Any, ctx: Context) -> None:
-        first(state, rules)
+        first(state, rules, ctx)
         then(state, rules, ctx)
 
     parts["setup"] = setup
@@ -173,7 +173,7 @@ def _add_secret_roles(parts: dict[str, Any], game: Game) -> None:
     for name in ("role", "team") if in_teams else ("role",):
         fields[name] = replace(fields[name], seen_by="owner")
 
-    def hand_out(state: Any, rules: Any) -> None:
+    def hand_out(state: Any, rules: Any, ctx: Context) -> None:
         for seat in range(state.players):
             learn_own_role(state, seat, allies)
 

@@ -1,4 +1,5 @@
 import os
+import shutil
 import time
 from types import ModuleType
 
@@ -7,7 +8,7 @@ import pytest
 
 from simkit.engine import cache
 from simkit.engine.graph import Graph
-from tests.helpers import python
+from tests.helpers import ROOT, python
 
 PRIZES = """
 BONUS = {bonus}
@@ -57,6 +58,7 @@ def test_edits_always_take_effect_and_nothing_else_compiles(tmp_path):
 
     assert run() == (110, True)
     assert run() == (110, False)
+    assert run(policy="other") == (112, True)  # a policy is compiled when it is first seated
     assert run(policy="other") == (112, False)
     assert run(prize=20) == (120, True)  # a callee in another file
     assert run(bonus=200) == (210, True)  # a global that only the callee reads
@@ -129,3 +131,17 @@ def test_pruning_removes_only_our_own_stale_folders(tmp_path, monkeypatch):
         os.utime(tmp_path / name, (time.time() - days * 86_400,) * 2)
     cache.prune(tmp_path)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a" * 32, "b" * 32, "notes"]
+
+
+def test_two_installations_share_a_cache_without_wiping_each_others_code(tmp_path):
+    shutil.copytree(ROOT / "simkit", tmp_path / "second" / "simkit")
+    (tmp_path / "prizes.py").write_text(PRIZES.format(bonus=0, prize=1))
+    (tmp_path / "game.py").write_text(GAME.format(takes=0))
+
+    def compiles(installed):
+        shared = str(tmp_path / "cache")
+        done = python("-B", "game.py", "random", cwd=tmp_path, SIMKIT_CACHE_DIR=shared, PYTHONPATH=str(installed))
+        assert done.returncode == 0, done.stderr
+        return "Compiling" in done.stderr
+
+    assert [compiles(each) for each in (ROOT, tmp_path / "second") * 2] == [True, True, False, False]

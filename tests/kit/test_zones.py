@@ -250,3 +250,29 @@ def test_compiled_code_tells_apart_rows_of_zones_that_differ_only_in_size():
         (2, 5),
         (3, 6),
     ]
+
+
+@pytest.mark.parametrize(
+    ("game", "policy", "is_dropped"),
+    [
+        ("charter", "money:card=Bailiff", True),
+        ("charter", "random", True),
+        ("casket", "random", True),
+        ("casket", ["random", "default"], False),  # it asks what it has seen
+        ("casket", ["random", "search:iterations=2,rollout=random"], False),
+    ],
+)
+def test_memories_are_dropped_only_where_nothing_reads_them_and_the_games_stay_the_same(game, policy, is_dropped):
+    remembering, forgetting = simulator(game, policy=policy), simulator(game, policy=policy)
+    forgetting.drop_unread_memories()
+    assert forgetting.ctx._keeps_no_memories == is_dropped
+    assert forgetting.play(0, 50).tally == remembering.play(0, 50).tally
+
+
+def test_asking_what_a_seat_knows_without_memories_is_an_error_and_not_a_wrong_answer():
+    state, ctx = GAME.state(), context_for(GAME)
+    state.players, ctx._keeps_no_memories = PLAYERS, True
+    GAME.setup(state, None, ctx)
+    kit.add_cards(Card.A, state.bag)
+    with pytest.raises(ValueError, match="without memories"):
+        kit.known_copies(Card.A, state.bag, WATCHER)

@@ -18,6 +18,8 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaError as CompileError
 from numba.core.imputils import lower_constant
 from numba.core.registry import CPUDispatcher
+from numba.core.runtime import rtsys
+from numba.cpython import hashing as hashing  # it defines symbols that loaded code may use
 from numba.extending import models, register_model
 
 from simkit.engine.native.linking import AsPart, AsWhole
@@ -118,6 +120,16 @@ def _save_only_if_possible(cache: Any) -> None:
     cache.save_overload = try_to_save
 
 
+def _load_without_the_compiler(cache: Any) -> None:
+    """Numba readies all of its code generator before it looks in the cache, which loaded code never needs."""
+
+    def load(typed: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        return cache._load_overload(typed, context)
+
+    cache.load_overload = load
+
+
 def signature(arguments: Sequence[Row | Struct | type[int]], returns: type[int] | None, checked: bool) -> Any:
     given = (ref_type(each, checked) if isinstance(each, Row | Struct) else types.int64 for each in arguments)
     return (types.none if returns is None else types.int64)(*given)
@@ -143,6 +155,7 @@ def entry(
         finally:
             numba.config.CACHE_DIR = usual
         _save_only_if_possible(dispatcher._cache)
+        _load_without_the_compiler(dispatcher._cache)
         with _collector_paused():
             call = dispatcher.compile(typed)
         compiled = dispatcher.overloads[typed.args]

@@ -8,6 +8,7 @@ from typing import Any
 
 import numba
 from llvmlite import binding as llvm
+from numba.core.caching import Cache
 from numba.core.codegen import JITCodeLibrary, JITCPUCodegen, RuntimeLinker
 from numba.core.compiler import Compiler
 from numba.core.environment import lookup_environment
@@ -32,6 +33,7 @@ _PRIVATE_HOOKS = (
     (Lower, "pre_block"),
     (Lower, "lower_inst"),
     (NativeLowering, "lowering_class"),
+    (Cache, "_load_overload"),
     (CPUDispatcher, "get_call_template"),
     (CPUDispatcher, "_numba_type_"),
 )

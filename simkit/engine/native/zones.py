@@ -9,7 +9,7 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, overload, overload_method, register_model
 
 from simkit.engine.native.refs import INLINED, WORD, ZoneCursor, ZoneRef, field_of, raise_if
-from simkit.kit.zones.zone import CHANGED_IN_A_LOOP, NO_SUCH_CARD, card_at, count_of, placed_card
+from simkit.kit.zones.zone import BOOKMARK_KINDS, CHANGED_IN_A_LOOP, NO_SUCH_CARD, bookmark_at, count_of, placed_card
 
 
 @overload(len, jit_options=INLINED, strict=False)
@@ -49,6 +49,7 @@ class _CursorModel(models.StructModel):
             ("zone", cursor.zone),
             ("size", types.int64),
             ("place", types.EphemeralPointer(types.int64)),
+            ("bookmark", types.EphemeralPointer(types.int64)),
         ]
         super().__init__(manager, cursor, members)
 
@@ -57,6 +58,7 @@ class _CursorModel(models.StructModel):
 def _iterate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     cursor = context.make_helper(builder, signature.return_type)
     cursor.zone, cursor.place = args[0], cgutils.alloca_once_value(builder, WORD(0))
+    cursor.bookmark = cgutils.alloca_once_value(builder, WORD(0))
     cursor.size = field_of(context, builder, signature.args[0], args[0], "_size")
     return cursor._getvalue()
 
@@ -74,6 +76,9 @@ def _next_card(context: Any, builder: Any, signature: Any, args: Any, result: An
     more = builder.icmp_signed("<", place, cursor.size)
     result.set_valid(more)
     with builder.if_then(more):
-        typed = types.int64(zone, types.int64)
-        result.yield_(context.compile_internal(builder, card_at, typed, [cursor.zone, place]))
+        typed = types.int64(zone, types.int64, types.int64)
+        given = [cursor.zone, place, builder.load(cursor.bookmark)]
+        bookmark = context.compile_internal(builder, bookmark_at, typed, given)
+        result.yield_(builder.sub(builder.urem(bookmark, WORD(BOOKMARK_KINDS)), WORD(1)))
+        builder.store(bookmark, cursor.bookmark)
         builder.store(cgutils.increment_index(builder, place), cursor.place)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from simkit.kit.context import Context
 from simkit.kit.memory import Array, viewer, word_of
 from simkit.kit.primitives import not_inlined
 from simkit.kit.records import Int16, Record, field, record_of
@@ -93,13 +94,13 @@ class Directory:
             )
         return tuple(entries)
 
-    def laying_out(self, state: type[Record], usual_source: int) -> Callable[[Any, Any], None]:
+    def laying_out(self, state: type[Record], usual_source: int) -> Callable[[Any, Any, Context], None]:
         """A function that fills in the header of each zone, in a blank state."""
         entries = tuple(tuple(entry) for entry in self.entries(usual_source))
         start, width, hidden = state._struct.members[MEMORIES_FIELD][0], self.width, len(self.hidden)
 
         @not_inlined
-        def lay_out(state: Any, rules: Any) -> None:
+        def lay_out(state: Any, rules: Any, ctx: Context) -> None:
             memories = _memories_at(state, start)
             memories.width, memories.zones = width, hidden
             for number in range(hidden):
@@ -107,7 +108,7 @@ class Directory:
                 for seat in range(state.players):
                     memory_of(memories, seat)[number] = number
             for entry in entries:
-                _fill_header(state, rules, entry, start)
+                _fill_header(state, rules, entry, start, ctx._keeps_no_memories)
 
         return lay_out
 
@@ -123,7 +124,7 @@ class Directory:
         return audit
 
 
-def _fill_header(state: Any, rules: Any, entry: tuple[int, ...], memories: int) -> None:
+def _fill_header(state: Any, rules: Any, entry: tuple[int, ...], memories: int, forgets: bool) -> None:
     offset, kinds, table, room, family, owner, source, shown_to, number, notes = entry
     zone = zone_at(state, offset)
     zone._kinds = kinds if table < 0 else word_of(rules, table)
@@ -135,3 +136,4 @@ def _fill_header(state: Any, rules: Any, entry: tuple[int, ...], memories: int) 
     elif shown_to == OWNER and owner < state.players:
         zone._viewers = 1 << owner
     zone._onlookers = everyone & ~zone._viewers
+    zone._remembering = 0 if forgets else zone._onlookers

@@ -43,7 +43,7 @@ def give_place(zone: Zone, card: int, place: int, is_under: bool) -> None:
     """Settle the place of a card that the zone already counts. Nobody learns what it is."""
     if zone._placed == zone._room:
         raise IndexError("a zone keeps the places of more cards than it has room for; raise its `ordered`")
-    for onlooker in members(zone._onlookers):
+    for onlooker in members(zone._remembering):
         knowledge.open_place(zone, notes_on(zone, onlooker), place)
     first = zone._kinds
     for above in range(first + zone._placed, first + place, -1):
@@ -67,7 +67,7 @@ def _take_out(zone: Zone, card: int, place: int) -> None:
 def _watch_it_leave(card: int, place: int, source: Zone, target: Zone) -> int:
     """Returns the set of onlookers that cannot tell which card it is."""
     blind = 0
-    for onlooker in members(source._onlookers):
+    for onlooker in members(source._remembering):
         notes = notes_on(source, onlooker)
         if knowledge.card_known_at(source, notes, place) == NONE:
             if has(target._viewers, onlooker) or knowledge.must_be(source, notes, card):
@@ -84,13 +84,24 @@ def _watch_it_leave(card: int, place: int, source: Zone, target: Zone) -> int:
     return blind
 
 
+def is_plain(zone: Zone) -> bool:
+    """Whether it is only a count of each kind, with no order and no notes to keep."""
+    return zone._room == 0 and zone._remembering == 0
+
+
+def move_plainly(card: int, source: Zone, target: Zone) -> None:
+    check_same_cards(source, target)
+    add_copies(source, card, -1)
+    add_copies(target, card, 1)
+
+
 @not_inlined
 def move_one(card: int, place: int, source: Zone, target: Zone, to_bottom: bool) -> None:
     """`place` is the card's in the source, or NONE if it has none."""
     check_same_cards(source, target)
     blind = _watch_it_leave(card, place, source, target)
     _take_out(source, card, place)
-    put_in(card, target, to_bottom, target._onlookers & ~blind)
+    put_in(card, target, to_bottom, target._remembering & ~blind)
 
 
 def put_in(card: int, zone: Zone, to_bottom: bool, aware: int) -> None:
@@ -109,7 +120,7 @@ def put_in(card: int, zone: Zone, to_bottom: bool, aware: int) -> None:
 
 
 def forget_order(zone: Zone) -> None:
-    for onlooker in members(zone._onlookers):
+    for onlooker in members(zone._remembering):
         knowledge.forget_places(zone, notes_on(zone, onlooker))
     for place in range(zone._placed):
         zone._cards[zone._kinds + place] = 0
@@ -121,10 +132,10 @@ def pour(source: Zone, target: Zone) -> None:
     """Move all the cards into the target's middle. What was known of them is still known."""
     check_same_cards(source, target)
     forget_order(source)
-    if source._offset == target._offset:
+    if source._offset == target._offset or (source._size == 0 and source._remembering == 0):
         return
     kinds = source._kinds
-    for onlooker in members(target._onlookers):
+    for onlooker in members(target._remembering):
         notes = notes_on(target, onlooker)
         if has(source._viewers, onlooker):
             for card in range(kinds):
@@ -136,7 +147,7 @@ def pour(source: Zone, target: Zone) -> None:
             knowledge.join(source, target, onlooker)
         for card in range(kinds):
             knowledge.learn(notes, card, earlier[knowledge.COUNTS + card])
-    for onlooker in members(source._onlookers):
+    for onlooker in members(source._remembering):
         notes = notes_on(source, onlooker)
         for number in range(knowledge.COUNTS + kinds):
             notes[number] = 0

@@ -1,6 +1,7 @@
 """The ways to move cards and to show them. Each keeps track of what every seat knows."""
 
 from simkit.kit.context import Context, note
+from simkit.kit.memory import Array
 from simkit.kit.moves import NONE
 from simkit.kit.primitives import not_inlined
 from simkit.kit.records import MAX_SEATS
@@ -29,7 +30,7 @@ def add_cards(card: int, zone: Zone, copies: int = 1) -> None:
             moving.put_in(card, zone, False, 0)
         return
     moving.add_copies(zone, card, copies)
-    for onlooker in members(zone._onlookers):
+    for onlooker in members(zone._remembering):
         knowledge.learn(notes_on(zone, onlooker), card, copies)
 
 
@@ -116,14 +117,16 @@ def draw_cards(
     return card
 
 
-@not_inlined
 def _draw_one(ctx: Context, source: Zone, target: Zone, event: int) -> int:
     if source._placed > source._under or source._placed == source._size:
         place = source._placed - 1
         card = source._cards[source._kinds + place]
     else:
         card, place = moving.pick_from_the_middle(source, ctx.chance[source._source]), NONE
-    moving.move_one(card, place, source, target, False)
+    if moving.is_plain(source) and moving.is_plain(target):
+        moving.move_plainly(card, source, target)
+    else:
+        moving.move_one(card, place, source, target, False)
     if event != NONE:
         note(ctx, event, max(0, target._owner), card)
     return card
@@ -133,7 +136,7 @@ def _audience(zone: Zone, seat: int) -> int:
     """The onlookers that learn something when that seat is shown a card."""
     if seat != EVERYONE and not (0 <= seat < MAX_SEATS and has(zone._onlookers | zone._viewers, seat)):
         raise IndexError("cards are shown to a seat that is not at this table")
-    return zone._onlookers if seat == EVERYONE else zone._onlookers & 1 << seat
+    return zone._remembering if seat == EVERYONE else zone._remembering & 1 << seat
 
 
 @not_inlined
@@ -207,8 +210,14 @@ def reveal_cards(zone: Zone, seat: int = EVERYONE) -> None:
         notes[KNOWN], notes[KNOWN_BY_PLACE] = zone._size, zone._placed
 
 
+def _kept_notes(zone: Zone, onlooker: int) -> Array[int]:
+    if zone._remembering != zone._onlookers:
+        raise ValueError("what a seat knows was asked for, in a game that is played without memories")
+    return notes_on(zone, onlooker)
+
+
 def _copies_known(card: int, zone: Zone, onlooker: int) -> int:
-    notes = notes_on(zone, onlooker)
+    notes = _kept_notes(zone, onlooker)
     copies = notes[COUNTS + card]
     for place in range(zone._placed):
         copies += knowledge.card_known_at(zone, notes, place) == card
@@ -240,4 +249,4 @@ def known_top(zone: Zone, seat: int, depth: int = 0) -> int:
         return NONE
     if has(zone._viewers, seat):
         return zone._cards[zone._kinds + place]
-    return knowledge.card_known_at(zone, notes_on(zone, seat), place)
+    return knowledge.card_known_at(zone, _kept_notes(zone, seat), place)

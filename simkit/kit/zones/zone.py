@@ -19,6 +19,7 @@ from simkit.kit.records import Accessor, Field, Int16, Record, SeenBy, field, me
 
 USUAL_ROOM = 64  # for placed cards, in an ordered zone
 MAX_COPIES = 2**15 - 1
+BOOKMARK_KINDS = 2**16
 CHANGED_IN_A_LOOP = "a zone changed while a loop went over it; use move_cards(), or `while len(zone) > 0`"
 NOT_IN_ORDER = "that place in the zone is empty, or the cards there have no order; use look_at_top()"
 NO_SUCH_CARD = "there is no card with that number; kit.NONE means that no card was drawn or chosen"
@@ -42,6 +43,7 @@ class Zone(Record):
     _source: Int16  # of chance
     _viewers: Int16  # a bit for each onlooker who sees all its cards
     _onlookers: Int16  # those who do not
+    _remembering: Int16  # those of them whose notes are kept: all, or none if nothing would read them
     _number: Int16  # among the hidden zones
     _notes: int  # where the notes on it start, in each onlooker's memory
     _offset: int  # from the start of the state
@@ -59,9 +61,10 @@ class Zone(Record):
         return placed_card(self, place)
 
     def __iter__(self) -> Iterator[int]:
-        size = self._size
+        size, bookmark = self._size, 0
         for place in range(size):
-            yield card_at(self, place)
+            bookmark = bookmark_at(self, place, bookmark)
+            yield bookmark % BOOKMARK_KINDS - 1
             if self._size != size:
                 raise ValueError(CHANGED_IN_A_LOOP)
 
@@ -70,7 +73,7 @@ class Zone(Record):
         return count_of(self, card)
 
 
-# These three are compiled as they stand by engine/native/zones.py too, so they call nothing.
+# The next three are compiled as they stand by engine/native/zones.py too, so they call nothing.
 
 
 def count_of(zone: Zone, card: int) -> int:
@@ -95,18 +98,27 @@ def placed_card(zone: Zone, place: int) -> int:
     raise IndexError(NOT_IN_ORDER)
 
 
-def card_at(zone: Zone, place: int) -> int:
-    """For a loop. The cards of the middle come in the order of their table."""
+def bookmark_at(zone: Zone, place: int, bookmark: int) -> int:
+    """For a loop. The cards of the middle come in the order of their table.
+
+    A bookmark is 0 at first. It then holds the card at the place plus one, and BOOKMARK_KINDS times the cards
+    up to the last of that kind, so that the next place need not count them again.
+    """
     middle = zone._size - zone._placed
     if not zone._under <= place < zone._under + middle:
-        return zone._cards[zone._kinds + (place if place < zone._under else place - middle)]
-    before, card = place - zone._under, -1
-    while before >= 0:
+        return 1 + zone._cards[zone._kinds + (place if place < zone._under else place - middle)]
+    passed = bookmark // BOOKMARK_KINDS if zone._placed == 0 else 0
+    card = bookmark % BOOKMARK_KINDS - 1 if passed else -1
+    while passed <= place - zone._under:
         card += 1
-        before -= zone._cards[card]
+        passed += zone._cards[card]
         for each in range(zone._placed):
-            before += zone._cards[zone._kinds + each] == card
-    return card
+            passed -= zone._cards[zone._kinds + each] == card
+    return 1 + card + (BOOKMARK_KINDS * passed if zone._placed == 0 else 0)
+
+
+def card_at(zone: Zone, place: int) -> int:
+    return bookmark_at(zone, place, 0) % BOOKMARK_KINDS - 1
 
 
 @dataclass(frozen=True, kw_only=True)

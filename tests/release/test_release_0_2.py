@@ -1,0 +1,56 @@
+"""What release 0.2 stored, in the formats that it was the first to have."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import simkit
+from simkit.runner.store import Store
+from simkit.studies.merge import study as merge
+from tests.release.surface import LATER_STUDIES
+from tests.release.test_promises import _holds
+from tests.studio.test_server import Client
+
+STORED = Path(__file__).with_name("release-0.2")
+EXPECTED = json.loads((STORED / "expected.json").read_text())
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return shutil.copytree(STORED, tmp_path / "stored")
+
+
+@pytest.mark.parametrize("name", LATER_STUDIES)
+def test_a_stored_result_opens_whole(name):
+    result = simkit.load(STORED / name)
+    assert _holds(result.to_dict(), json.loads((STORED / name / "summary.json").read_text()))
+    assert result.to_dict()["title"] in str(result)
+    assert {path.stem for path in (STORED / name).glob("*.csv")} <= set(result.tables)
+    assert result.plot().has_data()
+
+
+def test_a_saved_player_plays_the_same_games():
+    result = simkit.run("pig", policy=[f"@{STORED / 'learn' / 'policy.txt'}", "random"], games=200)
+    assert result.to_dict()["digest"] == EXPECTED["digest of the saved player"]
+
+
+def test_a_game_of_the_studio_opens_where_it_was_left(stored):
+    client = Client(stored / "studio")
+    now = client(f"sittings/{EXPECTED['studio']['id']}")
+    client.studio.close()
+    assert (now["moment"], now["is_live"]) == (EXPECTED["studio"]["moment"], True)
+
+
+def test_stored_shards_are_read_with_all_their_games(stored):
+    plan, games = merge.plan(merge.Options(stored / "shards")), 0
+    for folder in plan.shards:
+        path = folder / ".simkit" / "checkpoints.sqlite"
+        with closing(sqlite3.connect(path)) as database:
+            rows = database.execute("SELECT task, first, stop FROM blocks").fetchall()
+        with Store(path) as store:
+            games += sum(store.longest_from(*row).games for row in rows)
+    assert games == sum(shard["games"] for shard in plan.shards.values()) == 1000
