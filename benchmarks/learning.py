@@ -46,7 +46,9 @@ def _our_seconds() -> float:
         policy = f"learned:learners=1,decisions={decisions}"
         match = read_match("tic-tac-toe", policy=[policy, "random"])
         (syllabus,) = syllabuses_of(match.lineup[0], match)
-        build = build or Build(match.game, Mode.FAST)  # the first budget pays for compiling, and is not counted
+        build = build or Build(
+            match.game, Mode.FAST
+        )  # the first budget pays for compiling, and is not counted
         stages = []
         pupil = Pupil(replace(syllabus.course, bot=None), syllabus.beginning(), stages.append)
         began = time.perf_counter()

@@ -1,13 +1,13 @@
 import json
 import os
 import re
-import shutil
-from urllib.parse import urljoin
-from urllib.request import ProxyHandler, build_opener
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import urljoin
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from click.testing import CliRunner

@@ -9,19 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simkit.engine import batch, blame
+from simkit.engine.build import Build, ask
 from simkit.engine.builtin_policies import RANDOM
-from simkit.kit import known_copies, known_top
-from simkit.engine.seats import only_looks_at_the_table
-from simkit.engine.build import ask, Build
 from simkit.engine.columns import OUTCOMES, Columns
 from simkit.engine.contract import Flag
 from simkit.engine.loop import IllegalMoveError
 from simkit.engine.match import Match
 from simkit.engine.outside import error_outside
-from simkit.engine.seats import context_for, new_me, new_table
+from simkit.engine.seats import context_for, new_me, new_table, only_looks_at_the_table
 from simkit.engine.tally import Tally
 from simkit.errors import RunError
-from simkit.kit import Context, clear
+from simkit.kit import Context, clear, known_copies, known_top
 from simkit.kit.chance import derive
 from simkit.kit.context import MAX_SOURCES, TRACE_WIDTH, Sink
 from simkit.kit.memory import Row, Scalar, allocate, as_numpy, numbers
@@ -134,8 +132,9 @@ class Simulator(Records):
         policies = [each.policy for each in match.contenders if each.policy is not RANDOM]
         if not all(only_looks_at_the_table(policy, match.players) for policy in policies):
             return
-        entries = [(batch.play_games, None), *((ask, policy.choose) for policy in policies)]
-        self.ctx._keeps_no_memories = not any(build.can_call(*entry, readers) for entry in entries)
+        rules_ask = build.can_call(batch.play_games, None, readers)
+        a_policy_asks = any(build.can_call(ask, policy.choose, readers) for policy in policies)
+        self.ctx._keeps_no_memories = not rules_ask and not a_policy_asks
 
     def play(self, first: int, stop: int, keep_rows: bool = False, keep_blocks: bool = False) -> Chunk | None:
         """Play a range of blocks. None if the halt flag was raised before the end."""

@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgb, to_rgba_array
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from matplotlib.patches import Patch
 
 from simkit.render import fonts
@@ -113,6 +114,8 @@ def make_room(figure: Any, lines: float, title: bool, footer: bool) -> None:
 def _make_opaque(figure: Figure) -> None:
     """EPS has no transparency. Each tint becomes the colour that it would show, and goes behind the lines."""
     ground = np.array(to_rgb(figure.get_facecolor()))
+    for legend in figure.findobj(Legend):
+        legend.get_frame().set_alpha(1.0)
     for artist in figure.findobj(lambda each: (each.get_alpha() or 1) < 1):
         shape: Any = artist
         is_an_area = isinstance(artist, Patch | PolyCollection)

@@ -140,7 +140,9 @@ def test_two_installations_share_a_cache_without_wiping_each_others_code(tmp_pat
 
     def compiles(installed):
         shared = str(tmp_path / "cache")
-        done = python("-B", "game.py", "random", cwd=tmp_path, SIMKIT_CACHE_DIR=shared, PYTHONPATH=str(installed))
+        done = python(
+            "-B", "game.py", "random", cwd=tmp_path, SIMKIT_CACHE_DIR=shared, PYTHONPATH=str(installed)
+        )
         assert done.returncode == 0, done.stderr
         return "Compiling" in done.stderr
 

@@ -69,7 +69,7 @@ def test_a_game_can_excuse_a_setting():
 
 def test_a_seat_that_is_not_at_the_table_is_named_with_the_number_of_players():
     assert found("meanings") == [
-        "with 2 players, neighbours of seat 2 is 2, but what it holds is numbered from 0 to 1"
+        "at a table of 2, neighbours of seat 2 is 2, but what it holds is numbered from 0 to 1"
     ]
 
 
@@ -82,7 +82,7 @@ def pay_the_left(state, rules, ctx):
 
 def test_a_write_to_a_seat_that_nobody_has_stops_the_first_run():
     game = kit.Game(**BASICS, play=pay_the_left)
-    with pytest.raises(simkit.RunError, match="with 2 players, neighbours of seat 3 changes, but nobody"):
+    with pytest.raises(simkit.RunError, match="at a table of 2, neighbours of seat 3 changes, but nobody"):
         simkit.run(game, players=2, policy="random", games=100)
 
 

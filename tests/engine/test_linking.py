@@ -57,6 +57,6 @@ def test_helpers_may_print_allocate_recurse_and_raise_whether_fresh_or_cached(tm
         assert f"compiled {is_fresh}" in done.stdout, done.stderr
         assert "told 24 False True 5 [1, 2]" in done.stdout, done.stderr
         assert (
-            "RunError: game 0 of tic-tac-toe (seed 0) failed on turn 3: ValueError: gave up on turn 3"
+            "failed in game 0 of tic-tac-toe (seed 0), on turn 3: ValueError: gave up on turn 3"
             in done.stderr
         )

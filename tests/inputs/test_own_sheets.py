@@ -56,7 +56,7 @@ def game_of(path):
 @pytest.fixture(params=["as --rules", "as the game's own table"])
 def read(request, tmp_path):
     """Gives the values of some columns, by either road."""
-    (tmp_path / "own.csv").write_text("name,copies,cost,bonus,players\nFirst,1,2,none,1\n")
+    (tmp_path / "own.csv").write_text("name,copies,cost,bonus,players\nFirst,1,2,speed,1\n")
 
     def columns(content, *names, file="deck.csv", choices=""):
         if content is not None:

@@ -94,7 +94,7 @@ def test_a_compile_error_is_cut_down_to_the_line_and_a_hint(line, hint):
     [
         ("def f(:", "failed at bad.py:1"),
         ("x = 1\n1 / 0", "failed at bad.py:2: ZeroDivisionError"),
-        ("from simkit.games.pig import GAME", "defines no Game and no Policy"),
+        ("from simkit.games.pig import GAME", "defines no Game, no Policy and no StateMetric"),
         ("from simkit import kit\nP = kit.Policy('p', '', lambda *a: 0)", "say which game"),
         ("from simkit import kit\nkit.Policy('p', '', lambda *a: 0, game='pgi')", "Did you mean 'pig'"),
         (

@@ -110,7 +110,7 @@ def test_a_match_is_hashable_and_equal_to_one_written_otherwise():
         ({"policy": "random:never=pass.red"}, "names no item"),
         ({"policy": "search:rollout=(random"}, "bracket"),
         ({"policy": "search:rollout=" * 4 + "random"}, "nests"),
-        ({"policy": ["random"] * 5}, "5 times, but there are 4 players"),
+        ({"policy": ["random"] * 5}, "5 times, but the table has only 4"),
         ({"policy": 3}, "must be text"),
         ({"set": "jewls=3"}, "Did you mean 'jewels'?"),
         ({"set": "jewels"}, "KEY=VALUE"),

@@ -142,7 +142,6 @@ def test_a_cell_merged_over_rows_holds_for_each(tmp_path):
         (with_cell(1, "copies", "1,000"), "cell B2: .*may mean 1000 or 1"),
         (with_cell(1, "cost", 2.5), "cell C2: cost must be a whole number"),
         (with_cell(2, "name", " BERSERKER"), "cell A3: 'BERSERKER' is also the name in row 2"),
-        (with_cell(2, "name", ""), "cell A3: this row has values but no name"),
         (
             with_cell(1, "action", "a rival looses 1 armour"),
             "cell G2: unknown effect .*Did you mean 'a rival loses N",
@@ -181,7 +180,8 @@ def test_every_fault_is_listed_by_sheet_and_cell(tmp_path):
         (TEXT + "x\n" * 10_000, "townsfolk.csv", "the limit is 10,000"),
         (b"x" * (10 * 2**20 + 1), "townsfolk.csv", "the limit of 10 MB"),
         (TEXT, "cards.csv", "cannot tell which table"),
-        (TEXT, "townsfolk.ods", "Save it as"),
+        (TEXT, "townsfolk.numbers", "Save it as"),
+        (TEXT, "townsfolk.ods", "cannot be read as a workbook"),
         (TEXT, "townsfolk.xlsm", "cannot be read as a workbook"),
         ("hand_limit = ", "house.toml", "not valid TOML"),
         ("hand_limt = 3", "house.toml", "house.toml: unknown setting .* Did you mean 'hand_limit'"),
@@ -194,6 +194,13 @@ def test_every_fault_is_listed_by_sheet_and_cell(tmp_path):
 def test_a_file_that_cannot_be_read_is_refused(tmp_path, content, name, message):
     with pytest.raises(simkit.InputError, match=message):
         ruleset(saved(tmp_path, content, name))
+
+
+def test_a_card_with_no_name_among_named_ones_gets_one_with_a_note(tmp_path):
+    match = read_match("raiders", rules=saved(tmp_path, with_cell(2, "name", "")))
+    name = match.ruleset.names("townsfolk")[1]
+    assert name.endswith(" 2")
+    assert any(f"rows with no name are called {name}" in note for note in match.file_notes)
 
 
 def test_a_workbook_that_unpacks_too_far_or_misspells_a_sheet_is_refused(tmp_path):

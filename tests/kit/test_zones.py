@@ -262,7 +262,9 @@ def test_compiled_code_tells_apart_rows_of_zones_that_differ_only_in_size():
         ("casket", ["random", "search:iterations=2,rollout=random"], False),
     ],
 )
-def test_memories_are_dropped_only_where_nothing_reads_them_and_the_games_stay_the_same(game, policy, is_dropped):
+def test_memories_are_dropped_only_where_nothing_reads_them_and_the_games_stay_the_same(
+    game, policy, is_dropped
+):
     remembering, forgetting = simulator(game, policy=policy), simulator(game, policy=policy)
     forgetting.drop_unread_memories()
     assert forgetting.ctx._keeps_no_memories == is_dropped

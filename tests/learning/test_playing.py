@@ -1,5 +1,6 @@
 """What a learned player can and cannot do, in games whose best play is known."""
 
+from collections import deque
 from dataclasses import replace
 
 import pytest
@@ -8,8 +9,7 @@ import simkit
 from simkit import games, kit
 from simkit.engine.build import Build, Mode
 from simkit.engine.conformance import Suite, faults
-from simkit.engine.learning import readings
-from simkit.engine.learning.senses import senses_of
+from simkit.engine.learning import readings, senses
 from simkit.inputs.matches import read_match
 from simkit.runner.interrupts import CtrlC
 from simkit.studies.common.coaching import Coach
@@ -64,11 +64,8 @@ def test_it_passes_the_check_for_peeking(game):
 def test_that_check_would_catch_a_player_that_saw_everything(monkeypatch):
     seen = readings.bits_seen_by
     monkeypatch.setattr(readings, "bits_seen_by", lambda seat, struct: seen(seat, struct) | 255)
-    senses_of.cache_clear()
-    try:
-        assert "peeks" in peeking_faults(DUEL, 1)[0]
-    finally:
-        senses_of.cache_clear()
+    monkeypatch.setattr(senses, "_RECENT", deque())
+    assert "peeks" in peeking_faults(DUEL, 1)[0]
 
 
 def test_a_score_that_reads_a_hidden_field_is_not_an_input():
@@ -139,7 +136,7 @@ def test_built_on_a_bot_it_is_never_clearly_worse_however_little_it_practises(de
 
 def test_a_search_can_stop_its_rollouts_and_ask_a_learned_player_instead():
     searcher = f"search:iterations=60,horizon=2,trust=0,rollout=({BRIEFLY})"
-    result = simkit.run("connect-four", policy=[searcher, BRIEFLY], games=400)
+    result = simkit.run("connect-four", policy=[searcher, BRIEFLY], games=1200)
     assert result.policies["low"][0] > 0.6
 
 

@@ -26,13 +26,14 @@ EVERY_DEED = {
 
 
 @pytest.mark.parametrize(
-    ("game", "choose", "settings", "digest"),
+    ("game", "choose", "rival", "settings", "digest"),
     [
-        ("raiders", by_the_raiders_task, EVERY_DEED, "20baa62671f5f4f8"),
-        ("survival", by_the_survival_task, {}, "cfc6e2fd46c64783"),
+        ("raiders", by_the_raiders_task, "one-turn", EVERY_DEED, "20baa62671f5f4f8"),
+        ("survival", by_the_survival_task, "default", {"cards_between_events": True}, "cfc6e2fd46c64783"),
     ],
 )
-def test_a_policy_reads_the_same_task_as_it_did(game, choose, settings, digest):
+def test_a_policy_reads_the_same_task_as_it_did(game, choose, rival, settings, digest):
+    """The rival and the settings are those that play as the defaults of that release did."""
     policy = kit.Policy("reader", "Shifts a random move by what the task says.", choose)
-    result = simkit.run(game, policy=[policy, "default"], set=settings, games=1000)
+    result = simkit.run(game, policy=[policy, rival], set=settings, games=1000)
     assert result.to_dict()["digest"] == digest

@@ -88,7 +88,7 @@ def late_fault(state, rules, moves, me):
 
 
 def uncompilable(state, rules, moves, me):
-    return moves[len({"a": [1], "b": "c"}) - 2]
+    return moves[int(str(0).zfill(2).encode())]
 
 
 @pytest.mark.parametrize(

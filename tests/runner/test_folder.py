@@ -56,7 +56,8 @@ def test_dying_at_any_step_never_mixes_two_results_and_the_next_run_finishes_the
 
     def mortal(method):
         def call(*arguments, **options):
-            if arguments[0].name != "lock" and next(steps) == step:
+            is_a_step = arguments[0].name != "lock" and not arguments[0].name.startswith(".simkit-")
+            if is_a_step and next(steps) == step:
                 raise KilledError
             return method(*arguments, **options)
 

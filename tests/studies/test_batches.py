@@ -22,13 +22,22 @@ def in_a_new_folder(tmp_path, monkeypatch):
     plt.close("all")
 
 
+def as_a_side(run):
+    """Only `run` itself watches its first games, for the breakdown and the turns."""
+    side = timeless(run)
+    del side["breakdown"]
+    for seat in side["seats"]:
+        del seat["turns"]
+    return side
+
+
 def test_compare_applies_set_to_both_sides_and_shows_what_changed(tmp_path):
     (tmp_path / "v13.toml").write_text("jewels = 30")
     result = simkit.compare(
         GAME, change=["rules=v13.toml", "players=3"], set="hand_size=5", games=3000, out="out"
     )
     summary, length = result.to_dict(), result.differences.set_index("metric").loc["length"]
-    assert summary["baseline"] == timeless(simkit.run(GAME, set="hand_size=5", games=3000))
+    assert summary["baseline"] == as_a_side(simkit.run(GAME, set="hand_size=5", games=3000))
     assert (
         summary["variant"]["digest"]
         == simkit.run(GAME, players=3, set=["hand_size=5", "jewels=30"], games=3000).to_dict()["digest"]
@@ -76,7 +85,7 @@ def test_each_cell_of_a_sweep_is_the_run_with_its_settings():
     vary = {"players": [2, 3], "policy.plunderer.at": "2,5"}
     result = simkit.sweep(GAME, vary=vary, policy="plunderer", games=300, out="out", keep_games=True)
     for cell in result.to_dict()["cells"]:
-        assert cell["result"] == timeless(
+        assert cell["result"] == as_a_side(
             simkit.run(GAME, set=cell["settings"], policy="plunderer", games=300)
         )
     rows, table = pd.read_parquet("out/games.parquet"), pd.read_csv("out/cells.csv")

@@ -17,6 +17,7 @@ ARGUMENTS = {"policy": ["thrifty", "default"], "players": 3, "games": 70_000, "s
 
 SAVED_FILES = [
     *(f"{name}.csv" for name in ("seats", "policies", "outcomes", "lengths", "scores", "metrics")),
+    "breakdown.csv",
     *(f"{name}.{kind}" for name in ("seats", "policies", "length", "scores") for kind in ("png", "svg")),
     "games.parquet",
 ]
@@ -63,7 +64,8 @@ def test_the_folder_holds_the_summary_and_every_table(saved):
 def test_the_rows_add_up_to_the_summary(saved):
     result, out = saved
     rows = pd.read_parquet(out / "games.parquet")
-    assert list(rows) == ["game", "block", "seat", "policy", "outcome", "win_share", "score", "length"]
+    assert list(rows)[:8] == ["game", "block", "seat", "policy", "outcome", "win_share", "score", "length"]
+    assert list(rows)[8:] == [f"metric.{name}" for name in result.metrics["metric"]]
     assert np.array_equal(rows["game"], np.arange(70_002).repeat(3))
     assert np.array_equal(rows["block"], rows["game"] // 3)
     assert list(rows.groupby("seat")["win_share"].mean()) == pytest.approx(list(result.seats["win_rate"]))

@@ -82,7 +82,7 @@ def test_it_says_failed_only_when_every_candidate_is_ruled_out():
 
 def test_each_goal_has_a_figure(tmp_path):
     simkit.tune(ARENA, vary="rounds=5,6", goal=["fair-seats", "length=..15"], games=500, out=tmp_path)
-    assert "length, with intervals" in (tmp_path / "goal-2.svg").read_text()
+    assert "Length, with intervals" in (tmp_path / "goal-2.svg").read_text()
 
 
 def test_rules_that_cannot_be_played_are_counted_and_passed_over():

@@ -12,6 +12,7 @@ from simkit.engine.conformance.suite import Suite
 from simkit.engine.conformance.watchdog import unless_stuck
 from simkit.engine.identity import digest, game_code, policy_code, task_key
 from simkit.engine.learning.policy import is_learned
+from simkit.engine.learning.shipped import hand_written_part
 from simkit.engine.match import Contender, Match
 from simkit.engine.outside import OutsidePolicy
 from simkit.engine.search import search
@@ -78,7 +79,7 @@ def _stand_in_for(contender: Contender, game: Game) -> Contender:
         or isinstance(contender.policy, OutsidePolicy)
     ):
         return contender_of(game, "random")
-    return contender
+    return replace(contender, policy=hand_written_part(contender.policy))
 
 
 def _run_short_checks(match: Match, policies: list[str], is_own_game: bool) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from simkit.engine.builtin_policies import contender_of
 from simkit.engine.conformance.play import same
 from simkit.engine.conformance.suite import NOISE, Suite
 from simkit.engine.match import Match
@@ -116,11 +115,11 @@ def every_parameter_matters(suite: Suite) -> Iterator[str]:
 
 
 def _parameter_matters(suite: Suite, policy: Policy, key: str) -> bool:
-    knobs, game = parameters_of(policy), suite.game
+    knobs = parameters_of(policy)
     for beside in _companions(knobs, key, suite.base):
-        usual = contender_of(game, policy.name, beside)
+        usual = suite.hand_written(policy.name, beside)
         values = _alternatives(knobs[key], suite.base)
-        others = [contender_of(game, policy.name, beside | {key: value}) for value in values]
+        others = [suite.hand_written(policy.name, beside | {key: value}) for value in values]
         for players in reversed(suite.player_counts):
             variants = [suite.match(each, players) for each in others]
             if _differs(suite, suite.match(usual, players), variants, is_brief=bool(beside)):

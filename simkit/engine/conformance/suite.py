@@ -6,6 +6,7 @@ from dataclasses import replace
 from simkit.engine.build import Build, Mode
 from simkit.engine.builtin_policies import contender_of, policies_of
 from simkit.engine.learning.policy import play_as_learned
+from simkit.engine.learning.shipped import hand_written_part
 from simkit.engine.match import Contender, Match
 from simkit.engine.search import search
 from simkit.engine.simulator import Chunk, Simulator
@@ -49,14 +50,18 @@ class Suite:
             if policy.choose is play_as_learned or (self.only is not None and name not in self.only):
                 continue
             if policy.choose is not search:
-                yield replace(contender_of(self.game, name), noise=noise), self.games
+                yield replace(self.hand_written(name), noise=noise), self.games
             elif not self.is_short:
                 yield replace(self._small_search(name), noise=noise), max(2, self.games // 100)
+
+    def hand_written(self, name: str, values: Mapping[str, Value] | None = None) -> Contender:
+        contender = contender_of(self.game, name, values or {})
+        return replace(contender, policy=hand_written_part(contender.policy))
 
     def _small_search(self, name: str) -> Contender:
         has_a_default = any(policy.name == "default" for policy in self.game.policies)
         rollout = "default" if has_a_default else "random"
-        return contender_of(self.game, name, {"iterations": 4, "rollout": contender_of(self.game, rollout)})
+        return contender_of(self.game, name, {"iterations": 4, "rollout": self.hand_written(rollout)})
 
     def ruleset(self, players: int, settings: Mapping[str, Value] | None = None) -> Ruleset:
         given = dict(self.base.given) | dict(settings or {})

@@ -1,13 +1,14 @@
 """The networks that come with a policy, in its `learned` folder."""
 
 import json
+from dataclasses import replace
 from functools import cache
 
 from simkit.engine.learning.network import Network
 from simkit.engine.learning.saving import DAMAGE, network_from
 from simkit.engine.match import Contender
 from simkit.errors import InputError
-from simkit.kit import Policy
+from simkit.kit import Policy, registry
 
 
 @cache
@@ -24,6 +25,15 @@ def shipped_networks(policy: Policy, players: int) -> tuple[Network, ...]:
         return (network_from(json.loads(path.read_bytes())["learners"][0]),)
     except DAMAGE:
         raise InputError(f"{path} is damaged, or is not a player that `simkit learn` saved") from None
+
+
+@cache
+def hand_written_part(policy: Policy) -> Policy:
+    """The adviser alone, which is all of it that an author can get wrong."""
+    if policy.learned is None:
+        return policy
+    with registry.collecting():
+        return replace(policy, learned=None)
 
 
 def networks_of(contender: Contender, players: int) -> tuple[Network, ...]:

@@ -9,7 +9,14 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, overload, overload_method, register_model
 
 from simkit.engine.native.refs import INLINED, WORD, ZoneCursor, ZoneRef, field_of, raise_if
-from simkit.kit.zones.zone import BOOKMARK_KINDS, CHANGED_IN_A_LOOP, NO_SUCH_CARD, bookmark_at, count_of, placed_card
+from simkit.kit.zones.zone import (
+    BOOKMARK_KINDS,
+    CHANGED_IN_A_LOOP,
+    NO_SUCH_CARD,
+    bookmark_at,
+    count_of,
+    placed_card,
+)
 
 
 @overload(len, jit_options=INLINED, strict=False)

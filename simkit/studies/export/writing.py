@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from io import BytesIO
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -38,8 +39,9 @@ def write_workbook(path: Path, ruleset: Ruleset) -> None:
     _add_sheet(book, "help", _HELP, _help_rows(ruleset))
     about: list[Sequence[Any]] = [["setting", "value"], ["format", FORMAT], ["game", game.name]]
     _add_sheet(book, "about", "This sheet tells simkit how to read the others.", about)
-    with path.open("wb") as file:
-        book.save(file)
+    whole = BytesIO()  # were the disk to fail under openpyxl, its half-closed archive would print a traceback
+    book.save(whole)
+    path.write_bytes(whole.getvalue())
 
 
 def _add_sheet(book: Any, title: str, note: str, rows: Sequence[Sequence[Any]]) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from math import ceil
 from typing import NamedTuple, TypeAlias
 
 from simkit.engine.match import Match
@@ -57,7 +58,11 @@ def for_seats(players: int, behind: Sequence[int]) -> Prescription:
             is_behind = any(knob.key.endswith(f".seat{seat}") for seat in behind)
             if is_behind and candidates * (_STEPS + 1) <= _MOST_CANDIDATES:
                 now = int(ruleset.values[knob.key])
-                flags += ["--vary", f"{knob.key}={now}..{int(min(now + _STEPS, knob.high))}"]
+                setting = knob.key.rpartition(".")[0]
+                most = max(int(ruleset.values[f"{setting}.seat{seat + 1}"]) for seat in range(players))
+                step = max(1, ceil((most - now) / _STEPS))  # so that it reaches what another seat has
+                values = f"{now}..{int(min(now + step * _STEPS, knob.high))}"
+                flags += ["--vary", f"{knob.key}={values}" + (f":{step}" if step > 1 else "")]
                 candidates *= _STEPS + 1
         command = _command(match, "tune", [*flags, "--goal", "fair-seats"], players=players)
         return Remedy(

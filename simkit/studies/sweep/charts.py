@@ -30,7 +30,7 @@ from simkit.studies.sweep.panels import (
 from simkit.studies.sweep.summary import SEATS, Cell, SweepSummary
 
 MAX_PANELS = 12
-_EMS_FOR_A_PANEL = 13
+_EMS_FOR_A_PANEL = 11
 MAX_LINES = 6  # a second key with more values than this makes a heat map
 
 
@@ -69,7 +69,7 @@ class MetricChart(Chart):
         columns = _columns_for(count, figure)
         rows = ceil(count / columns)
         if count > 1:
-            figures.make_room(figure, min(11.5, 0.6 * _ems_across(figure) / columns) * rows, True, False)
+            figures.make_room(figure, min(11.5, 0.55 * _ems_across(figure) / columns) * rows, True, False)
         axes = list(figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).flat)
         for place in range(count, len(axes)):
             axes[place].remove()

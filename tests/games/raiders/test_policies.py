@@ -103,7 +103,8 @@ def test_default_beats_the_planner_that_advises_it(players):
 
 def test_default_follows_its_parameters_and_a_card_that_is_new_or_repriced(tmp_path):
     usual = metrics("default", 300)
-    assert metrics("default:never=offer", 300)["points.offerings"] == 0 < usual["points.offerings"]
+    # A ban gives way where a card has left no other move.
+    assert metrics("default:never=offer", 300)["points.offerings"] < usual["points.offerings"] / 100
     assert metrics("default:armouring=0", 300)["points.armour"] < usual["points.armour"]
     (tmp_path / "promo.csv").write_text(
         "name,copies,cost,strength,ability,action\nGiant,4,1,9,3 VP at the end,\n"

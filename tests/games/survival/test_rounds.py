@@ -111,6 +111,6 @@ def test_every_output_says_that_the_cards_are_assumed(tmp_path):
     texts = [str(result), str(simkit.replay("survival", index=0)), str(simkit.describe("survival"))]
     texts += [path.read_text() for path in tmp_path.iterdir() if path.suffix in (".csv", ".svg", ".json")]
     texts.append(str(pq.read_schema(tmp_path / "games.parquet").metadata))
-    assert len(texts) == 16
+    assert len(texts) == 17
     assert all("stand-in" in text for text in texts)
     assert [label.get_text() for label in result.plot("survival").get_xticklabels()] == ["1", "2", "3"]

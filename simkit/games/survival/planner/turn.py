@@ -44,6 +44,8 @@ def take_turn(state: State, rules: Rules, moves: Moves, me: Planner) -> int:
     )
     if is_last_chance:
         play = _card_play(state, rules, moves, me)
+        if play == NONE:
+            play = _free_gain(state, rules, moves, False)
         if play != NONE:
             return play
     return move
@@ -58,11 +60,14 @@ def _card_play(state: State, rules: Rules, moves: Moves, me: Planner) -> int:
     if not has_a_card:
         return NONE
     draw_up_budget(state, rules, me)
-    move = next_means(state, rules, moves, me, 0)
-    if move == NONE and me.budget.lacking > 0:
+    if me.budget.lacking > 0:
+        # It spends no card on anything else, since the exchange may need them all.
+        if not me.budget.exchanges and _events_bring_a_card(state, rules):
+            return next_means(state, rules, moves, me, 0)
         move = _cover_shortfall(state, rules, moves, me)
-        if kind_of(move) not in (Action.PLAY, Action.USE):
-            move = NONE  # the others can wait for what the events may bring
+        can_wait = kind_of(move) == Action.FEEL_LUCKY  # for what the events may bring
+        return NONE if can_wait else move
+    move = next_means(state, rules, moves, me, 0)
     if move != NONE:
         return move
     consider(me, NONE, 0.0)
@@ -71,6 +76,14 @@ def _card_play(state: State, rules: Rules, moves: Moves, me: Planner) -> int:
         if is_a_play or (kind_of(move) == Action.LAY and not _would_be_lost(state, rules, item_of(move))):
             consider(me, move, _gain(state, rules, me, move))
     return best(me)
+
+
+def _events_bring_a_card(state: State, rules: Rules) -> bool:
+    for event in members(state.pending):
+        options = rules.events[event].options
+        if len(options) == 1 and gives(options[0]):
+            return True
+    return False
 
 
 def _would_be_lost(state: State, rules: Rules, card: int) -> bool:
@@ -90,7 +103,7 @@ def _would_be_lost(state: State, rules: Rules, card: int) -> bool:
 def _next_step(state: State, rules: Rules, moves: Moves, me: Planner) -> int:
     player, move = state.seats[state.actor], NONE
     if state.pending & ~rules.deadly or player.upright & rules.playable & ~state.used:
-        move = _free_gain(state, rules, moves)
+        move = _free_gain(state, rules, moves, True)
     if move != NONE:
         return move
     draw_up_budget(state, rules, me)
@@ -128,11 +141,11 @@ def _is_free(rules: Rules, player: Player, option: Option) -> bool:
     return free
 
 
-def _free_gain(state: State, rules: Rules, moves: Moves) -> int:
+def _free_gain(state: State, rules: Rules, moves: Moves, from_events_too: bool) -> int:
     player = state.seats[state.actor]
     for move in moves:
         action = kind_of(move)
-        if action not in (Action.RESOLVE, Action.USE):
+        if action != Action.USE and not (action == Action.RESOLVE and from_events_too):
             continue
         item = item_of(move)
         options = rules.events[item].options if action == Action.RESOLVE else rules.resources[item].options
