@@ -116,6 +116,8 @@ def _make_opaque(figure: Figure) -> None:
     ground = np.array(to_rgb(figure.get_facecolor()))
     for legend in figure.findobj(Legend):
         legend.get_frame().set_alpha(1.0)
+        for key in legend.get_patches():
+            key.set_alpha(to_rgba_array(key.get_facecolor())[0, 3])  # a key has its tint in its colour
     for artist in figure.findobj(lambda each: (each.get_alpha() or 1) < 1):
         shape: Any = artist
         is_an_area = isinstance(artist, Patch | PolyCollection)

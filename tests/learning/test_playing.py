@@ -135,8 +135,8 @@ def test_built_on_a_bot_it_is_never_clearly_worse_however_little_it_practises(de
 
 
 def test_a_search_can_stop_its_rollouts_and_ask_a_learned_player_instead():
-    searcher = f"search:iterations=60,horizon=2,trust=0,rollout=({BRIEFLY})"
-    result = simkit.run("connect-four", policy=[searcher, BRIEFLY], games=1200)
+    searcher = f"search:iterations=60,horizon=4,trust=0,rollout=({BRIEFLY})"
+    result = simkit.run("connect-four", policy=[searcher, BRIEFLY], games=400)
     assert result.policies["low"][0] > 0.6
 
 

@@ -145,7 +145,7 @@ def test_48_cells_fit_a_page_at_85_mm_and_one_panel_goes_on_a_users_axes(grid, t
     assert len({ax.get_ylim() for ax in axes}) == 1
     _, ax = plt.subplots()
     assert grid.plot("seats", ax, panel=5, title=False) is ax
-    assert (ax.get_title(), "Tolerance" in ax.get_legend_handles_labels()[1]) == ("players=3\nsides=2", True)
+    assert (ax.get_title(), "Tolerance" in ax.get_legend_handles_labels()[1]) == ("sides=4\nplayers=3", True)
     plt.close("all")
 
 

@@ -2,6 +2,7 @@
 
 from simkit.games.survival import audit, components, hidden, options, rounds, scoring, turns
 from simkit.games.survival.cards import held
+from simkit.games.survival.board import board
 from simkit.games.survival.components import Rules
 from simkit.games.survival.moves import Action, Event
 from simkit.games.survival.planner import POLICIES
@@ -29,6 +30,7 @@ GAME = Game(
     prepare=options.prepare,
     play=rounds.play,
     before_asking=turns.before_asking,
+    board=board,
     score=scoring.score,
     winners=scoring.winners,
     resample=hidden.resample,
