@@ -17,6 +17,7 @@ test: $(VENV)/with-test
 
 # Both sets of tools are installed first, because two pips must not share an environment.
 ci: $(VENV)/with-test $(VENV)/with-lint
+	$(BIN)/python -m compileall -q simkit  # many tests start a Python of their own
 	$(MAKE) --jobs 2 --output-sync=target lint test TESTS='not release'
 
 test-release: $(VENV)/with-test

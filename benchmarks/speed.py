@@ -19,7 +19,7 @@ CASES = (  # game, players, policy, target in yardsticks
     ("raiders", 4, "one-turn", 0.1),
     ("raiders", 4, "default", None),
     ("survival", 4, "default", 0.4),
-    ("charter", 2, "learned", 0.2),
+    ("charter", 2, "learned:learners=1", 0.2),
 )
 
 
@@ -33,8 +33,11 @@ def open_spiel(name: str = "connect_four", rollouts: int = 25_000) -> float:
 
 
 def rate(game: Game | str, players: int, policy: str, games: float, threads: int = 1) -> float:
-    """As a user gets it: through the thread pool, with every metric tallied."""
-    result = simkit.run(game, players=players, policy=policy, games=int(games), threads=threads)
+    """As in a long run: through the thread pool, with every metric tallied.
+
+    It is a sweep of one cell, since `run` watches its first 2,000 games, which would be much of a short one.
+    """
+    result = simkit.sweep(game, vary={"players": [players]}, policy=policy, games=int(games), threads=threads)
     return result.to_dict()["timing"]["games_per_second"]
 
 

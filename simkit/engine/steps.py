@@ -14,10 +14,8 @@ from simkit.kit.moves import MAX_MOVES
 from simkit.kit.records import MAX_SEATS, Link, record_of
 
 ILLEGAL = -1
-LOOK, PLAY_ON = (
-    NONE - 1,
-    NONE - 2,
-)  # in place of a move: only list the moves, or let the table finish the game
+# In place of a move: only list the moves, or let the table finish the game.
+LOOK, PLAY_ON = NONE - 1, NONE - 2
 
 
 class Place(Record):

@@ -109,10 +109,8 @@ class Pool:
             self._broken = error
 
     def _play(self) -> Iterator[tuple[Claim, Chunk | BaseException]]:
-        task, worker = (
-            0,
-            TaskRunner(self._tasks[0], self._build, self._halt),
-        )  # compiles, before the clock starts
+        # This compiles, before the clock starts.
+        task, worker = 0, TaskRunner(self._tasks[0], self._build, self._halt)
         while claim := self._claim():
             try:
                 if claim.task != task:

@@ -25,6 +25,7 @@ class Dealer:
         self.place = place = steps.place_record(match.game)()  # a position is copied here to be read
         place.rules, place.ctx, place.table = self.records.rules, self.records.ctx, self.records.table
         place.ctx._header = place.state
+        self.state_at: int = place._layout.members["state"][0]
         self.step = self._code(steps.step, int, returns=int)
 
     def _code(

@@ -24,16 +24,17 @@ class Position:
     """
 
     # Compiled code takes this very object, and finds the bytes through `_address`.
-    __slots__ = ("_address", "_bytes", "_count", "_dealer", "_state_at", "_words")
+    __slots__ = ("_address", "_bytes", "_count", "_dealer", "_state_at", "_step", "_words")
 
     def __init__(self, _dealer: Dealer, _source: Any) -> None:
-        self._dealer, self._state_at = _dealer, _dealer.place._layout.members["state"][0]
+        self._dealer, self._state_at = _dealer, _dealer.state_at
         self._bytes = (ctypes.c_char * len(_source)).from_buffer_copy(_source)
         self._address, self._words = (
             ctypes.addressof(self._bytes),
             memoryview(self._bytes).cast("B").cast("q"),
         )
         self._count: int = self._words[0]
+        self._step = _dealer.step  # kept at hand, since a move takes under a microsecond
 
     def moves(self) -> list[int]:
         """The legal moves of the seat that is to act. There are none once the game is over."""
@@ -49,14 +50,13 @@ class Position:
             InputError: The move is not legal, and nothing has changed.
         """
         try:
-            count = (
-                self._dealer.step(self, move) if move not in (steps.LOOK, steps.PLAY_ON) else steps.ILLEGAL
-            )
+            # The engine's own orders, such as LOOK, are the negative numbers.
+            count = self._step(self, move) if move >= 0 else -1
         except Exception as error:
             if move not in self._words[1 : self._count + 1].tolist():
                 raise InputError(f"{move!r} is not one of the legal moves") from None
             raise self._dealer.failure(error) from error
-        if count == steps.ILLEGAL:
+        if count < 0:
             raise InputError(f"{move!r} is not one of the legal moves")
         self._count = count
 

@@ -1,8 +1,8 @@
 """Survival Scandinavia, on a stand-in card list. The names exported here are what a policy's author needs."""
 
 from simkit.games.survival import audit, components, hidden, options, rounds, scoring, turns
-from simkit.games.survival.cards import held
 from simkit.games.survival.board import board
+from simkit.games.survival.cards import held
 from simkit.games.survival.components import Rules
 from simkit.games.survival.moves import Action, Event
 from simkit.games.survival.planner import POLICIES

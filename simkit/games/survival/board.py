@@ -22,7 +22,7 @@ def board(view: dict[str, Any], tables: Mapping[str, Any]) -> list[Piece]:
     areas = [Piece(f"Round {view['round']}", events, text=facing)]
     names, trade = list(tables["resources"]), view["trade"]
     if trade["offered"]:
-        offered = [_card(names[card], tables) for card in trade["offered"]]
+        offered = [_card(names[piece % BANKED], tables) for piece in trade["offered"]]
         asked = f"Seat {view['active'] + 1} offers these for {names[trade['wanted']]}."
         areas.append(Piece("Trade", offered, text=asked))
     seats = [(view["seat"] + place) % view["players"] for place in range(view["players"])]

@@ -115,3 +115,9 @@ def test_default_follows_its_parameters_and_a_card_that_is_new_or_repriced(tmp_p
     assert (
         simkit.run("raiders", policy=["default", "one-turn"], games=1200, **changes).policies["low"][0] > 0.25
     )
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_default_says_so_only_when_the_rules_are_not_those_that_it_learned(players):
+    assert "other rules" not in str(simkit.run("raiders", players=players, games=1))
+    assert "other rules" in str(simkit.run("raiders", players=players, games=1, set="hand_limit=7"))
