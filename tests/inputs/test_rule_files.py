@@ -288,9 +288,12 @@ def test_a_run_says_what_it_left_unread(tmp_path):
 
 def test_a_new_card_just_works_and_the_policies_value_it(tmp_path):
     promo = "name,copies,cost,strength,ability,action\nGiant,3,1,8,,\nDud,3,6,0,,\n"
-    result = simkit.run("raiders", add=f"townsfolk={saved(tmp_path, promo, 'promo.csv')}", games=1000)
-    value = result.metrics.set_index("metric")["value"]
-    assert (value["hired.Giant"] > 0.9, value["hired.Dud"] < 0.2) == (True, True)
+    added = f"townsfolk={saved(tmp_path, promo, 'promo.csv')}"
+    # `default` never practised with these cards, and knows them only through the planner's advice.
+    for policy, least in (("one-turn", 0.9), ("default", 0.8)):
+        result = simkit.run("raiders", add=added, policy=policy, games=1000)
+        value = result.metrics.set_index("metric")["value"]
+        assert (value["hired.Giant"] > least, value["hired.Dud"] < 0.2) == (True, True)
     assert "rules from promo.csv" in str(result)
     simkit.export("raiders", tmp_path / "same.xlsx")
     unedited = timeless(simkit.run("raiders", rules=tmp_path / "same.xlsx", games=200))

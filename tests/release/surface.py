@@ -171,7 +171,7 @@ def _keys(path, value):
     if isinstance(value, list):
         for each in value:
             yield from _keys(path, each)
-    elif isinstance(value, dict) and {"command", "format"} <= value.keys() and path.endswith("."):
+    elif isinstance(value, dict) and value.get("command") in cli.commands and path.endswith("."):
         yield f"{path[:-1]} is as {value['command']} gives it"
     elif isinstance(value, dict):
         for key, each in value.items():

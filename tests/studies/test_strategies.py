@@ -144,7 +144,8 @@ def test_a_mistake_is_named(command, arguments, cause):
 )
 @pytest.mark.slow
 def test_each_training_file_is_valid(path):
-    assert {step.command for step in EXPERIMENT_STUDY.plan(EXPERIMENT_STUDY.options(path)).steps} == {"train"}
+    commands = {step.command for step in EXPERIMENT_STUDY.plan(EXPERIMENT_STUDY.options(path)).steps}
+    assert commands == {"learn" if path.stem == "raiders-default" else "train"}
 
 
 @pytest.mark.release
