@@ -53,7 +53,7 @@ class Position:
             # The engine's own orders, such as LOOK, are the negative numbers.
             count = self._step(self, move) if move >= 0 else -1
         except Exception as error:
-            if move not in self._words[1 : self._count + 1].tolist():
+            if move not in self.moves():
                 raise InputError(f"{move!r} is not one of the legal moves") from None
             raise self._dealer.failure(error) from error
         if count < 0:

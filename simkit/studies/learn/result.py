@@ -2,10 +2,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from simkit.inputs.policies import POLICY_FILE
 from simkit.render.page import Page
 from simkit.studies.common.charted import ChartedResult
 from simkit.studies.common.result import Tables
+from simkit.studies.common.trained import WithAPlayer
 from simkit.studies.learn.page import learn_page
 from simkit.studies.learn.summary import LearnSummary
 
@@ -16,10 +16,8 @@ TABLES = ("against", "curve")
 FIGURES = ("curve",)
 
 
-class LearnResult(ChartedResult[LearnSummary]):
+class LearnResult(WithAPlayer, ChartedResult[LearnSummary]):
     """A result with the DataFrames `against` and `curve`, and the figure "curve"."""
-
-    _player: str | None = None  # the text of its file, which is too long for the summary
 
     @property
     def verdict(self) -> str:
@@ -41,6 +39,3 @@ class LearnResult(ChartedResult[LearnSummary]):
         from simkit.studies.learn.charts import curve
 
         return {"curve": curve(self._summary)}
-
-    def _texts(self) -> dict[str, str]:
-        return {POLICY_FILE: self._player} if self._player else {}
