@@ -48,7 +48,7 @@ class Table(Record):
 def sit_down(me: Me, key: int) -> None:
     """Ready a seat's record for a new game."""
     restart(me.stream, key)
-    me._steering.ties = me._steering.obeyed = 0
+    me._steering.ties = me._steering.obeyed = me._steering.decisions = 0
     me._steering.has_begun = False
     if me._steering.memory_size:
         wipe(me, me._steering.memory_start, me._steering.memory_size)

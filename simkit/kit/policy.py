@@ -29,8 +29,9 @@ class Steering(Record):
 
     code: Int64  # where the policy's function is; 0 for uniform random play, which needs no call
     restricted: bool  # whether there is noise, a ban or a must
-    has_begun: bool  # these two are for `learned`: whether it has made a decision in this game,
+    has_begun: bool  # these two are for `learned`: whether it has made a decision since it sat down,
     outlook: float  # and the reward that it then expected
+    decisions: int  # in this game, counted by `learned` and by `search`
     memory_start: int
     memory_size: int
     best_move: Int64

@@ -66,9 +66,11 @@ def play_as_learned(state: Any, rules: Any, moves: Moves, me: Learned) -> int:
     mind, steering = me.mind, me._steering
     mind.is_new_game = not steering.has_begun or mind.seat != state.actor
     if mind.is_new_game:
-        steering.has_begun, mind.seat, mind.decisions = True, state.actor, 0
+        steering.has_begun, mind.seat = True, state.actor
         mind.game = me.real_game._game
         mind.brain = me.brains[mind.game // me.games_in_a_block % me.brain_count]
+    steering.decisions += 1
+    mind.decisions = steering.decisions
     if me.reads_scores:
         for seat in range(state.players):
             mind.scores[seat] = score(state, rules, seat)
@@ -82,7 +84,13 @@ def play_as_learned(state: Any, rules: Any, moves: Moves, me: Learned) -> int:
     mind.luck = uniform(me.stream)
     place = call_policy(me.thinking, state, rules, sound, mind)
     steering.outlook = mind.outlook
-    return sound[place]
+    return sound[mind.advised if _is_out_of_its_depth(mind) else place]
+
+
+def _is_out_of_its_depth(mind: Mind) -> bool:
+    """A game twice as long as those that it practised is left to its adviser, which knows how to end it."""
+    is_in_earnest = mind.least_chance > 0
+    return is_in_earnest and mind.advised != NONE and mind.decisions > mind.brain.patience // 2
 
 
 def _standing(state: GameState, scores: Array[int]) -> float:

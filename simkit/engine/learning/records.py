@@ -192,11 +192,11 @@ class Mind(Record):
     news: Link[Array[News]] = field(UNBOUNDED)
     pending: List[Change] = field(PENDING_ROWS)
     seat: int
-    decisions: int  # in this game
     least_chance: float  # it plays no move whose chance is below this part of the likeliest's
     # policy.py sets these for each decision.
     is_new_game: bool
     game: Int64
+    decisions: int  # in this game, with this one
     luck: float
     advised: int  # the place of a bot's move among those offered, or NONE
     standing: float

@@ -52,7 +52,6 @@ def think(state: Any, rules: Any, moves: Moves, mind: Mind) -> int:
 
     mind.outlook = step.value = dot(step.second, weights[VALUE])
     _weigh_options(step, journal.options, weights)
-    mind.decisions += 1
     least_chance = mind.least_chance if mind.decisions <= mind.brain.patience else 0.0
     step.chosen = _draw(step, journal.options, least_chance, mind.luck)
     if journal.is_kept:

@@ -48,6 +48,12 @@ def has_advice(me: Any) -> bool:
     return bool(me.rollout.seated[0]._steering.code != 0)
 
 
+def sit_in(me: Any, player: Me, key: int) -> None:
+    """Seat a player of the rollout policy, in a game that has gone on for as long as the real one."""
+    sit_down(player, key)
+    player._steering.decisions = me._steering.decisions
+
+
 def remind(me: Any, player: Me) -> None:
     """Give a player of the rollout policy its memory of the real game. A nested search has none."""
     if 0 < player._steering.memory_size <= len(me.notes):
@@ -66,7 +72,7 @@ def imagine(rules: Any, move: int, me: Any, key: int) -> float:
     for source in range(len(ctx.chance)):
         restart(ctx.chance[source], derive(key, source))
     for other in range(state.players):
-        sit_down(table.seated[other], derive(key, MAX_SOURCES + other))
+        sit_in(me, table.seated[other], derive(key, MAX_SOURCES + other))
     remind(me, table.seated[seat])
     tree.path.clear()
     tree.is_left = False

@@ -6,8 +6,8 @@ The moves still in the running meet the same hidden cards and the same dice, so 
 from typing import Any
 
 from simkit.engine.contract import is_raised, legal, resample
-from simkit.engine.loop import decide, sit_down
-from simkit.engine.search.future import Candidate, has_advice, imagine, remind, take_notes
+from simkit.engine.loop import decide
+from simkit.engine.search.future import Candidate, has_advice, imagine, remind, sit_in, take_notes
 from simkit.engine.search.tree import clear_tree, place_of
 from simkit.kit import List, Moves, below, copy
 from simkit.kit.chance import next_bits, restart
@@ -20,6 +20,7 @@ def search(state: Any, rules: Any, moves: Moves, me: Any) -> int:
     advised = place_of(moves, _advice(state, rules, me)) if has_advice(me) else -1
     _enlist(candidates, moves, advised, me)
     clear_tree(me.tree)
+    me._steering.decisions += 1
     scratch.leads = scratch.leads_seen = 1.0
     left, rounds = me.iterations, 0
     while len(candidates) > 1:
@@ -45,7 +46,7 @@ def _guess(state: Any, rules: Any, me: Any) -> None:
 def _advice(state: Any, rules: Any, me: Any) -> int:
     table, adviser = me.rollout, me.rollout.seated[state.actor]
     _guess(state, rules, me)
-    sit_down(adviser, next_bits(me.stream))
+    sit_in(me, adviser, next_bits(me.stream))
     remind(me, adviser)
     table.moves.clear()
     legal(me.guess, rules, table.moves)

@@ -101,6 +101,20 @@ def test_default_beats_the_planner_that_advises_it(players):
     assert alone("default", "one-turn", 1600, players)["low"] > 1 / players + 0.03
 
 
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_default_ends_a_game_that_it_has_long_since_won(players):
+    # Its network never practised so far ahead, and by itself would dawdle for a thousand turns.
+    result = simkit.run("raiders", players=players, policy=["default", "random"], games=120).to_dict()
+    assert result["length"]["max"] < 125 * players + 50
+    assert result["policies"][0]["win_rate"] == 1
+
+
+@pytest.mark.release
+def test_a_search_that_builds_on_default_ends_such_a_game_too():
+    result = simkit.run("raiders", players=2, policy=["search:iterations=4", "random"], games=4)
+    assert result.to_dict()["length"]["max"] < 300
+
+
 def test_default_follows_its_parameters_and_a_card_that_is_new_or_repriced(tmp_path):
     usual = metrics("default", 300)
     # A ban gives way where a card has left no other move.
