@@ -5,6 +5,7 @@ from typing import Any
 
 from simkit.engine.learning import vectors
 from simkit.kit import Context, Moves, Record, Stream, memory, primitives, seats, sets
+from simkit.kit.zones import counts
 
 
 def _unbound(name: str) -> Any:
@@ -57,7 +58,10 @@ PRIMITIVES: tuple[Callable[..., Any], ...] = (
     seats.rivals_of,
     sets.members,
     sets.size_of,
+    counts.take_at,
+    counts.pour_counts,
     vectors.add_scaled,
+    vectors.add_rows,
     vectors.dot,
     vectors.combine,
     vectors.scale_where_negative,

@@ -4,10 +4,10 @@ from typing import Any
 
 from simkit.engine.learning.records import (
     PENDING_ROWS,
+    READINGS_AT_ONCE,
     How,
     Journal,
     Mind,
-    News,
     Reading,
     Source,
     Span,
@@ -15,9 +15,9 @@ from simkit.engine.learning.records import (
     Turning,
     View,
 )
-from simkit.engine.learning.vectors import add_scaled
-from simkit.kit import NONE, clear, copy, known_top, members, not_inlined
-from simkit.kit.memory import Row, Scalar, shorten, viewer, word_of
+from simkit.engine.learning.vectors import add_rows
+from simkit.kit import NONE, clear, known_top, members, not_inlined
+from simkit.kit.memory import Row, Scalar, viewer, word_of
 from simkit.kit.zones.redeal import zone_at
 
 EXACT_RUNGS = 32  # a count has a rung for each value up to here, and then half as many for each doubling
@@ -25,6 +25,8 @@ LARGEST_COUNT = 2**20
 _MOST_ROWS_FOR_A_READING = 700  # every rung on both sides of zero, and every bit
 _FRACTION_STEPS = 16  # in each whole
 _SAMPLE_EVERY = 16  # decisions
+_RUNGS_AT_ONCE = 4
+_EVERY_BIT = -1
 _ALL_BUT_THE_SIGN = 2**63 - 1
 _fraction_at = viewer(Row(Scalar("d"), 1))
 
@@ -41,47 +43,50 @@ def rung_of(count: int) -> int:
 
 
 def look(state: Any, mind: Mind) -> None:
-    """In passes, since a processor cannot guess which few of many things have changed."""
+    """In passes that hardly branch, since a processor cannot guess which few of many things have changed."""
     view = mind.brain.views[mind.seat]
     if mind.is_new_game:
         clear(mind.sums)
     sources = _changed_sources(state, view, mind)
     readings = _changed_readings(view, sources, mind)
+    pending = 0
     for place in range(readings):
-        _take_in(view, mind.news[place], state.players, mind)
-        if len(mind.pending) > PENDING_ROWS - _MOST_ROWS_FOR_A_READING:
-            _add_pending(mind)
-    _add_pending(mind)
+        pending = _take_in(view, mind.changed[place], state.players, mind, pending)
+        if pending > PENDING_ROWS - _MOST_ROWS_FOR_A_READING:
+            _add_pending(mind, pending)
+            pending = 0
+    _add_pending(mind, pending)
     if mind.journal.is_kept and mind.journal.step_count % _SAMPLE_EVERY == 0:
         _sample(view, mind)
 
 
 def _changed_sources(state: Any, view: View, mind: Mind) -> int:
-    """Lists them in `mind.changed`, and gives their count. Each is written, and only a changed one kept."""
-    sources, words, changed, is_new_game, count = view.sources, mind.words, mind.changed, mind.is_new_game, 0
+    """Lists them in `mind.news`, and gives their count. Each is written, and only a changed one kept."""
+    sources, words, news, is_new_game, count = view.sources, mind.words, mind.news, mind.is_new_game, 0
     for number in range(view.plain_count):
         word = word_of(state, sources[number].at) & sources[number].mask
-        changed[count] = number
+        news[count].source, news[count].word = number, word
         count += (word != words[number]) | is_new_game
-        words[number] = word
     for number in range(view.plain_count, view.source_count):
         word = _fetch(state, mind, sources[number]) & sources[number].mask
-        changed[count] = number
+        news[count].source, news[count].word = number, word
         count += (word != words[number]) | is_new_game
-        words[number] = word
     return count
 
 
 def _changed_readings(view: View, sources: int, mind: Mind) -> int:
-    """Lists them in `mind.news`, in the same way."""
-    readings, values, is_new_game, count = view.readings, mind.values, mind.is_new_game, 0
+    """Lists them in `mind.changed`, in the same way."""
+    readings, words, changed, count = view.readings, mind.words, mind.changed, 0
     for place in range(sources):
-        source, word = view.sources[mind.changed[place]], mind.words[mind.changed[place]]
-        for number in range(source.first_reading, source.stop_reading):
-            news, value = mind.news[count], _value_in(word, readings[number])
-            news.reading, news.old, news.new = number, values[number], value
-            count += (value != values[number]) | is_new_game
-            values[number] = value
+        news = mind.news[place]
+        changed_bits = _EVERY_BIT if mind.is_new_game else news.word ^ words[news.source]
+        words[news.source] = news.word
+        first, stop = view.sources[news.source].first_reading, view.sources[news.source].stop_reading
+        while first < stop:
+            for offset in range(READINGS_AT_ONCE):
+                changed[count] = first + offset
+                count += changed_bits & readings[first + offset].mask != 0
+            first += READINGS_AT_ONCE
     return count
 
 
@@ -117,23 +122,23 @@ def _lead(players: int, mind: Mind) -> int:
     return mind.scores[mind.seat] - best
 
 
-def _take_in(view: View, news: News, players: int, mind: Mind) -> None:
-    reading, old, new = view.readings[news.reading], news.old, news.new
+def _take_in(view: View, number: int, players: int, mind: Mind, pending: int) -> int:
+    """Like those below, it is given the count of the rows that are waiting, and returns the new count."""
+    reading = view.readings[number]
     subject = mind.brain.subjects[reading.subject]
+    old, new = mind.values[number], _value_in(mind.words[reading.source], reading)
+    mind.values[number] = new
     if reading.turning != Turning.NO:
         old = _turned(old, reading.turning, mind.seat, players)
         new = _turned(new, reading.turning, mind.seat, players)
-    _switch(mind, subject, subject.usual if mind.is_new_game else old, new)
     if mind.journal.is_kept:
         _note_sighting(mind.journal, reading.subject, 0 if mind.is_new_game else old, new)
+    return _switch(mind, subject, subject.usual if mind.is_new_game else old, new, pending)
 
 
 def _value_in(word: int, reading: Reading) -> int:
-    value = word >> 64 - reading.above - reading.bits
-    if reading.bits == 64:
-        return value
-    sign = 1 << reading.bits - 1
-    return (value & sign - 1) - (value & sign)
+    unsigned = (word & reading.mask) >> reading.shift
+    return (unsigned ^ reading.sign) - reading.sign
 
 
 def _turned(value: int, turning: int, seat: int, players: int) -> int:
@@ -145,47 +150,55 @@ def _turned(value: int, turning: int, seat: int, players: int) -> int:
     return value - seat if value >= seat else value - seat + players
 
 
-def _switch(mind: Mind, subject: Subject, old: int, new: int) -> None:
-    rungs = subject.reaches
-    if rungs.row:
-        before, after = _rungs_reached(rungs, old), _rungs_reached(rungs, new)
-        for rung in range(min(before, after), max(before, after)):
-            _add(mind, rungs.row + rung, 1 if after > before else -1)
+def _switch(mind: Mind, subject: Subject, old: int, new: int, pending: int) -> int:
     if subject.equals.row:
-        _add_one(mind, subject.equals, old, -1)
-        _add_one(mind, subject.equals, new, 1)
+        pending = _add_one(mind, subject.equals, old, -1, pending)
+        return _add_one(mind, subject.equals, new, 1, pending)
+    pending = _climb(mind, subject.reaches, old, new, pending)
     if subject.has.row:
         for bit in members((old ^ new) & _ALL_BUT_THE_SIGN):
-            _add_one(mind, subject.has, bit, 1 if new >> bit & 1 else -1)
+            pending = _add_one(mind, subject.has, bit, 1 if new >> bit & 1 else -1, pending)
         if (old < 0) != (new < 0):
-            _add_one(mind, subject.has, 63, 1 if new < 0 else -1)
+            pending = _add_one(mind, subject.has, 63, 1 if new < 0 else -1, pending)
+    return pending
+
+
+def _climb(mind: Mind, rungs: Span, old: int, new: int, pending: int) -> int:
+    """It writes a few rungs more than it keeps, so that the usual small changes all take the same path."""
+    before, after = _rungs_reached(rungs, old), _rungs_reached(rungs, new)
+    row, sign, stop = (
+        rungs.row + min(before, after),
+        1 if after > before else -1,
+        pending + abs(after - before),
+    )
+    while True:
+        for offset in range(_RUNGS_AT_ONCE):
+            mind.rows[pending + offset], mind.signs[pending + offset] = row + offset, sign
+        pending, row = pending + _RUNGS_AT_ONCE, row + _RUNGS_AT_ONCE
+        if pending >= stop:
+            return stop
 
 
 def _rungs_reached(rungs: Span, count: int) -> int:
     return max(0, min(rung_of(count) + 1, rungs.stop) - rungs.low)
 
 
-def _add_one(mind: Mind, span: Span, number: int, sign: int) -> None:
-    _add(mind, span.row + number - span.low, sign)
-    shorten(mind.pending, (number < span.low) | (number >= span.stop))
+def _add_one(mind: Mind, span: Span, number: int, sign: int, pending: int) -> int:
+    has_a_row = (span.low <= number) & (number < span.stop)
+    mind.rows[pending], mind.signs[pending] = span.row + (number - span.low if has_a_row else 0), sign
+    return pending + has_a_row
 
 
-def _add(mind: Mind, row: int, sign: int) -> None:
-    change = mind.pending.add()
-    change.row, change.sign = row, sign
-
-
-def _add_pending(mind: Mind) -> None:
-    weights, journal, pending = mind.brain.weights, mind.journal, mind.pending
-    for change in pending:
-        add_scaled(mind.sums, weights[change.row], change.sign)
-    if journal.is_kept and journal.change_count + len(pending) > journal.change_room:
+def _add_pending(mind: Mind, pending: int) -> None:
+    journal = mind.journal
+    add_rows(mind.sums, mind.brain.weights, mind.rows, mind.signs, pending)
+    if journal.is_kept and journal.change_count + pending > journal.change_room:
         journal.is_full = True
     elif journal.is_kept:
-        for place in range(len(pending)):
-            copy(journal.changes[journal.change_count + place], pending[place])
-        journal.change_count += len(pending)
-    pending.clear()
+        for place in range(pending):
+            change = journal.changes[journal.change_count + place]
+            change.row, change.sign = mind.rows[place], mind.signs[place]
+        journal.change_count += pending
 
 
 def _note_sighting(journal: Journal, subject: int, old: int, value: int) -> None:
@@ -202,6 +215,8 @@ def _note_sighting(journal: Journal, subject: int, old: int, value: int) -> None
 @not_inlined
 def _sample(view: View, mind: Mind) -> None:
     for number in range(view.sources[view.source_count - 1].stop_reading):
+        if view.readings[number].mask == 0:
+            continue
         sighting = mind.journal.sightings[view.readings[number].subject]
         sighting.total += max(-LARGEST_COUNT, min(mind.values[number], LARGEST_COUNT))
         sighting.sampled += 1

@@ -10,6 +10,7 @@ from simkit.engine.learning.foresight import Foresight, can_be_foreseen, foresee
 from simkit.engine.learning.network import MAX_LEARNERS, Network
 from simkit.engine.learning.readings import scores_are_public
 from simkit.engine.learning.records import (
+    READINGS_AT_ONCE,
     STRANGE_MOVES,
     Brain,
     Change,
@@ -168,7 +169,7 @@ def equip(me: Any, networks: Sequence[Network], match: Match, build: Build, real
     ruleset = match.ruleset
     senses = senses_of(ruleset)
     me.real_game, me.games_in_a_block = real_game, len(match.seatings)
-    readings = max(len(looks) for looks in senses.looks)
+    readings = READINGS_AT_ONCE * max(len(looks) for looks in senses.looks)  # at the most
     mind = me.mind
     mind.words, mind.values, mind.journal = numbers(readings), numbers(readings), new_journal(senses)
     mind.changed, mind.news = numbers(readings + 1), many(News, readings + 1)

@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Any
 
 from simkit.engine.learning.vectors import WIDTH, Vector
-from simkit.kit import Array, Int64, List, Record, field
+from simkit.kit import Array, Int64, Record, field
 from simkit.kit.context import UNBOUNDED
 from simkit.kit.memory import Row, allocate
 from simkit.kit.records import MAX_SEATS, Link
@@ -12,7 +12,8 @@ from simkit.kit.records import MAX_SEATS, Link
 MOVE_PARTS = 4  # a move has rows for its kind, its item, its amount, and the whole of it
 OFFERED_ROW, ADVISED_ROW = 1, 2  # from a part's first row, which is for choosing it
 STRANGE_MOVES = 4096
-PENDING_ROWS = 1024
+PENDING_ROWS = 2048  # room for a row for each legal move, and more
+READINGS_AT_ONCE = 4  # a source has a multiple of this many, with blank ones to make up the number
 
 
 class How(IntEnum):
@@ -53,9 +54,11 @@ class Source(Record):
 class Reading(Record):
     """One number within a source."""
 
+    mask: Int64  # its bits of the source; none, if it is blank
+    sign: Int64  # its top bit once it is shifted down, or 0 if that is the top bit of the source
+    shift: int
+    source: int
     subject: int
-    above: int  # bits of the source that lie above it
-    bits: int
     turning: int
 
 
@@ -112,11 +115,10 @@ class Change(Record):
 
 
 class News(Record):
-    """A reading that has changed."""
+    """A source that has changed."""
 
-    old: Int64
-    new: Int64
-    reading: int
+    word: Int64
+    source: int
 
 
 class Option(Record):
@@ -188,9 +190,10 @@ class Mind(Record):
     journal: Link[Journal]
     words: Link[Array[Int64]] = field(UNBOUNDED)  # each source, as it then was
     values: Link[Array[Int64]] = field(UNBOUNDED)  # each reading, likewise
-    changed: Link[Array[Int64]] = field(UNBOUNDED)  # these three are for the passes of looking.py
-    news: Link[Array[News]] = field(UNBOUNDED)
-    pending: List[Change] = field(PENDING_ROWS)
+    news: Link[Array[News]] = field(UNBOUNDED)  # these two are for the passes of looking.py
+    changed: Link[Array[Int64]] = field(UNBOUNDED)  # readings
+    rows: Array[int] = field(PENDING_ROWS)  # that are waiting to be added to the first layer,
+    signs: Array[int] = field(PENDING_ROWS)  # or with -1 to be taken from it
     seat: int
     least_chance: float  # it plays no move whose chance is below this part of the likeliest's
     # policy.py sets these for each decision.

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from simkit.engine.learning.network import Label
 from simkit.engine.learning.readings import Look, Meaning, Style, looks_of, seat_labels
-from simkit.engine.learning.records import How, Reading, Source, Turning, View, many
+from simkit.engine.learning.records import READINGS_AT_ONCE, How, Reading, Source, Turning, View, many
 from simkit.kit import amount_of, item_of, kind_of, move_of
 from simkit.kit.kinds import Names
+from simkit.kit.memory import aligned
 from simkit.kit.ruleset import Ruleset
 
 _IN_WORDS = (How.PLAIN, How.ITEMS, How.RECORD)  # several of these can share a source
@@ -99,16 +100,15 @@ class Senses:
         view, read = View(), 0
         view.plain_count = sum(group[0].how is How.PLAIN for group in sharing.values())
         view.source_count = len(sharing)
-        view.sources, view.readings = many(Source, len(sharing)), many(Reading, len(looks))
+        view.sources = many(Source, len(sharing))
+        view.readings = many(Reading, sum(_room_for(group) for group in sharing.values()))
         for number, group in enumerate(sharing.values()):
             source = view.sources[number]
             _fill_source(source, group)
-            source.first_reading, source.stop_reading = read, read + len(group)
-            for look in group:
-                reading = view.readings[read]
-                reading.subject, reading.turning = self.subjects[look.subject], _turning(look.meaning)
-                reading.bits, reading.above = 8 * look.size, 64 - 8 * look.size - _bits_below(look)
-                read += 1
+            source.first_reading, source.stop_reading = read, read + _room_for(group)
+            for place, look in enumerate(group, read):
+                _fill_reading(view.readings[place], look, number, self.subjects[look.subject])
+            read = source.stop_reading
         return view
 
 
@@ -135,11 +135,26 @@ def _bits_below(look: Look) -> int:
     return look.at % 8 * 8 if look.how in _IN_WORDS else 0
 
 
+def _mask_of(look: Look) -> int:
+    """As a signed word."""
+    mask: int = 2 ** (8 * look.size) - 1 << _bits_below(look)
+    return mask - 2 * (mask & _TOP_BIT)
+
+
+def _room_for(looks: list[Look]) -> int:
+    return aligned(len(looks), READINGS_AT_ONCE)
+
+
+def _fill_reading(reading: Reading, look: Look, source: int, subject: int) -> None:
+    reading.source, reading.subject, reading.turning = source, subject, _turning(look.meaning)
+    reading.mask, reading.shift = _mask_of(look), _bits_below(look)
+    reading.sign = 0 if reading.mask < 0 else 2 ** (8 * look.size - 1)
+
+
 def _fill_source(source: Source, looks: list[Look]) -> None:
-    first, mask = looks[0], 0
+    first = looks[0]
     for look in looks:
-        mask |= 2 ** (8 * look.size) - 1 << _bits_below(look)
-    source.mask = mask - 2 * (mask & _TOP_BIT)
+        source.mask |= _mask_of(look)
     source.how, source.first_item = first.how, first.depth
     source.at = first.at // 8 if first.how in (*_IN_WORDS, How.LAST) else first.at
     if first.listed:

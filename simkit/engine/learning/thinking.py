@@ -15,7 +15,7 @@ from simkit.engine.learning.records import (
     Step,
     View,
 )
-from simkit.engine.learning.vectors import Vector, add_scaled, combine, dot, scale_where_negative
+from simkit.engine.learning.vectors import Vector, add_rows, add_scaled, combine, dot, scale_where_negative
 from simkit.kit import NONE, Array, Moves, clear, copy, kind_of, not_inlined
 from simkit.kit.moves import MAX_MOVES
 from simkit.kit.primitives import wrapping_multiply
@@ -36,12 +36,13 @@ def think(state: Any, rules: Any, moves: Moves, mind: Mind) -> int:
     step.first_option, step.stop_option = journal.option_count, journal.option_count + len(moves)
     step.advised = mind.advised
 
-    copy(step.first, mind.sums)
-    add_scaled(step.first, weights[BIAS], 1.0)
+    mind.rows[0], mind.signs[0] = BIAS, 1
     for place in range(len(moves)):
         option = journal.options[step.first_option + place]
         _recognise(mind, moves[place], option)
-        add_scaled(step.first, weights[option.offered], 1.0)
+        mind.rows[1 + place], mind.signs[1 + place] = option.offered, 1
+    copy(step.first, mind.sums)
+    add_rows(step.first, weights, mind.rows, mind.signs, 1 + len(moves))
     if step.advised != NONE:
         for row in journal.options[step.first_option + step.advised].rows:
             if row != NO_ROW:

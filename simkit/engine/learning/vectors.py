@@ -19,6 +19,12 @@ def add_scaled(target: Vector, source: Vector, factor: float) -> None:
     as_numpy(target)[:] += as_numpy(source) * np.float32(factor)
 
 
+def add_rows(target: Vector, weights: Array[Vector], rows: Array[int], signs: Array[int], count: int) -> None:
+    """Add the weights of the first `count` rows, in order, each times its sign."""
+    for place in range(count):
+        add_scaled(target, weights[rows[place]], signs[place])
+
+
 def dot(first: Vector, second: Vector) -> float:
     products = as_numpy(first) * as_numpy(second)
     while len(products) > 1:

@@ -241,6 +241,10 @@ def _item_at(context: Any, builder: Any, array: ArrayRef, pointer: Any, index: A
     return at(builder, at(builder, pointer, array.start), offset)
 
 
+def item_of_array(context: Any, builder: Any, array: ArrayRef, pointer: Any, index: Any) -> Any:
+    return _load(context, builder, array.item, _item_at(context, builder, array, pointer, index), array.place)
+
+
 def _array_operator(function: Any, arity: int, signature_of: Callable[..., Any]) -> None:
     """Declare the type of a built-in whose first argument is one of our arrays."""
 
@@ -272,8 +276,7 @@ def _len(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 @lower_builtin(operator.getitem, ArrayRef, types.int64)
 def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    array = signature.args[0]
-    return _load(context, builder, array.item, _item_at(context, builder, array, *args), array.place)
+    return item_of_array(context, builder, signature.args[0], *args)
 
 
 @lower_builtin(operator.setitem, ArrayRef, types.int64, types.Any)
@@ -301,15 +304,7 @@ def _next_item(context: Any, builder: Any, signature: Any, args: Any, result: An
     more = builder.icmp_signed("<", index, length_of(builder, array, cursor.array))
     result.set_valid(more)
     with builder.if_then(more):
-        result.yield_(
-            _load(
-                context,
-                builder,
-                array.item,
-                _item_at(context, builder, array, cursor.array, index),
-                array.place,
-            )
-        )
+        result.yield_(item_of_array(context, builder, array, cursor.array, index))
         builder.store(cgutils.increment_index(builder, index), cursor.index)
 
 

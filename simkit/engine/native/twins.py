@@ -10,6 +10,7 @@ from numba.extending import intrinsic
 
 from simkit.engine import contract
 from simkit.engine.learning import vectors
+from simkit.engine.native import counts as native_counts
 from simkit.engine.native import enums as enums  # registers its overloads
 from simkit.engine.native import seats as native_seats
 from simkit.engine.native import sets as native_sets
@@ -28,6 +29,7 @@ from simkit.engine.native.refs import (
     set_length,
 )
 from simkit.kit import memory, primitives, seats, sets
+from simkit.kit.zones import counts
 
 TWINS: dict[Callable[..., Any], Any] = {}
 
@@ -73,7 +75,10 @@ _twin_of(seats.seats_from)(native_seats.seats_from)
 _twin_of(seats.rivals_of)(native_seats.rivals_of)
 _twin_of(sets.members)(native_sets.members)
 _twin_of(sets.size_of)(native_sets.size_of)
+_twin_of(counts.take_at)(native_counts.take_at)
+_twin_of(counts.pour_counts)(native_counts.pour_counts)
 _twin_of(vectors.add_scaled)(native_vectors.add_scaled)
+_twin_of(vectors.add_rows)(native_vectors.add_rows)
 _twin_of(vectors.dot)(native_vectors.dot)
 _twin_of(vectors.combine)(native_vectors.combine)
 _twin_of(vectors.scale_where_negative)(native_vectors.scale_where_negative)

@@ -7,7 +7,7 @@ from numba import types
 from numba.core import cgutils
 
 from simkit.engine.learning.vectors import LANES, WIDTH
-from simkit.engine.native.refs import WORD, at
+from simkit.engine.native.refs import WORD, at, item_of_array
 
 _FLOAT, _PLACE = ir.FloatType(), ir.IntType(32)
 _ROW = ir.VectorType(_FLOAT, WIDTH)
@@ -39,6 +39,21 @@ def add_scaled(typing_context: Any, target: Any, source: Any, factor: Any) -> An
         return context.get_dummy_value()
 
     return types.none(target, source, types.float64), generate
+
+
+def add_rows(typing_context: Any, target: Any, weights: Any, rows: Any, signs: Any, count: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        total = cgutils.alloca_once_value(builder, _load(builder, args[0]))  # which stays in registers
+        with cgutils.for_range(builder, args[4]) as loop:
+            row = item_of_array(context, builder, rows, args[2], loop.index)
+            sign = item_of_array(context, builder, signs, args[3], loop.index)
+            added = _load(builder, item_of_array(context, builder, weights, args[1], row))
+            scaled = _times(builder, added, builder.sitofp(sign, ir.DoubleType()))
+            builder.store(builder.fadd(builder.load(total), scaled), total)
+        _store(builder, builder.load(total), args[0])
+        return context.get_dummy_value()
+
+    return types.none(target, weights, rows, signs, types.int64), generate
 
 
 def dot(typing_context: Any, first: Any, second: Any) -> Any:

@@ -1,5 +1,6 @@
 """The ways to move cards and to show them. Each keeps track of what every seat knows."""
 
+from simkit.kit.chance import Stream
 from simkit.kit.context import Context, note
 from simkit.kit.memory import Array
 from simkit.kit.moves import NONE
@@ -107,28 +108,26 @@ def draw_cards(
     Returns:
         The last card that was drawn, or NONE if there was none.
     """
-    card = NONE
+    card, stream = NONE, ctx.chance[source._source]
+    is_plain = moving.is_plain(source) and moving.is_plain(target)
     for _ in range(count):
         if reshuffle is not None and source._size == 0:
             moving.pour(reshuffle, source)
         if source._size == 0:
             break
-        card = _draw_one(ctx, source, target, event)
+        card = moving.draw_plainly(source, target, stream) if is_plain else _draw_one(source, target, stream)
+        if event != NONE:
+            note(ctx, event, max(0, target._owner), card)
     return card
 
 
-def _draw_one(ctx: Context, source: Zone, target: Zone, event: int) -> int:
+def _draw_one(source: Zone, target: Zone, stream: Stream) -> int:
     if source._placed > source._under or source._placed == source._size:
         place = source._placed - 1
         card = source._cards[source._kinds + place]
     else:
-        card, place = moving.pick_from_the_middle(source, ctx.chance[source._source]), NONE
-    if moving.is_plain(source) and moving.is_plain(target):
-        moving.move_plainly(card, source, target)
-    else:
-        moving.move_one(card, place, source, target, False)
-    if event != NONE:
-        note(ctx, event, max(0, target._owner), card)
+        card, place = moving.pick_from_the_middle(source, stream), NONE
+    moving.move_one(card, place, source, target, False)
     return card
 
 

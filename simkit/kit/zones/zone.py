@@ -16,6 +16,7 @@ from simkit.kit.context import UNBOUNDED
 from simkit.kit.kinds import Names
 from simkit.kit.memory import Array, Row, Scalar, Struct, aligned
 from simkit.kit.records import Accessor, Field, Int16, Record, SeenBy, field, meaning_of
+from simkit.kit.zones.counts import BLOCK
 
 USUAL_ROOM = 64  # for placed cards, in an ordered zone
 MAX_COPIES = 2**15 - 1
@@ -141,9 +142,8 @@ def _sized(length: int, seen_by: SeenBy) -> type[Zone]:
     offset, _ = Zone._struct.members["_cards"]
     cards = Row(Scalar("h"), length)
     members = Zone._struct.members | {"_cards": (offset, cards)}
-    sized._struct = Struct(
-        sized, members, aligned(offset + cards.size, Zone._struct.align), Zone._struct.align
-    )
+    size = offset + cards.item.size * aligned(length, BLOCK)  # so that the last block stays inside the zone
+    sized._struct = Struct(sized, members, aligned(size, Zone._struct.align), Zone._struct.align)
     sized._fields["_cards"] = replace(Zone._fields["_cards"], shape=(length,), seen_by=seen_by)
     sized._cards = Accessor("_cards", offset, cards, sized._fields["_cards"])
     zone_type: type[Zone] = sized

@@ -1,0 +1,101 @@
+"""The twins of kit/zones/counts.py, which treat a block of counts as one vector."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from simkit.engine.native.refs import WORD
+from simkit.kit.zones.counts import BLOCK
+
+_COUNT, _PLACE = ir.IntType(16), ir.IntType(32)
+_BLOCK = ir.VectorType(_COUNT, BLOCK)
+_ZEROS = ir.Constant(_BLOCK, [0] * BLOCK)
+_LANES = ir.Constant(_BLOCK, list(range(BLOCK)))
+_COUNT_BYTES = 2
+
+
+def _address(builder: Any, counts: Any, first: Any) -> Any:
+    return builder.bitcast(
+        builder.gep(builder.bitcast(counts, _COUNT.as_pointer()), [first]), _BLOCK.as_pointer()
+    )
+
+
+def _load(builder: Any, counts: Any, first: Any) -> Any:
+    return builder.load(_address(builder, counts, first), align=_COUNT_BYTES)
+
+
+def _store(builder: Any, block: Any, counts: Any, first: Any) -> None:
+    builder.store(block, _address(builder, counts, first), align=_COUNT_BYTES)
+
+
+def _picked(builder: Any, block: Any, lanes: list[int]) -> Any:
+    """A lane of BLOCK or more reads as 0."""
+    return builder.shuffle_vector(block, _ZEROS, ir.Constant(ir.VectorType(_PLACE, BLOCK), lanes))
+
+
+def _in_every_lane(builder: Any, number: Any) -> Any:
+    return _picked(
+        builder, builder.insert_element(_ZEROS, builder.trunc(number, _COUNT), _PLACE(0)), [0] * BLOCK
+    )
+
+
+def _load_kinds(builder: Any, counts: Any, kinds: Any, first: Any) -> Any:
+    """With zeros past the last kind, where an ordered zone keeps its placed cards."""
+    is_a_kind = builder.icmp_signed("<", _LANES, _in_every_lane(builder, builder.sub(kinds, first)))
+    return builder.select(is_a_kind, _load(builder, counts, first), _ZEROS)
+
+
+def _as_set(builder: Any, tests: Any) -> Any:
+    return builder.zext(builder.bitcast(tests, ir.IntType(BLOCK)), WORD)
+
+
+def _running_totals(builder: Any, block: Any) -> Any:
+    """Each half by itself first, since a processor moves lanes within a half most quickly."""
+    half = BLOCK // 2
+    for step in (1, 2, 4):
+        earlier = [lane - step if lane % half >= step else BLOCK for lane in range(BLOCK)]
+        block = builder.add(block, _picked(builder, block, earlier))
+    return builder.add(block, _picked(builder, block, [BLOCK] * half + [half - 1] * half))
+
+
+@contextmanager
+def _each_block(builder: Any, kinds: Any) -> Iterator[Any]:
+    with cgutils.for_range_slice(builder, WORD(0), kinds, WORD(BLOCK)) as (first, _):
+        yield first
+
+
+def take_at(typing_context: Any, counts: Any, kinds: Any, place: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        counts, kinds, place = args
+        passed = cgutils.alloca_once_value(builder, WORD(0))  # the kinds that end at or before the place
+        places_left = cgutils.alloca_once_value(builder, _in_every_lane(builder, place))
+        with _each_block(builder, kinds) as first:
+            block, left = _load_kinds(builder, counts, kinds, first), builder.load(places_left)
+            totals = _running_totals(builder, block)
+            is_passed = builder.icmp_signed("<=", totals, left)
+            is_reached = builder.icmp_signed("<=", builder.sub(totals, block), left)
+            taken = builder.zext(builder.xor(is_passed, is_reached), _BLOCK)
+            _store(builder, builder.sub(_load(builder, counts, first), taken), counts, first)
+            builder.store(
+                builder.add(builder.load(passed), builder.ctpop(_as_set(builder, is_passed))), passed
+            )
+            builder.store(builder.sub(left, _picked(builder, totals, [BLOCK - 1] * BLOCK)), places_left)
+        return builder.load(passed)
+
+    return types.int64(counts, types.int64, types.int64), generate
+
+
+def pour_counts(typing_context: Any, source: Any, target: Any, kinds: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        source, target, kinds = args
+        with _each_block(builder, kinds) as first:
+            poured = _load_kinds(builder, source, kinds, first)
+            _store(builder, builder.sub(_load(builder, source, first), poured), source, first)
+            _store(builder, builder.add(_load(builder, target, first), poured), target, first)
+        return context.get_dummy_value()
+
+    return types.none(source, target, types.int64), generate
