@@ -1,49 +1,87 @@
-"""How well each kind of work uses all the cores. `python -m benchmarks.scaling` needs no other engine."""
+"""How well each kind of work uses many cores. `python -m benchmarks.scaling` needs no other engine."""
 
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+from unittest.mock import patch
 
 import simkit
+from simkit.engine.build import Build, Code
+from simkit.runner import helpers
 from simkit.runner.pool import cores
 
 GAME = "wild-vikings"
+MANY = 16  # cores
 
 
-def _run(threads: int) -> None:
-    simkit.run(GAME, games=1_000_000 * threads, threads=threads)
+def _run(size: int, threads: int) -> None:
+    simkit.run(GAME, games=1_000_000 * size, threads=threads)
 
 
-def _sweep(threads: int) -> None:
-    simkit.sweep(GAME, vary={"cards.joker": range(1, 1 + 2 * threads)}, games=500_000, threads=threads)
+def _sweep(size: int, threads: int) -> None:
+    simkit.sweep(GAME, vary={"cards.joker": range(1, 1 + 10 * size)}, games=100_000, threads=threads)
 
 
-def _cards(threads: int) -> None:
-    simkit.cards(GAME, games=40_000 * threads, threads=threads)
+def _compare(size: int, threads: int) -> None:
+    simkit.compare(GAME, change="cards.joker=10", games=500_000 * size, threads=threads)
 
 
-def _tension(threads: int) -> None:
-    simkit.run(GAME, games=200_000 * threads, require="margin=0..", threads=threads)
+def _cards(size: int, threads: int) -> None:
+    simkit.cards(GAME, games=100_000 * size, threads=threads)
 
 
-def _learners(threads: int) -> None:
+def _tension(size: int, threads: int) -> None:
+    simkit.run(GAME, games=300_000 * size, require="margin=0..", threads=threads)
+
+
+def _learners(size: int, threads: int) -> None:
     seed = time.time_ns() % 2**31  # so that the cache has no such players
-    policy = f"learned:decisions=1M,learners={min(threads, 16)},seed={seed}"
-    simkit.run("charter", policy=policy, games=1000, threads=threads)
+    policy = f"learned:decisions=1500k,learners={min(size, MANY)},seed={seed}"
+    simkit.run("charter", policy=policy, games=100, threads=threads)
 
 
-def _seconds(work: Callable[[int], None], threads: int) -> float:
-    began = time.perf_counter()
-    work(threads)
-    return time.perf_counter() - began
+@contextmanager
+def _compiled_time() -> Iterator[list[float]]:
+    """The list gains the processor's time in each call of compiled code, which holds no lock."""
+    seconds: list[float] = []
+    usual = Build.code
+
+    def code(*arguments: Any, **named: Any) -> Code:
+        found = usual(*arguments, **named)
+
+        def call(*given: Any) -> Any:
+            before = time.thread_time()
+            answer = found.call(*given)
+            seconds.append(time.thread_time() - before)
+            return answer
+
+        return Code(call, found.address)
+
+    with patch.object(Build, "code", code):
+        yield seconds
+
+
+def _measure(work: Callable[[int, int], None], size: int, threads: int) -> tuple[float, float]:
+    """The seconds that it took, and those that this process spent outside compiled code."""
+    with _compiled_time() as compiled:
+        began, used = time.perf_counter(), time.process_time()
+        work(size, threads)
+        return time.perf_counter() - began, time.process_time() - used - sum(compiled)
 
 
 def many_cores() -> Iterator[str]:
-    """Efficiency on every core: the time for some work on one, over the time for as much on each"""
-    for work in (_run, _sweep, _cards, _tension, _learners):
-        work(1)  # compiles
-        one, every = _seconds(work, 1), _seconds(work, cores())
-        times = f"{one:5.1f} s on 1, {every:5.1f} s on {cores()}"
-        yield f"{work.__name__.lstrip('_'):<10}{times}: {one / every:.2f}; target 0.85"
+    """Efficiency on every core, and the share of the work that is left under this process's lock"""
+    count = cores()
+    # As in a long run on 16 cores: the helpers have started, and take the same work that they would there.
+    as_on_many = {"FEWEST_THREADS": 2, "SECONDS_ALONE": 0, "BUSY_LOCK": helpers.BUSY_LOCK * count / MANY}
+    for work in (_run, _sweep, _compare, _cards, _tension, _learners):
+        with patch.multiple(helpers, IDLE_SECONDS=60, **as_on_many):
+            work(count, count)  # compiles, and starts the helpers
+            (one, alone), (every, helped) = _measure(work, 1, 1), _measure(work, count, count)
+        efficiency = f"{one / every:.2f} on {count} cores (target 0.85)"
+        shares = f"{alone / one:.1%} in Python, and {helped / (one * count):.1%} left with helpers"
+        yield f"{work.__name__.lstrip('_'):<10}{efficiency}; {shares}"
 
 
 if __name__ == "__main__":

@@ -21,13 +21,14 @@ KEPT_FOLDERS = 500
 KEPT_DAYS = 30
 KEPT_PART_BYTES = 300 * 2**20
 PART_SUFFIX = ".nbp"
+_COMPILED = "compiled"
 _SEAL = "digest"
 _OURS = re.compile(r"[0-9a-f]{32}")
 
 
 def root() -> Path:
     """The user's cache folder, or a private temporary one if that cannot be written."""
-    chosen = Path(os.environ.get("SIMKIT_CACHE_DIR") or user_cache_path("simkit")).expanduser() / "compiled"
+    chosen = Path(os.environ.get("SIMKIT_CACHE_DIR") or user_cache_path("simkit")).expanduser() / _COMPILED
     try:
         # Private, because the files are pickles and machine code.
         chosen.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -41,7 +42,8 @@ def root() -> Path:
 def _temporary_root() -> Path:
     path = Path(tempfile.mkdtemp(prefix="simkit-"))
     atexit.register(shutil.rmtree, path, ignore_errors=True)
-    return path
+    (path / _COMPILED).mkdir()
+    return path / _COMPILED
 
 
 def parts_folder() -> Path:

@@ -1,5 +1,6 @@
 """One thread's records for one match, and the calls into the loop that plays on them."""
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -125,9 +126,10 @@ class Simulator(Records):
         self.records = (self.state, self.rules, self.ctx, self.table, self.job)
         layouts = [record._layout for record in self.records]
         self._play = build.code(batch.play_games, [*layouts, int, int], int).call
+        self.compiled_seconds = 0.0  # of its thread's time, so far
 
     def drop_unread_memories(self) -> None:
-        """Noting what each seat has seen takes half the time of a card game, and most bots never ask."""
+        """Noting what each seat has seen takes much of the time of a card game, and most bots never ask."""
         match, build, readers = self.match, self.build, (known_copies, known_top)
         policies = [each.policy for each in match.contenders if each.policy is not RANDOM]
         if not all(only_looks_at_the_table(policy, match.players) for policy in policies):
@@ -210,11 +212,14 @@ class Simulator(Records):
         self.job.keeps_rows = keep_rows
         if keep_rows:
             self.job.rows = numbers((stop - first) * batch.ROW_WIDTH)
+        before = time.thread_time()
         try:
             return int(self._play(*self.records, first, stop))
         except Exception as error:
             cause = error_outside() or error
             raise self.failure(cause) from cause
+        finally:
+            self.compiled_seconds += time.thread_time() - before
 
     def failure(self, error: Exception) -> RunError:
         """An error from inside the current game, with the game and the policy named."""

@@ -100,6 +100,10 @@ class TaskRunner:
             crossings(*(simulator.columns for simulator in self._simulators)) if task.variant else []
         )
 
+    @property
+    def compiled_seconds(self) -> float:
+        return sum(simulator.compiled_seconds for simulator in self._simulators)
+
     def play(self, first: int, stop: int, keep_rows: bool = False) -> Chunk | None:
         chunk = self._play(first, stop, keep_rows)
         has_details = self._keeps == "moves" or (self._keeps and self._simulators[0].match.game.metrics)

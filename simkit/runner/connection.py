@@ -1,17 +1,15 @@
 """A connection to a Dask scheduler, which may freeze or vanish at any time."""
 
 import logging
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, Future, wait
+from concurrent.futures import CancelledError, wait
 from contextlib import contextmanager
 from typing import Any, Self
 
 from simkit.errors import InputError, RunError
-from simkit.runner.interrupts import CtrlC
-from simkit.runner.pool import POLL_SECONDS
+from simkit.runner.interrupts import POLL_SECONDS, CtrlC, begun
 
 CONNECT_SECONDS = 10
 _GO_ON = "Check that it is running. With --out, the same command goes on from the games that were saved"
@@ -21,19 +19,6 @@ WORKER_SECONDS = 60  # how long it waits while the scheduler has no worker
 
 class _LeftError(Exception):
     """Ctrl-C was pressed while waiting for the scheduler."""
-
-
-def _begun(call: Callable[[], Any]) -> Future[Any]:
-    future: Future[Any] = Future()
-
-    def do() -> None:
-        try:
-            future.set_result(call())
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=do, name="simkit", daemon=True).start()
-    return future
 
 
 class Connection:
@@ -71,11 +56,11 @@ class Connection:
             if self._client is not self._where:
                 self._client.close(timeout=1)
 
-        wait([_begun(leave)], timeout=2)  # the scheduler may be gone, or frozen
+        wait([begun(leave)], timeout=2)  # the scheduler may be gone, or frozen
 
     def _answer(self, call: Callable[[], Any]) -> Any:
         """A call to a frozen scheduler never returns, so it is made on a thread that can be left behind."""
-        future, deadline = _begun(call), time.monotonic() + ANSWER_SECONDS
+        future, deadline = begun(call), time.monotonic() + ANSWER_SECONDS
         while not wait([future], timeout=POLL_SECONDS).done:
             if self._ctrl_c.pressed:
                 raise _LeftError

@@ -10,6 +10,7 @@ from typing import Any, Self, TypeVar
 from simkit.engine.contract import Flag
 
 T = TypeVar("T")
+POLL_SECONDS = 0.05  # between looks at whether to stop
 
 
 class CtrlC:
@@ -49,21 +50,27 @@ class CtrlC:
             self._at_once = False
 
 
-def interruptible(work: Callable[[Flag], T]) -> T:
-    """Make one long call on another thread. Its flag is raised if this one is interrupted."""
-    halt = Flag()
+def begun(call: Callable[[], T]) -> Future[T]:
+    """Make a call on a thread that can be left behind."""
     future: Future[T] = Future()
 
     def do() -> None:
         try:
-            future.set_result(work(halt))
+            future.set_result(call())
         except BaseException as error:
             future.set_exception(error)
 
     threading.Thread(target=do, name="simkit", daemon=True).start()
+    return future
+
+
+def interruptible(work: Callable[[Flag], T]) -> T:
+    """Make one long call on another thread. Its flag is raised if this one is interrupted."""
+    halt = Flag()
+    future = begun(lambda: work(halt))
     try:
         while not future.done():
-            wait([future], timeout=0.05)
+            wait([future], timeout=POLL_SECONDS)
     finally:
         halt.raised = True
     return future.result()

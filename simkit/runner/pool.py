@@ -3,18 +3,17 @@
 import os
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Self
 
 from simkit.engine.build import Build, Mode
 from simkit.engine.contract import Flag
 from simkit.engine.simulator import Chunk
 from simkit.engine.task import Task, TaskRunner
-from simkit.runner.interrupts import CtrlC
+from simkit.runner.interrupts import POLL_SECONDS, CtrlC
 from simkit.runner.schedule import Claim, Schedule
 
 CHUNK_SECONDS = 0.05  # long enough to hide the cost of a call, short enough that Ctrl-C loses little
-POLL_SECONDS = 0.05
 _GRACE_SECONDS = 0.25
 
 
@@ -34,7 +33,9 @@ class Pool:
         *,
         keep_rows: bool = False,
         chunk_blocks: int | None = None,
+        new_runner: Callable[[Task, Build, Flag], TaskRunner] = TaskRunner,
     ) -> None:
+        self._new_runner = new_runner
         self._tasks, self._build, self._ctrl_c, self._keep_rows = tasks, build, ctrl_c, keep_rows
         self._schedule = Schedule(tasks, CHUNK_SECONDS, keep_rows, chunk_blocks)
         self._left = sum(task.stops[-1] - task.first for task in tasks)
@@ -110,11 +111,14 @@ class Pool:
 
     def _play(self) -> Iterator[tuple[Claim, Chunk | BaseException]]:
         # This compiles, before the clock starts.
-        task, worker = 0, TaskRunner(self._tasks[0], self._build, self._halt)
+        task, worker = 0, self._new_runner(self._tasks[0], self._build, self._halt)
         while claim := self._claim():
             try:
                 if claim.task != task:
-                    task, worker = claim.task, TaskRunner(self._tasks[claim.task], self._build, self._halt)
+                    task, worker = (
+                        claim.task,
+                        self._new_runner(self._tasks[claim.task], self._build, self._halt),
+                    )
                 began = time.perf_counter()
                 chunk = worker.play(claim.first, claim.stop, self._keep_rows)
             except Exception as error:

@@ -60,11 +60,13 @@ class Syllabus:
 
 
 class Learner:
-    def __init__(self, course: Course, build: Build, halt: Flag, spread: Spread = map) -> None:
-        self.course, self._build, self._spread = course, build, spread
+    def __init__(self, course: Course, build: Build, halt: Flag) -> None:
+        self.course, self._build = course, build
         self._tables = [Practice(course, build, halt) for _ in range(CHUNKS)]
 
-    def advance(self, progress: Progress, on_batch: Callable[[Progress], None] = lambda _: None) -> Progress:
+    def advance(
+        self, progress: Progress, on_batch: Callable[[Progress], None] = lambda _: None, spread: Spread = map
+    ) -> Progress:
         """One more stage. It depends on nothing but `progress` and the course."""
         journals = [table.journal for table in self._tables]
         for journal in journals:
@@ -75,7 +77,7 @@ class Learner:
         if progress.is_adapting:
             length = progress.budget // 2 + 1
         stage = Stage(self.course, progress, self._tables, self._build)
-        after = stage.run(min(progress.spent + length, progress.budget), self._spread, on_batch)
+        after = stage.run(min(progress.spent + length, progress.budget), spread, on_batch)
         if after.is_done:
             return replace(after, network=self._finished(after, stage), past=())
         if after.may_stop_early and len(progress.past) == _PAST_SELVES:

@@ -123,10 +123,16 @@ class Coach:
         if new and self._cluster is not None:
             self._teach_on_the_cluster(new, ctrl_c)
         elif new:
-            pupils = [Pupil(each.course, each.beginning(), partial(self.keep, each)) for each in new]
+            pupils = [self._pupil(each) for each in new]
             with showing_progress(pupils, is_quiet=self._is_a_sketch) as show:
                 train(pupils, self.build, self.threads, ctrl_c, show)
         return [self._learned[each] for each in syllabuses]
+
+    def _pupil(self, syllabus: Syllabus) -> Pupil:
+        from simkit.studies.common.helping import stages_elsewhere
+
+        elsewhere = stages_elsewhere(syllabus, self.build, self._matches[0]) if self._matches else None
+        return Pupil(syllabus.course, syllabus.beginning(), partial(self.keep, syllabus), elsewhere)
 
     def _teach_on_the_cluster(self, syllabuses: list[Syllabus], ctrl_c: CtrlC) -> None:
         """Each learner goes whole to one thread of a worker, and learns there what it would here."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from simkit import games as shipped
@@ -14,11 +14,12 @@ from simkit.engine.identity import task_key
 from simkit.engine.match import Match
 from simkit.engine.simulator import Chunk, Simulator
 from simkit.engine.tally import Tally
-from simkit.engine.task import Task
+from simkit.engine.task import Task, TaskRunner
 from simkit.errors import Interrupted
 from simkit.kit import Game
 from simkit.kit.context import MOVE
 from simkit.render.progress import announce_compiling, progress_bar
+from simkit.runner import helpers
 from simkit.runner.folder import Folder
 from simkit.runner.interrupts import CtrlC, interruptible
 from simkit.runner.pool import Pool, cores
@@ -199,10 +200,21 @@ def _resume(
     return usable
 
 
+def _new_runner(threads: int) -> Callable[[Task, Build, Flag], TaskRunner]:
+    if threads < helpers.FEWEST_THREADS:
+        return TaskRunner
+    from simkit.studies.common.helping import HelpedRunner
+
+    return partial(HelpedRunner, threads=threads)
+
+
 def _pool(workload: Workload, key_of: Callable[[int], str], ctrl_c: CtrlC, keep_rows: bool) -> Any:
     tasks = workload.tasks
     if workload.cluster is None:
-        return Pool(tasks, workload.build, workload.threads, ctrl_c, keep_rows=keep_rows)
+        new_runner = _new_runner(workload.threads)
+        return Pool(
+            tasks, workload.build, workload.threads, ctrl_c, keep_rows=keep_rows, new_runner=new_runner
+        )
     from simkit.runner.cluster import Cluster
     from simkit.studies.common import remote
 

@@ -1,4 +1,4 @@
-"""What goes to a cluster's worker, and what the worker does with it.
+"""What goes to a cluster's worker or to a helper process, and what the worker does with it.
 
 A parcel is plain data, with the contents of plug-in files. The worker makes the task from it with its
 own copy of simkit, and proves that it would play the same games.
@@ -10,7 +10,7 @@ import shutil
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -24,6 +24,7 @@ from simkit.engine.contract import Flag
 from simkit.engine.identity import syllabus_key, task_key
 from simkit.engine.learning.learner import Learner, Syllabus
 from simkit.engine.learning.practice import Course
+from simkit.engine.learning.progress import Progress
 from simkit.engine.learning.saving import network_as_data, network_from
 from simkit.engine.match import Contender, Match
 from simkit.engine.simulator import Chunk
@@ -33,6 +34,7 @@ from simkit.inputs.plugins import Catalogue, files_of
 from simkit.inputs.values import lookup
 from simkit.kit import Game, paths
 from simkit.kit.ruleset import Ruleset
+from simkit.runner.training import advance_on
 from simkit.studies.common.playing import compiled_build
 
 _LOADING = threading.Lock()
@@ -70,7 +72,7 @@ def _match_from(data: Any, game: Game) -> Match:
 
 
 def lesson_of(syllabus: Syllabus, key: str, plugins: str) -> bytes:
-    """A parcel for learn_parcel()."""
+    """A parcel for learn_parcel() or set_up_learner()."""
     course = syllabus.course
     lesson = {
         "key": key,
@@ -85,8 +87,7 @@ def lesson_of(syllabus: Syllabus, key: str, plugins: str) -> bytes:
     return json.dumps(lesson).encode()
 
 
-def learn_parcel(parcel: bytes) -> dict[str, Any]:
-    """Takes one learner through its whole course, and gives its network as data."""
+def _unpack_lesson(parcel: bytes) -> tuple[Syllabus, Learner]:
     sent = json.loads(parcel)
     with _LOADING, _set_up_or_refused():
         game, build = _load(sent["plugins"])
@@ -96,7 +97,18 @@ def learn_parcel(parcel: bytes) -> dict[str, Any]:
         earlier = sent["earlier"] and network_from(sent["earlier"])
         syllabus = Syllabus(course, budget, counts_games, earlier, sent["is_adapting"])
         _check_key(syllabus_key(syllabus, build), sent["key"])
-    learner, progress = Learner(course, build, Flag()), syllabus.beginning()
+    return syllabus, Learner(course, build, Flag())
+
+
+def set_up_learner(parcel: bytes) -> Callable[[Progress, int], Progress]:
+    _, learner = _unpack_lesson(parcel)
+    return lambda progress, threads: advance_on(threads, learner, progress)
+
+
+def learn_parcel(parcel: bytes) -> dict[str, Any]:
+    """Takes one learner through its whole course, and gives its network as data."""
+    syllabus, learner = _unpack_lesson(parcel)
+    progress = syllabus.beginning()
     while not progress.is_done:
         progress = learner.advance(progress)
     return network_as_data(progress.network)
@@ -132,14 +144,18 @@ def _contender_from(data: Any, game: Game) -> Contender:
     )
 
 
+def set_up_task(parcel: bytes) -> Callable[[int, int, bool], Chunk | None]:
+    with _LOADING:
+        task, build = _unpack(parcel)
+    return TaskRunner(task, build, Flag()).play
+
+
 def play_parcel(parcel: bytes, first: int, stop: int, keep_rows: bool) -> tuple[Chunk | None, float]:
     if getattr(_THREAD, "parcel", None) != parcel:
-        with _LOADING:
-            task, build = _unpack(parcel)
-        _THREAD.runner = TaskRunner(task, build, Flag())
+        _THREAD.play = set_up_task(parcel)
         _THREAD.parcel = parcel
     began = time.perf_counter()
-    return _THREAD.runner.play(first, stop, keep_rows), time.perf_counter() - began
+    return _THREAD.play(first, stop, keep_rows), time.perf_counter() - began
 
 
 def _frozen(value: Any) -> Any:

@@ -1,0 +1,86 @@
+"""When a thread hands its games, or its learner's next stage, to a helper process."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+from simkit.engine.build import Build
+from simkit.engine.contract import Flag
+from simkit.engine.identity import syllabus_key, task_key
+from simkit.engine.learning.learner import Syllabus
+from simkit.engine.learning.progress import Progress
+from simkit.engine.match import Match
+from simkit.engine.simulator import Chunk
+from simkit.engine.task import Task, TaskRunner
+from simkit.errors import InputError
+from simkit.runner import helpers
+from simkit.runner.helpers import NoHelpError, by_a_helper
+from simkit.studies.common import remote
+
+
+class Errand:
+    """Some work that can be sent away. Once a helper has failed at it, it stays at home."""
+
+    def __init__(self, set_up: helpers.SetUp, pack: Callable[[], bytes]) -> None:
+        self._set_up, self._pack = set_up, pack
+        self._parcel: bytes | None = None
+        self._has_failed = False
+
+    def run(self, halt: Flag, *arguments: object) -> object | None:
+        """None if the caller has to do it."""
+        if self._has_failed:
+            return None
+        try:
+            self._parcel = self._parcel or self._pack()
+            reply: object = by_a_helper(self._set_up, self._parcel, arguments, halt)
+        except (NoHelpError, InputError, OSError):  # the last two, if a plug-in's file has gone
+            self._has_failed = True
+            return None
+        return reply
+
+
+class HelpedRunner(TaskRunner):
+    def __init__(self, task: Task, build: Build, halt: Flag, threads: int) -> None:
+        super().__init__(task, build, halt)
+        self._halt, self._threads = halt, threads
+        self._errand = Errand(remote.set_up_task, partial(_parcel, task, build))
+        self._began, self._own_seconds = time.monotonic(), 0.0
+
+    def play(self, first: int, stop: int, keep_rows: bool = False) -> Chunk | None:
+        if self._needs_help():
+            reply = self._errand.run(self._halt, first, stop, keep_rows)
+            if isinstance(reply, Chunk):
+                return reply
+        before = time.thread_time()
+        chunk = super().play(first, stop, keep_rows)
+        self._own_seconds += time.thread_time() - before
+        return chunk
+
+    def _needs_help(self) -> bool:
+        in_python = self._own_seconds - self.compiled_seconds
+        crowds_the_lock = in_python * self._threads > helpers.BUSY_LOCK * self._own_seconds
+        return crowds_the_lock and time.monotonic() - self._began >= helpers.SECONDS_ALONE
+
+
+def _parcel(task: Task, build: Build) -> bytes:
+    return remote.parcel_of(task, task_key(task, build), remote.plugins_of(task.match, build))
+
+
+def stages_elsewhere(
+    syllabus: Syllabus, build: Build, match: Match
+) -> Callable[[Progress, int, Flag], Progress | None]:
+    """A function that has a helper take a learner through its next stage, on so many threads.
+
+    `match` is one of the study's own, which knows the plug-in files.
+    """
+
+    def pack() -> bytes:
+        return remote.lesson_of(syllabus, syllabus_key(syllabus, build), remote.plugins_of(match, build))
+
+    errand = Errand(remote.set_up_learner, pack)
+
+    def advance(progress: Progress, threads: int, halt: Flag) -> Progress | None:
+        reply = errand.run(halt, progress, threads)
+        return reply if isinstance(reply, Progress) else None
+
+    return advance
