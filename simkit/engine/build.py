@@ -144,6 +144,10 @@ class Build:
             self._fingerprints[function, choose] = graph.fingerprint(function)
         return self._fingerprints[function, choose]
 
+    def size_of(self, choose: Function) -> int:
+        """How many functions a policy is made of."""
+        return len(Build(self.game, Mode.UNCOMPILED)._graph(choose).reached_from(ask))
+
     def can_call(self, function: Function, choose: Function | None, others: Collection[Function]) -> bool:
         """Whether one of the engine's functions, as code() has made it, can reach any of `others`."""
         with _LOADING:

@@ -14,7 +14,7 @@ from simkit.engine.build import Build, ask
 from simkit.engine.builtin_policies import RANDOM
 from simkit.engine.columns import OUTCOMES, Columns
 from simkit.engine.contract import Flag
-from simkit.engine.loop import IllegalMoveError
+from simkit.engine.loop import IllegalMoveError, Table
 from simkit.engine.match import Match
 from simkit.engine.outside import error_outside
 from simkit.engine.seats import context_for, new_me, new_table, only_looks_at_the_table
@@ -122,10 +122,11 @@ class Records:
 
 class Simulator(Records):
     def __init__(self, match: Match, build: Build, halt: Flag | None = None) -> None:
+        # The loop comes first, since a helper process may be compiling the policies meanwhile.
+        layouts = [each._struct for each in (match.game.state, match.game.rules, Context, Table, batch.Job)]
+        self._play = build.code(batch.play_games, [*layouts, int, int], int).call
         super().__init__(match, build, halt)
         self.records = (self.state, self.rules, self.ctx, self.table, self.job)
-        layouts = [record._layout for record in self.records]
-        self._play = build.code(batch.play_games, [*layouts, int, int], int).call
         self.compiled_seconds = 0.0  # of its thread's time, so far
 
     def drop_unread_memories(self) -> None:

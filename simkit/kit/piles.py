@@ -8,6 +8,8 @@ from simkit.kit.chance import Stream, below
 from simkit.kit.memory import Array
 from simkit.kit.primitives import checking
 
+_SHORT_PILE = 4  # kinds
+
 
 def draw(stream: Stream, pile: Array[int], size: int) -> int:
     """Take a random card out of a pile, and return its kind.
@@ -28,7 +30,12 @@ def draw(stream: Stream, pile: Array[int], size: int) -> int:
             break
         place -= pile[earlier]
         kind += place >= 0
-    pile[kind] -= 1
+    if len(pile) <= _SHORT_PILE:
+        # The next draw then need not wait to learn which count was written.
+        for each in range(len(pile)):
+            pile[each] -= each == kind
+    else:
+        pile[kind] -= 1
     return kind
 
 

@@ -14,7 +14,7 @@ from numba.core.compiler import Compiler
 from numba.core.environment import lookup_environment
 from numba.core.lowering import Lower
 from numba.core.registry import CPUDispatcher
-from numba.core.typed_passes import NativeLowering
+from numba.core.typed_passes import NativeLowering, NopythonRewrites
 
 from simkit.engine.native.guards import GuardedLowering
 
@@ -117,11 +117,13 @@ class _Pipeline(Compiler):
 
     def define_pipelines(self) -> list[Any]:
         (manager,) = super().define_pipelines()
-        if self.state.flags.boundscheck:
-            manager.passes = [
-                (GuardedLowering if step is NativeLowering else step, about) for step, about in manager.passes
-            ]
-            manager.finalize()
+        lowering = GuardedLowering if self.state.flags.boundscheck else NativeLowering
+        manager.passes = [
+            (lowering if step is NativeLowering else step, about)
+            for step, about in manager.passes
+            if step is not NopythonRewrites  # it only fuses sums of NumPy arrays, and is slow to find none
+        ]
+        manager.finalize()
         return [manager]
 
     def compile_extra(self, function: Any) -> Any:

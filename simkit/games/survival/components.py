@@ -123,6 +123,7 @@ class Rules(Record):
     productive: Int64  # those with one that gains a card and is no attack
     bulletproof: Int64
     fortified: Int64
+    _ignoring: Int64  # those that ignore some event
     # Sets of events.
     idle: Int64  # they do nothing
     forked: Int64  # they have several options

@@ -25,7 +25,7 @@ def reveal_events(state: State, ctx: Context) -> None:
 
 def ignored_by(rules: Rules, cards: int) -> int:
     events = 0
-    for card in members(cards):
+    for card in members(cards & rules._ignoring):
         events |= rules.resources[card].ignores
     return events
 

@@ -35,6 +35,7 @@ def prepare(rules: Rules, players: int) -> None:
             _add_cost(option, card, count)
     for card, row in enumerate(rules.resources):
         _read_resource(rules, card, row)
+        rules._ignoring |= (row.ignores != 0) << card
     for event, peril in enumerate(rules.events):
         alternatives = _alternatives(peril.effect, "events", event)
         for phrases in alternatives:

@@ -6,6 +6,7 @@ from simkit.kit import (
     Moves,
     Stream,
     amount_of,
+    append_if,
     below,
     copy,
     deal,
@@ -18,6 +19,8 @@ from simkit.kit import (
     note,
     shuffle,
 )
+
+_USUAL_RAISES = 6  # a seat can seldom raise the bid by more
 
 
 def setup(state: State, rules: Rules, ctx: Context) -> None:
@@ -50,8 +53,11 @@ def usable_cards(state: State, seat: int) -> int:
 def legal(state: State, rules: Rules, moves: Moves) -> None:
     if state.in_auction:
         moves.append(move_of(Action.PASS))
-        ship = state.row[0]
-        for cards in range(state.bid + 1, usable_cards(state, state.actor) + 1):
+        ship, most = state.row[0], usable_cards(state, state.actor)
+        # A loop of fixed length is quicker, since the processor cannot guess where another would end.
+        for by in range(1, _USUAL_RAISES + 1):
+            append_if(moves, move_of(Action.BID, ship, state.bid + by), state.bid + by <= most)
+        for cards in range(state.bid + _USUAL_RAISES + 1, most + 1):
             moves.append(move_of(Action.BID, ship, cards))
     else:
         for colour in range(SHIPS):

@@ -1,4 +1,4 @@
-"""When a thread hands its games, or its learner's next stage, to a helper process."""
+"""When a thread hands its games, its learner's next stage or some compiling to a helper process."""
 
 import time
 from collections.abc import Callable
@@ -15,7 +15,10 @@ from simkit.engine.task import Task, TaskRunner
 from simkit.errors import InputError
 from simkit.runner import helpers
 from simkit.runner.helpers import NoHelpError, by_a_helper
+from simkit.runner.interrupts import begun
 from simkit.studies.common import remote
+
+_LARGE_POLICY = 70  # functions. A smaller one is compiled in little more time than a helper takes to start
 
 
 class Errand:
@@ -84,3 +87,11 @@ def stages_elsewhere(
         return reply if isinstance(reply, Progress) else None
 
     return advance
+
+
+def compile_policies_elsewhere(match: Match, build: Build) -> None:
+    """While this process compiles the rules. Whichever of the two comes to a policy first compiles it."""
+    policies = {each.policy for seat in match.contenders for each in seat.with_inner()}
+    if any(build.size_of(policy.choose) >= _LARGE_POLICY for policy in policies):
+        errand = Errand(remote.set_up_policies, lambda: remote.table_of(match, remote.plugins_of(match, build)))
+        begun(lambda: errand.run(Flag()))

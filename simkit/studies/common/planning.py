@@ -149,7 +149,7 @@ def workload_of(tasks: Sequence[Task], options: Machines, varied_from: Match | N
         if options.cluster is not None:
             raise InputError("a policy that is a Python object cannot go to a cluster", key="cluster")
         threads = 1  # it may keep things between calls, and Python runs one thread at a time anyway
-    build = build_for(tasks, uncompiled, isinstance(options, Playing) and options.unchecked)
+    build = build_for(tasks, uncompiled, isinstance(options, Playing) and options.unchecked, threads)
     # In plain Python, learning would take days.
     for_learning = compiled_build(build.game, unchecked=False) if uncompiled else build
     if varied_from:

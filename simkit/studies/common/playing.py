@@ -53,7 +53,7 @@ class Played:
     timing: Timing
 
 
-def build_for(tasks: Sequence[Task], uncompiled: bool = False, unchecked: bool = False) -> Build:
+def build_for(tasks: Sequence[Task], uncompiled: bool = False, unchecked: bool = False, threads: int = 1) -> Build:
     """Takes a first look at the first and last matches, and at one for each other set of policies."""
     game = tasks[0].match.game
     matches = [match for task in tasks for match in task.matches]
@@ -62,7 +62,16 @@ def build_for(tasks: Sequence[Task], uncompiled: bool = False, unchecked: bool =
         take_a_first_look(match, shipped.added_policies(game))
     if uncompiled:
         return Build(game, Mode.UNCOMPILED)
-    return compiled_build(game, unchecked, lambda: announce_compiling(game.title))
+
+    def on_compile() -> None:
+        announce_compiling(game.title)
+        if threads > 1:
+            from simkit.studies.common.helping import compile_policies_elsewhere
+
+            compile_policies_elsewhere(tasks[0].match, build)
+
+    build = compiled_build(game, unchecked, on_compile)
+    return build
 
 
 def compiled_build(game: Game, unchecked: bool, on_compile: Callable[[], None] | None = None) -> Build:

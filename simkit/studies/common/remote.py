@@ -27,7 +27,7 @@ from simkit.engine.learning.practice import Course
 from simkit.engine.learning.progress import Progress
 from simkit.engine.learning.saving import network_as_data, network_from
 from simkit.engine.match import Contender, Match
-from simkit.engine.simulator import Chunk
+from simkit.engine.simulator import Chunk, Records
 from simkit.engine.task import Task, TaskRunner
 from simkit.errors import InputError, RunError
 from simkit.inputs.plugins import Catalogue, files_of
@@ -54,6 +54,19 @@ def parcel_of(task: Task, key: str, plugins: str) -> bytes:
     return json.dumps(
         {"key": key, "plugins": plugins, "matches": matches, "watch": task.watch, "keeps": task.keeps}
     ).encode()
+
+
+def table_of(match: Match, plugins: str) -> bytes:
+    """A parcel for set_up_policies()."""
+    return json.dumps({"plugins": plugins, "match": _match_as_data(match)}).encode()
+
+
+def set_up_policies(parcel: bytes) -> Callable[[], None]:
+    """Seating a policy compiles it, and leaves its code in the cache."""
+    sent = json.loads(parcel)
+    game, build = _load(sent["plugins"])
+    Records(_match_from(sent["match"], game), build)
+    return lambda: None
 
 
 def _match_as_data(match: Match) -> dict[str, Any]:

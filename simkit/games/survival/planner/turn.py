@@ -38,12 +38,18 @@ from simkit.kit import (
 
 
 def take_turn(state: State, rules: Rules, moves: Moves, me: Planner) -> int:
-    move = _next_step(state, rules, moves, me)
+    player, move = state.seats[state.actor], NONE
+    if state.pending & ~rules.deadly or player.upright & rules.playable & ~state.used:
+        move = _free_gain(state, rules, moves, True)
+    has_a_budget = move == NONE
+    if has_a_budget:
+        draw_up_budget(state, rules, me)
+        move = _next_step(state, rules, moves, me)
     is_last_chance = kind_of(move) == Action.RESOLVE and not (
         state.has_resolved or rules.cards_between_events
     )
     if is_last_chance:
-        play = _card_play(state, rules, moves, me)
+        play = _card_play(state, rules, moves, me, has_a_budget)
         if play == NONE:
             play = _free_gain(state, rules, moves, False)
         if play != NONE:
@@ -52,14 +58,15 @@ def take_turn(state: State, rules: Rules, moves: Moves, me: Planner) -> int:
 
 
 @not_inlined
-def _card_play(state: State, rules: Rules, moves: Moves, me: Planner) -> int:
+def _card_play(state: State, rules: Rules, moves: Moves, me: Planner, has_a_budget: bool) -> int:
     """A card that is worth laying or playing before the events, or NONE."""
     has_a_card = False
     for move in moves:
         has_a_card |= kind_of(move) in (Action.LAY, Action.PLAY, Action.USE)
     if not has_a_card:
         return NONE
-    draw_up_budget(state, rules, me)
+    if not has_a_budget:
+        draw_up_budget(state, rules, me)
     if me.budget.lacking > 0:
         # It spends no card on anything else, since the exchange may need them all.
         if not me.budget.exchanges and _events_bring_a_card(state, rules):
@@ -101,12 +108,7 @@ def _would_be_lost(state: State, rules: Rules, card: int) -> bool:
 
 
 def _next_step(state: State, rules: Rules, moves: Moves, me: Planner) -> int:
-    player, move = state.seats[state.actor], NONE
-    if state.pending & ~rules.deadly or player.upright & rules.playable & ~state.used:
-        move = _free_gain(state, rules, moves, True)
-    if move != NONE:
-        return move
-    draw_up_budget(state, rules, me)
+    move = NONE
     if me.budget.lacking > 0:
         move = _cover_shortfall(state, rules, moves, me)
     if move == NONE and me.budget.chosen:
