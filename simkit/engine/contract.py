@@ -58,6 +58,7 @@ PRIMITIVES: tuple[Callable[..., Any], ...] = (
     seats.rivals_of,
     sets.members,
     sets.size_of,
+    counts.add_up,
     counts.take_at,
     counts.pour_counts,
     vectors.add_scaled,

@@ -4,7 +4,7 @@ from simkit.kit.chance import Stream
 from simkit.kit.memory import Array, List
 from simkit.kit.moves import MAX_MOVES
 from simkit.kit.primitives import checking, not_inlined
-from simkit.kit.records import MAX_SEATS, GameState, Int64, Link, Record, field
+from simkit.kit.records import MAX_SEATS, GameState, Int16, Int64, Link, Record, field
 
 MAX_SOURCES = 16
 MAX_EVENTS = 128
@@ -53,6 +53,7 @@ class Context(Record):
     _block: Array[Int64] = field(MAX_COLUMNS)  # what the games of this block have added up to
     _counted_in: Array[Int64] = field(MAX_COLUMNS)  # each "any" column's last game, and a bit for each seat
     _offered: List[Int64] = field(MAX_MOVES)  # the options of a choice that is being sealed
+    _running_totals: Array[Int16] = field(2**15)  # of the kinds in the zone that is being drawn from
     _sinks: Array[List[Sink]] = field(MAX_EVENTS, MAX_METRICS_PER_EVENT)
 
 

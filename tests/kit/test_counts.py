@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from simkit import games
 from simkit.engine.build import Build, Mode
-from simkit.kit import Array, Int16, Record, field
+from simkit.kit import Array, Int16, List, Record, field
 from simkit.kit.memory import as_numpy
-from simkit.kit.zones.counts import BLOCK, pour_counts, take_at
+from simkit.kit.zones.counts import BLOCK, add_up, pour_counts, take_at
 
 ROOM = 4 * BLOCK
 
@@ -18,26 +18,35 @@ ROOM = 4 * BLOCK
 class Piles(Record):
     source: Array[Int16] = field(ROOM)
     target: Array[Int16] = field(ROOM)
+    totals: Array[Int16] = field(ROOM)
+    draws: List[int] = field(ROOM)  # each a place at first, and then the kind that was there
 
 
-def take_and_pour(piles, kinds, place):
-    kind = take_at(piles.source, kinds, place)
+def draw_and_pour(piles, kinds):
+    add_up(piles.totals, piles.source, kinds)
+    for number in range(len(piles.draws)):
+        piles.draws[number] = take_at(piles.totals, kinds, piles.draws[number])
     pour_counts(piles.source, piles.target, kinds)
-    return kind
 
 
 @cache
 def code(mode):
-    return Build(games.load("pig"), mode).code(take_and_pour, [Piles._struct, int, int], int).call
+    return Build(games.load("pig"), mode).code(draw_and_pour, [Piles._struct, int]).call
 
 
 @pytest.mark.parametrize("mode", [Mode.FAST, Mode.UNCOMPILED])
-@given(st.lists(st.sampled_from([0, 0, 1, 3, 500]), min_size=1, max_size=ROOM).filter(any), st.integers(0))
-def test_a_card_is_taken_by_its_place_and_nothing_past_the_last_kind_is_touched(mode, counts, place):
+@given(
+    st.lists(st.sampled_from([0, 0, 1, 3, 500]), min_size=1, max_size=ROOM),
+    st.lists(st.integers(0), max_size=8),
+)
+def test_cards_are_taken_by_their_places_and_nothing_past_the_last_kind_is_touched(mode, counts, places):
     cards, kinds = [kind for kind, copies in enumerate(counts) for _ in range(copies)], len(counts)
-    piles, placed = Piles(), [7] * (ROOM - kinds)
+    piles, placed, expected = Piles(), [7] * (ROOM - kinds), []
     as_numpy(piles.source)[:], as_numpy(piles.target)[:] = counts + placed, 2
-    place %= len(cards)
-    assert code(mode)(piles, kinds, place) == cards.pop(place)
+    for place in places[: len(cards)]:
+        piles.draws.append(place % len(cards))
+        expected.append(cards.pop(place % len(cards)))
+    code(mode)(piles, kinds)
+    assert list(piles.draws) == expected
     assert list(piles.source) == [0] * kinds + placed
-    assert list(piles.target) == [2 + cards.count(kind) for kind in range(ROOM)]
+    assert list(piles.target) == [2 + copies for copies in counts] + [2] * len(placed)

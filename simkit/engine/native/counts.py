@@ -68,25 +68,35 @@ def _each_block(builder: Any, kinds: Any) -> Iterator[Any]:
         yield first
 
 
-def take_at(typing_context: Any, counts: Any, kinds: Any, place: Any) -> Any:
+def add_up(typing_context: Any, totals: Any, counts: Any, kinds: Any) -> Any:
+    """The lanes past the last kind get the whole total, so take_at() never passes them."""
+
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        counts, kinds, place = args
-        passed = cgutils.alloca_once_value(builder, WORD(0))  # the kinds that end at or before the place
-        places_left = cgutils.alloca_once_value(builder, _in_every_lane(builder, place))
+        totals, counts, kinds = args
+        earlier = cgutils.alloca_once_value(builder, _ZEROS)  # the total so far, in every lane
         with _each_block(builder, kinds) as first:
-            block, left = _load_kinds(builder, counts, kinds, first), builder.load(places_left)
-            totals = _running_totals(builder, block)
-            is_passed = builder.icmp_signed("<=", totals, left)
-            is_reached = builder.icmp_signed("<=", builder.sub(totals, block), left)
-            taken = builder.zext(builder.xor(is_passed, is_reached), _BLOCK)
-            _store(builder, builder.sub(_load(builder, counts, first), taken), counts, first)
-            builder.store(
-                builder.add(builder.load(passed), builder.ctpop(_as_set(builder, is_passed))), passed
-            )
-            builder.store(builder.sub(left, _picked(builder, totals, [BLOCK - 1] * BLOCK)), places_left)
+            own = _running_totals(builder, _load_kinds(builder, counts, kinds, first))
+            block = builder.add(own, builder.load(earlier))
+            _store(builder, block, totals, first)
+            builder.store(_picked(builder, block, [BLOCK - 1] * BLOCK), earlier)
+        return context.get_dummy_value()
+
+    return types.none(totals, counts, types.int64), generate
+
+
+def take_at(typing_context: Any, totals: Any, kinds: Any, place: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        totals, kinds, place = args
+        passed = cgutils.alloca_once_value(builder, WORD(0))
+        with _each_block(builder, kinds) as first:
+            block = _load(builder, totals, first)
+            is_later = builder.icmp_signed(">", block, _in_every_lane(builder, place))
+            _store(builder, builder.sub(block, builder.zext(is_later, _BLOCK)), totals, first)
+            in_block = builder.sub(WORD(BLOCK), builder.ctpop(_as_set(builder, is_later)))
+            builder.store(builder.add(builder.load(passed), in_block), passed)
         return builder.load(passed)
 
-    return types.int64(counts, types.int64, types.int64), generate
+    return types.int64(totals, types.int64, types.int64), generate
 
 
 def pour_counts(typing_context: Any, source: Any, target: Any, kinds: Any) -> Any:

@@ -8,14 +8,23 @@ from simkit.kit.memory import Array
 BLOCK = 16  # counts
 
 
-def take_at(counts: Array[int], kinds: int, place: int) -> int:
-    """Take out the card at this place, were they all laid out in the order of their kinds. Gives its kind."""
+def add_up(totals: Array[int], counts: Array[int], kinds: int) -> None:
+    """Give each kind the total of its own cards and those of all earlier kinds."""
+    total = 0
     for kind in range(kinds):
-        place -= counts[kind]
-        if place < 0:
-            counts[kind] -= 1
-            return kind
-    return kinds
+        total += counts[kind]
+        totals[kind] = total
+
+
+def take_at(totals: Array[int], kinds: int, place: int) -> int:
+    """Take the card at a place out of what add_up() made, and give its kind."""
+    passed = 0
+    for kind in range(kinds):
+        if totals[kind] <= place:
+            passed += 1
+        else:
+            totals[kind] -= 1
+    return passed
 
 
 def pour_counts(source: Array[int], target: Array[int], kinds: int) -> None:

@@ -5,7 +5,7 @@ from simkit.kit.moves import NONE
 from simkit.kit.primitives import not_inlined
 from simkit.kit.sets import has, members
 from simkit.kit.zones import knowledge
-from simkit.kit.zones.counts import pour_counts, take_at
+from simkit.kit.zones.counts import pour_counts
 from simkit.kit.zones.knowledge import notes_on
 from simkit.kit.zones.zone import MAX_COPIES, Zone
 
@@ -31,8 +31,10 @@ def pick_from_the_middle(zone: Zone, stream: Stream) -> int:
     cards = zone._cards
     for place in range(zone._placed):
         cards[cards[zone._kinds + place]] -= 1
-    picked = take_at(cards, zone._kinds, below(stream, zone._size - zone._placed))
-    cards[picked] += 1
+    before, picked = below(stream, zone._size - zone._placed), 0
+    for card in range(zone._kinds - 1):
+        before -= cards[card]
+        picked += before >= 0  # counting on leaves the processor no branch to guess wrong
     for place in range(zone._placed):
         cards[cards[zone._kinds + place]] += 1
     return picked
@@ -88,12 +90,10 @@ def is_plain(zone: Zone) -> bool:
     return zone._room == 0 and zone._remembering == 0
 
 
-def draw_plainly(source: Zone, target: Zone, stream: Stream) -> int:
+def move_plainly(card: int, source: Zone, target: Zone) -> None:
     check_same_cards(source, target)
-    card = take_at(source._cards, source._kinds, below(stream, source._size))
-    source._size -= 1
+    add_copies(source, card, -1)
     add_copies(target, card, 1)
-    return card
 
 
 @not_inlined

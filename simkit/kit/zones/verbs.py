@@ -1,6 +1,6 @@
 """The ways to move cards and to show them. Each keeps track of what every seat knows."""
 
-from simkit.kit.chance import Stream
+from simkit.kit.chance import Stream, below
 from simkit.kit.context import Context, note
 from simkit.kit.memory import Array
 from simkit.kit.moves import NONE
@@ -8,6 +8,7 @@ from simkit.kit.primitives import not_inlined
 from simkit.kit.records import MAX_SEATS
 from simkit.kit.sets import has, members
 from simkit.kit.zones import knowledge, moving
+from simkit.kit.zones.counts import add_up, take_at
 from simkit.kit.zones.knowledge import COUNTS, KNOWN, KNOWN_BY_PLACE, notes_on
 from simkit.kit.zones.zone import Zone, card_at, count_of
 
@@ -108,20 +109,32 @@ def draw_cards(
     Returns:
         The last card that was drawn, or NONE if there was none.
     """
-    card, stream = NONE, ctx.chance[source._source]
-    is_plain = moving.is_plain(source) and moving.is_plain(target)
+    card, stream, totals = NONE, ctx.chance[source._source], ctx._running_totals
+    is_plain, has_totals = moving.is_plain(source) and moving.is_plain(target), False
     for _ in range(count):
         if reshuffle is not None and source._size == 0:
             moving.pour(reshuffle, source)
+            has_totals = False
         if source._size == 0:
             break
-        card = moving.draw_plainly(source, target, stream) if is_plain else _draw_one(source, target, stream)
+        if source._placed > 0:
+            card = _draw_in_order(source, target, stream)
+        else:
+            if not has_totals:
+                add_up(totals, source._cards, source._kinds)
+            # They serve for the next card too, unless this one comes straight back.
+            has_totals = source._offset != target._offset
+            card = take_at(totals, source._kinds, below(stream, source._size))
+            if is_plain:
+                moving.move_plainly(card, source, target)
+            else:
+                moving.move_one(card, NONE, source, target, False)
         if event != NONE:
             note(ctx, event, max(0, target._owner), card)
     return card
 
 
-def _draw_one(source: Zone, target: Zone, stream: Stream) -> int:
+def _draw_in_order(source: Zone, target: Zone, stream: Stream) -> int:
     if source._placed > source._under or source._placed == source._size:
         place = source._placed - 1
         card = source._cards[source._kinds + place]
