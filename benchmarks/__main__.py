@@ -3,7 +3,7 @@
 import platform
 import sys
 
-from benchmarks import batches, footprint, learning, peers, scaling, search, speed
+from benchmarks import batches, footprint, learning, peers, scaling, search, speed, targets
 from simkit.runner.pool import cores
 
 PARTS = {
@@ -20,6 +20,7 @@ PARTS = {
     "sweep": batches.sweep,
     "cluster": batches.cluster,
     "start": footprint.start_up,
+    "fresh": footprint.fresh_machine,
     "edit": footprint.edit_loop,
     "memory": footprint.memory,
 }
@@ -32,3 +33,5 @@ if __name__ == "__main__":
         print(f"\n{PARTS[name].__doc__}")
         for line in PARTS[name]():
             print(f"  {line}", flush=True)
+    for line in targets.table():
+        print(line)

@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import median
 
 import simkit
+from benchmarks import targets
 from simkit import games
 
 
@@ -38,7 +39,8 @@ def start_up() -> Iterator[str]:
             # Without a `default` of its own, a game would spend its first run learning.
             policy = "default" if "default" in {each.name for each in games.load(game).policies} else "random"
             seconds = measure(*run, game, "--policy", policy, cache=cache)[0]
-            yield f"{f'first run of {game}':<40}{seconds:6.2f}"
+            verdict = f"; {targets.COLD.judge(seconds)}" if game == "raiders" else ""
+            yield f"{f'first run of {game}':<40}{seconds:6.2f}{verdict}"
         commands = {
             "warm run of 1,000 games": (*run, "wild-vikings"),
             "import numba, scipy.special": ("-c", "import numba, scipy.special"),
@@ -47,8 +49,19 @@ def start_up() -> Iterator[str]:
         rounds = [[measure(*command, cache=cache)[0] for command in commands.values()] for _ in range(7)]
     for name, seconds in zip(commands, zip(*rounds, strict=True), strict=True):
         yield f"{name:<40}{median(seconds):6.2f}"
-    warm = median(each[0] for each in rounds)
-    yield f"target for the warm run, 1 s: {'met' if warm <= 1 else 'MISSED'}"
+    yield f"for the warm run, {targets.WARM.judge(median(each[0] for each in rounds))}"
+
+
+def fresh_machine() -> Iterator[str]:
+    """Seconds for `make run` in a new clone, with nothing installed, downloaded or compiled"""
+    with tempfile.TemporaryDirectory() as folder:
+        clone = Path(folder, "simkit")
+        subprocess.run(["git", "clone", "--quiet", Path(__file__).parents[1], clone], check=True)
+        environment = os.environ | {"SIMKIT_CACHE_DIR": folder, "PIP_NO_CACHE_DIR": "1"}
+        began = time.perf_counter()
+        subprocess.run(["make", "run"], cwd=clone, env=environment, check=True, capture_output=True)
+        seconds = time.perf_counter() - began
+    yield f"{seconds:.1f}; {targets.FRESH.judge(seconds)}"
 
 
 def memory() -> Iterator[str]:
@@ -91,6 +104,6 @@ def edit_loop() -> Iterator[str]:
             rules.write_text(original.replace("state.buys = 1, 0, 1", f"state.buys = 1, {coins}, 1"))
             edited.append(measure(*run, cache=folder)[0])
             unchanged.append(measure(*run, cache=folder)[0])
-    verdict = "met" if median(edited) <= 3 else "MISSED"
-    yield f"{'after an edit':<24}{median(edited):6.1f}; target 3: {verdict}"
+    verdict = targets.Target("after an edit", 3, is_a_time=True).judge(median(edited))
+    yield f"{'after an edit':<24}{median(edited):6.1f}; {verdict}"
     yield f"{'with no edit':<24}{median(unchanged):6.1f}"

@@ -16,7 +16,9 @@ import numpy as np
 import pyspiel
 
 import simkit
+from benchmarks import targets
 from benchmarks.speed import ROUNDS, SECONDS, judged, open_spiel, rate
+from benchmarks.targets import Target
 from simkit import games
 from simkit.engine.build import Build, Mode
 from simkit.engine.simulator import Simulator
@@ -34,7 +36,7 @@ def _beside(
     theirs: Callable[[], float],
     game: Game | str,
     players: int,
-    target: float,
+    target: Target | float,
     policy: str = "random",
 ) -> str:
     count = SECONDS * rate(game, players, policy, 50_000)
@@ -48,7 +50,7 @@ def _beside(
 def against_open_spiel() -> Iterator[str]:
     """Random games a second, against OpenSpiel in C++"""
     for game, rollouts, target in (
-        ("connect-four", 25_000, 28),
+        ("connect-four", 25_000, targets.CONNECT_FOUR),
         ("tic-tac-toe", 80_000, 5),
         ("pig", 3_000, 5),
     ):
@@ -87,14 +89,16 @@ def against_pgx() -> Iterator[str]:
 
 def against_c() -> Iterator[str]:
     """Games a second, against the same game and players fused in C"""
-    yield from _against_a_twin("wild-vikings", 4, "random", 0.75)
-    yield from _against_a_twin("charter", 2, MONEY, 0.6)
+    yield from _against_a_twin("wild-vikings", 4, "random", targets.WILD_VIKINGS)
+    yield from _against_a_twin("charter", 2, MONEY, targets.CHARTER)
     # A copy of a shipped game is a user's game, and so it runs with the guards.
-    yield from _against_a_twin("charter", 2, MONEY, 0.45, replace(games.load("charter"), name="guarded"))
+    yield from _against_a_twin(
+        "charter", 2, MONEY, targets.GUARDED, replace(games.load("charter"), name="guarded")
+    )
 
 
 def _against_a_twin(
-    name: str, players: int, policy: str, target: float, ours: Game | None = None
+    name: str, players: int, policy: str, target: Target, ours: Game | None = None
 ) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as folder:
         source, built = Path(__file__).with_name(f"{name.replace('-', '_')}.c"), Path(folder, "fused.so")

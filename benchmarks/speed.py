@@ -7,6 +7,8 @@ from statistics import median
 import pyspiel
 
 import simkit
+from benchmarks import targets
+from benchmarks.targets import Target
 from simkit.kit import Game
 from tests.straight_pig import STRAIGHT_PIG
 
@@ -16,10 +18,10 @@ CASES = (  # game, players, policy, target in yardsticks
     ("wild-vikings", 4, "thrifty", 4),
     ("wild-vikings", 4, "default", 3),
     ("raiders", 4, "greedy", 0.2),
-    ("raiders", 4, "one-turn", 0.1),
+    ("raiders", 4, "one-turn", targets.RAIDERS),
     ("raiders", 4, "default", None),
-    ("survival", 4, "default", 0.4),
-    ("charter", 2, "learned:learners=1", 0.2),
+    ("survival", 4, "default", targets.SURVIVAL),
+    ("charter", 2, "learned:learners=1", targets.LEARNED),
 )
 
 
@@ -41,11 +43,13 @@ def rate(game: Game | str, players: int, policy: str, games: float, threads: int
     return result.to_dict()["timing"]["games_per_second"]
 
 
-def judged(ratios: list[float], target: float | None) -> str:
-    verdict = (
-        "" if target is None else f"; target {target:g}: {'met' if median(ratios) >= target else 'MISSED'}"
-    )
-    return f"{median(ratios):.3g} (from {min(ratios):.3g} to {max(ratios):.3g}){verdict}"
+def judged(ratios: list[float], target: Target | float | None) -> str:
+    spread = f"{median(ratios):.3g} (from {min(ratios):.3g} to {max(ratios):.3g})"
+    if target is None:
+        return spread
+    if not isinstance(target, Target):
+        target = Target("one that is not in the last table", target)
+    return f"{spread}; {target.judge(median(ratios))}"
 
 
 def per_core() -> Iterator[str]:

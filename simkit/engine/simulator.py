@@ -127,7 +127,7 @@ class Simulator(Records):
         self._play = build.code(batch.play_games, [*layouts, int, int], int).call
         super().__init__(match, build, halt)
         self.records = (self.state, self.rules, self.ctx, self.table, self.job)
-        self.compiled_seconds = 0.0  # of its thread's time, so far
+        self.compiled_seconds = 0.0  # spent in the loop, so far
 
     def drop_unread_memories(self) -> None:
         """Noting what each seat has seen takes much of the time of a card game, and most bots never ask."""
@@ -213,14 +213,14 @@ class Simulator(Records):
         self.job.keeps_rows = keep_rows
         if keep_rows:
             self.job.rows = numbers((stop - first) * batch.ROW_WIDTH)
-        before = time.thread_time()
+        before = time.perf_counter()
         try:
             return int(self._play(*self.records, first, stop))
         except Exception as error:
             cause = error_outside() or error
             raise self.failure(cause) from cause
         finally:
-            self.compiled_seconds += time.thread_time() - before
+            self.compiled_seconds += time.perf_counter() - before
 
     def failure(self, error: Exception) -> RunError:
         """An error from inside the current game, with the game and the policy named."""

@@ -54,9 +54,9 @@ class HelpedRunner(TaskRunner):
             reply = self._errand.run(self._halt, first, stop, keep_rows)
             if isinstance(reply, Chunk):
                 return reply
-        before = time.thread_time()
+        before = time.perf_counter()
         chunk = super().play(first, stop, keep_rows)
-        self._own_seconds += time.thread_time() - before
+        self._own_seconds += time.perf_counter() - before
         return chunk
 
     def _needs_help(self) -> bool:
@@ -93,5 +93,7 @@ def compile_policies_elsewhere(match: Match, build: Build) -> None:
     """While this process compiles the rules. Whichever of the two comes to a policy first compiles it."""
     policies = {each.policy for seat in match.contenders for each in seat.with_inner()}
     if any(build.size_of(policy.choose) >= _LARGE_POLICY for policy in policies):
-        errand = Errand(remote.set_up_policies, lambda: remote.table_of(match, remote.plugins_of(match, build)))
+        errand = Errand(
+            remote.set_up_policies, lambda: remote.table_of(match, remote.plugins_of(match, build))
+        )
         begun(lambda: errand.run(Flag()))

@@ -53,7 +53,9 @@ class Played:
     timing: Timing
 
 
-def build_for(tasks: Sequence[Task], uncompiled: bool = False, unchecked: bool = False, threads: int = 1) -> Build:
+def build_for(
+    tasks: Sequence[Task], uncompiled: bool = False, unchecked: bool = False, threads: int = 1
+) -> Build:
     """Takes a first look at the first and last matches, and at one for each other set of policies."""
     game = tasks[0].match.game
     matches = [match for task in tasks for match in task.matches]
