@@ -4,6 +4,9 @@ PYTHON ?= $(shell for p in python3 python3.14 python3.13 python3.12 python3.11 p
 VENV := .venv
 BIN := $(VENV)/bin
 PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+INSTALL := $(BIN)/pip install --quiet --no-compile --editable
+# pip would do this on one core, and for the libraries' own tests too. A file that fails only loads more slowly.
+BYTECODE := -@$(BIN)/python -m compileall -qq -j0 -x /tests/ $(VENV)/lib
 TESTS ?= not slow and not release
 
 .PHONY: run test ci test-release lint bench experiments reports training clean
@@ -51,9 +54,11 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+	$(INSTALL) .
+	$(BYTECODE)
 	@touch $@
 
 $(VENV)/with-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[$*]'
+	$(INSTALL) '.[$*]'
+	$(BYTECODE)
 	@touch $@
