@@ -5,7 +5,10 @@ import time
 import pytest
 
 import simkit
+from simkit.engine.build import Build, Mode
 from simkit.engine.contract import Flag
+from simkit.engine.simulator import Records
+from simkit.inputs.matches import read_match
 from simkit.runner import helpers
 from simkit.runner.helpers import NoHelpError, by_a_helper
 from simkit.studies.common import helping
@@ -116,3 +119,20 @@ def test_threads_that_leave_the_lock_free_enough_get_no_helper(replies, monkeypa
     monkeypatch.setattr(helpers, "BUSY_LOCK", 2)
     simkit.run("wild-vikings", games=3000, threads=2)
     assert not replies
+
+
+@pytest.mark.slow
+def test_a_helper_compiles_a_large_policy_for_this_process_to_load(tmp_path, monkeypatch):
+    monkeypatch.setenv("SIMKIT_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(helpers, "_IDLE", [])  # those have another cache
+    monkeypatch.setattr(helping, "begun", lambda call: call())
+    monkeypatch.setattr("simkit.engine.build._LOADED", {})
+    match = read_match("pig", policy="hold")
+    build = Build(match.game, Mode.FAST)
+    helping.compile_policies_elsewhere(match, build)
+    assert helpers._IDLE == []
+    monkeypatch.setattr(helping, "_LARGE_POLICY", 1)
+    helping.compile_policies_elsewhere(match, build)
+    helpers._IDLE.pop().dismiss()
+    Records(match, build)
+    assert not build.has_compiled

@@ -126,6 +126,7 @@ LEARNED = Policy(
     play_as_learned,
     Learned,
     pinned=("decisions", "games", "learners", "seed"),
+    version=2,
 )
 
 

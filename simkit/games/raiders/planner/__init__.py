@@ -29,7 +29,7 @@ POLICIES = (
         choose,
         Planner,
         pinned=_FIXED,
-        version=3,
+        version=4,
         learned=Path(__file__).with_name("learned"),
     ),
     _planner("one-turn", "Works towards its best raid or offering, and sees the end coming.", {}),
