@@ -1,5 +1,6 @@
 """How often a card is taken when it could be."""
 
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -13,15 +14,22 @@ from simkit.kit.context import MOVE, OFFERED
 def watch_offers(games: Games) -> Moments:
     """Three ratios for each card: of its offers, of the players who had one, and of time to its takers."""
     trace, found = games.trace, {}
-    is_a_choice = (trace[:, 1] == MOVE) & (trace[:, 3] > 1)
+    is_a_move = trace[:, 1] == MOVE
+    decisions = np.cumsum(is_a_move)  # for each entry, the number of its decision
+    offered, choices = np.flatnonzero(trace[:, 1] == OFFERED), np.flatnonzero(is_a_move & (trace[:, 3] > 1))
     for number, deck in enumerate(decks_of(games.match.game)):
         count = len(games.match.ruleset.names(deck.cards))
-        offers, _ = _counted(games, trace[:, 1] == OFFERED, deck, count)
-        takings, first_times = _counted(games, is_a_choice, deck, count)
+        shape = (len(games.rows), games.match.players, count)
+        _, places = _uses(games, offered, decisions, deck, count)
+        offers = np.bincount(places, minlength=prod(shape)).reshape(shape)
+        taken, places = _uses(games, choices, decisions, deck, count)
+        takings = np.bincount(places, minlength=prod(shape)).reshape(shape)
+        first_times = np.full(prod(shape), WHOLE_GAME, np.int64)
+        np.minimum.at(first_times, places, games.time_of(games.game_of_entry[taken], trace[taken, 0]))
         ratios = {
             "takings": (takings, offers),
             "takers": (takings > 0, offers > 0),
-            "first taken": (first_times * (takings > 0), takings > 0),
+            "first taken": (first_times.reshape(shape) * (takings > 0), takings > 0),
         }
         for name, sides in ratios.items():
             x, y = (games.by_block(side.sum(axis=1)) for side in sides)
@@ -30,16 +38,19 @@ def watch_offers(games: Games) -> Moments:
     return found
 
 
-def _counted(games: Games, entries: Any, deck: Deck, count: int) -> tuple[Any, Any]:
-    """By game, seat and card: at how many decisions those entries use the card, and how soon."""
-    trace, shape = games.trace, (len(games.rows), games.match.players, count)
-    kinds, cards = trace[:, 4] & 0xFFFF, trace[:, 4] >> 16 & 0xFFFF
-    chosen = np.flatnonzero(entries & np.isin(kinds, deck.uses) & (cards < count))
+def _uses(games: Games, entries: Any, decisions: Any, deck: Deck, count: int) -> tuple[Any, Any]:
+    """Those entries that use a card, and the place of each in a flat array by game, seat and card."""
+    moves = games.trace[:, 4][entries]
+    kinds, cards = moves & 0xFFFF, moves >> 16 & 0xFFFF
+    is_a_use = np.zeros(len(moves), bool)
+    for kind in deck.uses:
+        is_a_use |= kinds == int(kind)
+    is_a_use &= cards < count
+    entries, cards = entries[is_a_use], cards[is_a_use]
     # One decision may offer a card in several ways.
-    decisions = np.cumsum(trace[:, 1] == MOVE)[chosen]
-    chosen = chosen[np.unique(decisions * count + cards[chosen], return_index=True)[1]]
-    places = games.game_of_entry[chosen], trace[chosen, 2], cards[chosen]
-    times, first_times = np.zeros(shape, np.int64), np.full(shape, WHOLE_GAME, np.int64)
-    np.add.at(times, places, 1)
-    np.minimum.at(first_times, places, games.time_of(places[0], trace[chosen, 0]))
-    return times, first_times
+    keys = decisions[entries] * count + cards
+    if (keys[1:] <= keys[:-1]).any():
+        _, firsts = np.unique(keys, return_index=True)
+        entries, cards = entries[firsts], cards[firsts]
+    seats = games.game_of_entry[entries] * games.match.players + games.trace[:, 2][entries]
+    return entries, seats * count + cards
