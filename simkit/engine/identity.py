@@ -1,6 +1,6 @@
 """Hashes that change whenever the games would."""
 
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -9,8 +9,9 @@ from simkit.engine import watch as watching
 from simkit.engine.build import Build, ask
 from simkit.engine.columns import Columns
 from simkit.engine.learning.learner import Syllabus
+from simkit.engine.learning.network import Network
 from simkit.engine.learning.schooling import cards_in, rules_digest
-from simkit.engine.learning.senses import senses_of
+from simkit.engine.learning.senses import Senses, senses_of
 from simkit.engine.learning.shipped import networks_of
 from simkit.engine.learning.thinking import think
 from simkit.engine.match import Contender, Match
@@ -37,13 +38,24 @@ def _described(layout: Layout) -> str:
 def game_code(build: Build) -> list[str]:
     game = build.game
     functions = [build.fingerprint(function) for function in (batch.play_games, contract.resample)]
-    return [*functions, _described(game.state._struct), _described(game.rules._struct), game.kind]
+    layouts = [_described(game.state._struct), _described(game.rules._struct)]
+    return [*functions, *layouts, game.kind, game.aim, repr(len(game.chance or ()))]
 
 
 def policy_code(policy: Policy, build: Build) -> str:
     if isinstance(policy, OutsidePolicy):
         return policy.unique_key
     return build.fingerprint(ask, policy.choose) + _described(policy.me._struct)
+
+
+def _network(network: Network, ruleset: Ruleset, build: Build) -> object:
+    """It finds its rows by the names of what it reads, so those decide its play too."""
+    return network.digest, build.fingerprint(think), _senses_digest(senses_of(ruleset))
+
+
+@lru_cache(maxsize=8)
+def _senses_digest(senses: Senses) -> str:
+    return digest([list(senses.meanings.items()), list(senses.kinds)])
 
 
 def _seat(contender: Contender, ruleset: Ruleset, build: Build) -> object:
@@ -54,7 +66,7 @@ def _seat(contender: Contender, ruleset: Ruleset, build: Build) -> object:
             cards_named(each.policy, dict(each.values), ruleset),
             each.noise,
             (each.bans, each.musts),
-            [(network.digest, build.fingerprint(think)) for network in networks_of(each, ruleset.players)],
+            [_network(network, ruleset, build) for network in networks_of(each, ruleset.players)],
         )
         for each in contender.with_inner()
     ]
@@ -67,6 +79,7 @@ def _match(match: Match, build: Build) -> object:
         (bytes(rules.record()._memory), rules.values["max_turns"], rules.values["max_decisions"]),
         [_seat(contender, rules, build) for contender in match.contenders],
         (match.policy_seatings, match.role_seatings, match.seed, match.borrowed),
+        [match.teams(casting) for casting in match.castings],
         [
             (int(span.metric.event), span.metric.measure, span.metric.per, span.items, span.seats)
             for span in spans
@@ -83,7 +96,8 @@ def digest(parts: object) -> str:
 def task_key(task: Task, build: Build) -> str:
     """Of the code, the rules, the policies and the seed, but not of how many games are wanted."""
     decks = [(deck.dealt, [(kind, kind.name) for kind in deck.uses]) for deck in decks_of(build.game)]
-    watch = task.watch and (task.watch, watching.VERSION, decks)
+    topics = [metric.topic for metric in build.game.metrics]
+    watch = task.watch and (task.watch, watching.VERSION, decks, topics, build.game.unit)
     return digest([game_code(build), watch, *(_match(match, build) for match in task.matches)])
 
 
@@ -91,11 +105,10 @@ def syllabus_key(syllabus: Syllabus, build: Build) -> str:
     """Changes whenever the learner would end with another network."""
     course, earlier = syllabus.course, syllabus.earlier
     match, rules = course.match, course.match.ruleset
-    senses = senses_of(rules)
     return digest(
         [
-            (_learning_code(), game_code(build), match.game.aim, _match(match, build)),
-            (list(senses.meanings.items()), list(senses.kinds), cards_in(rules), rules_digest(rules)),
+            (_learning_code(), game_code(build), _match(match, build)),
+            (_senses_digest(senses_of(rules)), cards_in(rules), rules_digest(rules)),
             [_seat(each, rules, build) for each in (course.start, course.bot) if each],
             (course.meets_only_the_bot, course.bans, course.musts),
             (syllabus.budget, syllabus.counts_games, syllabus.is_adapting),

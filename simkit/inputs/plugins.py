@@ -114,12 +114,26 @@ def _line_of(error: BaseException, folder: Path) -> str:
 
 
 @cache
-def _load_installed() -> None:
+def _load_installed() -> list[Any]:
+    """Gives what they define."""
+    before = list(registry.DEFINED.values())
     for point in entry_points(group=ENTRY_POINTS):
         try:
             point.load()
         except Exception as error:  # one broken package must not stop every command
             print(f"Warning: the plug-in {point.value} failed to load: {error!r}", file=sys.stderr)
+    return [each for each in registry.DEFINED.values() if each not in before]
+
+
+def may_be_from_a_script(game: Game) -> bool:
+    """Whether a script or a notebook may have defined some of it, so that no other process could find it."""
+    if games.added_policies(game) == []:
+        return False
+    for (game_name, _), defined in list(registry.DEFINED.items()):
+        is_part_of_it = normal(game_name or "") == normal(game.name) or defined in game.policies
+        if is_part_of_it and defined not in _load_installed():
+            return True
+    return False
 
 
 class Catalogue:

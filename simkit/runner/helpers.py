@@ -23,6 +23,7 @@ BUSY_LOCK = 0.5  # threads that would hold it for less of the time between them 
 MOST_HELPERS = 16  # each takes about 200 MB
 SECONDS_ALONE = 2.0  # before any is asked for, since one takes over a second to start
 IDLE_SECONDS = 10.0  # and then it ends
+_SECONDS_TO_END = 5.0
 
 SetUp = Callable[[bytes], Callable[..., Any]]
 
@@ -33,7 +34,8 @@ class NoHelpError(Exception):
 
 class _Helper:
     def __init__(self) -> None:
-        ours = {"PYTHONPATH": os.pathsep.join(sys.path), "SIMKIT_CACHE_DIR": str(cache.root().parent)}
+        path = [each for each in sys.path if isinstance(each, str)]  # as imports do
+        ours = {"PYTHONPATH": os.pathsep.join(path), "SIMKIT_CACHE_DIR": str(cache.root().parent)}
         one_core = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "simkit.runner.serving"],
@@ -58,6 +60,9 @@ class _Helper:
         assert self._process.stdin and self._process.stdout
         with suppress(OSError):
             self._process.stdin.close()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(_SECONDS_TO_END)
+        self._process.kill()  # a forked copy of this process may be holding its input open
         self._process.wait()
         self._process.stdout.close()
 
@@ -89,7 +94,7 @@ def _borrow(parcel: bytes) -> _Helper:
             _IDLE.remove(helper)
             assert helper.timer
             helper.timer.cancel()
-        elif len(_BUSY) >= MOST_HELPERS:
+        elif len(_BUSY) >= MOST_HELPERS or getattr(sys, "frozen", False):  # a frozen program is no Python
             raise NoHelpError
         else:
             try:

@@ -3,6 +3,7 @@
 import os
 import pickle
 import sys
+import tempfile
 import threading
 from contextlib import suppress
 from queue import SimpleQueue
@@ -32,4 +33,9 @@ def serve() -> None:
 
 
 if __name__ == "__main__":
-    serve()
+    try:
+        with tempfile.TemporaryDirectory(prefix="simkit-", ignore_cleanup_errors=True) as folder:
+            tempfile.tempdir = folder
+            serve()
+    finally:
+        os._exit(0)  # Python would wait for the threads of a learner, which may be stuck

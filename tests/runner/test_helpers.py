@@ -1,14 +1,22 @@
 import os
+import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 import simkit
+from simkit import games
 from simkit.engine.build import Build, Mode
 from simkit.engine.contract import Flag
+from simkit.engine.identity import task_key
 from simkit.engine.simulator import Records
+from simkit.engine.task import Task
 from simkit.inputs.matches import read_match
+from simkit.kit import registry
 from simkit.runner import helpers
 from simkit.runner.helpers import NoHelpError, by_a_helper
 from simkit.studies.common import helping
@@ -28,7 +36,7 @@ def counter(parcel):
         if what == "die":
             os._exit(1)
         if what == "hang":
-            time.sleep(10**6)
+            ThreadPoolExecutor().submit(time.sleep, 10**6).result()  # as a stuck learner does
         return parcel, len(calls), os.getpid()
 
     return work
@@ -78,7 +86,7 @@ def test_a_helper_that_fails_or_is_halted_is_ended(fault):
         threading.Timer(0.2, setattr, (halt, "raised", True)).start()
     with pytest.raises(NoHelpError):
         by_a_helper(counter, b"c", (fault,), halt)
-    assert helper._process.wait(60) is not None
+    assert helper._process.wait(60) == (1 if fault == "die" else 0)  # so it did not have to be killed
     assert helper not in helpers._IDLE + helpers._BUSY
 
 
@@ -111,8 +119,39 @@ def test_learners_are_the_same_with_helpers(replies, monkeypatch):
 
 def test_a_game_that_cannot_travel_is_played_by_the_threads(replies):
     helped = simkit.run(LOTTERY, policy="random", games=3000, threads=2)
-    assert replies in ([False], [False, False])
+    assert not replies
     assert timeless(helped) == timeless(simkit.run(LOTTERY, policy="random", games=3000, threads=1))
+
+
+def test_a_helper_that_finds_another_game_of_that_name_is_not_used(replies, monkeypatch):
+    with registry.collecting():  # which hides it from the test for a script's games
+        for_points = replace(games.load("pig"), aim="points")
+    monkeypatch.setattr(helping, "may_be_from_a_script", lambda game: False)
+    arguments = {"policy": ["search:iterations=4,rollout=random", "random"], "games": 200, "unchecked": True}
+    helped = simkit.run(for_points, threads=2, **arguments)
+    assert replies and not any(replies)
+    assert timeless(helped) == timeless(simkit.run(for_points, threads=1, **arguments))
+
+
+@pytest.mark.parametrize("change", [{"aim": "points"}, {"unit": "rolls"}])
+def test_the_key_of_a_task_follows_what_a_game_declares(change):
+    def key(game):
+        match = read_match(game, players=2, policy="random")
+        return task_key(Task(match, (), watch="breakdown"), Build(game, Mode.FAST))
+
+    with registry.collecting():
+        assert (
+            key(games.load("pig"))
+            == key(replace(games.load("pig")))
+            != key(replace(games.load("pig"), **change))
+        )
+
+
+def test_a_helper_starts_whatever_a_script_has_put_on_its_path(monkeypatch):
+    monkeypatch.setattr(helpers, "_IDLE", [])
+    monkeypatch.setattr(sys, "path", [*sys.path, Path("beside")])
+    assert by_a_helper(counter, b"e", ("go",), Flag())[0] == b"e"
+    helpers._IDLE.pop().dismiss()
 
 
 def test_threads_that_leave_the_lock_free_enough_get_no_helper(replies, monkeypatch):

@@ -12,9 +12,10 @@ from simkit.engine.learning.progress import Progress
 from simkit.engine.match import Match
 from simkit.engine.simulator import Chunk
 from simkit.engine.task import Task, TaskRunner
-from simkit.errors import InputError
+from simkit.inputs.plugins import may_be_from_a_script
+from simkit.kit import Game
 from simkit.runner import helpers
-from simkit.runner.helpers import NoHelpError, by_a_helper
+from simkit.runner.helpers import by_a_helper
 from simkit.runner.interrupts import begun
 from simkit.studies.common import remote
 
@@ -24,19 +25,19 @@ _LARGE_POLICY = 70  # functions. A smaller one is compiled in little more time t
 class Errand:
     """Some work that can be sent away. Once a helper has failed at it, it stays at home."""
 
-    def __init__(self, set_up: helpers.SetUp, pack: Callable[[], bytes]) -> None:
-        self._set_up, self._pack = set_up, pack
+    def __init__(self, game: Game, set_up: helpers.SetUp, pack: Callable[[], bytes]) -> None:
+        self._game, self._set_up, self._pack = game, set_up, pack
         self._parcel: bytes | None = None
         self._has_failed = False
 
     def run(self, halt: Flag, *arguments: object) -> object | None:
         """None if the caller has to do it."""
-        if self._has_failed:
+        if self._has_failed or may_be_from_a_script(self._game):
             return None
         try:
             self._parcel = self._parcel or self._pack()
             reply: object = by_a_helper(self._set_up, self._parcel, arguments, halt)
-        except (NoHelpError, InputError, OSError):  # the last two, if a plug-in's file has gone
+        except Exception:  # such as a plug-in's file that has gone. The caller meets any real fault itself
             self._has_failed = True
             return None
         return reply
@@ -46,7 +47,7 @@ class HelpedRunner(TaskRunner):
     def __init__(self, task: Task, build: Build, halt: Flag, threads: int) -> None:
         super().__init__(task, build, halt)
         self._halt, self._threads = halt, threads
-        self._errand = Errand(remote.set_up_task, partial(_parcel, task, build))
+        self._errand = Errand(build.game, remote.set_up_task, partial(_parcel, task, build))
         self._began, self._own_seconds = time.monotonic(), 0.0
 
     def play(self, first: int, stop: int, keep_rows: bool = False) -> Chunk | None:
@@ -80,7 +81,7 @@ def stages_elsewhere(
     def pack() -> bytes:
         return remote.lesson_of(syllabus, syllabus_key(syllabus, build), remote.plugins_of(match, build))
 
-    errand = Errand(remote.set_up_learner, pack)
+    errand = Errand(build.game, remote.set_up_learner, pack)
 
     def advance(progress: Progress, threads: int, halt: Flag) -> Progress | None:
         reply = errand.run(halt, progress, threads)
@@ -94,6 +95,8 @@ def compile_policies_elsewhere(match: Match, build: Build) -> None:
     policies = {each.policy for seat in match.contenders for each in seat.with_inner()}
     if any(build.size_of(policy.choose) >= _LARGE_POLICY for policy in policies):
         errand = Errand(
-            remote.set_up_policies, lambda: remote.table_of(match, remote.plugins_of(match, build))
+            build.game,
+            remote.set_up_policies,
+            lambda: remote.table_of(match, remote.plugins_of(match, build)),
         )
         begun(lambda: errand.run(Flag()))
