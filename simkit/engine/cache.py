@@ -42,7 +42,7 @@ def root() -> Path:
 def _temporary_root() -> Path:
     path = Path(tempfile.mkdtemp(prefix="simkit-"))
     atexit.register(shutil.rmtree, path, ignore_errors=True)
-    (path / _COMPILED).mkdir()
+    (path / _COMPILED).mkdir(mode=0o700)
     return path / _COMPILED
 
 
