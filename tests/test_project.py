@@ -141,6 +141,7 @@ def test_the_newest_python_and_numba_play_the_same_games(tmp_path):
 @pytest.mark.slow
 def test_it_runs_outside_the_checkout_from_a_wheel_and_from_a_git_url(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each call compiles every library again
     monkeypatch.setenv("SIMKIT_CACHE_DIR", str(tmp_path / "cache"))
     tools = tmp_path / "venv" / "bin"
 

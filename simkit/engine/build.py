@@ -144,6 +144,9 @@ class Build:
             self._fingerprints[function, choose] = graph.fingerprint(function)
         return self._fingerprints[function, choose]
 
+    def has_code_for(self, function: Function) -> bool:
+        return any(made is function for made, _, _ in list(self._made))
+
     def size_of(self, choose: Function) -> int:
         """How many functions a policy is made of."""
         return len(Build(self.game, Mode.UNCOMPILED)._graph(choose).reached_from(ask))

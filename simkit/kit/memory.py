@@ -7,7 +7,7 @@ Compiled code works on the same bytes through bare pointers. Both sides read eve
 from __future__ import annotations
 
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from hashlib import sha256
@@ -167,6 +167,10 @@ class Array(View, Generic[T]):
         self._write(self._offset(index), self._layout.item, value)
 
     def __iter__(self) -> Iterator[T]:
+        row = self._layout
+        if row.is_plain:
+            items: Iterable[Any] = self._memory.cast(row.item.code)
+            return iter(items)
         return (self[index] for index in range(len(self)))
 
 
@@ -176,7 +180,8 @@ class List(Array[T]):
     __slots__ = ()
 
     def __len__(self) -> int:
-        return int(self._read(0, COUNT))
+        count: int = struct.unpack_from(COUNT.code, self._memory)[0]
+        return count
 
     def append(self, value: T) -> None:
         self[self._grow()] = value

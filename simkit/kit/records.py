@@ -49,10 +49,10 @@ class Accessor(property):
     """A field, as its class has it. `Rules.cards` is how other declarations name a table."""
 
     def __init__(self, name: str, offset: int, layout: Layout, declared: Field) -> None:
+        code = layout.code if isinstance(layout, Scalar) else None
+
         def read(record: Record) -> Any:
-            if isinstance(layout, Scalar):
-                return unpack_from(layout.code, record._memory, offset)[0]
-            return record._read(offset, layout)
+            return unpack_from(code, record._memory, offset)[0] if code else record._read(offset, layout)
 
         super().__init__(read, lambda record, value: record._write(offset, layout, value))
         self.field_name, self.layout, self.declared = name, layout, declared

@@ -7,6 +7,7 @@ from functools import cache, lru_cache, partial
 from typing import Any
 
 from simkit import games as shipped
+from simkit.engine import batch
 from simkit.engine.build import Build, Mode
 from simkit.engine.conformance.first_look import take_a_first_look
 from simkit.engine.contract import Flag
@@ -67,7 +68,7 @@ def build_for(
 
     def on_compile() -> None:
         announce_compiling(game.title)
-        if threads > 1:
+        if threads > 1 and not build.has_code_for(batch.play_games):
             from simkit.studies.common.helping import compile_policies_elsewhere
 
             compile_policies_elsewhere(tasks[0].match, build)
