@@ -15,19 +15,22 @@ import simkit
 from benchmarks import targets
 from simkit import games
 
+# A process starts with its parent's peak, so the one that is measured needs a small parent.
+_PEAK = """import resource, subprocess, sys
+subprocess.run([sys.executable, *sys.argv[1:]], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
-def measure(*arguments: str, cache: str | None = None) -> tuple[float, float]:
-    """The seconds and the peak megabytes of one Python process."""
-    environment = os.environ | ({"SIMKIT_CACHE_DIR": cache} if cache else {})
-    began = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, *arguments], env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    return time.perf_counter() - began, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+def seconds_for(*arguments: str, cache: str) -> float:
+    """Of one Python process."""
+    environment, began = os.environ | {"SIMKIT_CACHE_DIR": cache}, time.perf_counter()
+    subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, check=True)
+    return time.perf_counter() - began
+
+
+def peak_megabytes(*arguments: str) -> float:
+    done = subprocess.run([sys.executable, "-c", _PEAK, *arguments], capture_output=True, check=True)
+    return int(done.stdout) / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def start_up() -> Iterator[str]:
@@ -38,7 +41,7 @@ def start_up() -> Iterator[str]:
         for game in games.names():
             # Without a `default` of its own, a game would spend its first run learning.
             policy = "default" if "default" in {each.name for each in games.load(game).policies} else "random"
-            seconds = measure(*run, game, "--policy", policy, cache=cache)[0]
+            seconds = seconds_for(*run, game, "--policy", policy, cache=cache)
             verdict = f"; {targets.COLD.judge(seconds)}" if game == "raiders" else ""
             yield f"{f'first run of {game}':<40}{seconds:6.2f}{verdict}"
         commands = {
@@ -46,7 +49,7 @@ def start_up() -> Iterator[str]:
             "import numba, scipy.special": ("-c", "import numba, scipy.special"),
             "--help": ("-m", "simkit", "--help"),
         }
-        rounds = [[measure(*command, cache=cache)[0] for command in commands.values()] for _ in range(7)]
+        rounds = [[seconds_for(*command, cache=cache) for command in commands.values()] for _ in range(7)]
     for name, seconds in zip(commands, zip(*rounds, strict=True), strict=True):
         yield f"{name:<40}{median(seconds):6.2f}"
     yield f"for the warm run, {targets.WARM.judge(median(each[0] for each in rounds))}"
@@ -75,7 +78,7 @@ def memory() -> Iterator[str]:
         peaks = []
         for count in (1000, size, 10 * size):  # the first is only for compiling
             with tempfile.TemporaryDirectory() as out:
-                peaks.append(measure("-m", "simkit", *command, str(count), "--out", out)[1])
+                peaks.append(peak_megabytes("-m", "simkit", *command, str(count), "--out", out))
         yield f"{name:<18}{size:>10,}: {peaks[1]:.0f} MB; {10 * size:>11,}: {peaks[2]:.0f} MB"
 
 
@@ -98,12 +101,12 @@ def edit_loop() -> Iterator[str]:
             "--games",
             "1000",
         )
-        yield f"{'the first run':<24}{measure(*run, cache=folder)[0]:6.1f}"
+        yield f"{'the first run':<24}{seconds_for(*run, cache=folder):6.1f}"
         edited, unchanged = [], []
         for coins in range(1, 4):
             rules.write_text(original.replace("state.buys = 1, 0, 1", f"state.buys = 1, {coins}, 1"))
-            edited.append(measure(*run, cache=folder)[0])
-            unchanged.append(measure(*run, cache=folder)[0])
+            edited.append(seconds_for(*run, cache=folder))
+            unchanged.append(seconds_for(*run, cache=folder))
     verdict = targets.Target("after an edit", 3, is_a_time=True).judge(median(edited))
     yield f"{'after an edit':<24}{median(edited):6.1f}; {verdict}"
     yield f"{'with no edit':<24}{median(unchanged):6.1f}"
