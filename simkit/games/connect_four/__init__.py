@@ -22,6 +22,7 @@ from simkit.kit import (
 __all__ = ["GAME", "Action", "State"]
 
 COLUMNS, ROWS, STRIDE = 7, 6, 7
+_TOP_ROW = sum(1 << column * STRIDE + ROWS - 1 for column in range(COLUMNS))
 
 
 class State(GameState):
@@ -50,6 +51,10 @@ def setup(state: State, rules: NoRules, ctx: Context) -> None:
 
 
 def legal(state: State, rules: NoRules, moves: Moves) -> None:
+    if (state.discs[0] | state.discs[1]) & _TOP_ROW == 0:  # the usual case, in one test
+        for column in range(COLUMNS):
+            moves.append(move_of(Action.DROP, column))
+        return
     for column in range(COLUMNS):
         if state.heights[column] < ROWS:
             moves.append(move_of(Action.DROP, column))
