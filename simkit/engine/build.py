@@ -140,8 +140,7 @@ class Build:
     def fingerprint(self, function: Function, choose: Function | None = None) -> str:
         """The same in every mode and on every machine with this version of Python."""
         if (function, choose) not in self._fingerprints:
-            graph = Build(self.game, Mode.UNCOMPILED)._graph(choose)
-            self._fingerprints[function, choose] = graph.fingerprint(function)
+            self._fingerprints[function, choose] = self._plain_graph(choose).fingerprint(function)
         return self._fingerprints[function, choose]
 
     def has_code_for(self, function: Function) -> bool:
@@ -149,7 +148,7 @@ class Build:
 
     def size_of(self, choose: Function) -> int:
         """How many functions a policy is made of."""
-        return len(Build(self.game, Mode.UNCOMPILED)._graph(choose).reached_from(ask))
+        return len(self._plain_graph(choose).reached_from(ask))
 
     def can_call(self, function: Function, choose: Function | None, others: Collection[Function]) -> bool:
         """Whether one of the engine's functions, as code() has made it, can reach any of `others`."""
@@ -163,6 +162,10 @@ class Build:
 
     def _mode_for(self, choose: Function | None) -> Mode:
         return Mode.GUARDED if self.mode is Mode.FAST and choose in self.guarded else self.mode
+
+    def _plain_graph(self, choose: Function | None) -> Graph:
+        """One that owes nothing to the mode or the compiler."""
+        return Build(self.game, Mode.UNCOMPILED)._graph(choose)
 
     def _graph(self, choose: Function | None) -> Graph:
         mode = self._mode_for(choose)

@@ -97,10 +97,7 @@ def _borrow(parcel: bytes) -> _Helper:
         elif len(_BUSY) >= MOST_HELPERS or getattr(sys, "frozen", False):  # a frozen program is no Python
             raise NoHelpError
         else:
-            try:
-                helper = _Helper()
-            except OSError as error:
-                raise NoHelpError from error
+            helper = _Helper()
         _BUSY.append(helper)
         return helper
 

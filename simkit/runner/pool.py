@@ -111,14 +111,11 @@ class Pool:
 
     def _play(self) -> Iterator[tuple[Claim, Chunk | BaseException]]:
         # This compiles, before the clock starts.
-        task, worker = 0, self._new_runner(self._tasks[0], self._build, self._halt)
+        task, worker = 0, self._runner_for(0)
         while claim := self._claim():
             try:
                 if claim.task != task:
-                    task, worker = (
-                        claim.task,
-                        self._new_runner(self._tasks[claim.task], self._build, self._halt),
-                    )
+                    task, worker = claim.task, self._runner_for(claim.task)
                 began = time.perf_counter()
                 chunk = worker.play(claim.first, claim.stop, self._keep_rows)
             except Exception as error:
@@ -129,6 +126,9 @@ class Pool:
             with self._changed:
                 self._schedule.took(claim, time.perf_counter() - began)
             yield claim, chunk
+
+    def _runner_for(self, task: int) -> TaskRunner:
+        return self._new_runner(self._tasks[task], self._build, self._halt)
 
     def _claim(self) -> Claim | None:
         with self._changed:

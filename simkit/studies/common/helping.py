@@ -28,17 +28,19 @@ class Errand:
     def __init__(self, game: Game, set_up: helpers.SetUp, pack: Callable[[], bytes]) -> None:
         self._game, self._set_up, self._pack = game, set_up, pack
         self._parcel: bytes | None = None
-        self._has_failed = False
+        self._stays_at_home: bool | None = None  # not known until help is first wanted
 
     def run(self, halt: Flag, *arguments: object) -> object | None:
         """None if the caller has to do it."""
-        if self._has_failed or may_be_from_a_script(self._game):
+        if self._stays_at_home is None:
+            self._stays_at_home = may_be_from_a_script(self._game)
+        if self._stays_at_home:
             return None
         try:
             self._parcel = self._parcel or self._pack()
             reply: object = by_a_helper(self._set_up, self._parcel, arguments, halt)
         except Exception:  # such as a plug-in's file that has gone. The caller meets any real fault itself
-            self._has_failed = True
+            self._stays_at_home = True
             return None
         return reply
 
