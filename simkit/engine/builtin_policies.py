@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from simkit.engine.learning.policy import LEARNED, play_as_learned
-from simkit.engine.learning.readings import MAX_STATE_BYTES
+from simkit.engine.learning.readings import MAX_STATE_BYTES, bytes_read
 from simkit.engine.match import Contender
 from simkit.engine.search import search_policy
 from simkit.kit import Game, Me, Moves, Policy, pick
@@ -24,7 +24,7 @@ RANDOM = Policy("random", "Takes any legal move, each as likely.", _any_move)
 
 
 def can_learn(game: Game) -> bool:
-    return game.state._struct.size <= MAX_STATE_BYTES
+    return bytes_read(game) <= MAX_STATE_BYTES
 
 
 @cache
@@ -34,7 +34,7 @@ def policies_of(game: Game) -> dict[str, Policy]:
         default, search = own["default"], search_policy(game, "default")
     elif can_learn(game):
         default = replace(LEARNED, name="default", help="`learned`, because this game has no bot of its own.")
-        search = replace(search_policy(game, "default"), version=3)
+        search = replace(search_policy(game, "default"), version=4)
     else:
         default, search = small_search(game), search_policy(game, "random")
     return {

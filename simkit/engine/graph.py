@@ -167,8 +167,8 @@ class Graph:
             return getattr(bound, "py_func", bound)
         if isinstance(value, int) and not isinstance(value, bool):
             return int(value)  # an enum's member is its number, in every build
-        is_error = isinstance(value, type) and issubclass(value, BaseException)
-        if isinstance(value, ModuleType | type) and not is_error and not _is_library(value):
+        is_called = isinstance(value, type) and issubclass(value, BaseException | tuple)  # a named tuple
+        if isinstance(value, ModuleType | type) and not is_called and not _is_library(value):
             present = [name for name in used if hasattr(value, name) and value not in within]
             found = {name: self._resolve(getattr(value, name), used, (*within, value)) for name in present}
             if isinstance(value, type) and issubclass(value, IntEnum):
@@ -206,6 +206,8 @@ class Graph:
             return repr((getattr(value, "_fields", ()), [self._describe(each, callees) for each in value]))
         if isinstance(value, np.ndarray):
             return repr((value.dtype, value.shape, sha256(value.tobytes()).hexdigest()))
+        if isinstance(value, type) and hasattr(value, "_fields"):
+            return repr((value.__name__, value._fields, getattr(value, "_field_defaults", {})))
         if isinstance(value, ModuleType) or callable(value):
             return f"{getattr(value, '__module__', '')}.{getattr(value, '__name__', repr(value))}"
         return repr(value)

@@ -47,6 +47,11 @@ def only_looks_at_the_table(policy: Policy, players: int) -> bool:
     return not reads_all and not shipped_networks(policy, players)
 
 
+def may_redeal(contender: Contender) -> bool:
+    policies = [each.policy for each in contender.with_inner()]
+    return any(isinstance(policy, OutsidePolicy) or policy.choose is search for policy in policies)
+
+
 def new_me(contender: Contender, match: Match, build: Build, halt: Flag, real_game: Context) -> Me:
     networks = shipped_networks(contender.policy, match.players)
     if not networks:

@@ -17,7 +17,7 @@ from simkit.engine.contract import Flag
 from simkit.engine.loop import IllegalMoveError, Table
 from simkit.engine.match import Match
 from simkit.engine.outside import error_outside
-from simkit.engine.seats import context_for, new_me, new_table, only_looks_at_the_table
+from simkit.engine.seats import context_for, may_redeal, new_me, new_table, only_looks_at_the_table
 from simkit.engine.tally import Tally
 from simkit.errors import RunError
 from simkit.kit import Context, clear, known_copies, known_top
@@ -132,6 +132,7 @@ class Simulator(Records):
     def drop_unread_memories(self) -> None:
         """Noting what each seat has seen takes much of the time of a card game, and most bots never ask."""
         match, build, readers = self.match, self.build, (known_copies, known_top)
+        self.ctx._keeps_no_pools = not any(map(may_redeal, match.contenders))
         policies = [each.policy for each in match.contenders if each.policy is not RANDOM]
         if not all(only_looks_at_the_table(policy, match.players) for policy in policies):
             return

@@ -20,7 +20,7 @@ from simkit.kit.records import field, record_of
 from simkit.kit.sealed import Sealed, choose_again
 from simkit.kit.secret_roles import ROLES_FIELD, KnownRoles, learn_own_role, redeal_roles
 from simkit.kit.walking import places_in
-from simkit.kit.zones.directory import MEMORIES_FIELD, Directory
+from simkit.kit.zones.directory import MEMORIES_FIELD, POOLS_FIELD, Directory
 from simkit.kit.zones.redeal import redeal_zones
 
 if TYPE_CHECKING:
@@ -78,6 +78,8 @@ def assemble(game: Game, earlier: Assembly | None) -> Assembly:
         added[MEMORIES_FIELD] = zones.memories_record()
     if game.secret_roles:
         added[ROLES_FIELD] = KnownRoles
+    if zones.places:
+        added[POOLS_FIELD] = zones.pools_record()  # last, since a learner reads all that comes before it
     added = {name: record for name, record in added.items() if name not in state._fields}
     if added or game.secret_roles:  # secret roles hide fields, which the author's own class must not feel
         parts["state"] = record_of(

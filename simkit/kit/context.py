@@ -44,6 +44,7 @@ class Context(Record):
     _marks_scores_at_every_move: bool
     _marks_offers: bool
     _keeps_no_memories: bool  # of what each seat has seen in the zones
+    _keeps_no_pools: bool  # the part of those memories that only a redeal reads
     _scored_turn: int
     _game: Int64
     _traced: Int64

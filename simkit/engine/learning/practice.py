@@ -12,7 +12,7 @@ from simkit.engine.learning.records import Brain
 from simkit.engine.learning.rewards import Results
 from simkit.engine.learning.senses import senses_of
 from simkit.engine.match import Contender, Match
-from simkit.engine.seats import new_me
+from simkit.engine.seats import may_redeal, new_me
 from simkit.engine.simulator import Simulator
 
 MAX_DECISIONS = 20_000  # in one game of practice
@@ -47,6 +47,9 @@ class Practice:
     def __init__(self, course: Course, build: Build, halt: Flag) -> None:
         match = self.match = course.match
         self.simulator = simulator = Simulator(match, build, halt)
+        simulator.ctx._keeps_no_pools = not any(
+            may_redeal(each) for each in (course.start, course.bot) if each
+        )
         self.journal = new_journal(senses_of(match.ruleset), _JOURNAL_STEPS)
         self._teams = np.array([match.teams(casting) for casting in match.castings])
         self._max_turns = simulator.table.max_turns

@@ -17,7 +17,7 @@ from simkit.kit.notation import Namer
 from simkit.kit.records import Field, GameState
 from simkit.kit.ruleset import Ruleset
 from simkit.kit.secret_roles import ROLES_FIELD
-from simkit.kit.zones.directory import MEMORIES_FIELD, Directory
+from simkit.kit.zones.directory import MEMORIES_FIELD, POOLS_FIELD, Directory
 from simkit.kit.zones.knowledge import COUNTS
 from simkit.kit.zones.zone import ZoneField
 
@@ -26,7 +26,7 @@ _BAG_ITEMS = 64  # of a list, whatever their order
 _PLACED_ITEMS = 8  # of a list, each in its place
 _TOP_CARDS = 3
 _CARD_BYTES = 2
-_UNREAD = {"players", "actor", "over", MEMORIES_FIELD}
+_UNREAD = {"players", "actor", "over", MEMORIES_FIELD, POOLS_FIELD}
 
 
 class Style(Enum):
@@ -62,6 +62,12 @@ class Look:
 
 
 _COUNT = Meaning(Style.COUNT)
+
+
+def bytes_read(game: Game) -> int:
+    """Of a state. The zones' pools come last, and are not read."""
+    state = game.state._struct
+    return state.members[POOLS_FIELD][0] if POOLS_FIELD in state.members else state.size
 
 
 def seat_labels(players: int) -> tuple[str, ...]:
@@ -203,7 +209,7 @@ def _own_fields(layout: Layout) -> Iterator[tuple[str, Field]]:
     elif isinstance(layout, Struct) and issubclass(layout.view, Record):
         for name, (_, member) in layout.members.items():
             is_header = issubclass(layout.view, GameState) and name in GameState._fields
-            if not is_header and name not in (MEMORIES_FIELD, ROLES_FIELD):
+            if not is_header and name not in (MEMORIES_FIELD, POOLS_FIELD, ROLES_FIELD):
                 yield name, layout.view._fields[name]
                 yield from _own_fields(member)
 

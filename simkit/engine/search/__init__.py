@@ -37,7 +37,7 @@ def search_policy(game: Game, rollout: str) -> Policy:
     }
     me: Any = record_of("Searcher", Me, fields)
     help = "Imagines many games from here, with hidden cards redrawn, and takes the move that does best."
-    return Policy("search", help, search, me, pinned=("iterations", "horizon"), version=2)
+    return Policy("search", help, search, me, pinned=("iterations", "horizon"), version=3)
 
 
 def make_room(me: Any, game: Game) -> None:

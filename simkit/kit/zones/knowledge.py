@@ -1,14 +1,9 @@
-"""What each onlooker knows of the cards that it cannot see.
+"""Which cards each onlooker is sure of, in the zones that it cannot see. Policies read this.
 
 The onlookers are the seats, and one more called the public, which sees only what everyone sees. Each has a
-row of numbers, its *memory*:
-
-    for each hidden zone    its group
-    for each hidden zone    its notes: how many cards are known, how many of those by their place, the count
-                            of each kind that is known without a place, and each placed card plus one, or 0
-
-A card that is not known is *unknown*. Zones between which unknown cards have passed are one *group*. An
-onlooker can work out which cards a group holds between them, but not where each is.
+row of numbers, its *memory*, with its notes on each hidden zone: how many cards are known, how many of
+those by their place, the count of each kind that is known without a place, and each placed card plus one,
+or 0.
 """
 
 from simkit.kit.context import UNBOUNDED
@@ -24,7 +19,6 @@ class Memories(Record):
     """The public's memory, and then each seat's."""
 
     width: Int16
-    zones: Int16  # how many are hidden
     numbers: Array[Int16] = field(UNBOUNDED)
 
 
@@ -38,19 +32,18 @@ def memories_of(zone: Zone) -> Memories:
     return memories
 
 
+def row_of(onlooker: int) -> int:
+    return 0 if onlooker == PUBLIC else onlooker + 1
+
+
 def memory_of(memories: Memories, onlooker: int) -> Array[int]:
-    row = 0 if onlooker == PUBLIC else onlooker + 1
-    memory: Array[int] = _numbers_at(memories, _FIRST_NUMBER + 2 * row * memories.width)
+    memory: Array[int] = _numbers_at(memories, _FIRST_NUMBER + 2 * row_of(onlooker) * memories.width)
     return memory
 
 
 def notes_on(zone: Zone, onlooker: int) -> Array[int]:
     notes: Array[int] = _numbers_at(memory_of(memories_of(zone), onlooker), 2 * zone._notes)
     return notes
-
-
-def unknown_in(zone: Zone, notes: Array[int]) -> int:
-    return zone._size - notes[KNOWN]
 
 
 def card_known_at(zone: Zone, notes: Array[int], place: int) -> int:
@@ -120,29 +113,3 @@ def forget_places(zone: Zone, notes: Array[int]) -> None:
             notes[COUNTS + notes[place] - 1] += 1
             notes[place] = 0
     notes[KNOWN_BY_PLACE] = 0
-
-
-def stand_apart(zone: Zone, onlooker: int) -> None:
-    """A zone with no unknown card belongs to no group. A group is named after its lowest zone."""
-    if unknown_in(zone, notes_on(zone, onlooker)) > 0:
-        return
-    memories = memories_of(zone)
-    groups, heir = memory_of(memories, onlooker), -1
-    for other in range(zone._number + 1, memories.zones):
-        if groups[other] == zone._number:
-            heir = other if heir < 0 else heir
-            groups[other] = heir
-    groups[zone._number] = zone._number
-
-
-def join(one: Zone, other: Zone, onlooker: int) -> None:
-    memories = memories_of(one)
-    groups = memory_of(memories, onlooker)
-    low, high = (
-        min(groups[one._number], groups[other._number]),
-        max(groups[one._number], groups[other._number]),
-    )
-    if low != high:
-        for number in range(memories.zones):
-            if groups[number] == high:
-                groups[number] = low

@@ -7,17 +7,17 @@ from simkit.kit.moves import NONE
 from simkit.kit.primitives import not_inlined
 from simkit.kit.records import MAX_SEATS
 from simkit.kit.sets import has, members
-from simkit.kit.zones import knowledge, moving
+from simkit.kit.zones import knowledge, moving, witnessing
 from simkit.kit.zones.counts import add_up, take_at
-from simkit.kit.zones.knowledge import COUNTS, KNOWN, KNOWN_BY_PLACE, notes_on
-from simkit.kit.zones.zone import Zone, card_at, count_of
+from simkit.kit.zones.knowledge import COUNTS, notes_on
+from simkit.kit.zones.zone import Zone, count_of, is_settled
 
 EVERYONE = -2  # in place of a seat
 
 
 @not_inlined
 def add_cards(card: int, zone: Zone, copies: int = 1) -> None:
-    """Bring cards into the game, in the open. In an ordered zone that is face down, they are shuffled in.
+    """Bring cards into the game, in the open. An ordered zone that is face down is shuffled with them.
 
     Args:
         card: Which card, as its row of the table or its member of the enum.
@@ -31,9 +31,11 @@ def add_cards(card: int, zone: Zone, copies: int = 1) -> None:
         for _ in range(copies):
             moving.put_in(card, zone, False, 0)
         return
+    if copies > 0:
+        moving.forget_order(zone)
     moving.add_copies(zone, card, copies)
     for onlooker in members(zone._remembering):
-        knowledge.learn(notes_on(zone, onlooker), card, copies)
+        witnessing.learn_in_the_middle(zone, onlooker, card, copies)
 
 
 @not_inlined
@@ -42,7 +44,8 @@ def move_card(card: int, source: Zone, target: Zone, to_bottom: bool = False) ->
 
     Args:
         card: One that the source holds. With NONE, nothing happens.
-        source: Where it is. Of several copies in an ordered zone, the highest moves.
+        source: Where it is. Of several copies in an ordered zone, the highest moves. Shuffled cards
+            stay shuffled.
         target: Where it goes. In an ordered zone, it goes on top.
         to_bottom: Whether it goes under an ordered zone instead.
     """
@@ -68,15 +71,13 @@ def move_cards(source: Zone, target: Zone) -> None:
 
     Args:
         source: It ends up empty.
-        target: In an ordered zone they go on top, in the order that they had. To shuffle them in, use
-            shuffle_cards().
+        target: In an ordered zone they go on top, in the order that they had. Cards that were shuffled, or
+            had no order, lie there as a shuffled pile. To shuffle them into the rest, use shuffle_cards().
     """
-    if target._room == 0:
+    if target._room == 0 or (target._size == 0 and source._placed == 0):
         moving.pour(source, target)
-        return
-    for _ in range(source._size):
-        is_placed = source._under > 0 or source._placed == source._size
-        moving.move_one(card_at(source, 0), 0 if is_placed else NONE, source, target, False)
+    else:
+        moving.stack(source, target)
 
 
 @not_inlined
@@ -137,6 +138,7 @@ def draw_cards(
 def _draw_in_order(source: Zone, target: Zone, stream: Stream) -> int:
     if source._placed > source._under or source._placed == source._size:
         place = source._placed - 1
+        moving.settle_from_a_pile(source, place, stream)
         card = source._cards[source._kinds + place]
     else:
         card, place = moving.pick_from_the_middle(source, stream), NONE
@@ -168,21 +170,15 @@ def look_at_top(ctx: Context, zone: Zone, seat: int, depth: int = 0) -> int:
         raise ValueError("only a zone that is declared `ordered` has a top to look at")
     if not 0 <= depth < zone._size:
         return NONE
+    stream = ctx.chance[zone._source]
     while zone._placed - zone._under <= depth and zone._placed < zone._size:
-        card = moving.pick_from_the_middle(zone, ctx.chance[zone._source])
-        moving.give_place(zone, card, zone._under, False)
+        moving.settle_from_the_middle(zone, stream)
     place = zone._placed - 1 - depth
-    card = zone._cards[zone._kinds + place]
+    for above in range(zone._placed - 1, place - 1, -1):
+        moving.settle_from_a_pile(zone, above, stream)
     for onlooker in members(_audience(zone, seat)):
-        _show_place(zone, onlooker, place)
-    return card
-
-
-def _show_place(zone: Zone, onlooker: int, place: int) -> None:
-    notes, card = notes_on(zone, onlooker), zone._cards[zone._kinds + place]
-    if knowledge.card_known_at(zone, notes, place) == NONE:
-        knowledge.account_for(notes, card)
-        knowledge.learn_place(zone, notes, place, card)
+        witnessing.show_place(zone, onlooker, place)
+    return zone._cards[zone._kinds + place]
 
 
 @not_inlined
@@ -200,7 +196,7 @@ def reveal_card(card: int, zone: Zone, seat: int = EVERYONE) -> None:
         raise ValueError("reveal_card() was given a card that is not in the zone")
     for onlooker in members(_audience(zone, seat)):
         if _copies_known(card, zone, onlooker) == 0:
-            knowledge.learn(notes_on(zone, onlooker), card, 1)
+            witnessing.show_card(zone, onlooker, card)
 
 
 @not_inlined
@@ -212,14 +208,7 @@ def reveal_cards(zone: Zone, seat: int = EVERYONE) -> None:
         seat: Who is shown them.
     """
     for onlooker in members(_audience(zone, seat)):
-        notes = notes_on(zone, onlooker)
-        for card in range(zone._kinds):
-            notes[COUNTS + card] = zone._cards[card]
-        for place in range(zone._placed):
-            card = zone._cards[zone._kinds + place]
-            notes[COUNTS + card] -= 1
-            notes[COUNTS + zone._kinds + place] = card + 1
-        notes[KNOWN], notes[KNOWN_BY_PLACE] = zone._size, zone._placed
+        witnessing.show_zone(zone, onlooker)
 
 
 def _kept_notes(zone: Zone, onlooker: int) -> Array[int]:
@@ -260,5 +249,5 @@ def known_top(zone: Zone, seat: int, depth: int = 0) -> int:
     if depth < 0 or place < (0 if zone._placed == zone._size else zone._under):
         return NONE
     if has(zone._viewers, seat):
-        return zone._cards[zone._kinds + place]
+        return zone._cards[zone._kinds + place] if is_settled(zone, place) else NONE
     return knowledge.card_known_at(zone, _kept_notes(zone, seat), place)

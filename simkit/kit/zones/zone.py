@@ -1,7 +1,8 @@
 """A zone: a count of each kind of card, and the order of those whose place is settled.
 
-An ordered zone has a shuffled middle, with a run of placed cards under it and another on top. A card of
-the middle is picked at random only when it is drawn or looked at, so no state holds the future.
+An ordered zone has a shuffled middle, with a run of placed cards under it and another on top. Among those on
+top there may be shuffled piles, whose cards share their places in no order yet. A card of the middle or of a
+pile is picked at random only when it is drawn or looked at, so no state holds the future.
 """
 
 from __future__ import annotations
@@ -30,11 +31,12 @@ class Zone(Record):
     """Some cards in one place. Declare it with zone(), and change it only with the kit's verbs.
 
     `len(zone)`, `card in zone` and `zone.count(card)` work as for a list. A loop gives each card. In an
-    ordered zone, `zone[0]` is the bottom card, and a loop goes from there up.
+    ordered zone, `zone[0]` is the bottom card, and a loop goes from there up. Shuffled cards have no order
+    until they are drawn or looked at, so a loop gives those in the order of their table.
     """
 
     _size: int
-    _placed: Int16  # how many cards have a settled place
+    _placed: Int16  # how many cards have a place
     _under: Int16  # how many of those lie under the shuffled middle
     # The rest stay as directory.py sets them.
     _kinds: Int16
@@ -45,11 +47,15 @@ class Zone(Record):
     _viewers: Int16  # a bit for each onlooker who sees all its cards
     _onlookers: Int16  # those who do not
     _remembering: Int16  # those of them whose notes are kept: all, or none if nothing would read them
-    _number: Int16  # among the hidden zones
+    _keeps_pools: bool  # only a redeal reads them
     _notes: int  # where the notes on it start, in each onlooker's memory
     _offset: int  # from the start of the state
     _memories: int  # likewise
-    # The count of each kind, and then the placed cards from the bottom up. Each zone has its own length.
+    _pools: int  # likewise, for the public's pools of its family
+    _pools_width: int  # in bytes, from one onlooker's pools to the next
+    _location: int  # of its middle, among those of its family
+    # The count of each kind, then the placed cards from the bottom up, and then for each place whether it is
+    # shuffled with the one below. Each zone has its own length.
     _cards: Array[Int16] = field(UNBOUNDED)
 
     def __len__(self) -> int:
@@ -88,6 +94,9 @@ def placed_card(zone: Zone, place: int) -> int:
     if 0 <= place < zone._under:
         return zone._cards[zone._kinds + place]
     if zone._under + middle <= place < zone._size:
+        flag = zone._kinds + zone._room + place - middle
+        if zone._cards[flag] or (place + 1 < zone._size and zone._cards[flag + 1]):
+            raise IndexError(NOT_IN_ORDER)
         return zone._cards[zone._kinds + place - middle]
     if place == zone._under and middle == 1:  # a lone card needs no order
         for card in range(zone._kinds):
@@ -118,8 +127,21 @@ def bookmark_at(zone: Zone, place: int, bookmark: int) -> int:
     return 1 + card + (BOOKMARK_KINDS * passed if zone._placed == 0 else 0)
 
 
-def card_at(zone: Zone, place: int) -> int:
-    return bookmark_at(zone, place, 0) % BOOKMARK_KINDS - 1
+def is_shuffled_with_below(zone: Zone, place: int) -> bool:
+    return place < zone._placed and zone._cards[zone._kinds + zone._room + place] != 0
+
+
+def is_settled(zone: Zone, place: int) -> bool:
+    """Whether the card in this place is in no shuffled pile."""
+    return not is_shuffled_with_below(zone, place) and not is_shuffled_with_below(zone, place + 1)
+
+
+def in_the_middle(zone: Zone, card: int) -> int:
+    """How many copies."""
+    copies = zone._cards[card]
+    for place in range(zone._placed):
+        copies -= zone._cards[zone._kinds + place] == card
+    return copies
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,7 +155,7 @@ class ZoneField(Field):
     def record_for(self, declared: type[Record]) -> type[Record]:
         if declared is not Zone:
             raise TypeError("zone() declares a field of the type Zone, or an Array of them")
-        return _sized(self.kinds + self.room, self.shown_to)
+        return _sized(self.kinds + 2 * self.room, self.shown_to)
 
 
 @cache
@@ -166,7 +188,7 @@ def zone(
             is the seat given by the first index on the way to it.
         per: "seat", an enum or a table, for an Array with a zone for each.
         ordered: Whether it has a top and a bottom. It keeps the places of up to 64 cards, or of the number
-            that is given here. Shuffled cards take no place, so a deck that is only drawn from needs none.
+            that is given here. A deck that is only shuffled and drawn from needs no order.
         chance: The source of chance for draws from it. Default: one called CARDS, which simkit adds.
     """
     names, kinds = meaning_of(cards, "the cards of a zone")

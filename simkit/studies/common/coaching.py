@@ -17,7 +17,7 @@ from simkit.engine.learning.network import Network
 from simkit.engine.learning.policy import is_learned
 from simkit.engine.learning.practice import Course
 from simkit.engine.learning.progress import Progress
-from simkit.engine.learning.readings import MAX_STATE_BYTES
+from simkit.engine.learning.readings import MAX_STATE_BYTES, bytes_read
 from simkit.engine.learning.saving import DAMAGE, network_as_data, network_from
 from simkit.engine.match import Contender, Match
 from simkit.engine.task import Task
@@ -181,7 +181,7 @@ def has_a_learner(match: Match) -> bool:
 def refuse_what_cannot_learn(match: Match) -> None:
     learners = [each for seat in match.contenders for each in seat.with_inner() if is_learned(each)]
     if learners and not can_learn(match.game):
-        size = f"{match.game.state._struct.size:,} bytes; the limit is {MAX_STATE_BYTES:,}"
+        size = f"{bytes_read(match.game):,} bytes; the limit is {MAX_STATE_BYTES:,}"
         raise InputError(f"the state of {match.game.name} is too large to learn: {size}", key="policy")
     counts = {len(each.networks) or dict(each.values)["learners"] for each in learners} - {1}
     if len(counts) > 1:
