@@ -21,6 +21,7 @@ def _any_move(state: Any, rules: Any, moves: Moves, me: Me) -> int:
 
 
 RANDOM = Policy("random", "Takes any legal move, each as likely.", _any_move)
+NOBODY = Contender("", RANDOM)  # for a parameter that may name a policy, and does not
 
 
 def can_learn(game: Game) -> bool:
@@ -77,7 +78,7 @@ def contender_of(game: Game, name: str, given: Mapping[str, Value | Contender] |
         if key in given:
             values.append((key, given[key]))
         elif knob.names_policy:
-            values.append((key, contender_of(game, str(knob.default))))
+            values.append((key, contender_of(game, str(knob.default)) if knob.default else NOBODY))
         else:
             values.append((key, knob.default))
     return Contender(name, policy, tuple(values))

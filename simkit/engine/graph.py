@@ -114,6 +114,21 @@ class Graph:
                     reached.append(callee)
         return places
 
+    def constants_of(self, function: FunctionType) -> str:
+        """The numbers, tuples and enums that it reads by name, as text."""
+
+        def constants(value: Any) -> Any:
+            if isinstance(value, _Namespace):
+                found = {name: constants(each) for name, each in sorted(value.items())}
+                return {name: each for name, each in found.items() if each}
+            return (
+                self._describe(value, [])
+                if isinstance(value, int | float | str | tuple | np.ndarray)
+                else None
+            )
+
+        return repr(constants(_Namespace(self._survey(function)[0])))
+
     def copy(self, function: Function) -> FunctionType:
         original = self._resolve(function, ())
         twin = self._blank(original)

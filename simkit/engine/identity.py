@@ -10,7 +10,7 @@ from simkit.engine.build import Build, ask
 from simkit.engine.columns import Columns
 from simkit.engine.learning.learner import Syllabus
 from simkit.engine.learning.network import Network
-from simkit.engine.learning.schooling import cards_in, rules_digest
+from simkit.engine.learning.schooling import cards_in, code_digest, rules_digest
 from simkit.engine.learning.senses import Senses, senses_of
 from simkit.engine.learning.shipped import networks_of
 from simkit.engine.learning.thinking import think
@@ -78,7 +78,7 @@ def _match(match: Match, build: Build) -> object:
     return (
         (bytes(rules.record()._memory), rules.values["max_turns"], rules.values["max_decisions"]),
         [_seat(contender, rules, build) for contender in match.contenders],
-        (match.policy_seatings, match.role_seatings, match.seed, match.borrowed),
+        (match.policy_seatings, match.role_seatings, match.seed, match.borrowed, match.bans),
         [match.teams(casting) for casting in match.castings],
         [
             (int(span.metric.event), span.metric.measure, span.metric.per, span.items, span.seats)
@@ -108,7 +108,7 @@ def syllabus_key(syllabus: Syllabus, build: Build) -> str:
     return digest(
         [
             (_learning_code(), game_code(build), _match(match, build)),
-            (_senses_digest(senses_of(rules)), cards_in(rules), rules_digest(rules)),
+            (_senses_digest(senses_of(rules)), cards_in(rules), rules_digest(rules), code_digest(rules.game)),
             [_seat(each, rules, build) for each in (course.start, course.bot) if each],
             (course.meets_only_the_bot, course.bans, course.musts),
             (syllabus.budget, syllabus.counts_games, syllabus.is_adapting),

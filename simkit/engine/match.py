@@ -43,6 +43,7 @@ class Match:
     seed: int = 0
     cast: tuple[int, ...] = ()  # the roles to seat; if there are more than players, every choice of them
     borrowed: tuple[int, ...] = ()  # one source of chance, and the other seed that it follows
+    bans: tuple[tuple[int, int], ...] = ()  # moves that no seat may make, whatever its policy
     chosen_roles: bool = field(default=False, compare=False)
     files: tuple[tuple[str, str], ...] = field(default=(), compare=False)  # flag and path, for messages
     file_notes: tuple[str, ...] = field(default=(), compare=False)

@@ -7,7 +7,7 @@ from simkit.engine.build import Build, Code, ask
 from simkit.engine.builtin_policies import RANDOM
 from simkit.engine.contract import Flag
 from simkit.engine.learning.policy import LEARNED, equip, play_as_learned
-from simkit.engine.learning.shipped import shipped_networks
+from simkit.engine.learning.shipped import networks_of, shipped_networks
 from simkit.engine.loop import Table
 from simkit.engine.match import Contender, Match
 from simkit.engine.outside import OutsidePolicy
@@ -53,9 +53,9 @@ def may_redeal(contender: Contender) -> bool:
 
 
 def new_me(contender: Contender, match: Match, build: Build, halt: Flag, real_game: Context) -> Me:
-    networks = shipped_networks(contender.policy, match.players)
-    if not networks:
+    if not shipped_networks(contender.policy, match.players):
         return _new_me(contender, match, build, halt, real_game)
+    networks = networks_of(contender, match.players)
     me: Any = _new_me(
         replace(contender, policy=LEARNED, values=(), networks=networks), match, build, halt, real_game
     )
@@ -77,11 +77,9 @@ def _new_me(contender: Contender, match: Match, build: Build, halt: Flag, real_g
         steering.code = policy.address(match, build, real_game)
     elif policy is not RANDOM:
         steering.code = policy_code(policy, build).address
-    steering.noise, steering.restricted = (
-        contender.noise,
-        bool(contender.noise or contender.bans or contender.musts),
-    )
-    for moves, listed in ((contender.bans, steering.bans), (contender.musts, steering.musts)):
+    bans = (*contender.bans, *match.bans)
+    steering.noise, steering.restricted = contender.noise, bool(contender.noise or bans or contender.musts)
+    for moves, listed in ((bans, steering.bans), (contender.musts, steering.musts)):
         for kind, item in moves:
             entry = listed.add()
             entry.kind, entry.item = kind, item

@@ -44,11 +44,16 @@ def judge(
     """The ranges share `alpha` between them, so that a long list raises no more false alarms."""
     ranges = sum(condition.metric is not None for condition in conditions)
     return [
-        Judgement(condition, _BY_VERDICT[verdicts[condition.text].word], Estimate(None))
+        Judgement(condition, _status_of(verdicts[condition.text]), Estimate(None))
         if condition.metric is None
         else _judge_range(condition, tally, effects or {}, alpha / ranges)
         for condition in conditions
     ]
+
+
+def _status_of(verdict: Verdict) -> Status:
+    """A condition is about the policy that played, so a table that falls short fails it."""
+    return "failed" if verdict.falls_short else _BY_VERDICT[verdict.word]
 
 
 def _judge_range(condition: Condition, tally: Tally, effects: Effects, alpha: float) -> Judgement:

@@ -155,7 +155,11 @@ def label_of(tally: Tally, column: Column, found: Difference, tolerance: float, 
     label = found.label(margin, alpha)
     if cut <= FEW_CUT_OFF:
         return label
+    return "moved" if label == "moved" and cut_off_games_cannot_undo(tally, column, found) else "undecided"
+
+
+def cut_off_games_cannot_undo(tally: Tally, column: Column, found: Difference) -> bool:
+    """For a figure that is no rate. Had they ended, they could only have added to the side that is ahead."""
     assert tally.variant is not None
     lower_side = tally if found.value > 0 else tally.variant
-    is_sure = label == "moved" and column.only_grows and lower_side.cut_off <= FEW_CUT_OFF
-    return "moved" if is_sure else "undecided"
+    return tally.most_cut_off <= FEW_CUT_OFF or (column.only_grows and lower_side.cut_off <= FEW_CUT_OFF)

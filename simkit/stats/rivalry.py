@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from itertools import permutations
 from typing import Literal, TypeAlias
 
-import numpy as np
-
 Pair: TypeAlias = tuple[str, str]  # the lone policy, and the table's
 Edges: TypeAlias = Mapping[Pair, tuple[float, float] | None]  # the bounds of its share, less the fair one
 
@@ -61,18 +59,3 @@ def cycles(won: Sequence[Pair]) -> list[list[str]]:
             reached.update(onward)
             paths += [[*path, other] for other in onward]
     return sorted(found.values(), key=len)
-
-
-def best_mix(merits: Mapping[Pair, float], policies: Sequence[str]) -> dict[str, float]:
-    """The chance of each policy in the mix that no policy beats: the Nash equilibrium of their pairings.
-
-    A policy that always does worse has no part in it, and clones share one part between them. So neither
-    moves a ranking against this mix (Balduzzi and others, 2018).
-    """
-    from scipy.optimize import linprog  # it is slow to import
-
-    table = np.array([[merits.get((one, other), 0.0) for other in policies] for one in policies])
-    leads, count = table - table.T, len(policies)
-    found = linprog(np.zeros(count), A_ub=leads, b_ub=np.zeros(count), A_eq=np.ones((1, count)), b_eq=[1.0])
-    assert found.x is not None  # a symmetric game always has one
-    return {policy: max(0.0, float(chance)) for policy, chance in zip(policies, found.x, strict=True)}

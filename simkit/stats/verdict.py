@@ -12,6 +12,10 @@ from simkit.stats.intervals import MIN_BLOCKS, Estimate, estimate
 
 _TOO_MANY_GAMES = 10**11
 _MORE_LEARNERS = " More games will not settle it. More learners, or longer practice, may."
+_FLOOR = (
+    "That is only a floor: these players have not been shown to be good, and better ones may win far more."
+    " Before you ease the game, try a bot of your own, `simkit exploit`, or a playtest."
+)
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,7 @@ class Verdict:
     word: Literal["balanced", "imbalanced", "undecided"]
     reason: str
     games_needed: int | None = None  # roughly, in all
+    falls_short: bool = False  # a table clearly wins less than its target, perhaps only by poor play
 
 
 def seat_shares(tally: Tally, columns: Columns, players: int, alpha: float) -> list[Estimate]:
@@ -66,8 +71,10 @@ def judge_roles(match: Match, tally: Tally, shares: dict[str, Estimate], toleran
     return _judge(match, tally, "role", shares, 1 / match.players, tolerance)
 
 
-def judge_table(tally: Tally, won: Estimate, target: float, tolerance: float) -> Verdict:
-    """A co-operative game, by how often it is won."""
+def judge_table(
+    tally: Tally, won: Estimate, target: float, tolerance: float, is_all_luck: bool = False
+) -> Verdict:
+    """A co-operative game, by how often it is won. Unless it is all luck, that is only a floor."""
     if won.value is None or won.bounds is None:
         return Verdict("undecided", f"Too few games: an interval needs {MIN_BLOCKS} at least.")
     cut = tally.sums[TRUNCATED] / tally.games
@@ -77,11 +84,17 @@ def judge_table(tally: Tally, won: Estimate, target: float, tolerance: float) ->
         f"{tolerance * 100:g} points of the target of {target:.1%}",
     )
     if _outside(possible, target, tolerance):
+        if won.value < target and not is_all_luck:
+            return Verdict(
+                "undecided", f"{about}, short of the target of {target:.1%}. {_FLOOR}", falls_short=True
+            )
         side = "easy" if won.value > target else "hard"
         reason = f"{about}: too {side}, as that is not within {band}."
+        if side == "hard":
+            reason += " Random moves gave the very same games, so better play would not help."
         return Verdict("imbalanced", reason + _disagreement(won, tolerance))
     if _inside(possible, target, tolerance):
-        return Verdict("balanced", f"{about}, within {band}.")
+        return Verdict("balanced", f"{about}, within {band}. Better players may win more.")
     reason = f"{about}, which may or may not be within {band}."
     if won.disagreement:
         return Verdict("undecided", reason + _disagreement(won) + _MORE_LEARNERS)

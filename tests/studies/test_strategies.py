@@ -3,8 +3,8 @@ import pytest
 
 import simkit
 from simkit.stats import rivalry
+from simkit.stats.equilibrium import best_mix
 from simkit.stats.intervals import Estimate, Sums, mean_of, ratio
-from simkit.stats.rivalry import best_mix
 from simkit.studies.experiment.study import STUDY as EXPERIMENT_STUDY
 from tests.arena import ARENA, ROSHAMBO
 from tests.helpers import ROOT, near_rate, timeless

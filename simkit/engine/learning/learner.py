@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from simkit.engine.learning.network import CHOSEN, Network, Schooling, untrained
 from simkit.engine.learning.practice import Course, Practice, Sitter
 from simkit.engine.learning.progress import Progress
 from simkit.engine.learning.rewards import Floats
-from simkit.engine.learning.schooling import cards_in, rules_digest
+from simkit.engine.learning.schooling import cards_in, code_digest, rules_digest
 from simkit.engine.learning.senses import senses_of
 from simkit.engine.learning.stage import Spread, Stage, exact_mean
 from simkit.engine.learning.survey import grown
@@ -29,6 +30,8 @@ _FEWEST_FINAL_GAMES = 1000  # against the bot that it builds on
 _DOUBT = 0.5
 _ADAPTS_FROM = 0.5  # of a whole course, where the practice is gentle enough to keep what it knows
 _LEAST_GAIN = 0.02  # in reward, over its last few stages
+_LEAST_SCORE_GAIN = 0.04  # in standard deviations, which is the same gain at an even chance of winning
+COMMON_WINS = 0.1  # of games. With fewer, a table without rivals still has most of the game to find.
 _IDLE_STAGES = 2
 _SETTLING = 0.5  # once it has stopped improving, it practises for this much longer, ever more gently
 
@@ -57,6 +60,14 @@ class Syllabus:
         return (
             replace(progress, is_adapting=True, settled_share=_ADAPTS_FROM) if self.is_adapting else progress
         )
+
+
+class Gains(NamedTuple):
+    """For each of some deals, how much better one player does than another in the same seat."""
+
+    rewards: Floats
+    scores: Floats  # in standard deviations, and the less they go with winning the smaller
+    win_rate: float  # the first player's
 
 
 class Learner:
@@ -91,18 +102,18 @@ class Learner:
         if self.course.start.policy.name != "random" and self.course.bot == self.course.start:
             games = max(_FEWEST_FINAL_GAMES, progress.games // _STAGES)
             gains = self._gains(progress, Sitter(stage.brain), Sitter(), games)
-            if _mean_and_error(gains)[0] < 0:
+            if exact_mean(gains.rewards) < 0:
                 network = untrained(self.course.match.seed)  # which plays just as the bot does
         decisions, games = before.decisions + progress.decisions, before.games + progress.games
-        schooling = Schooling(decisions, games, rules_digest(ruleset), cards_in(ruleset))
+        schooling = Schooling(
+            decisions, games, rules_digest(ruleset), cards_in(ruleset), code_digest(ruleset.game)
+        )
         return replace(network.rounded(), schooling=schooling)
 
     def _judged(self, progress: Progress, stage: Stage, games: int) -> Progress:
         """Cuts the course short, once the pupil is surely little better than it was some stages ago."""
         gains = self._gains(progress, Sitter(stage.brain), Sitter(stage.past[0]), games)
-        mean, error = _mean_and_error(gains)
-        at_most = mean + 2 * error + 3 / len(gains)
-        idle_stages = progress.idle_stages + 1 if at_most < _LEAST_GAIN else 0
+        idle_stages = progress.idle_stages + 1 if self._has_levelled_off(gains) else 0
         if idle_stages < _IDLE_STAGES:
             return replace(progress, idle_stages=idle_stages)
         return replace(
@@ -113,19 +124,35 @@ class Learner:
             settled_share=progress.share,
         )
 
-    def _gains(self, progress: Progress, new: Sitter, old: Sitter, games: int) -> Floats:
-        """For each of some deals, how much better one player does than another in the same seat."""
+    def _has_levelled_off(self, gains: Gains) -> bool:
+        """Two players that never win are level too, so wins alone cannot tell."""
+        match = self.course.match
+        has_rivals = match.game.kind != "cooperative" and match.players > 1
+        if not has_rivals and match.game.aim != "points" and gains.win_rate < COMMON_WINS:
+            return False
+        mean, error = _mean_and_error(gains.scores)
+        if mean - 2 * error > _LEAST_SCORE_GAIN:
+            return False
+        mean, error = _mean_and_error(gains.rewards)
+        return mean + 2 * error + 3 / len(gains.rewards) < _LEAST_GAIN
+
+    def _gains(self, progress: Progress, new: Sitter, old: Sitter, games: int) -> Gains:
         match, table, scales = self.course.match, self._tables[0], progress.gauges.scales
-        count, gains = max(1, games // match.players), []
+        count, rewards, standings, wins = max(1, games // match.players), [], [], []
         other = Sitter() if self.course.meets_only_the_bot else old
         for seat in range(match.players):
-            first, rewards = _FIRST_DUEL_GAME + progress.games + seat * count, []
+            first, results = _FIRST_DUEL_GAME + progress.games + seat * count, []
             for player in (new, old):
                 sitters = [player if match.game.kind == "cooperative" else other] * match.players
                 sitters[seat] = player
-                rewards.append(table.play(sitters, first, count).rewards(scales)[:, seat])
-            gains.append(rewards[0] - rewards[1])
-        return np.concatenate(gains)
+                played = table.play(sitters, first, count)
+                results.append((played.rewards(scales)[:, seat], played.standings()[:, seat], played.has_won))
+            (reward, standing, has_won), (old_reward, old_standing, _) = results
+            rewards.append(reward - old_reward)
+            standings.append(standing - old_standing)
+            wins.append(has_won[:, seat])
+        scores = np.concatenate(standings) * scales.agreement / scales.standing_spread
+        return Gains(np.concatenate(rewards), scores, exact_mean(np.concatenate(wins)))
 
 
 def _mean_and_error(gains: Floats) -> tuple[float, float]:

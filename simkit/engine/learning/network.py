@@ -41,6 +41,7 @@ class Schooling(NamedTuple):
     games: int = 0
     rules: str = ""  # a digest of their values
     cards: tuple[str, ...] = ()  # the rows of their tables
+    code: str = ""  # a digest of the rules' source; a player saved by release 0.2 has none
 
 
 @dataclass(frozen=True, eq=False)

@@ -49,9 +49,7 @@ class Learned(Me):
     learners: int = parameter(4, "how many learn, each on its own", low=1, high=MAX_LEARNERS)
     seed: int = parameter(0, "of their practice", high=2**31 - 1)
     start: Link[Table] = parameter("random", "a policy whose play they start from, and improve on")
-    against: Link[Table] = parameter(
-        "random", "a policy that they practise against alone, to find its weaknesses"
-    )
+    against: Link[Table] = parameter("", "a policy that they practise against alone, to find its weaknesses")
     mind: Link[Mind]
     real_game: Link[Context]  # whose number says which learner plays it, even within a search
     brains: Array[Link[Brain]] = field(MAX_LEARNERS)
@@ -126,7 +124,7 @@ LEARNED = Policy(
     play_as_learned,
     Learned,
     pinned=("decisions", "games", "learners", "seed"),
-    version=2,
+    version=3,
 )
 
 

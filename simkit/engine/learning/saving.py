@@ -33,7 +33,8 @@ def network_from(data: Any) -> Network:
     names = tuple(tuple(name) for name in data["rows"])
     weights = np.frombuffer(b64decode(data["weights"]), kind).astype(np.float32).reshape(len(names), WIDTH)
     cards = tuple(map(str, data["cards"]))
-    schooling = Schooling(int(data["decisions"]), int(data["games"]), str(data["rules"]), cards)
+    code = str(data.get("code", ""))
+    schooling = Schooling(int(data["decisions"]), int(data["games"]), str(data["rules"]), cards, code)
     network = Network(names, weights, data["usual"], data["patience"], schooling)
     if network.digest != data["digest"]:
         raise ValueError("its weights do not match their digest")

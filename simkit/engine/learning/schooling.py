@@ -1,7 +1,15 @@
 """Tells whether a network learned under the rules that it is asked to play."""
 
+import ast
+import inspect
+import textwrap
+from functools import lru_cache
 from hashlib import sha256
+from types import FunctionType
 
+from simkit.engine.contract import primitive
+from simkit.engine.graph import Graph
+from simkit.kit import Game
 from simkit.kit.ruleset import Ruleset
 from simkit.kit.tables import tables_of
 
@@ -11,6 +19,37 @@ def rules_digest(ruleset: Ruleset) -> str:
     tables = [sorted(map(repr, ruleset.rows(name))) for name in tables_of(ruleset.game.rules)]
     settings = {key: value for key, value in ruleset.values.items() if not key.startswith("max_")}
     return sha256(repr([settings, tables]).encode()).hexdigest()[:16]
+
+
+@lru_cache(maxsize=16)
+def code_digest(game: Game) -> str:
+    """Of what the author wrote, less comments and layout, so it is the same under any Python and simkit."""
+    given = game._assembly.given if game._assembly else {}
+    entries = [game.play, game.before_asking, game.score, game.winners, game.prepare]
+    entries += [given.get(name) for name in ("setup", "legal", "apply")]
+    graph, parts = Graph({}, primitive, lambda twin, _: twin, ""), set()
+    for entry in entries:
+        for function in graph.reached_from(entry) if isinstance(entry, FunctionType) else ():
+            if not function.__module__.startswith("simkit.kit"):
+                parts.add(_source_of(function) + graph.constants_of(function))
+    return sha256(repr([game.version, game.kind, game.aim, sorted(parts)]).encode()).hexdigest()[:16]
+
+
+def _source_of(function: FunctionType) -> str:
+    try:
+        tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
+    except (OSError, SyntaxError):  # it was typed at a prompt, or is a lambda in the middle of a line
+        return repr((function.__code__.co_names, _literals(function)))
+    if function.__name__ == "<lambda>":
+        return "".join(ast.unparse(node) for node in ast.walk(tree) if isinstance(node, ast.Lambda))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef) and ast.get_docstring(node):
+            node.body = node.body[1:]
+    return ast.unparse(tree)
+
+
+def _literals(function: FunctionType) -> list[object]:
+    return [each for each in function.__code__.co_consts if isinstance(each, int | float | str)]
 
 
 def cards_in(ruleset: Ruleset) -> tuple[str, ...]:

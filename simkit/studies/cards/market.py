@@ -10,7 +10,7 @@ from simkit.engine.watch.games import WHOLE_GAME
 from simkit.inputs.cards import Card, deck_name
 from simkit.stats.intervals import ALPHA, Estimate, gap_of
 from simkit.stats.moments import ratio_of
-from simkit.studies.cards.summary import Market, MarketRow, Standing
+from simkit.studies.cards.summary import SELDOM, Market, MarketRow, Standing
 from simkit.studies.common import card_effects, duels, good_play
 from simkit.studies.common.good_play import Handicap
 from simkit.studies.common.session import Session
@@ -19,9 +19,9 @@ from simkit.studies.common.summary import as_measure
 # docs/guides/cards.md gives the reasons for these.
 BROKEN_KEEPS, MUST_HAVE_KEEPS = 0.2, 2 / 3  # of its wins, for a seat that goes without
 TRAP_KEEPS = 0.8  # likewise, for a seat that is made to take it
+DEAD_KEEPS = 1.1  # and the most that it may then reach, for the card to be of no use
 EARLY, LATE = 0.25, 0.4  # how far into the game it is first taken
 EAGERLY = 0.5  # of its offers
-SELDOM = 0.1  # of the players who could take it
 
 _SCREENING, _CONFIRMING, _AFRESH = range(3)  # each has deals of its own
 _FREE = Handicap()
@@ -95,7 +95,8 @@ def measure(
         card for card in cards if card_effects.of_offers(offers, card, "takings", ALPHA).value is not None
     ]
     handicaps = [each(card) for card in offered for each in (without, made_to_take)]
-    rates = _rates(session, match, handicaps, budget, tolerance)
+    unwanted = [made_to_take(card) for card in offered if _is_seldom_taken(card, offers)]
+    rates = _rates(session, match, handicaps, unwanted, budget, tolerance)
     in_doubt = [without(card) for card in offered if _seems_a_must_have(card, offers, rates[without(card)])]
     in_doubt.sort(key=lambda ban: rates[ban].change.number)
     rates |= _started_afresh(
@@ -109,16 +110,24 @@ def measure(
 
 
 def _rates(
-    session: Session, match: Match, handicaps: Sequence[Handicap], budget: Budget, tolerance: float
+    session: Session,
+    match: Match,
+    handicaps: Sequence[Handicap],
+    unwanted: Sequence[Handicap],
+    budget: Budget,
+    tolerance: float,
 ) -> dict[Handicap, Rates]:
-    """Getting used to a handicap can only lessen it, so one that costs nothing at once needs no practice."""
+    """Getting used to a handicap can only lessen it, so one that costs nothing at once needs no practice.
+
+    But `unwanted` are musts of cards that the players pass over, and may only not know how to use.
+    """
     good = match.lineup[0]
     at_once = [good_play.handicapped(good, each) for each in (_FREE, *handicaps)]
     free, *screened = win_rates(session, match, at_once, good, budget.games, _SCREENING, ALPHA)
     rates = {each: Rates(rate, free, False) for each, rate in zip(handicaps, screened, strict=True)}
-    costly = [each for each in handicaps if rates[each].change.number < -tolerance]
-    # Bans come first, since the gravest verdicts rest on them.
-    costly.sort(key=lambda each: (not each.bans, rates[each].change.number))
+    costly = [each for each in handicaps if rates[each].change.number < -tolerance or each in unwanted]
+    # Bans come first, since the gravest verdicts rest on them. Only an unwanted card's rests on its must.
+    costly.sort(key=lambda each: (not each.bans, each not in unwanted, rates[each].change.number))
     costly = costly[: budget.most_adapted]
     if costly:
         players = good_play.adapted(session, match, good, good, [_FREE, *costly], budget.decisions)
@@ -127,6 +136,11 @@ def _rates(
         )
         rates |= {each: Rates(rate, free, True) for each, rate in zip(costly, confirmed, strict=True)}
     return rates
+
+
+def _is_seldom_taken(card: Card, offers: Tally) -> bool:
+    takers = card_effects.of_offers(offers, card, "takers", ALPHA)
+    return takers.value is not None and takers.value < SELDOM
 
 
 def _first_taken(card: Card, offers: Tally) -> float | None:
@@ -196,4 +210,8 @@ def _standing(
         return "undecided"
     if takers.number >= SELDOM:
         return "choice"
-    return "trap" if taking.keeps_under(TRAP_KEEPS) and taking.has_adapted else "dead"
+    if not taking.has_adapted or (taking.change.low or 0) > 0:
+        return "undecided"
+    if taking.keeps_under(TRAP_KEEPS):
+        return "trap"
+    return "dead" if taking.keeps_under(DEAD_KEEPS) else "undecided"

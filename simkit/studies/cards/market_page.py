@@ -2,7 +2,15 @@
 
 from simkit.render.page import Line, Page, Table
 from simkit.render.words import capitalised, counted, listed, percent, short
-from simkit.studies.cards.summary import ConfirmedPair, Market, MarketRow, Pairs, by_need, with_standing
+from simkit.studies.cards.summary import (
+    SELDOM,
+    ConfirmedPair,
+    Market,
+    MarketRow,
+    Pairs,
+    by_need,
+    with_standing,
+)
 from simkit.studies.common.summary import Measure
 
 _MEANINGS = {
@@ -10,7 +18,7 @@ _MEANINGS = {
     "must-have": "a seat without it loses over a third of its wins",
     "staple": "needed, but only late, as the cards that win any game are",
     "trap": "seldom taken, and it costs whoever does",
-    "dead": "seldom taken, and nobody misses it",
+    "dead": "seldom taken, and a seat that practises taking it gains nothing",
     "choice": "good players take it, and can win without it",
 }
 _SUMMED_UP = {"broken": "Broken", "must-have": "Must-haves", "trap": "Traps", "dead": "Dead cards"}
@@ -24,9 +32,12 @@ def finding(market: Market, most_named: int = 60) -> str:
             names = [*names[:most_named], f"{len(names) - most_named} more"]
         if names:
             parts.append(f"{heading}: {listed(names)}")
+    undecided = len(with_standing(market, "undecided"))
     if parts:
-        return ". ".join(parts)
-    if undecided := len(with_standing(market, "undecided")):
+        return ". ".join(
+            [*parts, f"{counted(undecided, 'cards')} cannot be judged yet"] if undecided else parts
+        )
+    if undecided:
         return (
             "No card is clearly a must-have, a trap or dead;"
             f" {counted(undecided, 'cards')} cannot be judged yet"
@@ -51,7 +62,19 @@ def market_table(market: Market) -> Page:
         " The last two figures are the points of win rate that one seat gains by never taking the card, or by"
         " taking it at its first chance. A * marks a seat that first practised that way."
     )
-    return [Table([*headings, "Note"], rows), Line(" ".join([method, *meanings]), "quiet")]
+    page: Page = [Table([*headings, "Note"], rows), Line(" ".join([method, *meanings]), "quiet")]
+    if names := overlooked(market):
+        text = f"The players overlooked {listed(names)}: a seat gains by being made to take it."
+        page.append(Line(f"{text} Give them more --decisions.", "unsure"))
+    return page
+
+
+def overlooked(market: Market) -> list[str]:
+    return [
+        row["card"]
+        for row in with_standing(market, "undecided")
+        if (row["takers"]["value"] or 0) < SELDOM and (row["made_to_take"]["low"] or 0) > 0
+    ]
 
 
 def _cells(row: MarketRow) -> list[str]:

@@ -8,6 +8,7 @@ EffectName: TypeAlias = Literal["deal_effect", "ban_effect"]
 Standing: TypeAlias = Literal[
     "broken", "must-have", "staple", "choice", "trap", "dead", "undecided", "never offered"
 ]
+SELDOM = 0.1  # of the players who could take a card
 
 
 class CardRow(TypedDict):

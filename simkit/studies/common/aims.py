@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 from simkit.engine.columns import Columns
 from simkit.engine.match import Contender, Match
 from simkit.engine.tally import Tally
+from simkit.stats.differences import FEW_CUT_OFF
 from simkit.stats.intervals import Estimate, estimate, standard_deviation
 from simkit.studies.common import duels
 
@@ -25,9 +26,12 @@ def merit(match: Match, tally: Tally, policy: Contender, alpha: float) -> Estima
     if aim == "wins":
         return duels.share(match, tally, policy, alpha)
     if aim == "points":
-        return duels.mean_score(match, tally, policy, alpha)
-    length = estimate(tally, Columns(match).by_name["length"], alpha)
-    return Estimate(-length.number, length.bounds and (-length.bounds[1], -length.bounds[0]))
+        found = duels.mean_score(match, tally, policy, alpha)
+    else:
+        length = estimate(tally, Columns(match).by_name["length"], alpha)
+        found = Estimate(-length.number, length.bounds and (-length.bounds[1], -length.bounds[0]))
+    # A game that was cut off might have gone on to any score or length.
+    return found if tally.cut_off <= FEW_CUT_OFF else Estimate(found.value)
 
 
 def unit_of(match: Match, tallies: Sequence[Tally]) -> float:

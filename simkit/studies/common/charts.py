@@ -53,9 +53,7 @@ def dot_of(row: Measure | Effect) -> Dot:
     return Dot(row["value"], row["low"], row["high"])
 
 
-def footer_of(
-    summary: PlayedSummary, play: str | None = None, *, sizes: str | None = None, cut_off: float = 0
-) -> str:
+def footer_of(summary: PlayedSummary, play: str | None = None, *, sizes: str | None = None) -> str:
     """`play` and `sizes` are for a study that played more than the summary's own match."""
     games = words.counted(summary["games"], "games")
     if not summary["complete"]:
@@ -67,8 +65,8 @@ def footer_of(
         f"{games}, seed {summary['seed']}",
         *phrases.changes(summary),
     ]
-    if cut_off:
-        parts.append(f"{words.percent(cut_off)} cut off, and counted as far as they got")
+    if cut_off := phrases.cut_off([summary]):
+        parts.append(cut_off)
     return "; ".join([*parts, *assumed_in_short(summary)])
 
 

@@ -10,19 +10,21 @@ from typing import Any
 
 from simkit.engine import cache
 from simkit.engine.build import Build
-from simkit.engine.builtin_policies import RANDOM, can_learn, contender_of
+from simkit.engine.builtin_policies import NOBODY, RANDOM, can_learn, contender_of
 from simkit.engine.identity import syllabus_key
 from simkit.engine.learning.learner import Syllabus
 from simkit.engine.learning.network import Network
-from simkit.engine.learning.policy import is_learned
+from simkit.engine.learning.policy import LEARNED, is_learned
 from simkit.engine.learning.practice import Course
 from simkit.engine.learning.progress import Progress
 from simkit.engine.learning.readings import MAX_STATE_BYTES, bytes_read
 from simkit.engine.learning.saving import DAMAGE, network_as_data, network_from
+from simkit.engine.learning.shipped import hand_written_part, shipped_networks
 from simkit.engine.match import Contender, Match
 from simkit.engine.task import Task
 from simkit.errors import InputError, Interrupted
 from simkit.kit.chance import derive
+from simkit.kit.policy import parameters_of
 from simkit.render.progress import announce, progress_bar
 from simkit.render.words import counted, duration
 from simkit.runner.interrupts import CtrlC
@@ -80,10 +82,13 @@ class Coach:
         return sketch
 
     def _task(self, task: Task, wanted: dict[Syllabus, None]) -> Task:
-        if not any(map(has_a_learner, task.matches)):
+        if not any(has_a_learner(match) or has_a_shipped_player(match) for match in task.matches):
             return task
         shared = [self._shared.get(_table_of(match), match) for match in task.matches]
-        differs = any(each.ruleset != match.ruleset for each, match in zip(shared, task.matches, strict=True))
+        differs = any(
+            (each.ruleset, each.bans) != (match.ruleset, match.bans)
+            for each, match in zip(shared, task.matches, strict=True)
+        )
         seated = []
         for match, base in zip(task.matches, shared, strict=True):
             relearns_from = base if differs or self._are_variants else None
@@ -100,6 +105,12 @@ class Coach:
             for key, value in given.values
         )
         contender = replace(given, values=values)
+        if (
+            self._are_variants
+            and not contender.networks
+            and shipped_networks(contender.policy, match.players)
+        ):
+            return self._taught(contender, _relearning_of_shipped(contender, match), wanted)
         if [each for each in contender.with_inner() if _has_to_learn(each)] != [contender]:
             return contender  # it has nothing to learn, or waits for a policy that it starts from
         earlier: Sequence[Network] = ()
@@ -107,7 +118,11 @@ class Coach:
             earlier = self._contender(given, base, None, wanted).networks
             if not earlier:
                 return contender
-        syllabuses = syllabuses_of(contender, match, earlier)
+        return self._taught(contender, syllabuses_of(contender, match, earlier), wanted)
+
+    def _taught(
+        self, contender: Contender, syllabuses: list[Syllabus], wanted: dict[Syllabus, None]
+    ) -> Contender:
         if self._is_a_sketch:
             syllabuses = [replace(syllabuses[0], budget=_SKETCH_DECISIONS, counts_games=False)]
         missing = [each for each in syllabuses if each not in self._learned]
@@ -178,11 +193,20 @@ def has_a_learner(match: Match) -> bool:
     return any(is_learned(each) for seat in match.contenders for each in seat.with_inner())
 
 
+def has_a_shipped_player(match: Match) -> bool:
+    policies = [each.policy for seat in match.contenders for each in seat.with_inner()]
+    return any(shipped_networks(policy, match.players) for policy in policies)
+
+
 def refuse_what_cannot_learn(match: Match) -> None:
     learners = [each for seat in match.contenders for each in seat.with_inner() if is_learned(each)]
     if learners and not can_learn(match.game):
         size = f"{bytes_read(match.game):,} bytes; the limit is {MAX_STATE_BYTES:,}"
         raise InputError(f"the state of {match.game.name} is too large to learn: {size}", key="policy")
+    if not has_rivals(match) and any(dict(each.values)["against"] != NOBODY for each in learners):
+        raise InputError(
+            f"`against` needs rivals, and this table of {match.game.name} has none", key="policy"
+        )
     counts = {len(each.networks) or dict(each.values)["learners"] for each in learners} - {1}
     if len(counts) > 1:
         raise InputError("learned policies at one table need the same number of learners, or 1", key="policy")
@@ -198,7 +222,7 @@ def syllabuses_of(contender: Contender, match: Match, earlier: Sequence[Network]
         bot = contender_of(game, "default")
     rival = values["against"]
     assert isinstance(rival, Contender)
-    has_one_rival = rival.policy is not RANDOM and has_rivals(match)
+    has_one_rival = rival != NOBODY
     games, decisions, seed, learners = (
         int(str(values[key])) for key in ("games", "decisions", "seed", "learners")
     )
@@ -216,10 +240,27 @@ def syllabuses_of(contender: Contender, match: Match, earlier: Sequence[Network]
     ]
 
 
+def _relearning_of_shipped(contender: Contender, match: Match) -> list[Syllabus]:
+    """It practises as a variant's `learned` would, but gently, since it has far more to lose."""
+    (shipped,) = shipped_networks(contender.policy, match.players)
+    adviser = Contender(contender.policy.name, hand_written_part(contender.policy), contender.values)
+    decisions, learners = (int(parameters_of(LEARNED)[key].default) for key in ("decisions", "learners"))
+    return [
+        Syllabus(
+            Course(practice_table(match, 0, number), adviser, adviser),
+            decisions // RELEARNING,
+            earlier=shipped,
+            is_adapting=True,
+        )
+        for number in range(learners)
+    ]
+
+
 def practice_table(match: Match, seed: int, learner: int) -> Match:
     """Its deals share nothing with those of any study."""
     lineup = (contender_of(match.game, "random"),) * match.players
-    return Match(match.ruleset, lineup, seed=derive(derive(1, seed), learner) % 2**63, cast=match.cast)
+    own_seed = derive(derive(1, seed), learner) % 2**63
+    return Match(match.ruleset, lineup, seed=own_seed, cast=match.cast, bans=match.bans)
 
 
 @contextmanager

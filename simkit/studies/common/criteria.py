@@ -22,6 +22,7 @@ class Criteria:
     conditions: list[Condition]
     precision: float | None = None
     looks: int = 1  # at the figures, any of which may end the run
+    is_all_luck: bool = False  # no choice changes how a game ends, so any player is as good as the best
 
     @property
     def alpha(self) -> float:

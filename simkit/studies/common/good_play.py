@@ -44,10 +44,15 @@ def has_good_players(match: Match) -> bool:
     return can_learn(match.game) and policies_of(match.game)["learned"] is LEARNED
 
 
-def can_be_built_on(policy: Contender) -> bool:
-    """A search is too slow to advise at every decision of a course, and random play has no advice."""
+def can_be_practised_with(policy: Contender) -> bool:
+    """A search is too slow to be asked at every decision of a course."""
     is_slow = any(each.policy.choose is search for each in policy.with_inner())
-    return policy.policy is not RANDOM and not is_slow and policy.label.count("(") < MAX_NESTING - 1
+    return not is_slow and policy.label.count("(") < MAX_NESTING - 1
+
+
+def can_be_built_on(policy: Contender) -> bool:
+    """Random play has no advice."""
+    return policy.policy is not RANDOM and can_be_practised_with(policy)
 
 
 def with_practice(match: Match, decisions: int) -> Match:

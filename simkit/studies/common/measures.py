@@ -55,7 +55,10 @@ def _way_to(name: str, match: Match, games: int) -> tuple[Task | None, Reader] |
             tally.cut_off
         )
     if column := by_policy_name(match).get(name):
-        return None, lambda tally, alpha: estimate(tally, columns.by_name[column], alpha)
+        is_rate = columns.by_name[column].kind == "rate"
+        return None, lambda tally, alpha: estimate(tally, columns.by_name[column], alpha).widened(
+            is_rate * tally.cut_off
+        )
     metric = card_metrics(match).get(name)
     return card_effects.way_to(metric, match, games) if metric else None
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from simkit.render.page import Line, Page, Tone
-from simkit.render.words import counted, duration, with_interval
+from simkit.render.words import capitalised, counted, duration, short, with_interval
 from simkit.studies.common import phrases
 from simkit.studies.common.summary import Envelope, GameSummary, MatchSummary, Requirement, Timing
 
@@ -21,7 +21,25 @@ def caveats(summary: MatchSummary) -> Page:
     page: Page = []
     if changes := phrases.changes(summary):
         page.append(Line(f"Settings: {', '.join(changes)}"))
-    return [*page, *stand_in_warning(summary), *file_notes(summary["file_notes"]), *partial_warning(summary)]
+    page += [*stand_in_warning(summary), *file_notes(summary["file_notes"]), *partial_warning(summary)]
+    return [*page, *play_warnings([summary])]
+
+
+def play_warnings(matches: Sequence[MatchSummary]) -> Page:
+    """Of games that were cut off, and of players who have not practised these rules."""
+    page: Page = []
+    if text := phrases.cut_off(matches):
+        advice = (
+            "Nobody wins such a game, and it counts only as far as it got. Raise max_turns or max_decisions."
+        )
+        page.append(Line(f"{capitalised(text)}. {advice}", "unsure"))
+    players = [each for match in matches for each in match.get("played_by", [])]
+    for policy in dict.fromkeys(each["policy"] for each in players if each.get("has_other_rules")):
+        text = (
+            f"`{short(policy)}` learned other rules than these, so it may miss what a change has made good."
+        )
+        page.append(Line(text, "unsure"))
+    return page
 
 
 def stand_in_warning(summary: Envelope) -> Page:

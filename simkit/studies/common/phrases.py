@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from statistics import fmean
+from typing import Any
 
 from simkit.kit.ruleset import STAND_IN
 from simkit.render.shell import command_line
-from simkit.render.words import listed, short, written
-from simkit.studies.common.summary import Envelope, MatchSummary
+from simkit.render.words import listed, percent, short, written
+from simkit.studies.common.summary import CutOff, Envelope, MatchSummary
 
 FOREGONE = "the table nearly always wins, or nearly always loses"
 
@@ -44,6 +46,24 @@ def sorts_of_play(summary: MatchSummary) -> list[str]:
         elif each["kind"] != "random":
             sorts.append("by search" if each["kind"] == "search" else each["kind"])
     return [f"play {listed(list(dict.fromkeys(sorts)))}"] if sorts else []
+
+
+def cut_off(matches: Sequence[MatchSummary]) -> str:
+    """Nothing, unless some table had games cut off. The matches must have about as many games each."""
+    found = [_cut_off_in(each) for each in matches]
+    most = max((each["most"] for each in found), default=0.0)
+    if most == 0:
+        return ""
+    share = fmean(each["share"] for each in found)
+    text = f"{percent(share)} of games were cut off"
+    return text if percent(most) == percent(share) else f"{text}, and {percent(most)} at one table"
+
+
+def _cut_off_in(summary: Any) -> CutOff:
+    """A run that an earlier release saved has the figure only among its outcomes."""
+    share = summary.get("outcomes", {}).get("truncated", 0.0)
+    found: CutOff = summary.get("games_cut_off", {"share": share, "most": share})
+    return found
 
 
 def to_three_figures(count: int) -> int:

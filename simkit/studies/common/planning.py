@@ -1,7 +1,7 @@
 """Reads the shared options, for a study's plan."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from simkit.engine.match import Contender, Match
@@ -10,7 +10,8 @@ from simkit.engine.task import Task
 from simkit.errors import InputError, blaming
 from simkit.inputs.arguments import Count
 from simkit.inputs.matches import read_contenders, read_match
-from simkit.inputs.values import real_number, whole_number
+from simkit.inputs.settings import Setting
+from simkit.inputs.values import normal, real_number, whole_number
 from simkit.inputs.variants import Variants
 from simkit.kit.paths import output_path
 from simkit.runner.pool import cores
@@ -85,6 +86,23 @@ def variants_of(options: Playing, fixed_seats: bool = False) -> Variants:
     )
 
 
+def rules_as_given(variants: Variants, keys: Iterable[str], matches: Sequence[Match]) -> list[Match]:
+    """The `varied_from` of some matches that were made by changing these keys.
+
+    Players need not relearn where only the policies or the size of the table change.
+    """
+    if all(normal(key).partition(".")[0] in ("players", "policy") for key in keys):
+        return []
+    found = []
+    for players, match in {match.players: match for match in reversed(matches)}.items():
+        try:
+            given = variants.match([Setting("players", players, "players")])
+            found.append(replace(match, ruleset=given.ruleset))
+        except InputError:
+            found.append(match)  # the rules need one of the changes to be playable
+    return found
+
+
 def read_games(games: Count, default: int, most: int = MAX_GAMES) -> int:
     if games is None:
         return default
@@ -125,10 +143,11 @@ def read_out(options: Saving) -> Path | None:
     return None
 
 
-def workload_of(tasks: Sequence[Task], options: Machines, varied_from: Match | None = None) -> Workload:
+def workload_of(tasks: Sequence[Task], options: Machines, varied_from: Sequence[Match] = ()) -> Workload:
     """Call it last in a plan: it plays a few games uncompiled, to find faults in the game's code early.
 
-    `varied_from` is for a study of many variants. Learned players learn its rules first, and then each's.
+    `varied_from` is for a study of variants. It has the rules as given, at each size of table. Learned
+    players learn those first, and then each variant's.
     """
     uncompiled = isinstance(options, Lineup) and options.uncompiled
     if options.threads is None:
@@ -154,7 +173,7 @@ def workload_of(tasks: Sequence[Task], options: Machines, varied_from: Match | N
     for_learning = compiled_build(build.game, unchecked=False) if uncompiled else build
     if varied_from:
         coach = Coach(
-            for_learning, threads, [varied_from, *matches], are_variants=True, cluster=options.cluster
+            for_learning, threads, [*varied_from, *matches], are_variants=True, cluster=options.cluster
         )
     else:
         coach = Coach(for_learning, threads, matches, cluster=options.cluster)

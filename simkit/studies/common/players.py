@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Literal, NotRequired, TypedDict
 
-from simkit.engine.builtin_policies import RANDOM
+from simkit.engine.builtin_policies import NOBODY, RANDOM
 from simkit.engine.learning.network import Network
 from simkit.engine.learning.policy import is_learned
-from simkit.engine.learning.schooling import cards_in, rules_digest
-from simkit.engine.learning.shipped import shipped_networks
+from simkit.engine.learning.schooling import cards_in, code_digest, rules_digest
+from simkit.engine.learning.shipped import networks_of
 from simkit.engine.match import Contender
 from simkit.engine.search import search
 from simkit.kit.ruleset import Ruleset
@@ -24,6 +24,7 @@ class PlayedBy(TypedDict):
     learners: NotRequired[int]
     practice_decisions: NotRequired[int]  # these two are the mean for a learner
     practice_games: NotRequired[int]
+    has_other_rules: NotRequired[bool]  # it has not practised these rules
 
 
 def played_by(contender: Contender, ruleset: Ruleset) -> PlayedBy:
@@ -41,8 +42,8 @@ def played_by(contender: Contender, ruleset: Ruleset) -> PlayedBy:
             "kind": "search",
             "text": f"a search of {size} over {_named(rollout, ruleset)}",
         }
-    if shipped := shipped_networks(contender.policy, ruleset.players):
-        return _learned(label, shipped, "on top of a hand-written policy", ruleset)
+    if networks := networks_of(contender, ruleset.players):
+        return _learned(label, networks, "on top of a hand-written policy", ruleset)
     return {"policy": label, "kind": "hand-written", "text": "a hand-written policy"}
 
 
@@ -56,7 +57,7 @@ def _how_it_learned(contender: Contender) -> str:
     start, rival = (dict(contender.values)[key] for key in ("start", "against"))
     assert isinstance(start, Contender) and isinstance(rival, Contender)
     text = "from nothing" if start.policy is RANDOM else f"on top of {short(start.label)}"
-    return text if rival.policy is RANDOM else f"{text}, against {short(rival.label)},"
+    return text if rival == NOBODY else f"{text}, against {short(rival.label)},"
 
 
 def _learned(label: str, networks: Sequence[Network], how: str, ruleset: Ruleset) -> PlayedBy:
@@ -67,7 +68,11 @@ def _learned(label: str, networks: Sequence[Network], how: str, ruleset: Ruleset
     text = f"learned {how} in {counted(games, 'games')} of practice"
     if len(schoolings) > 1:
         text += f", by each of {len(schoolings)} learners who take turns"
-    if schoolings[0].rules != rules_digest(ruleset):
+    has_other_values = schoolings[0].rules != rules_digest(ruleset)
+    has_other_code = schoolings[0].code not in ("", code_digest(ruleset.game))
+    if has_other_code:
+        text += ", before the rules' code was changed"
+    elif has_other_values:
         text += ", under other rules than these"
     if unseen := [card for card in cards_in(ruleset) if card not in schoolings[0].cards]:
         if len(unseen) > _MOST_CARDS_NAMED:
@@ -80,4 +85,5 @@ def _learned(label: str, networks: Sequence[Network], how: str, ruleset: Ruleset
         "learners": len(schoolings),
         "practice_decisions": round(fmean(each.decisions for each in schoolings)),
         "practice_games": games,
+        "has_other_rules": has_other_values or has_other_code,
     }

@@ -26,6 +26,7 @@ from simkit.engine.learning.learner import Learner, Syllabus
 from simkit.engine.learning.practice import Course
 from simkit.engine.learning.progress import Progress
 from simkit.engine.learning.saving import network_as_data, network_from
+from simkit.engine.learning.shipped import hand_written_part
 from simkit.engine.match import Contender, Match
 from simkit.engine.simulator import Chunk, Records
 from simkit.engine.task import Task, TaskRunner
@@ -74,7 +75,7 @@ def _match_as_data(match: Match) -> dict[str, Any]:
         "rules": (match.players, match.ruleset.given, match.ruleset.tables),
         "lineup": [match.contenders.index(each) for each in match.lineup],
         "contenders": [_as_data(each) for each in match.contenders],
-        "rest": (match.fixed_seats, match.seed, match.cast, match.borrowed),
+        "rest": (match.fixed_seats, match.seed, match.cast, match.borrowed, match.bans),
     }
 
 
@@ -131,6 +132,7 @@ def _as_data(contender: Contender) -> dict[str, Any]:
     return {
         "label": contender.label,
         "policy": contender.policy.name,
+        "has_no_networks": contender.policy.learned is None,
         "values": {
             key: _as_data(each) if isinstance(each, Contender) else each for key, each in contender.values
         },
@@ -147,8 +149,10 @@ def _contender_from(data: Any, game: Game) -> Contender:
         key: _contender_from(each, game) if isinstance(each, dict) else each
         for key, each in data["values"].items()
     }
+    contender = contender_of(game, name, values)
     return replace(
-        contender_of(game, name, values),
+        contender,
+        policy=hand_written_part(contender.policy) if data["has_no_networks"] else contender.policy,
         label=data["label"],
         noise=data["noise"],
         bans=_frozen(data["bans"]),

@@ -16,7 +16,7 @@ from simkit.runner.interrupts import CtrlC
 from simkit.studies.common import playing, saving
 from simkit.studies.common.charted import ChartedResult
 from simkit.studies.common.planning import PlayingPlan
-from simkit.studies.common.summary import PlayedSummary, Timing, match_summary, timed
+from simkit.studies.common.summary import CutOffCount, PlayedSummary, Timing, match_summary, timed
 
 ResultT = TypeVar("ResultT", bound=ChartedResult[Any])
 
@@ -49,6 +49,7 @@ class Session:
         self.folder = folder
         self.remembers = False  # if so, a task that comes up again is not played again
         self.games = 0
+        self._cut_off = CutOffCount()
         self._whole = whole  # the session that this one is a part of
         self._effort: _Effort = whole._effort if whole else _Effort()
         self._remembered: dict[Task, Tally | None] = {}
@@ -95,6 +96,7 @@ class Session:
 
     def _count(self, task: Task, tally: Tally) -> None:
         self.games += tally.blocks * task.block_games
+        self._cut_off.add(tally)
         self._digests.append(tally.digest(task.match.players))
         if self._whole:
             self._whole._count(task, tally)
@@ -105,6 +107,7 @@ class Session:
         return {
             **match_summary(command, self.as_played(match), not self.ctrl_c.pressed, others),
             "games": self.games,
+            "games_cut_off": self._cut_off.summary(),
             "digest": digest(self._digests)[:16],
             **timed(None if self._whole else self._timing()),
         }

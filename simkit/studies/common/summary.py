@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from typing import Any, NotRequired, TypedDict
 
 from simkit import __version__
+from simkit.engine.columns import TRUNCATED
 from simkit.engine.match import Contender, Match
+from simkit.engine.tally import Tally
 from simkit.stats.conditions import Status
 from simkit.stats.intervals import Estimate
 from simkit.studies.common.players import PlayedBy, played_by
@@ -37,6 +39,13 @@ class Versions(TypedDict):
     simkit: str
     rules: int
     policies: dict[str, int]
+
+
+class CutOff(TypedDict):
+    """Games that reached `max_turns` or `max_decisions`."""
+
+    share: float  # of all that the study played
+    most: float  # of those at any one table
 
 
 class MatchSummary(GameSummary):
@@ -72,6 +81,7 @@ class Timed(TypedDict, total=False):
 
 class PlayedSummary(MatchSummary, Timed):
     games: int
+    games_cut_off: NotRequired[CutOff]  # results of releases 0.1 and 0.2 lack it
     digest: str
 
 
@@ -115,6 +125,21 @@ class Requirement(Measure):
     status: Status
     cell: NotRequired[dict[str, Any]]  # in a sweep
     step: NotRequired[str]  # in an experiment
+
+
+class CutOffCount:
+    def __init__(self) -> None:
+        self._games, self._cut_off, self._most = 0, 0, 0.0
+
+    def add(self, tally: Tally) -> None:
+        self._games += tally.games
+        self._cut_off += tally.sums[TRUNCATED]
+        self._most = max(self._most, tally.cut_off)
+        if tally.variant:
+            self.add(tally.variant)
+
+    def summary(self) -> CutOff:
+        return {"share": self._cut_off / max(1, self._games), "most": self._most}
 
 
 def timed(timing: Timing | None) -> Timed:

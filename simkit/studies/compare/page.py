@@ -1,7 +1,7 @@
 """What `compare` prints."""
 
 from simkit.render.page import Line, Page, Table, paragraphs
-from simkit.render.words import counted, decimals_in, percent, span, with_interval
+from simkit.render.words import counted, decimals_in, span, with_interval
 from simkit.studies.common import notices, phrases
 from simkit.studies.common.changes import changes_table
 from simkit.studies.compare.summary import CompareSummary, DifferenceRow, distinct, is_headline
@@ -26,6 +26,7 @@ def compare_page(summary: CompareSummary) -> Page:
         _changes(summary),
         figures,
         _verdicts(summary),
+        _how_to_replay(summary),
         [*_variance_saved(shown), *footer],
     )
 
@@ -50,6 +51,7 @@ def _heading(summary: CompareSummary) -> Page:
         *notices.stand_in_warning(summary),
         *notices.file_notes(summary["variant"]["file_notes"]),
         *notices.partial_warning(summary),
+        *notices.play_warnings([baseline, summary["variant"]]),
     ]
 
 
@@ -85,10 +87,19 @@ def _verdicts(summary: CompareSummary) -> Page:
     ]
     for name, side in (("Baseline", summary["baseline"]), ("Variant", summary["variant"])):
         page += [Line(f"{name}, {topic}: {word}. {reason}") for topic, word, reason in verdicts(side)]
-        if cut_off := side["outcomes"]["truncated"]:
-            warning = f"{percent(cut_off)} of its games were cut off, and count as far as they got."
-            page.append(Line(warning, "unsure"))
     return [*page, *map(notices.requirement, summary["requirements"])]
+
+
+def _how_to_replay(summary: CompareSummary) -> Page:
+    """Only --change gives the players that relearned for the variant."""
+    if all(each["kind"] != "learned" for each in summary["variant"].get("played_by", [])):
+        return []
+    changes = [word for each in summary["change"] for word in ("--change", f"{each['key']}={each['value']}")]
+    command = phrases.command(summary["baseline"], "replay", *changes, "--index", "0")
+    return [
+        Line("To see a game of the variant, or with --baseline of the baseline:"),
+        Line(command, verbatim=True),
+    ]
 
 
 def _variance_saved(rows: list[DifferenceRow]) -> Page:

@@ -20,6 +20,7 @@ from simkit.studies.common.summary import envelope
 from simkit.studies.compare.options import Options
 from simkit.studies.compare.result import TABLES, CompareResult
 from simkit.studies.compare.summary import CompareSummary, DifferenceRow
+from simkit.studies.run.difficulty import with_play_tested
 from simkit.studies.run.summarising import summarise
 
 
@@ -48,6 +49,7 @@ def plan(options: Options) -> Plan:
     # A difference of two rates has twice the range of one.
     stops = tuple(stopping.looks(precision / 2, blocks)) if precision else (blocks,)
     looks = stopping.LOOKS if precision else 1
+    as_given = planning.rules_as_given(variants, [each.key for each in changes], [baseline, variant])
     return Plan(
         changes=changes,
         baseline=baseline,
@@ -57,14 +59,8 @@ def plan(options: Options) -> Plan:
         precision=precision,
         keeps=options.keeps,
         out=planning.read_out(options),
-        workload=planning.workload_of([Task(baseline, stops, variant)], options, _varied(baseline, variant)),
+        workload=planning.workload_of([Task(baseline, stops, variant)], options, as_given),
     )
-
-
-def _varied(baseline: Match, variant: Match) -> Match | None:
-    """Players need not relearn where only the policies or the size of the table change."""
-    is_same_table = baseline.players == variant.players
-    return baseline if is_same_table and baseline.ruleset != variant.ruleset else None
 
 
 def execute(plan: Plan) -> CompareResult:
@@ -93,8 +89,10 @@ def execute(plan: Plan) -> CompareResult:
         )
         complete = not played.interrupted
         baseline, variant = plan.workload.coach.known(plan.workload.tasks[0]).matches
-        before = summarise(baseline, plan.baseline_criteria, tally, complete)
-        after = summarise(variant, plan.variant_criteria, tally.variant, complete, effects)
+        criteria = with_play_tested(session, baseline, plan.baseline_criteria, tally)
+        before = summarise(baseline, criteria, tally, complete)
+        criteria = with_play_tested(session, variant, plan.variant_criteria, tally.variant)
+        after = summarise(variant, criteria, tally.variant, complete, effects)
         assumptions = dict.fromkeys([*before["assumptions"], *after["assumptions"]])
         summary: CompareSummary = {
             **envelope("compare", list(assumptions), complete),

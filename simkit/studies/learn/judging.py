@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Literal
 
 from simkit.engine.builtin_policies import RANDOM
-from simkit.engine.columns import Columns
+from simkit.engine.columns import DECIDED, Columns
+from simkit.engine.learning.learner import COMMON_WINS
 from simkit.engine.learning.network import Network
 from simkit.engine.match import Contender, Match
 from simkit.engine.search import search
@@ -121,6 +122,13 @@ def late_gain(
     )
     least = _LEAST_GAIN * (1 if aim == "wins" else aims.unit_of(match, [tally]))
     assert gain.bounds is not None
-    if gain.bounds[1] < least:
+    # Two players that hardly ever win, or do not finish, are level without having learned the game.
+    assert tally.variant is not None
+    seldom_wins = (
+        aim != "points"
+        and not duels.has_rivals(match)
+        and tally.variant.sums[DECIDED] < COMMON_WINS * tally.games
+    )
+    if gain.bounds[1] < least and not seldom_wins and tally.most_cut_off < _LEAST_GAIN:
         return gain, "settled"
     return gain, "improving" if gain.bounds[0] > 0 else "undecided"

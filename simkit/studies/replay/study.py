@@ -6,6 +6,7 @@ from simkit.engine.match import Match
 from simkit.engine.simulator import Simulator
 from simkit.engine.task import Task
 from simkit.errors import InputError, Interrupted, RunError, blaming
+from simkit.inputs.settings import read_settings
 from simkit.inputs.values import lookup, whole_number
 from simkit.runner.interrupts import CtrlC, interruptible
 from simkit.studies.common import planning, playing
@@ -26,7 +27,12 @@ class Plan(planning.PlayingPlan):
 
 
 def plan(options: Options) -> Plan:
-    match = planning.match_of(options)
+    changes = read_settings(options.change, "change")
+    if options.baseline and not changes:
+        raise InputError("--baseline needs the --change that the comparison had", key="baseline")
+    variants = planning.variants_of(options, options.fixed_seats)
+    match = variants.match(() if options.baseline else changes)
+    as_given = planning.rules_as_given(variants, [each.key for each in changes], [match])
     usual_games = planning.MAX_GAMES if options.find is None else planning.DEFAULT_GAMES
     blocks = planning.read_blocks(options.games, match, usual_games)
     if options.find is not None and options.index is not None:
@@ -36,7 +42,7 @@ def plan(options: Options) -> Plan:
     with blaming("index"):
         last = blocks * len(match.seatings) - 1
         index = 0 if options.index is None else whole_number(options.index, "--index", 0, last)
-    workload = planning.workload_of([Task(match, (blocks if find else 1,))], options)
+    workload = planning.workload_of([Task(match, (blocks if find else 1,))], options, as_given)
     return Plan(match=match, index=index, find=find, workload=workload)
 
 

@@ -13,6 +13,7 @@ from simkit.studies.common.criteria import Criteria
 from simkit.studies.common.session import Session
 from simkit.studies.common.summary import as_measure
 from simkit.studies.report.summary import RolesVerdict, TableVerdict
+from simkit.studies.run.difficulty import with_play_tested
 from simkit.studies.run.judging import shares_judged, verdicts_of
 
 
@@ -30,6 +31,7 @@ def verdict_at(match: Match, criteria: Criteria, tally: Tally, alpha: float = AL
         "games": tally.games,
         "verdict": verdict.word,
         "verdict_reason": verdict.reason,
+        "falls_short": verdict.falls_short,
         "fair": fair,
         "shares": [
             {"name": name, "share": share.value, "low": share.low, "high": share.high}
@@ -46,7 +48,9 @@ def verdict_at(match: Match, criteria: Criteria, tally: Tally, alpha: float = AL
 def play_and_judge(session: Session, tasks: Sequence[Task], criteria: Criteria) -> list[TableVerdict]:
     """The verdicts hold for all the tables at once."""
     return [
-        verdict_at(task.match, criteria, tally, ALPHA / len(tasks))
+        verdict_at(
+            task.match, with_play_tested(session, task.match, criteria, tally), tally, ALPHA / len(tasks)
+        )
         for task, tally in zip(tasks, session.play(tasks), strict=True)
     ]
 
@@ -59,7 +63,8 @@ def gap_of(judged: TableVerdict | RolesVerdict) -> float:
 def disagree(usual: TableVerdict, other: TableVerdict) -> bool:
     """Firm verdicts differ, or whoever was most favoured, or least, is now clearly on the other side."""
     opposites = {"balanced", "imbalanced"}
-    if {usual["verdict"], other["verdict"]} == opposites:
+    words = {"imbalanced" if each.get("falls_short") else each["verdict"] for each in (usual, other)}
+    if words == opposites:
         return True
     if (
         usual["roles"]
@@ -67,7 +72,7 @@ def disagree(usual: TableVerdict, other: TableVerdict) -> bool:
         and {usual["roles"]["verdict"], other["roles"]["verdict"]} == opposites
     ):
         return True
-    if {usual["verdict"], other["verdict"]} != {"imbalanced"}:
+    if words != {"imbalanced"}:
         return False
     gaps = [(row["share"] or 0) - usual["fair"] for row in usual["shares"]]
     furthest = max(range(len(gaps)), key=lambda place: abs(gaps[place]))

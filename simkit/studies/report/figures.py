@@ -28,7 +28,7 @@ def figure(
     """Its footer is the usual table's, but for the `games`, `play` and `sizes` that are given."""
     run = summary["main"]["run"].copy()
     run["games"] = games or run["games"]
-    footer = footer_of(run, play, sizes=sizes, cut_off=run["outcomes"]["truncated"])
+    footer = footer_of(run, play, sizes=sizes)
     return Figure(SingleChart(fill, footer, summary["complete"], lines), rows)
 
 

@@ -10,8 +10,12 @@ def plain(name: str) -> str:
     return name.replace("_", " ")
 
 
+def verdict_in_words(table: TableVerdict) -> str:
+    return "short of the target" if table.get("falls_short") else VERDICTS[table["verdict"]]
+
+
 def verdict_cell(table: TableVerdict, has_changed: bool = False) -> str:
-    text = VERDICTS[table["verdict"]]
+    text = verdict_in_words(table)
     if table["roles"]:
         text += f"; roles {VERDICTS[table['roles']['verdict']]}"
     return f"{text} (changed)" if has_changed else text

@@ -66,6 +66,7 @@ class Finding(NamedTuple):
     players: int | None = None  # at the table where it is worst, if that is not the usual one
     is_of_learned_play: bool = False  # whatever the report's policy
     is_of_bots: bool = False  # it compares policies, so another policy cannot confirm it
+    cards: tuple[str, ...] = ()  # those that are so strong that other findings may be their symptoms
 
 
 def interval_is(what: str, interval: str) -> str:
@@ -91,6 +92,8 @@ class Section(Generic[FoundT]):
     figure_names: Callable[[Game], Sequence[str]] = lambda game: ()  # all that `figures` may give
     findings: Callable[[FoundT, ReportSummary], Iterable[Finding]] = lambda found, summary: ()
     cautions: Callable[[FoundT, ReportSummary], Iterable[Caution]] = lambda found, summary: ()
+    # Its largest gap, settled or not, where a finding may fail to come up again only for want of games.
+    stake: Callable[[FoundT], float] | None = None
 
     can_be_rechecked: bool = True  # by playing it again with learned players
 

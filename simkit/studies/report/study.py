@@ -1,4 +1,6 @@
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +13,14 @@ from simkit.studies.common.declaration import Study
 from simkit.studies.common.session import Session, open_session
 from simkit.studies.report import sections
 from simkit.studies.report.brief import EFFORTS, Brief, games_for
+from simkit.studies.report.causes import with_symptoms_joined
 from simkit.studies.report.fairness import verdict_at
 from simkit.studies.report.findings import Raised, Recheck, as_rows, cautions_in, raised_in
 from simkit.studies.report.options import Options
 from simkit.studies.report.result import FORMATS, HTML_FILE, MARKDOWN_FILE, ReportResult
 from simkit.studies.report.section import Work
 from simkit.studies.report.summary import Main, ReportSummary
+from simkit.studies.run.difficulty import with_play_tested
 from simkit.studies.run.summarising import counts_of, summarise
 
 _MAX_GAMES = planning.MAX_GAMES // 100  # for one table, since a report plays many
@@ -82,11 +86,12 @@ def plan(options: Options) -> Plan:
 
 
 def _plan_main(brief: Brief) -> Work[Main]:
-    match, criteria = brief.match, brief.criteria
+    match = brief.match
     task = brief.task(match, 2)
 
     def do(session: Session) -> Main:
         (tally,) = session.play([task])
+        criteria = with_play_tested(session, match, brief.criteria, tally)
         counts = counts_of(match, criteria, tally)
         return {
             "run": summarise(session.as_played(match), criteria, tally, True),
@@ -122,7 +127,7 @@ def execute(plan: Plan) -> ReportResult:
             "findings": [],
             "cautions": [],
         }
-        raised = raised_in(summary)
+        raised = with_symptoms_joined(summary, plan.brief, partial(_look_again, session, summary))
         is_hand_written = summary["played_by"][0]["kind"] != "learned"
         recheck = (
             _recheck(session, plan.brief, summary, raised) if plan.rechecks and is_hand_written else Recheck()
@@ -143,11 +148,20 @@ def _recheck(session: Session, brief: Brief, summary: ReportSummary, raised: lis
     good = good_play.good_table(brief.match, brief.decisions)
     sizes = {brief.match.players, *(each.finding.players for each in doubtful if each.finding.players)}
     again = brief._replace(match=good, is_a_recheck=True, sizes=sizes)
-    works = {name: sections.named(name).plan(again) for name in names}
+    return Recheck(names, [each.subject for each in raised_in(_look_again(session, summary, again, names))])
+
+
+def _look_again(
+    session: Session, summary: ReportSummary, brief: Brief, names: Collection[str]
+) -> ReportSummary:
+    """The same report, with those sections played again under another brief."""
+    works = {name: sections.named(name).plan(brief) for name in summary["sections"] if name in names}
     second = summary.copy()
-    second["main"] = _plan_main(again).do(session)
-    second["sections"] = {name: work.do(session) if work else None for name, work in works.items()}
-    return Recheck(names, [each.subject for each in raised_in(second)])
+    second["main"] = _plan_main(brief).do(session)
+    second["sections"] = summary["sections"] | {
+        name: work.do(session) if work else None for name, work in works.items()
+    }
+    return second
 
 
 def _file_names(plan: Plan) -> list[str]:

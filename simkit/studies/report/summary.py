@@ -25,6 +25,7 @@ class TableVerdict(TypedDict):
     games: int
     verdict: str
     verdict_reason: str
+    falls_short: NotRequired[bool]  # a co-operative table wins too little, perhaps only by poor play
     fair: float
     shares: list[ShareRow]
     gap: Measure  # of whoever is furthest from fair

@@ -38,7 +38,7 @@ def charts_of(summary: RunSummary, counts: Counts) -> dict[str, Chart]:
 
 
 def run_footer(summary: RunSummary) -> str:
-    return footer_of(summary, cut_off=summary["outcomes"]["truncated"])
+    return footer_of(summary)
 
 
 def seats(summary: RunSummary, counts: Counts, ax: Axes) -> str:

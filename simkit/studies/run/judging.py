@@ -19,7 +19,7 @@ def verdicts_of(
         on_roles = judge_roles(match, tally, role_shares(tally, columns, alpha), tolerance)
     if match.game.kind == "cooperative":
         won = estimate(tally, columns.by_name["won"], alpha)
-        return judge_table(tally, won, criteria.target, tolerance), on_roles
+        return judge_table(tally, won, criteria.target, tolerance, criteria.is_all_luck), on_roles
     if match.game.kind == "teams":
         return on_roles, on_roles
     shares = seat_shares(tally, columns, match.players, alpha)
@@ -46,7 +46,7 @@ def is_decided(match: Match, columns: Columns, criteria: Criteria, tally: Tally)
     words: list[str] = [
         each.status for each in judge(criteria.conditions, tally, verdicts, criteria.alpha, None)
     ]
-    if has_a_verdict(match):
+    if has_a_verdict(match) and not main.falls_short:
         words.append(main.word)
         if match.game.kind == "competitive" and len(match.role_seatings) > 1:
             words.append(on_roles.word)

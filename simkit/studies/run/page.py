@@ -129,10 +129,7 @@ def length_and_outcomes(summary: RunSummary) -> Page:
     page: Page = [Line(f"Length: {at_least}{lasts}."), Line(f"Outcomes: {ends}.")]
     first_cut_off = summary["notable_games"]["truncated"]
     if first_cut_off is not None:
-        caveat = (
-            "Nobody wins a game that is cut off, and every figure counts it only as far as it got."
-            f" Any win rate might be up to {percent(outcomes['truncated'])} of games higher."
-        )
+        caveat = f"Any win rate might be up to {percent(outcomes['truncated'])} of games higher."
         command = phrases.replay_command(summary, first_cut_off)
         page += [Line(caveat, "unsure"), Line(f"The first game cut off: {command}", verbatim=True)]
     return page

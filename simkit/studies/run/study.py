@@ -10,6 +10,7 @@ from simkit.studies.common import measures, planning, playing, saving, shards
 from simkit.studies.common.criteria import Criteria, read_criteria
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.session import open_session
+from simkit.studies.run.difficulty import with_play_tested
 from simkit.studies.run.judging import has_a_verdict, is_decided
 from simkit.studies.run.options import Options
 from simkit.studies.run.result import ROLE_TABLES, TABLES, RunResult
@@ -79,6 +80,7 @@ def execute(plan: Plan) -> RunResult:
         if tally is None:
             raise Interrupted from session.ctrl_c.caught
         (effects,) = measures.measure([measures.Wanted(match, tally, criteria.metrics)], session)
+        criteria = with_play_tested(session, match, criteria, tally)
         seated = session.as_played(match)
         summary = summarise(seated, criteria, tally, not played.interrupted, effects, played.timing)
         return session.finish(RunResult(summary, counts_of(match, criteria, tally)))

@@ -69,6 +69,7 @@ def summarise(
     return {
         **match_summary("run", match, complete),
         "games": tally.games,
+        "games_cut_off": {"share": tally.cut_off, "most": tally.cut_off},
         "blocks": tally.blocks,
         "seatings": tally.seatings,
         "tolerance": criteria.tolerance,

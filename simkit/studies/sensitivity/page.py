@@ -2,6 +2,7 @@
 
 from simkit.render.page import Line, Page, Table, paragraphs
 from simkit.render.words import counted, in_points, listed, with_interval, with_reach, written
+from simkit.stats.differences import FEW_CUT_OFF
 from simkit.studies.common import notices, phrases
 from simkit.studies.sensitivity.summary import ChangeRow, SensitivitySummary, by_setting
 
@@ -48,6 +49,8 @@ def _change(row: ChangeRow, summary: SensitivitySummary) -> tuple[str, str]:
 
 def finding(summary: SensitivitySummary) -> str:
     clear = [row for row in summary["changes"] if row["is_clear"]]
+    if not clear and summary.get("games_cut_off", {"most": 0})["most"] > FEW_CUT_OFF:
+        return f"No setting clearly moves {summary['metric']}, but the games that were cut off could hide one"
     if not clear:
         return f"No setting clearly moves {summary['metric']}"
     top = max(clear, key=lambda row: abs(row["value"] or 0))

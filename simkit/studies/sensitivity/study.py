@@ -1,7 +1,7 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from simkit.engine.columns import Columns
+from simkit.engine.columns import TRUNCATED, Columns
 from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
@@ -11,7 +11,7 @@ from simkit.inputs.settings import apply_setting
 from simkit.inputs.values import lookup, real_number, several
 from simkit.kit.settings import Value
 from simkit.render.words import written
-from simkit.stats.differences import difference
+from simkit.stats.differences import FEW_CUT_OFF, cut_off_games_cannot_undo, difference
 from simkit.stats.intervals import ALPHA, Estimate, estimate, gap_of
 from simkit.studies.common import measures, planning, saving
 from simkit.studies.common.declaration import Study
@@ -68,7 +68,7 @@ def plan(options: Options) -> Plan:
         tasks = [Task(match, stops, each.match) for each in nudges]
     else:
         tasks = [Task(each, stops) for each in (match, *(nudge.match for nudge in nudges))]
-    workload = planning.workload_of(tasks, options, match)
+    workload = planning.workload_of(tasks, options, [match])
     return Plan(
         match=match,
         metric=metric,
@@ -120,7 +120,12 @@ def execute(plan: Plan) -> SensitivityResult:
 def _paired(plan: Plan, nudge: Nudge, tally: Tally, alpha: float) -> Estimate:
     before, after = (Columns(match).by_name.get(plan.metric) for match in (plan.match, nudge.match))
     found = difference(tally, before, after, is_exact=False) if before and after else None
-    return Estimate(found.value, found.bounds(alpha)) if found else Estimate(None)
+    if before is None or found is None:
+        return Estimate(None)
+    change = Estimate(found.value, found.bounds(alpha))
+    if before.kind == "rate":
+        return change if before.index == TRUNCATED else change.widened(tally.most_cut_off)
+    return change if cut_off_games_cannot_undo(tally, before, found) else Estimate(found.value)
 
 
 def _unpaired(
@@ -136,7 +141,13 @@ def _unpaired(
     )
     if session.ctrl_c.pressed:
         raise Interrupted from session.ctrl_c.caught
-    return usual(ALPHA), [gap_of(other(alpha), usual(alpha)) for other in others]
+    changes = []
+    for other, tally in zip(others, tallies[1:], strict=True):
+        change = gap_of(other(alpha), usual(alpha))
+        # The intervals of the rates among these already allow for games that were cut off.
+        is_known = is_a_rate(plan.metric) or max(tally.cut_off, tallies[0].cut_off) <= FEW_CUT_OFF
+        changes.append(change if is_known else Estimate(change.value))
+    return usual(ALPHA), changes
 
 
 STUDY = Study(Options, plan, execute, SensitivityResult)

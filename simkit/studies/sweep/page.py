@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from simkit.render.page import Line, Page, Table, paragraphs
-from simkit.render.words import counted, listed, percent, span, with_reach, written
+from simkit.render.words import counted, listed, span, with_reach, written
 from simkit.studies.common import notices, phrases
 from simkit.studies.run.summary import RunSummary, verdicts
 from simkit.studies.sweep.summary import Cell, CellMetric, SweepSummary
@@ -48,6 +48,7 @@ def _heading(summary: SweepSummary) -> Page:
         *notices.stand_in_warning(summary),
         *notices.file_notes(dict.fromkeys(note for run in runs for note in run["file_notes"])),
         *notices.partial_warning(summary),
+        *notices.play_warnings(runs),
     ]
 
 
@@ -90,9 +91,6 @@ def _verdicts(summary: SweepSummary) -> Page:
         page.append(Line(f"Verdicts on the {topic}: {told}.", "strong"))
     advice = "Each 95% interval and verdict holds for its own cell, so confirm the best with another --seed."
     page.append(Line(advice))
-    if cut_off := max(cell["result"]["outcomes"]["truncated"] for cell in cells):
-        warning = f"Up to {percent(cut_off)} of a cell's games were cut off, and count as far as they got."
-        page.append(Line(warning, "unsure"))
     unmet = [each for each in summary["requirements"] if each["status"] != "met"]
     page += map(notices.requirement, unmet[:MAX_CELLS_SHOWN])
     if summary["requirements"] and not unmet:

@@ -11,7 +11,7 @@ from simkit.inputs.arguments import Texts
 from simkit.inputs.metrics import is_a_rate, other_metrics
 from simkit.inputs.settings import read_settings
 from simkit.inputs.values import lookup, several
-from simkit.inputs.variants import Variants, read_grid
+from simkit.inputs.variants import read_grid
 from simkit.stats import stopping
 from simkit.stats.conditions import Effects
 from simkit.stats.intervals import ALPHA, estimate
@@ -19,8 +19,9 @@ from simkit.studies.common import measures, planning, playing, saving, shards
 from simkit.studies.common.criteria import Criteria, read_criteria
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.phrases import describe_cell
-from simkit.studies.common.session import open_session
+from simkit.studies.common.session import Session, open_session
 from simkit.studies.common.summary import Requirement, as_measure, envelope
+from simkit.studies.run.difficulty import with_play_tested
 from simkit.studies.run.summarising import summarise
 from simkit.studies.sweep.options import Options
 from simkit.studies.sweep.result import TABLES, SweepResult
@@ -65,25 +66,15 @@ def plan(options: Options) -> Plan:
         cells.append(PlannedCell(settings, Task(match, (blocks,), keeps=options.keeps), criteria))
     with blaming("metric"):
         metrics = _read_metrics(options.metric, [cell.task.match for cell in cells])
+    as_given = planning.rules_as_given(variants, grid, [cell.task.match for cell in cells])
     return Plan(
         grid=grid,
         cells=cells,
         metrics=metrics,
         keep_games=options.keeps is not None,
         out=planning.read_out(options),
-        workload=planning.workload_of([cell.task for cell in cells], options, _unvaried(variants, cells)),
+        workload=planning.workload_of([cell.task for cell in cells], options, as_given),
     )
-
-
-def _unvaried(variants: Variants, cells: list[PlannedCell]) -> Match | None:
-    """The rules that learned players learn first, if any table is played under more than one set."""
-    rulesets = {cell.task.match.ruleset for cell in cells}
-    if len(rulesets) == len({ruleset.players for ruleset in rulesets}):
-        return None
-    try:
-        return variants.match()
-    except InputError:
-        return cells[0].task.match  # the rules need one of the values to be playable
 
 
 def _read_metrics(given: Texts, matches: list[Match]) -> list[str]:
@@ -115,7 +106,7 @@ def execute(plan: Plan) -> SweepResult:
         ]
         effects = measures.measure(wanted, session)
         cells = [
-            _measured(cell, session.as_played(cell.task.match), tally, plan.metrics, of_cards)
+            _measured(session, cell, tally, plan.metrics, of_cards)
             for cell, tally, of_cards in zip(plan.cells, played.tallies, effects, strict=True)
             if tally is not None
         ]
@@ -124,7 +115,11 @@ def execute(plan: Plan) -> SweepResult:
         return session.finish(SweepResult(_summary(plan, cells, played)))
 
 
-def _measured(cell: PlannedCell, match: Match, tally: Tally, metrics: list[str], effects: Effects) -> Cell:
+def _measured(
+    session: Session, cell: PlannedCell, tally: Tally, metrics: list[str], effects: Effects
+) -> Cell:
+    match = session.as_played(cell.task.match)
+    criteria = with_play_tested(session, match, cell.criteria, tally)
     columns = Columns(match).by_name
     names = dict.fromkeys(name for metric in metrics for name in names_within(metric, match.players))
     rows: list[CellMetric] = []
@@ -134,7 +129,7 @@ def _measured(cell: PlannedCell, match: Match, tally: Tally, metrics: list[str],
             rows.append({"metric": name, **as_measure(found), "is_rate": columns[name].kind == "rate"})
         elif name in effects:
             rows.append({"metric": name, **as_measure(effects[name](ALPHA)), "is_rate": is_a_rate(name)})
-    run = summarise(match, cell.criteria, tally, tally.blocks == cell.task.stops[-1], effects)
+    run = summarise(match, criteria, tally, tally.blocks == cell.task.stops[-1], effects)
     return {"settings": cell.settings, "result": run, "metrics": rows}
 
 

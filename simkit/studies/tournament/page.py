@@ -19,9 +19,10 @@ from simkit.studies.tournament.summary import (
 _INTERVAL = ">95% interval"
 _BEATS = "* The row beats the column: it gains at that table, and the column does not gain in return."
 _BY_THE_MIX = (
-    "The best mix is the one that no policy beats. They are ranked against it, so that a hopeless policy or a"
-    " copy moves nobody. The other figures are means over the tables below."
+    "If every seat draws its policy from the best mix, no policy clearly gains. They are ranked against it,"
+    " so that a hopeless policy or a copy moves nobody. The other figures are means over the tables below."
 )
+_FEW_UNPLAYED = 0.05
 _TELLING = 100  # iterations; with fewer, a search seldom dares to overrule its rollout policy
 
 
@@ -106,6 +107,7 @@ def standings(summary: RoundRobinSummary) -> Page:
     page: Page = [
         _ranking(summary),
         Line(_BY_THE_MIX if "rating" in summary["ranking"][0] else "Each is the mean over the tables below."),
+        *_unplayed_tables(summary),
         Line(),
         _matrix(summary),
     ]
@@ -118,6 +120,16 @@ def standings(summary: RoundRobinSummary) -> Page:
     if summary["victories"]:
         page.append(Line(_BEATS, "quiet"))
     return [*page, *(Line(f"A cycle: {_cycle(each)}.") for each in summary["cycles"])]
+
+
+def _unplayed_tables(summary: RoundRobinSummary) -> Page:
+    unplayed = summary.get("mix_unplayed", 0.0)
+    if unplayed < _FEW_UNPLAYED:
+        return []
+    text = (
+        f"The mix is rough: its mixed tables were too many, so {unplayed:.0%} are estimated from those below."
+    )
+    return [Line(text, "unsure")]
 
 
 def _ranking(summary: RoundRobinSummary) -> Table:

@@ -16,6 +16,7 @@ from simkit.studies.common import aims, duels
 from simkit.studies.common.planning import read_blocks
 from simkit.studies.common.session import Session, reseeded
 from simkit.studies.common.summary import as_mean_score, as_share, as_win_rate, share_bounds
+from simkit.studies.tournament.rating import Ratings, rate
 from simkit.studies.tournament.summary import Pairing, RankedPolicy, Rated, RoundRobinSummary, by_aim
 
 DEFAULT_GAMES = 20_000  # for each pairing
@@ -65,7 +66,7 @@ def play_all(session: Session, match: Match, tasks: Sequence[Task], tolerance: f
             scores.setdefault(lone.label, []).append(duels.mean_score(duel, tally, lone, ALPHA))
 
     has_rivals, aim = duels.has_rivals(match), aims.aim_at(match)
-    ratings, merits = _against_the_best_mix(list(win_rates), played) if has_rivals else ({}, {})
+    ratings = rate(session, match, played) if has_rivals else Ratings({}, {}, 0.0)
     ranking: list[RankedPolicy] = [
         {
             "policy": name,
@@ -73,7 +74,7 @@ def play_all(session: Session, match: Match, tasks: Sequence[Task], tolerance: f
             **as_share(mean_of(shares[name])),
             **as_mean_score(mean_of(scores[name])),
             "length": fmean(cell["length"] for cell in cells if cell["policy"] == name),
-            **ratings.get(name, Rated()),
+            **ratings.by_policy.get(name, Rated()),
         }
         for name in win_rates
     ]
@@ -83,7 +84,7 @@ def play_all(session: Session, match: Match, tasks: Sequence[Task], tolerance: f
         edges = _edges_over_fair(cells) if has_rivals else _gaps_between_tables(cells)
     ranking.sort(key=lambda row: -by_aim(row, aim))
     if has_rivals:
-        ranking.sort(key=lambda row: (merits[row["policy"]], row["weight"]), reverse=True)
+        ranking.sort(key=lambda row: ratings.order[row["policy"]], reverse=True)
     if aim == "turns":
         # Speed counts only between those that win as often.
         defeats = [loser for _, loser in rivalry.victories(edges, list(win_rates), tolerance)]
@@ -100,46 +101,13 @@ def play_all(session: Session, match: Match, tasks: Sequence[Task], tolerance: f
         "tolerance": tolerance,
         "ranking": ranking,
         "matrix": cells if has_rivals else [],
+        "mix_unplayed": ratings.unplayed,
         "victories": [{"policy": one, "against": other} for one, other in victories],
         "cycles": rivalry.cycles(victories),
         "helps": {each.label: each.policy.help for task in tasks for each in task.match.contenders},
         "verdict": verdict.word,
         "dominant": verdict.policy,
     }
-
-
-def _against_the_best_mix(
-    names: Sequence[str], played: Sequence[tuple[Match, Tally]]
-) -> tuple[dict[str, Rated], dict[str, float]]:
-    """Each policy's rating, and its merit by the game's aim.
-
-    A mean over all the tables would reward a policy for how badly it beats a hopeless one.
-    """
-    merits, shares, fair = {}, {}, fmean(duels.fair_share(duel, tally) for duel, tally in played)
-    for duel, tally in played:
-        for lone, table in _sides(duel):
-            share = duels.share(duel, tally, lone, ALPHA)
-            shares[lone.label, table.label] = Estimate(fair) if share.value is None else share
-            merits[lone.label, table.label] = aims.merit(duel, tally, lone, ALPHA).value or 0.0
-    mix = rivalry.best_mix(merits, names)
-    tables = [name for name in mix if mix[name] > 0]
-    ratings: dict[str, Rated] = {}
-    standings = {}
-    for name in names:
-        # At a table of itself, a policy gets the fair share.
-        parts = [shares.get((name, table), Estimate(fair, (fair, fair))) for table in tables]
-        rating = mean_of(parts, [mix[table] for table in tables])
-        ratings[name] = {
-            "weight": mix[name],
-            "rating": rating.number,
-            "rating_low": rating.low,
-            "rating_high": rating.high,
-        }
-        lead = sum(
-            mix[table] * (merits.get((name, table), 0) - merits.get((table, name), 0)) for table in tables
-        )
-        standings[name] = round(rating.number if aims.aim_at(played[0][0]) == "wins" else lead, 6)
-    return ratings, standings
 
 
 def _sides(match: Match) -> list[tuple[Contender, Contender]]:

@@ -1,6 +1,6 @@
 """A tournament is a round robin or a ladder, and the key `ladder` says which."""
 
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, NotRequired, TypeAlias, TypedDict
 
 from simkit.studies.common.aims import Aim
 from simkit.studies.common.duels import Standing
@@ -42,6 +42,7 @@ class RoundRobinSummary(PlayedSummary, Aimed):
     tolerance: float
     ranking: list[RankedPolicy]  # best first
     matrix: list[Pairing]  # empty in a game without rivals
+    mix_unplayed: NotRequired[float]  # the chance of a table from the best mix that was estimated, not played
     victories: list[Victory]
     cycles: list[list[str]]
     helps: dict[str, str]

@@ -8,7 +8,7 @@ from simkit.stats.intervals import ALPHA
 from simkit.studies.common.session import Session
 from simkit.studies.run.summarising import summarise
 from simkit.studies.tune import race
-from simkit.studies.tune.goals import Trial, status_of
+from simkit.studies.tune.goals import Trial, overall, status_of
 from simkit.studies.tune.race import Candidate
 from simkit.studies.tune.summary import Confirmed, Entry
 
@@ -33,18 +33,17 @@ def confirm(
     """`others` are the further policies that the best is checked under."""
     in_order = list(dict.fromkeys([*finalists, unchanged]))
     alpha = ALPHA / _families_of_intervals(unchanged)
-    fresh = race.try_all(session, in_order, _FRESH_DEALS, games, alpha / len(finalists))
+    fresh = race.try_all(session, in_order, _FRESH_DEALS, games, alpha / len(in_order))
 
-    def rank(each: Candidate) -> tuple[int, float, int]:
-        status = status_of(fresh[each])
-        standing = _BEST_STATUS_FIRST.index(status)
-        if each is unchanged and max(trial.miss for trial in fresh[each]) <= 0:
-            return standing, 0, -1  # nothing speaks for a change
-        # Of those that miss, the search's order holds: picking again would flatter these games too.
-        return standing, each.size if status == "met" else 0, in_order.index(each)
+    def rank(each: Candidate) -> tuple[bool, float, float, float]:
+        miss = overall([trial.miss for trial in fresh[each]])
+        if status_of(fresh[each]) == "met":
+            return False, each.size, miss, 0
+        # Of those that seem to be within the goals, nothing speaks for a larger change.
+        return True, max(0.0, miss), each.size, miss
 
     best, *rest = sorted(fresh, key=rank)
-    verdict: str = status_of(fresh[best])
+    verdict: str = min((status_of(trials) for trials in fresh.values()), key=_BEST_STATUS_FIRST.index)
     elsewhere: dict[Candidate, list[Trial]] = {}
     if verdict != "failed":
         elsewhere = race.try_all(

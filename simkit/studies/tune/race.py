@@ -47,13 +47,18 @@ class _Field:
 
     def __init__(self) -> None:
         self.latest: dict[Candidate, list[Trial]] = {}
-        self.met: list[Candidate] = []  # the smallest changes that met the goals in the last round
+        self.met: list[
+            Candidate
+        ] = []  # the smallest changes that met the goals, and the one that did so best
         self.undecided: list[Candidate] = []  # of those that ran in it
         self.waiting: list[Candidate] = []  # undecided, and left out of it for want of room
 
     def record(self, trials: dict[Candidate, list[Trial]]) -> None:
         self.latest |= trials
-        self.met = self.smallest_first("met", trials)[: FINALISTS - 1]
+        met = self.smallest_first("met", self.latest)
+        # The smallest lie at the edge of a goal, and may all fail to be confirmed.
+        smallest, safest = met[: FINALISTS - 2], self.closest_first(met)[:1]
+        self.met = list(dict.fromkeys([*smallest, *safest, *met]))[: FINALISTS - 1]
         self.undecided = self._could_win(trials)
         self.waiting = self._could_win(each for each in self.latest if each not in trials)
 
@@ -101,7 +106,8 @@ def race(session: Session, candidates: Sequence[Candidate], games: int) -> tuple
         if field.is_settled or number == ROUNDS - 1:
             break
         running = [*field.met, *field.queue()[: room_in(number + 1, len(candidates))]]
-    hopefuls = [*field.met, *field.closest_first(field.undecided), *field.closest_first(field.waiting)[:1]]
     everyone = sorted(field.latest, key=lambda each: (each not in running, field.miss(each), each.size))
-    ranked = list(dict.fromkeys([*hopefuls, *everyone]))
+    hopefuls = [*field.closest_first(field.undecided), *field.closest_first(field.waiting)[:1]]
+    # If none is known to work, the answer is the closest, whether or not it has been ruled out.
+    ranked = list(dict.fromkeys([*(field.met or everyone[:1]), *hopefuls, *everyone]))
     return ranked[:FINALISTS], any(status_of(field.latest[each]) != "failed" for each in ranked[FINALISTS:])

@@ -74,7 +74,7 @@ def plan(options: Options) -> Plan:
         other_policies=other_policies,
         games=games,
         out=planning.read_out(options),
-        workload=planning.workload_of(_tasks_at_most(candidates, other_policies, games), options, match),
+        workload=planning.workload_of(_tasks_at_most(candidates, other_policies, games), options, [match]),
     )
 
 

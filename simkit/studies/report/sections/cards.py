@@ -28,6 +28,7 @@ _MOST_CARDS_FOR_PAIRS = 30
 _LARGE_GAIN = (
     0.4  # of the room between a fair share and winning every game. Smaller combinations are good design.
 )
+_DOMINATING_EDGE = 0.1  # for being dealt one copy
 _WEIGHT_OF_A_DEAD_CARD = 0.003
 _A_REAL_CHOICE = "take_rate=10%..50%"
 
@@ -97,6 +98,7 @@ def _of_dealt_cards(studied: CardsSummary) -> Iterator[Finding]:
                 f"the effect of {name}", f"{in_points(edge['value'], edge['low'], edge['high'])[1]} points"
             ),
             subject=verdict,
+            cards=tuple(card["card"] for card in cards if edge_of(card) > _DOMINATING_EDGE),
         )
 
 
@@ -112,6 +114,7 @@ def _of_pairs(pairs: Pairs, players: int) -> Iterator[tuple[tuple[str, str], Fin
                 remedies.advice("Weaken what the two do together, or make it harder to hold both."),
                 interval_is("what the second card adds, on fresh games,", f"{interval} points"),
                 is_of_learned_play=True,
+                cards=(pair["card"], pair["other"]),
             )
             yield (pair["card"], pair["other"]), finding
 
@@ -135,6 +138,7 @@ def _of_the_market(market: Market, but_for: set[str]) -> Iterator[Finding]:
             remedies.for_card(name, True, _A_REAL_CHOICE, market["policy"]),
             interval_is("going without it, on fresh games,", f"{interval} points"),
             is_of_learned_play=True,
+            cards=(name,),
         )
     if unwanted := [
         row["card"]
@@ -142,12 +146,14 @@ def _of_the_market(market: Market, but_for: set[str]) -> Iterator[Finding]:
         for row in with_standing(market, word)
         if row["card"] not in but_for
     ]:
+        excuse = "Some cards are meant to be unwanted"
+        if but_for or with_standing(market, "broken"):
+            excuse += ", and a card that is too strong crowds others out"
         subject = f"{capitalised(unwanted[0])} is" if len(unwanted) == 1 else f"{len(unwanted)} cards are"
         yield Finding(
             min(0.02, _WEIGHT_OF_A_DEAD_CARD * len(unwanted)),
             f"{subject} hardly ever taken",
-            f"Fewer than one good player in ten takes {listed(unwanted, 'or')}."
-            " Some cards are meant to be unwanted.",
+            f"Fewer than one good player in ten takes {listed(unwanted, 'or')}. {excuse}.",
             remedies.for_card(unwanted[0], False, _A_REAL_CHOICE, market["policy"]),
             "Players with more practice might find a use for such a card.",
             is_of_learned_play=True,
@@ -155,6 +161,9 @@ def _of_the_market(market: Market, but_for: set[str]) -> Iterator[Finding]:
 
 
 def cautions(studied: CardsSummary, summary: ReportSummary) -> Iterator[Caution]:
+    if (market := studied.get("market")) and (names := market_page.overlooked(market)):
+        text = f"The learned players pass over {listed(names)}, though a seat gains by taking it."
+        yield Caution(text, is_about_the_policy=True)
     held = by_strength(studied)
     if unused := [card["card"] for card in held if card["never"]]:
         them = "that card" if len(unused) == 1 else "those cards"

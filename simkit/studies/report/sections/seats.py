@@ -21,7 +21,7 @@ from simkit.studies.report import remedies
 from simkit.studies.report.brief import Brief
 from simkit.studies.report.fairness import disagree, gap_of, play_and_judge
 from simkit.studies.report.figures import figure, of_the_run
-from simkit.studies.report.phrases import SUBJECTS, VERDICTS, plain, verdict_cell
+from simkit.studies.report.phrases import SUBJECTS, VERDICTS, plain, verdict_cell, verdict_in_words
 from simkit.studies.report.section import (
     SYMPTOM,
     Caution,
@@ -178,6 +178,8 @@ def findings(seats: Seats, summary: ReportSummary) -> Iterator[Finding]:
             _evidence(worst),
             players=worst["players"],
         )
+    elif short_of_it := [table for table in seats["by_players"] if table.get("falls_short")]:
+        yield _of_falling_short(max(short_of_it, key=gap_of), seats, summary)
     elif differing:
         worst = max(differing, key=gap_of)
         detail = f"If everyone plays {short(worst['policy'])}, {_spread(worst, summary)}."
@@ -206,6 +208,26 @@ def findings(seats: Seats, summary: ReportSummary) -> Iterator[Finding]:
         yield Finding(
             gap_of(roles), "The roles are not equal", detail, remedy, _evidence(roles), players=players
         )
+
+
+def _of_falling_short(worst: TableVerdict, seats: Seats, summary: ReportSummary) -> Finding:
+    detail = f"With {counted(worst['players'], 'players')}, {_spread(worst, summary)}."
+    detail += " That is only a floor, since these players have not been shown to be good."
+    usual, *others = seats["by_policy"]
+    if better := [
+        table for table in others if table["no_winner"] < usual["no_winner"] - summary["tolerance"]
+    ]:
+        best = min(better, key=lambda table: table["no_winner"])
+        detail += f" With {words.players(best['players'])} playing {short(best['policy'])},"
+        detail += f" {_spread(best, summary)}."
+    return Finding(
+        SYMPTOM * gap_of(worst),
+        "These players fall short of the target",
+        detail,
+        remedies.advice("Ease the game only if people, or a bot that plays as they do, lose as often."),
+        _evidence(worst),
+        players=worst["players"],
+    )
 
 
 def _evidence(judged: TableVerdict | RolesVerdict) -> str:
@@ -261,8 +283,14 @@ def _spread(table: TableVerdict, summary: ReportSummary) -> str:
     )
 
 
+def stake(seats: Seats) -> float:
+    tables = seats["by_players"]
+    return max(gap_of(each) for table in tables for each in (table, table["roles"]) if each)
+
+
 def cautions(seats: Seats, summary: ReportSummary) -> Iterator[Caution]:
-    if counts := [table["players"] for table in seats["by_players"] if table["verdict"] == "undecided"]:
+    unsettled = [table for table in seats["by_players"] if table["verdict"] == "undecided"]
+    if counts := [table["players"] for table in unsettled if not table.get("falls_short")]:
         subject = SUBJECTS[summary["kind"]]
         yield Caution(
             f"With {words.players(counts)}, these games do not settle the verdict on the {subject}."
@@ -308,9 +336,9 @@ def _flat_rows(tables: Sequence[TableVerdict]) -> list[dict[str, object]]:
 def _draw_by_players(tables: Sequence[TableVerdict], summary: ReportSummary, ax: Axes) -> str:
     _draw_gaps(ax, tables, [counted(table["players"], "players") for table in tables], summary)
     parts = []
-    for verdict, word in VERDICTS.items():
-        if counts := [table["players"] for table in tables if table["verdict"] == verdict]:
-            parts.append(f"{word} with {words.players(counts)}")
+    for word in dict.fromkeys(map(verdict_in_words, tables)):
+        counts = [table["players"] for table in tables if verdict_in_words(table) == word]
+        parts.append(f"{word} with {words.players(counts)}")
     return f"{SUBJECTS[summary['kind']].capitalize()}: {'; '.join(parts)}"
 
 
@@ -363,5 +391,6 @@ SECTION = Section(
     figures=figures,
     figure_names=lambda game: ("seats", "play", "roles"),
     findings=findings,
+    stake=stake,
     cautions=cautions,
 )
