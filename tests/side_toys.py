@@ -54,6 +54,11 @@ def raffle(state, rules, move, ctx):
     state.over = True
 
 
+def raffle_or_win(state, rules, move, ctx):
+    raffle(state, rules, move, ctx)
+    state.won |= kit.amount_of(move)
+
+
 def pennies(state, rules, move, ctx):
     """The second seat wins by matching the first's sealed pick."""
     state.picks[state.actor] = kit.amount_of(move)
@@ -94,4 +99,5 @@ HUNT = replace(
     FACTIONS, name="hunt", kind="teams", cast=lambda players: (Faction.OGRE, *[Faction.ELF] * (players - 1))
 )
 QUEST = replace(FACTIONS, name="quest", kind="cooperative", roles=None)
+CHOOSY_QUEST = replace(QUEST, name="choosy-quest", apply=raffle_or_win)  # picking 1 always wins
 PENNIES = replace(FACTIONS, name="pennies", players=(2, 2), roles=None, apply=pennies, policies=())

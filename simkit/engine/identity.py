@@ -58,14 +58,15 @@ def _senses_digest(senses: Senses) -> str:
     return digest([list(senses.meanings.items()), list(senses.kinds)])
 
 
-def _seat(contender: Contender, ruleset: Ruleset, build: Build) -> object:
+def _seat(contender: Contender, match: Match, build: Build) -> object:
+    ruleset = match.ruleset
     return [
         (
             policy_code(each.policy, build),
             [(key, value) for key, value in each.values if not isinstance(value, Contender)],
             cards_named(each.policy, dict(each.values), ruleset),
             each.noise,
-            (each.bans, each.musts),
+            (each.bans + match.bans, each.musts),
             [_network(network, ruleset, build) for network in networks_of(each, ruleset.players)],
         )
         for each in contender.with_inner()
@@ -77,8 +78,8 @@ def _match(match: Match, build: Build) -> object:
     spans = columns.spans.values()
     return (
         (bytes(rules.record()._memory), rules.values["max_turns"], rules.values["max_decisions"]),
-        [_seat(contender, rules, build) for contender in match.contenders],
-        (match.policy_seatings, match.role_seatings, match.seed, match.borrowed, match.bans),
+        [_seat(contender, match, build) for contender in match.contenders],
+        (match.policy_seatings, match.role_seatings, match.seed, match.borrowed),
         [match.teams(casting) for casting in match.castings],
         [
             (int(span.metric.event), span.metric.measure, span.metric.per, span.items, span.seats)
@@ -109,9 +110,9 @@ def syllabus_key(syllabus: Syllabus, build: Build) -> str:
         [
             (_learning_code(), game_code(build), _match(match, build)),
             (_senses_digest(senses_of(rules)), cards_in(rules), rules_digest(rules), code_digest(rules.game)),
-            [_seat(each, rules, build) for each in (course.start, course.bot) if each],
+            [_seat(each, match, build) for each in (course.start, course.bot) if each],
             (course.meets_only_the_bot, course.bans, course.musts),
-            (syllabus.budget, syllabus.counts_games, syllabus.is_adapting),
+            (syllabus.budget, syllabus.counts_games, syllabus.is_adapting, syllabus.is_fine_tuning),
             earlier and (earlier.digest, earlier.schooling),
         ]
     )

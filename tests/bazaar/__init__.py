@@ -1,4 +1,4 @@
-"""A small game of buying, with settings that plant a broken card, a pair, a staple, a loop or a stall."""
+"""A small game of buying, whose settings plant a broken card, a pair, a staple, a loop, a stall or a rush."""
 
 from enum import IntEnum
 from pathlib import Path
@@ -22,6 +22,7 @@ class Rules(kit.Record):
     pair: int = kit.setting(0, "points for owning both a Lock and a Key", high=99)
     haggling: int = kit.setting(0, "times in a turn that a player may haggle for a point", high=99)
     interest: int = kit.setting(0, "points for waiting, which uses up no visit", high=9)
+    goal: int = kit.setting(0, "if not 0, points that make this round the last", high=99)
     purse: kit.Array[int] = kit.setting(0, "coins at the start", high=99, per="seat")
     wares: kit.List[Ware] = kit.table(Path(__file__).with_name("wares.csv"), 8, "on sale")
 
@@ -55,9 +56,12 @@ def play(state, rules, ctx):
         me = state.seats[seat]
         if me.visits < rules.rounds:
             take_turn(state, rules, seat, ctx)
-        busy = 0
+        busy = most = 0
         for other in range(state.players):
             busy += state.seats[other].visits < rules.rounds
+            most = max(most, state.seats[other].points)
+        if 0 < rules.goal <= most and seat == state.players - 1:
+            break
         if busy == 0 or state.turn == 60 * state.players:
             break
     for seat in range(state.players):

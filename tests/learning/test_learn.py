@@ -96,6 +96,43 @@ def test_a_file_that_does_not_fit_is_refused_with_the_reason(saved, tmp_path, ed
         simkit.run("pig", policy=f"@{tmp_path / 'edited.txt'}")
 
 
+STAIRS = """
+from simkit import kit
+TOP = 9
+class State(kit.GameState):
+    stair: int
+class Action(kit.Kinds):
+    CLIMB = kit.kind("")
+def stride(steps):
+    return steps
+def play(state, rules, ctx):
+    for seat in kit.turns(state):
+        state.stair += stride(kit.ask(seat, Action.CLIMB, range(1, 3)))
+        if state.stair >= TOP:
+            return
+GAME = kit.Game(name="stairs", title="Stairs", help="", players=(1, 1), aim="points", state=State,
+    actions=Action, play=play, score=lambda state, rules, seat: -state.turn)
+"""
+
+
+def test_a_saved_player_says_when_the_rules_code_has_changed_but_not_for_a_comment(tmp_path):
+    plugin = tmp_path / "stairs.py"
+    plugin.write_text(STAIRS)
+    player = simkit.learn(
+        "stairs", plugin=plugin, decisions=5000, against="random", out=tmp_path / "player"
+    ).policy
+
+    def is_noticed(old, new):
+        plugin.write_text(STAIRS.replace(old, new))
+        result = simkit.run("stairs", plugin=plugin, policy=player, games=1, uncompiled=True)
+        return "before the rules' code was changed" in " ".join(str(result).split())
+
+    assert not is_noticed("def stride(steps):\n", 'def stride( steps ):  # how far\n    """Up."""\n')
+    assert is_noticed("return steps", "return 3 - steps")
+    assert is_noticed("TOP = 9", "TOP = 12")
+    assert is_noticed("-state.turn", "state.turn")
+
+
 @pytest.mark.slow
 def test_a_saved_player_follows_cards_by_name(tmp_path):
     player = simkit.learn("charter", decisions=600_000, against="money", out=tmp_path / "player").policy

@@ -5,6 +5,7 @@ import pytest
 import simkit
 from simkit.stats.intervals import Estimate
 from simkit.stats.synergy import synergy
+from simkit.studies.cards import market
 from tests.bazaar import BAZAAR
 
 QUICKLY = {"games": 2000, "decisions": 100_000}
@@ -76,3 +77,36 @@ def test_a_take_rate_is_exact_for_a_bot_and_tune_finds_a_price_by_it():
 def test_pairs_are_refused_where_no_card_can_be_taken(game, cause):
     with pytest.raises(simkit.InputError, match=cause):
         simkit.cards(game, pairs=True)
+
+
+def wins(rate):
+    return Estimate(rate, (rate - 0.01, rate + 0.01))
+
+
+@pytest.mark.parametrize(
+    ("made_to_take", "has_practised", "standing"),
+    [
+        (0.48, True, "dead"),
+        (0.3, True, "trap"),
+        (0.48, False, "undecided"),
+        (0.3, False, "undecided"),
+        (0.525, True, "undecided"),  # it clearly helps, if only a little
+        (0.9, True, "undecided"),
+    ],
+)
+def test_a_card_that_is_seldom_taken_is_labelled_by_its_test(made_to_take, has_practised, standing):
+    going_without = market.Rates(wins(0.5), wins(0.5), False)
+    taking = market.Rates(wins(made_to_take), wins(0.5), has_practised)
+    assert market._standing(going_without, taking, wins(0.02), wins(0.02), None) == standing
+
+
+def test_a_useless_card_is_dead_once_a_seat_has_practised_taking_it():
+    cards = simkit.cards(BAZAAR, set="wares.Lock.worth=2", card="Lock", games=8000, decisions=400_000).market
+    assert cards[["standing", "has_adapted_to_take"]].to_numpy().tolist() == [["dead", True]]
+
+
+def test_a_good_card_that_the_players_overlook_is_not_dead(tmp_path):
+    player = simkit.learn(BAZAAR, set="wares.Lamp.worth=-9", decisions=100_000, out=tmp_path).policy
+    result = simkit.cards(BAZAAR, set="wares.Lamp.worth=9", policy=player, card="Lamp", **QUICKLY)
+    assert standings(result) == {"Lamp": "undecided"}
+    assert "The players overlooked Lamp" in str(result)

@@ -5,7 +5,7 @@ import pytest
 
 import simkit
 from tests.helpers import near_rate
-from tests.side_toys import FACTIONS, HUNT, PENNIES, QUEST, redraw_the_secret
+from tests.side_toys import CHOOSY_QUEST, FACTIONS, HUNT, PENNIES, QUEST, redraw_the_secret
 
 GAMES = 480_000
 
@@ -86,6 +86,24 @@ def test_a_cooperative_game_is_judged_against_its_target(players):
     assert hard.seats["win_rate"].tolist() == [won] * players
     assert "too hard" in " ".join(hard.plot().get_title("left").split())
     assert run(QUEST, players=players, set={"blanks": 19 * players}, target=5).verdict == "balanced"
+
+
+def test_a_game_is_not_called_too_hard_on_the_word_of_a_player_that_could_do_better():
+    poor = run(CHOOSY_QUEST, players=1, set="blanks=9", require="fair-seats")
+    assert near_rate(poor.to_dict()["won"]["value"], 0.1, GAMES)
+    assert (poor.verdict, poor.to_dict()["requirements"][0]["status"]) == ("undecided", "failed")
+    assert "only a floor" in poor.verdict_reason
+    assert "too hard" not in str(poor) + poor.plot().get_title("left")
+    assert run(QUEST, players=1, set="blanks=9", policy="random").verdict == "undecided"
+    assert "too easy" in run(CHOOSY_QUEST, players=1, set="blanks=0.1").verdict_reason
+    assert simkit.run(CHOOSY_QUEST, players=1, set="blanks=9", until_decided=True).games == 2000
+
+
+def test_a_report_says_that_the_players_fall_short_and_not_that_the_game_is_too_hard(tmp_path):
+    report = simkit.report(CHOOSY_QUEST, players=1, set="blanks=9", section="seats", games=2000, out=tmp_path)
+    assert [each["headline"] for each in report.to_dict()["findings"]] == [
+        "These players fall short of the target"
+    ]
 
 
 def test_a_sealed_choice_gives_the_later_seat_no_edge_even_to_a_search():

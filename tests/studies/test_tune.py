@@ -2,6 +2,8 @@ import pytest
 
 import simkit
 from simkit.stats.intervals import z_score
+from simkit.studies.tune import race
+from simkit.studies.tune.goals import Trial
 from tests.arena import ARENA
 from tests.helpers import timeless
 from tests.toys import LOTTERY
@@ -135,3 +137,25 @@ def test_its_intervals_hold_for_every_size_of_table_at_once():
 
     alpha = 0.05 / 2  # there are two finalists
     assert reach("2,3,4") / reach("2") == pytest.approx(z_score(alpha / 3) / z_score(alpha), abs=0.01)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_where_nothing_meets_the_goal_no_rules_that_it_shows_come_closer_than_its_answer(seed):
+    vary = {"odds.seat1": "1.46..1.54:0.005"}
+    found = simkit.tune(
+        LOTTERY, set="odds.seat1=1.5", vary=vary, goal="fair-seats", games=4000, seed=seed
+    ).to_dict()
+    gaps = [each["goals"][0]["value"] for each in (found["best"], *found["near_ties"], found["unchanged"])]
+    assert gaps[0] == min(gaps)
+
+
+def test_a_change_that_clearly_works_is_kept_when_the_smallest_are_too_near_the_edge_to_confirm():
+    def trials(status, miss):
+        return [Trial(None, None, None, [{"status": status}], miss, miss)]
+
+    candidates = [race.Candidate({"size": size}, size, []) for size in range(1, 7)]
+    field = race._Field()
+    field.record({each: trials("met", -0.01 * each.size) for each in candidates})
+    assert [each.size for each in field.met] == [1, 2, 6]
+    field.record({each: trials("failed", 0.1) for each in field.met})
+    assert [each.size for each in field.met] == [3, 4, 5]

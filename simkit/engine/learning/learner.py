@@ -29,6 +29,8 @@ _FIRST_DUEL_GAME = 2**40  # far beyond any game of practice
 _FEWEST_FINAL_GAMES = 1000  # against the bot that it builds on
 _DOUBT = 0.5
 _ADAPTS_FROM = 0.5  # of a whole course, where the practice is gentle enough to keep what it knows
+_FINE_TUNES_FROM = 0.9
+_ADAPTING_CHUNK, _FINE_CHUNK = 400, 2000  # decisions; large batches are less noisy
 _LEAST_GAIN = 0.02  # in reward, over its last few stages
 _LEAST_SCORE_GAIN = 0.04  # in standard deviations, which is the same gain at an even chance of winning
 COMMON_WINS = 0.1  # of games. With fewer, a table without rivals still has most of the game to find.
@@ -44,22 +46,29 @@ class Syllabus:
     budget: int
     counts_games: bool = False  # or else decisions
     earlier: Network | None = None  # a player to go on from, which may have learned other rules
-    is_adapting: bool = (
-        False  # `earlier` learned these very rules, and only has to get used to a ban or a must
-    )
+    # `earlier` learned these very rules, and only has to get used to a ban or a must.
+    is_adapting: bool = False
+    # `earlier` has practised far longer than this course, and must lose none of that.
+    is_fine_tuning: bool = False
 
     def beginning(self) -> Progress:
         earlier = self.earlier
         if earlier is None:
             return Progress(untrained(self.course.match.seed), self.budget, self.counts_games)
+        # Variants must have equal budgets, so none stops early.
+        progress = Progress(earlier, self.budget, self.counts_games, past=(earlier,), may_stop_early=False)
+        if self.is_fine_tuning:
+            return replace(
+                progress, is_adapting=True, settled_share=_FINE_TUNES_FROM, first_chunk=_FINE_CHUNK
+            )
         # It is made less sure of its choices, or it would never try what has become good.
         doubts = np.array([[_DOUBT if name[0] == CHOSEN else 1.0] for name in earlier.names], np.float32)
-        network = replace(earlier, weights=earlier.weights * doubts)
-        # Variants must have equal budgets, so none stops early.
-        progress = Progress(network, self.budget, self.counts_games, past=(earlier,), may_stop_early=False)
-        return (
-            replace(progress, is_adapting=True, settled_share=_ADAPTS_FROM) if self.is_adapting else progress
-        )
+        progress = replace(progress, network=replace(earlier, weights=earlier.weights * doubts))
+        if self.is_adapting:
+            return replace(
+                progress, is_adapting=True, settled_share=_ADAPTS_FROM, first_chunk=_ADAPTING_CHUNK
+            )
+        return progress
 
 
 class Gains(NamedTuple):

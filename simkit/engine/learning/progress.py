@@ -37,9 +37,8 @@ class Progress:
     past: tuple[Network, ...] = ()  # its own at the ends of earlier stages, the oldest first
     idle_stages: int = 0  # in a row, in which it has not improved
     may_stop_early: bool = True
-    is_adapting: bool = (
-        False  # it already plays these rules well, so its stages and batches need not start small
-    )
+    is_adapting: bool = False  # it already plays well, so its stages need not start small
+    first_chunk: int = 100  # decisions, in each part of its first batch
     settles_from: int = 0  # what was spent when it stopped improving, and the share of its course that
     settled_share: float = 0.0  # was then behind it
 

@@ -27,7 +27,7 @@ from simkit.kit.records import MAX_SEATS
 Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # map(), or a pool's
 
 # One set of these serves every game. docs/learning.md says what each is for.
-FIRST_CHUNK_DECISIONS, ADAPTING_CHUNK_DECISIONS, CHUNK_DECISIONS = 100, 400, 4000
+CHUNK_DECISIONS = 4000
 RATE = 0.007
 RATE_BATCHES = 500  # after three times as many, the rate has halved
 COUNT_PACE = 0.2  # many rungs are reached at once, and their steps add up
@@ -127,8 +127,7 @@ class Stage:
         first, count, max_turns = (gauges.batches * CHUNKS + chunk) * _GAMES_APART, 2, None
         if gauges.batches:
             # There is much to learn from a few games at first, so early batches are small.
-            smallest = ADAPTING_CHUNK_DECISIONS if self.progress.is_adapting else FIRST_CHUNK_DECISIONS
-            decisions = min(smallest + gauges.batches, CHUNK_DECISIONS)
+            decisions = min(self.progress.first_chunk + gauges.batches, CHUNK_DECISIONS)
             pupils = 1 if self.course.meets_only_the_bot else len(sitters)
             count = math.ceil(decisions / max(1.0, gauges.decisions_in_a_game * pupils))
             max_turns = int(_LONGEST * gauges.scales.length) + 20

@@ -250,7 +250,7 @@ def _relearning_of_shipped(contender: Contender, match: Match) -> list[Syllabus]
             Course(practice_table(match, 0, number), adviser, adviser),
             decisions // RELEARNING,
             earlier=shipped,
-            is_adapting=True,
+            is_fine_tuning=True,
         )
         for number in range(learners)
     ]

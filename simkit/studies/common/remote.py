@@ -96,7 +96,7 @@ def lesson_of(syllabus: Syllabus, key: str, plugins: str) -> bytes:
         "handicap": (course.meets_only_the_bot, course.bans, course.musts),
         "budget": (syllabus.budget, syllabus.counts_games),
         "earlier": syllabus.earlier and network_as_data(syllabus.earlier),
-        "is_adapting": syllabus.is_adapting,
+        "pace": (syllabus.is_adapting, syllabus.is_fine_tuning),
     }
     return json.dumps(lesson).encode()
 
@@ -109,7 +109,7 @@ def _unpack_lesson(parcel: bytes) -> tuple[Syllabus, Learner]:
         course = Course(_match_from(sent["match"], game), start, bot, *_frozen(sent["handicap"]))
         budget, counts_games = sent["budget"]
         earlier = sent["earlier"] and network_from(sent["earlier"])
-        syllabus = Syllabus(course, budget, counts_games, earlier, sent["is_adapting"])
+        syllabus = Syllabus(course, budget, counts_games, earlier, *sent["pace"])
         _check_key(syllabus_key(syllabus, build), sent["key"])
     return syllabus, Learner(course, build, Flag())
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
 
 from simkit.engine.match import Contender
 from simkit.stats.intervals import ALPHA
@@ -42,7 +43,13 @@ def confirm(
         # Of those that seem to be within the goals, nothing speaks for a larger change.
         return True, max(0.0, miss), each.size, miss
 
-    best, *rest = sorted(fresh, key=rank)
+    ranked = sorted(fresh, key=rank)
+    still_open = [each for each in ranked if status_of(fresh[each]) != "failed"]
+    if still_open and rank(still_open[0])[1] == inf:
+        ranked.sort(
+            key=lambda each: each not in still_open
+        )  # one with no figure may work, where no other can
+    best, *rest = ranked
     verdict: str = min((status_of(trials) for trials in fresh.values()), key=_BEST_STATUS_FIRST.index)
     elsewhere: dict[Candidate, list[Trial]] = {}
     if verdict != "failed":
