@@ -68,13 +68,14 @@ class OtherWorkbook:
     def grid(self, title: str) -> Grid:
         label = f"{self.path}, sheet {title}"
         with _guarded(self.path):
-            sheet = self._book.get_sheet_by_name(title)
+            has_merges = self.path.suffix.lower() != ".ods"  # calamine refuses to list those of an .ods file
+            sheet = self._book.get_sheet_by_name(title, load_merged_cells=has_merges)
             if sheet.end and (sheet.end[0] >= MAX_ROWS or sheet.end[1] >= MAX_COLUMNS):
                 raise InputError(
                     f"{label} goes on past the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS} columns"
                 )
             rows = [[_as_text(value) for value in row] for row in sheet.to_python(skip_empty_area=False)]
-            for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+            for (first, column), (last, _) in sheet.merged_cell_ranges if has_merges else ():
                 _fill_down(rows, column, first, last)
         return Grid(label, rows)
 
