@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 from simkit.errors import InputError
 from simkit.inputs.arguments import Settings
-from simkit.inputs.values import knob_value, lookup, several, whole_number
+from simkit.inputs.values import knob_value, lookup, normal, several, whole_number
 from simkit.kit.notation import MAX_AMOUNT, parse
 from simkit.kit.ruleset import Ruleset, settings_of
 from simkit.kit.settings import Value
 from simkit.kit.tables import tables_of
+
+_CELL_AND_VALUE = re.compile(r"([^.=]+\..+\.\w[\w -]*)=(.*)", re.DOTALL)
 
 
 class Setting(NamedTuple):
@@ -35,11 +37,18 @@ def read_settings(given: Settings | list[Setting], option: str = "set") -> list[
             settings.append(Setting(entry[0], entry[1], option))
         else:
             (text,) = several([entry], option)
-            key, equals, value = text.partition("=")
-            if not equals:
+            if "=" not in text:
                 raise InputError(f"--{option} takes KEY=VALUE, not {text!r}", key=option)
-            settings.append(Setting(key.strip(), value.strip(), option))
+            settings.append(Setting(*_split(text), option))
     return settings
+
+
+def _split(text: str) -> tuple[str, str]:
+    """A key ends at the first =, unless it is TABLE.NAME.COLUMN, whose name may hold one too."""
+    key, _, value = text.partition("=")
+    if (cell := _CELL_AND_VALUE.fullmatch(text)) and not normal(key).startswith("policy."):
+        key, value = cell.groups()
+    return key.strip(), value.strip()
 
 
 def apply_setting(base: Ruleset, typed: str, value: Any, flag: str = "--set ") -> Ruleset:
@@ -59,7 +68,9 @@ def apply_setting(base: Ruleset, typed: str, value: Any, flag: str = "--set ") -
         for column, usual in list(row.items())[1:]
     }
     numbered = re.fullmatch(r"(.+\..+\..+)\.([0-9]{1,3})", typed)
-    key = lookup(f"setting for {game.name}:", numbered[1] if numbered else typed, keys | cells)
+    key = numbered[1] if numbered else typed
+    if key not in cells:  # a game's own table may have two names that differ only in case
+        key = lookup(f"setting for {game.name}:", key, keys | cells)
     if key not in cells:
         meant = (knob for knob in knobs.values() if key in (knob.key, knob.field))
         values = {knob.key: knob_value(knob, value, f"{flag}{key}") for knob in meant}

@@ -1,5 +1,6 @@
 """Reads `--change` and `--vary`, and makes a match for each variant."""
 
+import csv
 import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
@@ -74,11 +75,19 @@ def _refuse_beyond(cells: int) -> None:
 
 def _values(key: str, given: Any) -> list[Any]:
     if isinstance(given, str):
-        return [value for part in given.split(",") for value in _expand(key, part.strip())]
+        return [value for part in _parts(key, given) for value in _expand(key, part.strip())]
     if not hasattr(given, "__len__") or isinstance(given, Mapping):
         return [_plain(given)]
     _refuse_beyond(len(given))
     return list(map(_plain, given))
+
+
+def _parts(key: str, text: str) -> list[str]:
+    """Split at the commas. As in a CSV file, a value in double quotes may hold some."""
+    try:
+        return next(csv.reader([text], skipinitialspace=True)) or [""]
+    except csv.Error:
+        raise InputError(f"--vary {key} needs its values on one line, parted by commas") from None
 
 
 def _plain(value: Any) -> Any:

@@ -67,9 +67,22 @@ class Ruleset:
         )
 
     def provenance_of(self, table: str) -> str:
-        """A table is the user's once most of its rows are."""
+        """A table is the user's once most of its rows are, and a stand-in table once they all are."""
         own, rows = tables_of(self.game.rules)[table], self._unedited(table)
+        if own.provenance == "assumed":
+            return "assumed" if self._rows_in_play(table) & set(own.default_rows) or not rows else "user"
         return own.provenance if 2 * len(set(rows) & set(own.default_rows)) >= len(rows) else "user"
+
+    def _rows_in_play(self, table: str) -> set[Row]:
+        """As the files give them: a cell that is set is being tried, and confirms nothing."""
+        pairs = zip(self._unedited(table), self.rows(table), strict=True)
+        return {row for row, as_set in pairs if as_set.get("copies") != 0}
+
+    def _stand_in(self, table: str) -> str:
+        """The table's name, and if the user gave some of its rows, how many are left."""
+        in_play = self._rows_in_play(table)
+        left = in_play & set(tables_of(self.game.rules)[table].default_rows)
+        return table if left == in_play else f"{len(left)} of the {len(in_play)} rows of {table}"
 
     def record(self) -> Any:
         """A new rules record. Raises InputError if the game cannot be played by it."""
@@ -116,7 +129,7 @@ class Ruleset:
             if knob.provenance == "assumed" and key not in supplied
         ]
         stand_ins = [
-            f"{name}{STAND_IN}: {table.help}"
+            f"{self._stand_in(name)}{STAND_IN}: {table.help}"
             for name, table in tables_of(self.game.rules).items()
             if self.provenance_of(name) == "assumed"
         ]

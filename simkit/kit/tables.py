@@ -11,7 +11,7 @@ from simkit.kit.notation import Clause, Namer, parse
 from simkit.kit.records import Field, Record
 from simkit.kit.settings import Knob, Provenance, Value, check_provenance, fill, knobs_of, parameter
 from simkit.kit.sheets.choosing import Choices, grid_in, with_choices
-from simkit.kit.sheets.rows import headings_of, read_sheet
+from simkit.kit.sheets.rows import Sheet, headings_of, read_sheet
 
 _MOST_FAULTS = 20
 Row: TypeAlias = tuple[tuple[str, Value], ...]  # column and value, the name first
@@ -61,7 +61,7 @@ def column(
     """Declare a field of a table's record.
 
     Args:
-        default: What a blank in the game's own file means.
+        default: What a blank cell means.
         help: What the column means.
         low: The least that it may be.
         high: The most that it may be. Default: the most that the field holds.
@@ -118,12 +118,15 @@ class Table:
         return None
 
     @cached_property
-    def default_rows(self) -> tuple[Row, ...]:
+    def own_sheet(self) -> Sheet:
         fit = headings_of(self, self.choices.headings).fit
-        sheet = read_sheet(grid_in(self.path, fit, self.choices), self, [], is_own=True)
-        if sheet.faults:
-            raise InputError("\n  ".join(sheet.faults[:_MOST_FAULTS]))
-        return tuple(tuple(row.items()) for row in sheet.rows)
+        return read_sheet(grid_in(self.path, fit, self.choices), self, [], is_own=True)
+
+    @cached_property
+    def default_rows(self) -> tuple[Row, ...]:
+        if self.own_sheet.faults:
+            raise InputError("\n  ".join(self.own_sheet.faults[:_MOST_FAULTS]))
+        return tuple(tuple(row.items()) for row in self.own_sheet.rows)
 
     def store(self, target: Any, rows: list[dict[str, Value]], namer: Namer) -> None:
         if len(rows) > self.room:

@@ -24,6 +24,7 @@ class Reading:
     """What the files held, for `check` to report."""
 
     sheets: list[Sheet] = field(default_factory=list)
+    own_sheets: list[Sheet] = field(default_factory=list)  # of the game's tables that no file replaced
     ignored: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
 
@@ -32,18 +33,13 @@ class Reading:
         notes = []
         if self.ignored:
             notes.append(f"not read, as no table has that name: {', '.join(self.ignored)}.")
+        for sheet in (*self.own_sheets, *self.sheets):
+            about_it = [*sheet.notes[:_MOST_NOTES], *sheet.notes_on_skipped()]
+            notes += [f"{sheet.source}: {note}." for note in about_it]
         for sheet in self.sheets:
-            notes += [f"{sheet.source}: {note}." for note in sheet.notes[:_MOST_NOTES]]
-            if sheet.encoding and not sheet.encoding.startswith(("utf", "ascii", "cp1252")):
-                notes.append(
-                    f"{sheet.source} was read as {sheet.encoding}. If its names look wrong,"
-                    " save it as CSV UTF-8."
-                )
             if sheet.ignored and sheet.inherited:
                 ignored, inherited = ", ".join(sheet.ignored), ", ".join(sheet.inherited)
                 notes.append(f"{sheet.source}: columns ignored: {ignored}; inherited: {inherited}.")
-            if names := [name for name in sheet.skipped.values() if name]:
-                notes.append(f"{sheet.source}: skipped as headings, notes or totals: {', '.join(names[:5])}.")
         return notes
 
     def where(self, table: str, row: str, column: str = "name") -> str:
@@ -95,6 +91,8 @@ def lay_over(ruleset: Ruleset, sources: Sequence[tuple[Source, bool]]) -> tuple[
         ruleset = _with_effects_checked(ruleset, reading)
     if reading.faults:
         raise InputError(_all_told(reading.faults))
+    replaced = {name for source, adds in sources if not adds for name in source.grids}
+    reading.own_sheets = [table.own_sheet for name, table in tables.items() if name not in replaced]
     return ruleset.without_defaults(), reading
 
 
@@ -136,6 +134,7 @@ def _is_a_setting(entry: Entry, ruleset: Ruleset) -> bool:
 def _with_sheet(ruleset: Ruleset, table: Table, grid: Grid, adds: bool, reading: Reading) -> Ruleset:
     current = ruleset.rows(table.name)
     sheet = read_sheet(grid, table, [*map(dict, table.default_rows), *current])
+    sheet.notes += sheet.notes_on_blanks(table)
     reading.sheets.append(sheet)
     reading.faults += sheet.faults
     if not sheet.rows:

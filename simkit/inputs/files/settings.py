@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from simkit.errors import InputError
-from simkit.kit.sheets.cells import read_number, tidy
-from simkit.kit.sheets.grids import Grid, Unreadable, read_text
+from simkit.kit.sheets.cells import read_number, tidy, undated
+from simkit.kit.sheets.grids import Grid, read_text
 from simkit.kit.sheets.headers import Headings
 
 HEADINGS = Headings({"setting": ("key", "name"), "value": ()})
@@ -55,10 +55,9 @@ def from_grid(grid: Grid, faults: list[str]) -> list[Entry]:
         return []
     for number in range(header.row + 1, len(grid.rows)):
         key, cell = (grid.cell(number, header.places[column]) for column in ("setting", "value"))
-        where, value = grid.where(number, header.places["value"]), tidy(cell)
+        where = grid.where(number, header.places["value"])
         try:
-            if isinstance(cell, Unreadable):
-                raise InputError(cell)
+            value = undated(cell)
             if re.fullmatch(r"[-+\u2212]?[\d.,]+", value):
                 value = read_number(value, tidy(key))
         except InputError as error:

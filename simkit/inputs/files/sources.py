@@ -127,9 +127,9 @@ def _open_folder(folder: Path, tables: dict[str, Table], source: Source) -> None
 
 
 def _open_workbook(path: Path, tables: dict[str, Table], table: str | None, source: Source) -> None:
-    from simkit.kit.sheets.workbooks import open_workbook
+    from simkit.kit.sheets.workbooks import Workbook
 
-    book, names = open_workbook(path), [*tables, SETTINGS]
+    book, names = Workbook(path), [*tables, SETTINGS]
     found = _assign({title: title for title in book.sheets}, names, path, source)
     if (table not in found if table else not found) and not source.faults:
         name, source.ignored = table or _table_of(path, names), []

@@ -5,12 +5,12 @@ import unicodedata
 
 from simkit.errors import InputError
 from simkit.kit.settings import Knob, Value
-from simkit.kit.sheets.grids import Unreadable
+from simkit.kit.sheets.grids import DateOrTime, Unreadable
 from simkit.kit.values import knob_value
 
 MAX_NAME = 100
 _NOTHING = {"", "-", "\u2013", "\u2014"}
-_TICKS = {"x": "yes", "y": "yes", "n": "no", "\u2713": "yes", "\u2714": "yes", "1.0": "yes", "0.0": "no"}
+TICKS = {"x": "yes", "y": "yes", "n": "no", "\u2713": "yes", "\u2714": "yes", "1.0": "yes", "0.0": "no"}
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 _PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
 
@@ -29,12 +29,19 @@ def readable(cell: str) -> str:
     return tidy(cell)
 
 
+def undated(cell: str) -> str:
+    """For a cell that cannot be a date. A spreadsheet makes one of what looks like it, such as 3-4."""
+    if isinstance(cell, DateOrTime):
+        raise InputError("it holds a date or a time; format the cell as a number or as text, and retype it")
+    return readable(cell)
+
+
 def is_blank(text: str) -> bool:
     return text in _NOTHING
 
 
 def read_name(cell: str) -> str:
-    name = readable(cell)
+    name = undated(cell)
     if len(name) > MAX_NAME or any(unicodedata.category(each) in ("Cc", "Cs") for each in name):
         raise InputError(f"a name can have {MAX_NAME} characters at most, and no control characters")
     return re.sub(r"^(\d+)[.,]0+$", r"\1", name)
@@ -42,7 +49,7 @@ def read_name(cell: str) -> str:
 
 def read_effect(cell: str) -> list[str]:
     """The readings to try: a line break may be a mere wrap, or may part two phrases."""
-    text = readable(cell).removesuffix(".").replace("\u2019", "'")
+    text = undated(cell).removesuffix(".").replace("\u2019", "'")
     if text.lower() in {*_NOTHING, "none", "nothing", "n/a"}:
         return [""]
     lines = (tidy(line).rstrip(";.") for line in cell.splitlines())
@@ -50,8 +57,8 @@ def read_effect(cell: str) -> list[str]:
 
 
 def read_value(cell: str, knob: Knob) -> Value:
-    """A blank is zero, or no. Among choices it is "none", or else the column's default."""
-    text = readable(cell)
+    """A dash is zero, or no. Among choices it is "none", or else the column's default."""
+    text = undated(cell)
     if knob.choices:
         if is_blank(text):
             return "none" if "none" in knob.choices else knob.default
@@ -59,7 +66,9 @@ def read_value(cell: str, knob: Knob) -> Value:
     if is_blank(text):
         text = "0"
     elif isinstance(knob.default, bool):
-        text = _TICKS.get(text.lower(), text)
+        text = TICKS.get(text.lower(), text)
+    elif knob.key == "copies" and (times := re.fullmatch(r"[x\u00d7] ?(\d+)|(\d+) ?[x\u00d7]", text)):
+        text = times[1] or times[2]
     else:
         # A card marked 3+ is for three players or more.
         text = read_number(text.removesuffix("+") if "player" in knob.key else text, knob.key)

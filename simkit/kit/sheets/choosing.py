@@ -33,15 +33,15 @@ def with_choices(given: str, exists: Callable[[str], bool] = os.path.lexists) ->
     return given, Choices()
 
 
-def grid_in(path: Path, fit: Callable[[list[str]], int], choices: Choices) -> Grid:
+def grid_in(path: Path, fit: Callable[[list[str]], float], choices: Choices) -> Grid:
     """Of a workbook, the sheet that was chosen, or else the one whose header fits. `fit` scores a row."""
     if path.suffix.lower() not in WORKBOOKS:
         if choices.sheet:
             raise InputError(f"{path} is not a workbook, so it has no sheet {choices.sheet!r}")
         return replace(read_csv(path, fit, choices.encoding), headings=choices.headings)
-    from simkit.kit.sheets.workbooks import open_workbook
+    from simkit.kit.sheets.workbooks import Workbook
 
-    book = open_workbook(path)
+    book = Workbook(path)
     if choices.sheet:
         return replace(
             book.grid(lookup(f"sheet in {path}:", choices.sheet, book.sheets)), headings=choices.headings
@@ -49,7 +49,7 @@ def grid_in(path: Path, fit: Callable[[list[str]], int], choices: Choices) -> Gr
     grids = {title: book.grid(title) for title in book.sheets}
     fits = {title: max(map(fit, grid.rows[:ROWS_SEARCHED]), default=0) for title, grid in grids.items()}
     # A sheet of notes may well have one cell that looks like a heading, but hardly two.
-    fitting = [title for title in grids if fits[title] >= min(2, max(fits.values()))]
+    fitting = [title for title in grids if fits[title] >= min(2, int(max(fits.values())))]
     if len(fitting) != 1:
         advice = (
             f"Choose one of {', '.join(fitting)}, as in {path}#{fitting[0]}" if fitting else "It has none"

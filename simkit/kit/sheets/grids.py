@@ -1,9 +1,10 @@
 """A sheet or a CSV file as a grid of text, however it was saved."""
 
+import codecs
 import csv
 import io
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,18 +14,16 @@ from simkit.kit.paths import note_read
 MAX_TEXT_BYTES = 10 * 2**20
 MAX_ROWS = 10_000
 MAX_COLUMNS = 500
-# Those that Excel writes on Windows, but for the other Latin code pages. With those allowed, a quarter of
-# small files in Windows-1252 were misread.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1251", "cp1252", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "gb18030", "big5hkscs"),
-)
 _DELIMITERS = ",;\t|"
 _ERROR_VALUE = re.compile(r"#(VALUE!|REF!|DIV/0!|N/A|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!)|Err:\d{3}")
 
 
 class Unreadable(str):
     """A cell that holds no usable value. Its text says why."""
+
+
+class DateOrTime(str):
+    """A workbook's date, time or duration, as in 2024-03-04, 2024-03-04 19:30:00, 19:30:00 or 0:35:20."""
 
 
 @dataclass(frozen=True)
@@ -34,19 +33,43 @@ class Grid:
     is_delimited: bool = False
     encoding: str | None = None  # of a text file
     headings: Mapping[str, str] = field(default_factory=dict)  # that the user chose, by column. "" is none.
+    sheet: str | None = None  # of a workbook
 
     def cell(self, row: int, column: int) -> str:
         cells = self.rows[row]
         return cells[column] if column < len(cells) else ""
 
     def where(self, row: int, column: int) -> str:
-        from openpyxl.utils import get_column_letter
+        return f"{self.label}, cell {cell_name(row, column)}"
 
-        return f"{self.label}, cell {get_column_letter(column + 1)}{row + 1}"
+
+def cell_name(row: int, column: int) -> str:
+    from openpyxl.utils import get_column_letter
+
+    return f"{get_column_letter(column + 1)}{row + 1}"
 
 
 def as_cell(text: str) -> str:
-    return Unreadable(f"it holds the error {text.strip()}") if _ERROR_VALUE.fullmatch(text.strip()) else text
+    return error_cell(text) if _ERROR_VALUE.fullmatch(text.strip()) else text
+
+
+def error_cell(shown: str) -> Unreadable:
+    return Unreadable(f"it holds the error {shown.strip()}")
+
+
+def encoding_note(grid: Grid, names: Iterable[str] = ()) -> str | None:
+    """The encoding of a file that is not Unicode is a guess, so the reader is shown some of what it gave."""
+    if grid.encoding is None or grid.encoding.startswith(("utf", "ascii")):
+        return None
+    cells = (" ".join(cell.split()) for row in grid.rows for cell in row)
+    accented = list(dict.fromkeys(text for text in (*names, *cells) if not text.isascii()))
+    if not accented:
+        return None
+    shown = ", ".join(repr(text[:40]) for text in accented[:3])
+    return (
+        f"it is not Unicode, and was read as {grid.encoding}, which gives {shown}. If that is wrong, save"
+        " it as CSV UTF-8, or name its encoding after the file's name, as in #encoding=cp1252"
+    )
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -71,26 +94,24 @@ def _decoded(path: Path, encoding: str | None = None) -> tuple[str, str]:
     """The text, and its encoding."""
     import chardet
 
-    data = read_bytes(path, MAX_TEXT_BYTES).rstrip(b"\x1a")
+    data = read_bytes(path, MAX_TEXT_BYTES)
     if encoding is None:
-        found = chardet.detect(
-            data, include_encodings=_ENCODINGS, max_bytes=MAX_TEXT_BYTES, compat_names=False
-        )
-        encoding = found["encoding"] or "utf-8"
+        # Older eras add code pages of DOS and the first Macs, for which short files are often mistaken.
+        era = chardet.EncodingEra.MODERN_WEB
+        found = chardet.detect(data, encoding_era=era, max_bytes=MAX_TEXT_BYTES, compat_names=False)
+        encoding = found["encoding"]
+    advice = "Save it as CSV UTF-8 or as .xlsx"
     try:
-        text = data.decode(encoding)
+        if encoding is None or "\0" in (text := data.decode(encoding)):
+            raise InputError(f"{path} is not text in an encoding that simkit knows. {advice}")
     except LookupError:
         raise InputError(f"{path}: there is no encoding called {encoding!r}") from None
     except UnicodeError:
-        text = "\0"
-    if "\0" in text:
-        raise InputError(
-            f"{path} is not text in an encoding that simkit knows. Save it as CSV UTF-8 or as .xlsx"
-        )
-    return text.lstrip("\ufeff").rstrip("\x1a"), encoding
+        raise InputError(f"{path} is not text in the encoding {encoding}. {advice}") from None
+    return text.lstrip("\ufeff").rstrip("\x1a"), codecs.lookup(encoding).name
 
 
-def read_csv(path: Path, fit: Callable[[list[str]], int], encoding: str | None = None) -> Grid:
+def read_csv(path: Path, fit: Callable[[list[str]], float], encoding: str | None = None) -> Grid:
     """The delimiter is the one under which some row `fit`s a header best."""
     text, encoding = _decoded(path, encoding)
     delimiters = _DELIMITERS

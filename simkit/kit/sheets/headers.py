@@ -13,9 +13,14 @@ from simkit.kit.sheets.grids import MAX_COLUMNS, Grid
 ROWS_SEARCHED = 100
 
 
+def as_a_choice(heading: str) -> str:
+    """As it can be written after a file's name, where a comma parts the choices and a slash the folders."""
+    return " ".join(re.sub(r"[,/\\]", " ", tidy(heading)).split())
+
+
 def plain(heading: str) -> str:
     """Without case, a unit in brackets, a closing mark or a plural s."""
-    text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", tidy(heading)[:200])
+    text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", as_a_choice(heading)[:200])
     return normal(re.sub(r"(?<=.)\s*[(\[][^()\[\]]*[)\]]$|[:*?.]+$", "", text)).removesuffix("s")
 
 
@@ -62,7 +67,15 @@ class Headings:
         return self._meanings.get(plain(heading))
 
     def fit(self, row: list[str]) -> int:
-        return len({self.meaning(cell) for cell in row[:MAX_COLUMNS] if cell} - {None})
+        return len(set(self._columns_of([cell for cell in row[:MAX_COLUMNS] if cell])) - {None})
+
+    def _columns_of(self, cells: list[str]) -> list[str | None]:
+        """A heading just as it was chosen, or the key's own, outranks any other for its column."""
+        wanted = {self.key: self.key} | self.chosen
+        by_heading = {normal(as_a_choice(heading)): column for column, heading in wanted.items() if heading}
+        exact = [by_heading.get(normal(as_a_choice(cell))) for cell in cells]
+        likely = [None if self.meaning(cell) in exact else self.meaning(cell) for cell in cells]
+        return [first or second for first, second in zip(exact, likely, strict=True)]
 
     def find(self, grid: Grid) -> Header:
         fits = [self.fit(row) for row in grid.rows[:ROWS_SEARCHED]]
@@ -71,11 +84,9 @@ class Headings:
             raise InputError(f"{grid.label} has no header row. It needs one with some of: {wanted}")
         header = Header(fits.index(max(fits)))
         cells = grid.rows[header.row][:MAX_COLUMNS]
-        has_plain_key = any(plain(cell) == plain(self.key) == self.meaning(cell) for cell in cells)
         unknown = []
-        for place, cell in enumerate(cells):
-            column = self.meaning(cell)
-            if column is None or (column == self.key and has_plain_key and plain(cell) != plain(column)):
+        for place, (cell, column) in enumerate(zip(cells, self._columns_of(cells), strict=True)):
+            if column is None:
                 if tidy(cell):
                     unknown.append((place, tidy(cell)))
             elif header.places.setdefault(column, place) != place:

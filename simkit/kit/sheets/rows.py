@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, TypeAlias
@@ -11,22 +11,17 @@ from typing import TYPE_CHECKING, TypeAlias
 from simkit.errors import InputError
 from simkit.kit.lookup import normal
 from simkit.kit.settings import Knob, Value
-from simkit.kit.sheets.cells import is_blank, read_effect, read_name, read_value, tidy
-from simkit.kit.sheets.grids import MAX_COLUMNS, Grid, Unreadable
+from simkit.kit.sheets import counts
+from simkit.kit.sheets.cells import read_effect, read_name, read_value, tidy
+from simkit.kit.sheets.grids import MAX_COLUMNS, Grid, cell_name, encoding_note
 from simkit.kit.sheets.headers import Header, Headings, plain
+from simkit.kit.sheets.skipping import is_no_card
 from simkit.kit.values import knob_value
 
 if TYPE_CHECKING:
     from simkit.kit.tables import Table
 
 Row: TypeAlias = dict[str, Value]
-_TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum)( (cards|copies|count|rows|tiles))?:?")
-COPIES = (
-    *("count", "qty", "quantity", "num", "cnt", "frequency", "freq", "in deck", "deck count", "card count"),
-    *("number of copies", "number of cards", "num copies", "no of copies"),
-    *("# of copies", "# of cards", "# in deck"),
-)
-IDS = ("id", "card id", "code", "ref", "card number", "card no")
 
 
 @dataclass
@@ -41,29 +36,40 @@ class Sheet:
     skipped: dict[int, str] = field(default_factory=dict)  # each row's number in the file, and its name
     faults: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # on what may not be as the designer meant
+    blanks: dict[str, list[str]] = field(default_factory=dict)  # by column, the cells that lack a number
     encoding: str | None = None
     # By row and column: where a cell is, and for an effect, the other way to read its line breaks.
     places: dict[tuple[str, str], str] = field(default_factory=dict)
     readings: dict[tuple[str, str], str] = field(default_factory=dict)
 
+    def notes_on_skipped(self) -> list[str]:
+        notes = []
+        if names := [name for name in self.skipped.values() if name]:
+            notes.append(f"skipped as headings, notes or totals: {_some(names)}")
+        if numbers := [str(number) for number, name in self.skipped.items() if not name]:
+            notes.append(f"rows skipped for having no name: {_some(numbers)}")
+        return notes
+
+    def notes_on_blanks(self, table: Table) -> list[str]:
+        return [
+            f"a blank for {column} was read as {table.knobs[column].default}, in {_some(cells)}"
+            for column, cells in self.blanks.items()
+        ]
+
 
 def headings_of(table: Table, chosen: Mapping[str, str] | None = None) -> Headings:
     record = table.record.__name__
     names = ("card", "card name", "title", table.name, record, f"{table.name.removesuffix('s')} name")
-    others = {column: COPIES if column == "copies" else () for column in table.columns}
+    others = {column: counts.COPIES if column == "copies" else () for column in table.columns}
     return Headings({"name": names, **others}, chosen, needs_a_key=False)
 
 
 def read_sheet(grid: Grid, table: Table, known: list[Row], is_own: bool = False) -> Sheet:
-    """`known` holds the rows that a missing column is inherited from.
-
-    In the game's own file, a blank is the column's default, and so a row with only a name is a card.
-    """
+    """`known` holds the rows that a missing column is inherited from. The game's own file has none."""
     headings = headings_of(table, grid.headings)
-    header, earlier = headings.find(grid), {normal(str(row["name"])): row for row in known}
+    header, earlier = headings.find(grid), {_key(str(row["name"])): row for row in known}
     missing = [column for column in table.columns if column not in header.places]
-    if "name" not in header.places:
-        _name_by_id(header)
+    _settle_name_column(grid, header, headings)
     sheet = Sheet(
         grid.label,
         table.name,
@@ -74,143 +80,151 @@ def read_sheet(grid: Grid, table: Table, known: list[Row], is_own: bool = False)
     )
     if sheet.faults:
         return sheet
-    # A file that has just the table's own columns was written for simkit, and every row of it is meant.
-    is_exact = is_own and sorted(grid.rows[header.row]) == sorted(["name", *table.columns])
-    width, seen, unnamed = len(grid.rows[header.row]), dict[str, int](), []
+    # A file that has just the table's own columns was written for simkit, and every named row of it is meant.
+    is_exact = (
+        is_own and not grid.headings and sorted(grid.rows[header.row]) == sorted(["name", *table.columns])
+    )
+    width, seen = len(grid.rows[header.row]), dict[str, int]()
     for number in range(header.row + 1, len(grid.rows)):
-        cells = {column: grid.cell(number, place) for column, place in header.places.items()}
-        if not any(map(tidy, cells.values())):
+        if not any(map(tidy, grid.rows[number])):
             continue
-        where, written = grid.where(number, header.places.get("name", 0)), tidy(cells.get("name", ""))
-        name = written if is_exact else normal(written)
-        if name not in earlier and not is_exact and _is_no_card(grid, number, cells, headings, sheet.rows):
+        name_place = header.places.get("name")
+        written = "" if name_place is None else tidy(grid.cell(number, name_place))
+        name = written if is_exact else _key(written)
+        is_meant = name in earlier or (is_exact and written)
+        if not is_meant and is_no_card(grid, header.row, number, header.places):
             sheet.skipped[number + 1] = written[:40]
-        elif name in seen:
-            sheet.faults.append(f"{where}: {written!r} is also the name in row {seen[name]}")
+        elif written and name in seen:
+            where = grid.where(number, name_place or 0)
+            sheet.faults.append(f"{where}: {written!r} is also the name in row {seen[name] + 1}")
         elif grid.is_delimited and any(map(tidy, grid.rows[number][width:])):
             advice = "put quotes round a cell that holds the separator"
             past_the_end = grid.where(number, min(width, MAX_COLUMNS))
             sheet.faults.append(f"{past_the_end}: this row is longer than the header; {advice}")
         else:
-            if not name:
-                cells["name"] = f"{table.record.__name__} {len(sheet.rows) + 1}"
-                unnamed.append(cells["name"])
-            seen[name or normal(cells["name"])] = number + 1
-            places = {column: grid.where(number, header.places.get(column, 0)) for column in cells}
-            sheet.rows.append(_read_row(cells, places, table, earlier, sheet, is_own))
-    if unnamed:
-        sheet.notes.append(f"rows with no name are called {_some(unnamed)}")
-    if (
-        "copies" in missing
-        and "copies" not in headings.chosen
-        and any("copies" not in row for row in sheet.rows)
-    ):
-        sheet.faults += _doubts_about_copies(grid, header, [number - 1 for number in seen.values()])
+            seen[name if written else str(number)] = number
+            row = _RowReader(grid, number, table, sheet, is_own).read(header.places, earlier)
+            sheet.rows.append(row)
+    names = [str(row["name"]) for row in sheet.rows]
+    if "name" not in header.places and names:
+        sheet.notes.append(f"no column gives names, so the rows are called {_some(names)}")
+    if note := encoding_note(grid, names):
+        sheet.notes.insert(0, note)
+    if "copies" in table.columns and "copies" not in headings.chosen:
+        sheet.faults += _doubts_about_copies(grid, header, sheet, list(seen.values()))
     _fill_new_rows(sheet, table, known)
     if not sheet.rows and not sheet.faults and not is_own:
         sheet.faults.append(f"{grid.label} has a header but no rows")
     return sheet
 
 
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:5]) + (", ..." if len(names) > 5 else "")
+def _key(name: str) -> str:
+    """A name as `--set` compares it, between dots. So the card -1 is not the card 1."""
+    return normal(f".{name}.")
 
 
-def _name_by_id(header: Header) -> None:
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
+
+
+def _settle_name_column(grid: Grid, header: Header, headings: Headings) -> None:
+    """A column of names that is all blank is none. A column of IDs serves in its place."""
+    place = header.places.get("name")
+    if place is not None and not any(
+        tidy(grid.cell(n, place)) for n in range(header.row + 1, len(grid.rows))
+    ):
+        del header.places["name"]
+    if "name" in header.places or "name" in headings.chosen:
+        return
     for place, heading in header.unread.items():
-        if plain(heading) in IDS:
+        if plain(heading) in counts.IDS:
             header.places["name"] = place
             header.ignored.remove(header.unread.pop(place))
             return
 
 
-def _doubts_about_copies(grid: Grid, header: Header, rows: list[int]) -> list[str]:
-    """One copy of each card is a wrong deck that looks right, so it asks about any column of counts."""
-    for place, heading in header.unread.items():
-        cells = [text for number in rows if not is_blank(text := tidy(grid.cell(number, place)))]
-        counts = [
-            int(found[1]) for text in cells if (found := re.fullmatch(r"x?(\d{1,3})(?:[.,]0+|x)?", text))
-        ]
-        is_a_numbering = len(counts) > 3 and counts == list(range(counts[0], counts[0] + len(counts)))
-        if (
-            cells
-            and len(counts) == len(cells)
-            and set(counts) != {1}
-            and not is_a_numbering
-            and plain(heading) not in IDS
-        ):
-            advice = f"If so, put #copies={heading} after the file's name. For one of each card, put #copies="
-            return [
-                f"{grid.where(header.row, place)}: no column gives the copies. Is it {heading!r}? {advice}"
-            ]
-    return []
+def _doubts_about_copies(grid: Grid, header: Header, sheet: Sheet, rows: list[int]) -> list[str]:
+    doubtful = []
+    if (place := header.places.get("copies")) is not None:
+        if counts.numbers_the_cards(grid.cell(header.row, place), counts.counts_in(grid, place, rows)):
+            doubtful.append(place)
+    elif any("copies" not in row for row in sheet.rows):
+        for place, heading in header.unread.items():
+            if counts.may_be_copies(heading, counts.counts_in(grid, place, rows)):
+                doubtful.append(place)
+    return [str(counts.question_about_copies(grid, header.row, doubtful))] if doubtful else []
 
 
-def _is_no_card(grid: Grid, number: int, cells: dict[str, str], headings: Headings, above: list[Row]) -> bool:
-    """A heading or a note, the header again, or a row of totals."""
-    filled = {column: tidy(cell) for column, cell in cells.items() if tidy(cell)}
-    if (list(filled) == ["name"] and len(cells) > 2) or all(map(headings.meaning, filled.values())):
-        return True
-    figures = {column: text for column, text in filled.items() if not _TOTAL.fullmatch(normal(text))}
-    if any(re.search(r"[^\W\d]{3} ", text) for text in figures.values()):
-        return False  # it has an effect, or a name of several words
-    if _TOTAL.fullmatch(normal(filled.get("name", ""))):
-        return True
-    if "name" in filled:
-        return False
-    # Where no row has a name, one that happens to add up is more likely a card.
-    adds_up = len(above) > 1 and "name" in cells
-    for column, text in figures.items():
-        total = sum(value for row in above if not isinstance(value := row[column], str))
-        adds_up &= f"{total:g}" == re.sub(r"[.,]0+$", "", text)
-    return adds_up or any(_TOTAL.fullmatch(normal(cell)) for cell in grid.rows[number])
+@dataclass
+class _RowReader:
+    """Reads the cells of one row, and tells the sheet of their faults."""
 
+    grid: Grid
+    number: int
+    table: Table
+    sheet: Sheet
+    is_own: bool
 
-def _read_row(
-    cells: dict[str, str],
-    places: dict[str, str],
-    table: Table,
-    earlier: dict[str, Row],
-    sheet: Sheet,
-    is_own: bool,
-) -> Row:
-    row: Row = {}
-    for column in sorted(cells, key=lambda column: column != "name"):
-        cell, where = cells[column], places[column]
+    def read(self, places: Mapping[str, int], earlier: Mapping[str, Row]) -> Row:
+        name = self._name(places.get("name"))
+        row = dict(earlier.get(_key(name), {"name": name}))
+        self.sheet.places[str(row["name"]), "name"] = self.grid.where(self.number, places.get("name", 0))
+        for column, place in places.items():
+            if column == "name":
+                continue
+            where = self.sheet.places[str(row["name"]), column] = self.grid.where(self.number, place)
+            try:
+                row[column] = self._value(row, column, place)
+            except InputError as error:
+                self.sheet.faults.append(f"{where}: {error}")
+                row[column] = _default(self.table, column)  # so that all the faults are told at once
+        return row
+
+    def _name(self, place: int | None) -> str:
+        if place is None:
+            return f"{self.table.record.__name__} {len(self.sheet.rows) + 1}"
         try:
-            if column == "name":
-                name = read_name(cell)
-                row = dict(earlier.get(normal(name), {"name": name}))
-            elif is_own and column in table.knobs:
-                row[column] = _own_value(cell, table.knobs[column])
-            elif column in table.knobs:
-                row[column] = read_value(cell, table.knobs[column])
-                if column == "copies" and not tidy(cell):
-                    sheet.notes.append(f"{row['name']} has no copies, since its count is blank")
-            else:
-                readings = read_effect(cell)
-                row[column], sheet.readings[str(row["name"]), column] = readings[0], readings[-1]
+            return read_name(self.grid.cell(self.number, place))
         except InputError as error:
-            sheet.faults.append(f"{where}: {error}")
-            # A stand-in, so that the rest of the row is read too and all its faults are told at once.
-            if column == "name":
-                row[column] = where
-            else:
-                row[column] = _blank(table, column)
-        sheet.places[str(row["name"]), column] = where
-    return row
+            where = self.grid.where(self.number, place)
+            self.sheet.faults.append(f"{where}: {error}")
+            return where
+
+    def _value(self, row: Row, column: str, place: int) -> Value:
+        cell = self.grid.cell(self.number, place)
+        if not tidy(cell):
+            return self._blank(row, column, place)
+        if column in self.table.knobs:
+            return self._number_or_choice(cell, self.table.knobs[column])
+        readings = read_effect(cell)
+        self.sheet.readings[str(row["name"]), column] = readings[-1]
+        return readings[0]
+
+    def _blank(self, row: Row, column: str, place: int) -> Value:
+        """The column's default. But over a card's number or choice, a blank may as well mean "as it was"."""
+        default, cell = _default(self.table, column), cell_name(self.number, place)
+        had = row.get(column, default)
+        is_a_tick_or_an_effect = isinstance(default, bool) or column not in self.table.knobs
+        if is_a_tick_or_an_effect:
+            if had != default:
+                self.sheet.notes.append(f"cell {cell} is blank, which clears {column} for {row['name']}")
+        elif had != default:
+            raise InputError(
+                f"it is blank, but {row['name']} has {had} for {column}. Write {had} to keep that,"
+                " or write the new value"
+            )
+        elif column not in row and not isinstance(default, str):
+            self.sheet.blanks.setdefault(column, []).append(cell)
+        return default
+
+    def _number_or_choice(self, cell: str, knob: Knob) -> Value:
+        # An author writes a number as Python does, so 1.500 is not in doubt.
+        if self.is_own and isinstance(knob.default, float) and re.fullmatch(r"-?\d+\.\d+", cell.strip()):
+            return knob_value(knob, cell, knob.key)
+        return read_value(cell, knob)
 
 
-def _own_value(cell: str, knob: Knob) -> Value:
-    if not isinstance(cell, Unreadable) and not tidy(cell):
-        return knob.default
-    # An author writes a number as Python does, so 1.500 is not in doubt.
-    if isinstance(knob.default, float) and re.fullmatch(r"-?\d+\.\d+", cell.strip()):
-        return knob_value(knob, cell, knob.key)
-    return read_value(cell, knob)
-
-
-def _blank(table: Table, column: str) -> Value:
+def _default(table: Table, column: str) -> Value:
     return table.knobs[column].default if column in table.knobs else ""
 
 
@@ -224,10 +238,10 @@ def _fill_new_rows(sheet: Sheet, table: Table, known: list[Row]) -> None:
     for column in sheet.inherited:
         new = [row for row in sheet.rows if column not in row]
         if new and column != "copies" and column not in table.optional:
-            names = _some([_with_hint(str(row["name"]), known) for row in new[:6]])
+            names = _some([_with_hint(str(row["name"]), known) for row in new])
             sheet.faults.append(
                 f"{sheet.source} needs the column {column!r}, which new rows cannot inherit: {names}"
             )
         for row in new:
-            row[column] = 1 if column == "copies" else _blank(table, column)
+            row[column] = 1 if column == "copies" else _default(table, column)
     sheet.rows = [{column: row[column] for column in ("name", *table.columns)} for row in sheet.rows]

@@ -3,36 +3,75 @@
 import datetime
 import io
 import re
-import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from openpyxl.reader.excel import ExcelReader
-from openpyxl.utils import range_boundaries
-from openpyxl.utils.escape import unescape
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum
 
 from simkit.errors import InputError
-from simkit.kit.sheets.grids import MAX_COLUMNS, MAX_ROWS, Grid, Unreadable, as_cell, read_bytes
+from simkit.kit.sheets import markup
+from simkit.kit.sheets.grids import MAX_COLUMNS, MAX_ROWS, DateOrTime, Grid, as_cell, error_cell, read_bytes
+from simkit.kit.sheets.markup import Markup, Place
 
 MAX_FILE_BYTES = 200 * 2**20  # card art makes a workbook large, and is never unpacked
 MAX_UNPACKED_BYTES = 30 * 2**20
-_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
 _PICTURES = re.compile(r"\.(png|jpe?g|gif|bmp|tiff?|emf|wmf|svg|webp)$", re.IGNORECASE)
 
 
-def open_workbook(path: Path) -> "Workbook | OtherWorkbook":
-    return OtherWorkbook(path) if path.suffix.lower() in (".ods", ".xls") else Workbook(path)
+class Workbook:
+    """An .xlsx, .xlsm, .xls or .ods file. Its content says which, whatever its name."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, data = path, read_bytes(path, MAX_FILE_BYTES)
+        with _guarded(path):
+            self._archive = _archive_of(data, path) if data.startswith(b"PK") else None
+            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        self._is_ods = self._archive is not None and "content.xml" in self._archive.namelist()
+        self.sheets = [
+            each.name for each in self._book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet
+        ]
+
+    def grid(self, title: str) -> Grid:
+        label = f"{self.path}, sheet {title}"
+        with _guarded(self.path):
+            found = self._markup(title)
+            _refuse_beyond_limits(found.end, label)  # before calamine makes room for every cell up to there
+            sheet = self._book.get_sheet_by_name(title, load_merged_cells=not self._is_ods)
+            _refuse_beyond_limits(sheet.end or (0, 0), label)
+            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+            values: dict[Place, Any] = {
+                (row, column): value
+                for row, cells in enumerate(rows)
+                for column, value in enumerate(cells[:MAX_COLUMNS])
+                if value is not None
+            }
+            if self._is_xls_from_a_script():
+                values |= {place: markup.UNSAVED for place, value in values.items() if value == ""}
+            values |= found.unreadable
+            for first, last in found.merged if self._is_ods else sheet.merged_cell_ranges:
+                _fill_merged(values, first, last, len(rows))
+        return Grid(label, _as_rows(values), sheet=title)
+
+    def _markup(self, title: str) -> Markup:
+        if self._archive is None:
+            return Markup()
+        return markup.of_ods(self._archive, title) if self._is_ods else markup.of_xlsx(self._archive, title)
+
+    def _is_xls_from_a_script(self) -> bool:
+        """A script leaves empty text as each formula's value, and unlike Excel it dates no file."""
+        if self._archive is not None:
+            return False
+        properties = self._book.workbook_properties
+        return not (properties.created or properties.modified or properties.revision)
 
 
 @contextmanager
 def _guarded(path: Path) -> Iterator[None]:
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles and extensions that we do not read
-            yield
+        yield
     except (InputError, KeyboardInterrupt):
         raise
     except BaseException as error:  # a damaged workbook can fail in any way, even with a panic in calamine
@@ -52,98 +91,46 @@ def _archive_of(data: bytes, path: Path) -> zipfile.ZipFile:
     return archive
 
 
-class OtherWorkbook:
-    """An .ods or .xls file."""
-
-    def __init__(self, path: Path) -> None:
-        from python_calamine import CalamineWorkbook
-
-        self.path, data = path, read_bytes(path, MAX_FILE_BYTES)
-        with _guarded(path):
-            if zipfile.is_zipfile(io.BytesIO(data)):
-                _archive_of(data, path)
-            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        self.sheets = self._book.sheet_names
-
-    def grid(self, title: str) -> Grid:
-        label = f"{self.path}, sheet {title}"
-        with _guarded(self.path):
-            has_merges = self.path.suffix.lower() != ".ods"  # calamine refuses to list those of an .ods file
-            sheet = self._book.get_sheet_by_name(title, load_merged_cells=has_merges)
-            if sheet.end and (sheet.end[0] >= MAX_ROWS or sheet.end[1] >= MAX_COLUMNS):
-                raise InputError(
-                    f"{label} goes on past the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS} columns"
-                )
-            rows = [[_as_text(value) for value in row] for row in sheet.to_python(skip_empty_area=False)]
-            for (first, column), (last, _) in sheet.merged_cell_ranges if has_merges else ():
-                _fill_down(rows, column, first, last)
-        return Grid(label, rows)
+def _refuse_beyond_limits(end: Place, label: str) -> None:
+    """A short sheet may be wider than the columns that are read."""
+    rows, columns = end[0] + 1, end[1] + 1
+    if rows > MAX_ROWS or rows * columns > MAX_ROWS * MAX_COLUMNS:
+        raise InputError(f"{label} goes on past the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS} columns")
 
 
-class Workbook:
-    """An .xlsx file."""
-
-    def __init__(self, path: Path) -> None:
-        self.path, data = path, read_bytes(path, MAX_FILE_BYTES)
-        with _guarded(path):
-            self._archive = _archive_of(data, path)
-            values = _read(data, saved_values=True)
-            self._values = values.wb
-            # Only this tells a formula without a saved value from an empty cell.
-            self._formulas = _read(data, saved_values=False).wb
-            self._parts = {sheet.name: part.target for sheet, part in values.parser.find_sheets()}
-        self.sheets = [sheet.title for sheet in self._values.worksheets]
-
-    def grid(self, title: str) -> Grid:
-        label, rows = f"{self.path}, sheet {title}", []
-        with _guarded(self.path):
-            sheets: list[Any] = [book[title] for book in (self._values, self._formulas)]
-            for sheet in sheets:
-                sheet.reset_dimensions()  # some programs state the wrong size
-            for number, pair in enumerate(zip(*(sheet.iter_rows() for sheet in sheets), strict=True)):
-                cells = [_text(*each) for each in zip(*(row[:MAX_COLUMNS] for row in pair), strict=True)]
-                if number < MAX_ROWS:
-                    rows.append(cells)
-                elif any(cells):
-                    raise InputError(f"{label} goes on past the limit of {MAX_ROWS:,} rows")
-            # Read-only sheets do not list their merged cells, and the other kind unpacks every picture.
-            for merged in _MERGED.findall(self._archive.read(self._parts[title]))[:MAX_ROWS]:
-                column, first, _, last = (int(each or 1) - 1 for each in range_boundaries(merged.decode()))
-                _fill_down(rows, column, first, last)
-        return Grid(label, rows)
+def _fill_merged(values: dict[Place, Any], first: Place, last: Place, height: int) -> None:
+    """A merged cell holds for each of its rows and columns. But text across columns is a heading."""
+    if first not in values:
+        return
+    value = values[first]
+    last_column = first[1] if type(value) is str else min(last[1], MAX_COLUMNS - 1)
+    for row in range(first[0], min(last[0] + 1, height)):
+        for column in range(first[1], last_column + 1):
+            values[row, column] = value
 
 
-def _read(data: bytes, saved_values: bool) -> Any:
-    reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=saved_values, keep_links=False)
-    reader.read()
-    return reader
-
-
-def _text(cell: Any, source: Any) -> str:
-    value = cell.value
-    if value is None:
-        # A formula that gave empty text is saved as such, with the type "str".
-        is_unsaved = source.data_type == "f" and cell.data_type not in ("s", "str")
-        advice = "open the workbook in a spreadsheet program and save it"
-        return Unreadable(f"its formula has no saved value; {advice}") if is_unsaved else ""
-    return _as_text(value)
+def _as_rows(values: dict[Place, Any]) -> list[list[str]]:
+    """All of one length."""
+    height = max((row + 1 for row, _ in values), default=0)
+    width = max((column + 1 for _, column in values), default=0)
+    return [[_as_text(values.get((row, column), "")) for column in range(width)] for row in range(height)]
 
 
 def _as_text(value: Any) -> str:
-    if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-        return Unreadable("it holds a date or a time; format the cell as a number or as text, and retype it")
+    if isinstance(value, str):
+        # calamine leaves an .ods file's duration of a day or more as it is written there.
+        parts = re.fullmatch(r"PT(\d+)H(\d\d)M(\d\d)(?:\.\d+)?S", value)
+        return DateOrTime(":".join(parts.groups())) if parts else as_cell(value)
+    if isinstance(value, CellError):
+        return error_cell(value.value)
+    if isinstance(value, datetime.timedelta):
+        minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
+        sign = "-" if value.days < 0 else ""
+        return DateOrTime(f"{sign}{minutes // 60}:{minutes % 60:02}:{seconds:02}")
+    if isinstance(value, datetime.date | datetime.time):
+        return DateOrTime(str(value).partition(".")[0])
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, float):
-        # The exponent keeps a number that is known exactly from looking like one with a thousands mark.
-        text = f"{value:.12g}"
-        return f"{text}e0" if re.fullmatch(r"-?\d{1,3}\.\d{3}", text) else text
-    return as_cell(unescape(str(value)))  # as in _x000D_
-
-
-def _fill_down(rows: list[list[str]], column: int, first: int, last: int) -> None:
-    """A cell that is merged over several rows holds for each of them."""
-    if first < len(rows) and column < len(rows[first]):
-        for row in rows[first + 1 : last + 1]:
-            row += [""] * (column + 1 - len(row))
-            row[column] = rows[first][column]
+    # The exponent keeps a number that is known exactly from looking like one with a thousands mark.
+    text = f"{value:.12g}"
+    return f"{text}e0" if re.fullmatch(r"-?\d{1,3}\.\d{3}", text) else text

@@ -17,6 +17,7 @@ def describe_page(summary: DescribeSummary) -> Page:
     metrics = {each["family"]: each["help"] for each in summary["metrics"]}
     return paragraphs(
         _heading(summary),
+        notices.file_notes(summary.get("file_notes", [])),  # results of earlier releases have none
         _settings(summary),
         [Line(f"Roles, for --role: {roles}")] if roles else [],
         *(_game_table(summary, table) for table in summary["tables"]),

@@ -52,6 +52,7 @@ def execute(match: Match) -> DescribeResult:
         "columns": rows.column_rows(ruleset),
         "phrases": rows.phrase_rows(ruleset),
         "tables": rows.game_tables(ruleset),
+        "file_notes": list(match.file_notes),
     }
     return DescribeResult(summary)
 

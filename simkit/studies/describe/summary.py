@@ -83,3 +83,4 @@ class DescribeSummary(Envelope, About):
     columns: list[ColumnRow]
     phrases: list[PhraseRow]
     tables: list[GameTable]
+    file_notes: list[str]

@@ -9,6 +9,7 @@ class ExportSummary(GameSummary):
     out: str
     files: list[str]
     next: list[str]  # the command that checks them
+    file_notes: list[str]
 
 
 class ExportResult(Result[ExportSummary]):
@@ -20,4 +21,5 @@ class ExportResult(Result[ExportSummary]):
             Line(f"Wrote {listed(summary['files'])}.", verbatim=True),
             Line(f"Edit it, then: {summary['next'][0]}", verbatim=True),
             *notices.stand_in_warning(summary),
+            *notices.file_notes(summary.get("file_notes", [])),  # results of earlier releases have none
         ]

@@ -23,14 +23,15 @@ class Plan:
     out: Path
     force: bool
     plugins: list[str]
+    file_notes: list[str]
 
 
 def plan(options: Options) -> Plan:
     game, out = read_game(options.game, options.plugin), output_path(options.out)
     if out.suffix.lower() in (".csv", ".toml", ".xls", ".ods"):
         raise InputError(f"--out must be an .xlsx workbook or a folder, not {out}", key="out")
-    ruleset, _ = read_rules(game, game.players[1], options.set, options.rules, options.add)
-    return Plan(ruleset, out, options.force, several(options.plugin, "plugin"))
+    ruleset, reading = read_rules(game, game.players[1], options.set, options.rules, options.add)
+    return Plan(ruleset, out, options.force, several(options.plugin, "plugin"), reading.notes())
 
 
 def execute(plan: Plan) -> ExportResult:
@@ -47,6 +48,7 @@ def execute(plan: Plan) -> ExportResult:
         "out": str(plan.out),
         "files": [str(file) for file in files],
         "next": [command_line([*check, "--rules", str(plan.out)])],
+        "file_notes": plan.file_notes,
     }
     return ExportResult(summary)
 

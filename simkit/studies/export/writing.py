@@ -16,7 +16,7 @@ from simkit.studies.describe.summary import GameTable, SettingRow
 
 _HELP = (
     "Edit the values, and give this to any command with --rules. What you leave out keeps its default, "
-    "but a table that you give replaces all of the default's rows. A blank number is zero. "
+    "but a table that you give replaces all of the default's rows. Write 0 for none. "
     "Columns of your own are ignored. `simkit check GAME --rules PATH` says what was read."
 )
 _NOTE_ROW, _HEADING_ROW = 1, 3  # of each sheet

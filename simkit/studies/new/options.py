@@ -17,7 +17,8 @@ class Options(NameArgument, Plugins):
     """
 
     cards: str | None = option(
-        "FILE", "Write the game around this sheet of cards, with its columns declared."
+        "FILE",
+        "Write the game around this sheet of cards, with its columns declared, and say what deck it holds.",
     )
     policy_for: str | None = option("GAME", "Write a policy for this game.")
     from_game: str | None = option(

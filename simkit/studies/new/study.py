@@ -16,7 +16,7 @@ from simkit.studies.common.declaration import Study
 from simkit.studies.common.summary import envelope
 from simkit.studies.new.options import Options
 from simkit.studies.new.own_cards import with_own_cards
-from simkit.studies.new.result import NewResult
+from simkit.studies.new.result import DeckSummary, NewResult
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -26,6 +26,7 @@ class Plan:
     files: dict[Path, str]
     to_check: str  # what follows `simkit check`
     to_run: str
+    deck: DeckSummary | None = None
 
 
 def plan(options: Options) -> Plan:
@@ -65,7 +66,8 @@ def execute(plan: Plan) -> NewResult:
                 begun.unlink()
         raise InputError(f"cannot write {path}: {error.strerror}") from None
     commands = [f"simkit check {plan.to_check}", f"simkit run {plan.to_run}"]
-    return NewResult({**envelope("new", []), "files": [str(path) for path in plan.files], "next": commands})
+    files = [str(path) for path in plan.files]
+    return NewResult({**envelope("new", []), "files": files, "next": commands, "deck": plan.deck})
 
 
 def _game(name: str, stem: str) -> Plan:
@@ -79,10 +81,11 @@ def _game(name: str, stem: str) -> Plan:
 def _game_of_cards(name: str, stem: str, sheet: str) -> Plan:
     """It reads the designer's own file where it lies, so that an edit there takes effect."""
     _refuse_if_taken(name, games.names())
+    scaffold = _filled("game.py", {"my-game": name, "My Game": normal(name).title()})
     with blaming("cards"):
-        text = with_own_cards(_filled("game.py", {"my-game": name, "My Game": normal(name).title()}), sheet)
+        text, deck = with_own_cards(scaffold, sheet)
     target = f"{name} --plugin {stem}.py"
-    return Plan({Path(f"{stem}.py"): text}, target, target)
+    return Plan({Path(f"{stem}.py"): text}, target, target, deck)
 
 
 def _policy(name: str, stem: str, game_name: str, plugin: Paths) -> Plan:
