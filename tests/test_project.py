@@ -5,12 +5,16 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 from urllib.parse import urljoin
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from click.testing import CliRunner
+from filelock import FileLock, Timeout
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 import simkit
 from simkit import games
@@ -136,6 +140,65 @@ def test_the_newest_python_and_numba_play_the_same_games(tmp_path):
             [tools / "simkit", "run", game, "--policy", policy, "--games", "200", "--json"], cwd=tmp_path
         )
         assert json.loads(printed)["digest"] == simkit.run(game, policy=policy, games=200).to_dict()["digest"]
+
+
+def lowest_allowed(*extras):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    texts = project["dependencies"] + [
+        text for name in extras for text in project["optional-dependencies"][name]
+    ]
+    pins = set()
+    for requirement in map(Requirement, texts):
+        bounds = [each.version for each in requirement.specifier if each.operator == ">="]
+        assert bounds, f"{requirement.name} has no lower bound"
+        pins.add(f"{requirement.name}=={bounds[0]}")
+    return sorted(pins)
+
+
+def test_each_dependency_has_one_lower_bound():
+    names = [
+        pin.partition("==")[0] for pin in lowest_allowed("pettingzoo", "cluster", "test", "lint", "bench")
+    ]
+    assert "numpy" in names
+    assert len(names) == len(set(names))
+
+
+def test_a_lock_holds_though_its_file_was_pruned_while_it_was_being_taken(tmp_path, monkeypatch):
+    """The cache relies on this, and it sets filelock's lower bound."""
+    fcntl = pytest.importorskip("fcntl")
+    path, flock = tmp_path / "code.lock", fcntl.flock
+
+    def prune_first(*arguments):
+        monkeypatch.setattr(fcntl, "flock", flock)
+        path.unlink()
+        flock(*arguments)
+
+    monkeypatch.setattr(fcntl, "flock", prune_first)
+    with FileLock(path, timeout=60), pytest.raises(Timeout):
+        FileLock(path, timeout=0).acquire()
+    assert path.exists()
+
+
+@pytest.mark.release
+def test_make_run_and_make_test_pass_with_the_lowest_dependencies_allowed(tmp_path, monkeypatch):
+    for name in ("PYTHONPATH", "MAKEFLAGS", "TESTS"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("SIMKIT_CACHE_DIR", str(tmp_path / "cache"))
+    copy, pins = tmp_path / "project", lowest_allowed("pettingzoo", "cluster", "test")
+    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__", "results"))
+    (tmp_path / "lowest.txt").write_text("\n".join(pins))
+    monkeypatch.setenv("PIP_CONSTRAINT", str(tmp_path / "lowest.txt"))
+
+    def call(*command):
+        done = subprocess.run(command, cwd=copy, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout[-10_000:] + done.stderr[-10_000:]
+        return done.stdout
+
+    assert "Verdict: balanced" in call("make", "run", f"PYTHON={sys.executable}")
+    assert " passed" in call("make", "test")
+    installed = json.loads(call(".venv/bin/pip", "list", "--format", "json"))
+    versions = {canonicalize_name(each["name"]): each["version"] for each in installed}
+    assert [str(pin) for pin in map(Requirement, pins) if versions[pin.name] not in pin.specifier] == []
 
 
 @pytest.mark.slow
