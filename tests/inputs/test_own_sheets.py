@@ -108,19 +108,37 @@ def test_a_dash_is_no_category_and_three_plus_is_three_players(read):
         read("name,copies,cost\nRope,2,3+\n", "cost")
 
 
-def test_a_blank_is_nothing_in_a_users_sheet_with_a_note_and_the_default_in_a_games_own(tmp_path):
-    (tmp_path / "deck.csv").write_text("name,copies,cost,bonus,players\nScout,,,,\nGuard,10,,,\n")
-    game = game_of(tmp_path / "deck.csv")
-    assert [tuple(row.values()) for row in Ruleset(game, 2).rows("cards")] == [
-        ("Scout", 1, 2, "speed", 1),
-        ("Guard", 10, 2, "speed", 1),
-    ]
-    match = read_match(game, policy="random", rules=tmp_path / "deck.csv")
-    assert [(row["copies"], row["bonus"]) for row in match.ruleset.rows("cards")] == [
-        (0, "none"),
-        (10, "none"),
-    ]
-    assert "Scout has no copies, since its count is blank" in match.file_notes[0]
+def test_a_blank_is_the_columns_default_in_any_sheet(read):
+    sheet = "name,copies,cost,bonus,players\nScout,,5,,\nGuard,10,,-,\n"
+    assert read(sheet, "copies", "cost", "bonus") == [(1, 5, "speed"), (10, 2, "none")]
+
+
+def test_a_row_with_only_a_name_is_a_card_in_a_file_written_for_simkit(tmp_path):
+    (tmp_path / "deck.csv").write_text("name,copies,cost,bonus,players\nScout,,,,\n,,3,,\n")
+    rows = Ruleset(game_of(tmp_path / "deck.csv"), 2).rows("cards")
+    assert [tuple(row.values()) for row in rows] == [("Scout", 1, 2, "speed", 1)]
+
+
+def test_rows_with_no_name_or_no_count_are_no_cards(read):
+    sheet = "Name,Qty\nBirds,\nWren,2\n,3\nHeron,x4\nDeck total,9\nAsk about the art,\n"
+    assert read(sheet, "name", "copies") == [("Wren", 2), ("Heron", 4)]
+
+
+def test_serial_numbers_are_not_taken_for_copies(read):
+    sheet = "Num,Name\n1,Wren\n2,Heron\n3,Swift\n4,Kite\n"
+    with pytest.raises(simkit.InputError, match="Is it 'Num'"):
+        read(sheet, "copies")
+    assert read(sheet, "copies", choices="#copies=") == [(1,)] * 4
+
+
+def test_one_odd_cell_does_not_hide_a_column_of_counts(read):
+    with pytest.raises(simkit.InputError, match="Is it 'Stock'"):
+        read("Name,Stock\nMill,8\nBarn,3\nWell,5?\n", "copies")
+
+
+def test_a_currency_sign_a_full_stop_or_full_width_digits_change_no_value(read):
+    sheet = "name,copies,cost,bonus\nMill,\uff11\uff12,$3,Speed.\nBarn,2,4 \u20ac,none\n"
+    assert read(sheet, "copies", "cost", "bonus") == [(12, 3, "speed"), (2, 4, "none")]
 
 
 @pytest.mark.parametrize(
@@ -129,7 +147,9 @@ def test_a_blank_is_nothing_in_a_users_sheet_with_a_note_and_the_default_in_a_ga
         (["Воин", "Купец"], "cp1251", ""),
         (["Odin\u2019s eye", "Þór"], "cp1252", ""),
         (["戦士", "商人"], "cp932", ""),
-        (["Książę", "Łucznik"], "cp1250", "#encoding=cp1250"),
+        (["Książę", "Łucznik"], "cp1250", ""),
+        (["Rytíř", "Kněz", "Čaroděj", "Lučištník"], "cp1250", ""),
+        (["Città", "Virtù"], "cp1252", "#encoding=cp1252"),
     ],
 )
 def test_the_code_pages_of_excel_are_read(read, names, encoding, choices):
@@ -137,10 +157,19 @@ def test_the_code_pages_of_excel_are_read(read, names, encoding, choices):
     assert read(sheet.encode(encoding), "name", choices=choices) == [(name,) for name in names]
 
 
-def test_check_names_the_encoding(tmp_path):
-    lines = ["name,copies,effect", "Метель,3,", "Затишье,7,"]
-    (tmp_path / "events.csv").write_bytes("\n".join(lines).encode("cp1251"))
-    assert "in the encoding cp1251" in str(simkit.check("survival", add=tmp_path / "events.csv"))
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Затишье", "cp1251"), ("Smörgås", "cp1252"), ("Książę", "cp1250")]
+)
+def test_a_file_that_is_not_unicode_has_its_encoding_named_and_a_name_shown(tmp_path, name, encoding):
+    path, note = tmp_path / "events.csv", f"was read as {encoding}, which gives {name!r}"
+    path.write_bytes(f"name,copies,effect\n{name},3,\n".encode(encoding))
+    results = [command("survival", add=path) for command in (simkit.check, simkit.describe)]
+    results.append(simkit.export("survival", tmp_path / "all.xlsx", add=path))
+    assert [note in " ".join(str(result).split()) for result in results] == [True] * 3
+    (of_its_own,) = read_match(game_of(path), policy="random").file_notes
+    assert of_its_own.startswith(f"events.csv: the file is not Unicode, and {note}")
+    path.write_bytes(f"name,copies,effect\n{name},3,\n".encode())
+    assert read_match("survival", add=path).file_notes == ()
 
 
 SHEETS = {"Notes": [["Ideas for later"]], "Loot": [["name", "copies"], ["Rope", 2], ["Crate", 3]]}
@@ -200,31 +229,6 @@ def test_a_workbook_gives_the_one_sheet_that_fits_or_the_one_that_is_named(read,
 def test_a_carriage_return_in_a_workbook_is_no_part_of_a_name(read, tmp_path):
     save_xlsx(tmp_path / "book.xlsx", {"Cards": [["name", "copies"], ["Long_x000D_\nship", 2]]})
     assert read(None, "name", file="book.xlsx") == [("Long ship",)]
-
-
-def test_a_new_game_is_written_around_a_designers_sheet_and_plays(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    rows = [
-        "My cards,,,,,,,",
-        "Title,Num,Attack (dice),Gold,Type,Rare?,class,Text",
-        "Ogre,12,5,1,beast,x,1,Big and slow",
-        "Wolf,14,2,2,beast,,2,Hunts in packs",
-        "Elf,9,3,0,-,,3,Sings",
-    ]
-    (tmp_path / "my cards.csv").write_text("\n".join(rows))
-    simkit.new("hunt", cards="my cards.csv")
-    cards = simkit.describe("hunt", plugin="hunt.py").cards
-    assert cards.iloc[0].to_dict() == {
-        "name": "Ogre",
-        "copies": 12,
-        "attack": 5,
-        "gold": 1,
-        "type": "beast",
-        "rare": True,
-        "column_7": 1,
-    }
-    assert simkit.run("hunt", plugin="hunt.py", games=200).seats["mean_score"].sum() > 10
-    assert (tmp_path / "my cards.csv").read_text() == "\n".join(rows)
 
 
 def test_a_command_is_quoted_for_windows_there(monkeypatch):

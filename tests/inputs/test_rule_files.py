@@ -1,16 +1,24 @@
 import csv
 import datetime
 import io
+import json
+import shlex
 import zipfile
 
 import openpyxl
 import pytest
+from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import simkit
 from simkit import games
+from simkit.cli.main import cli
+from simkit.inputs.conditions import read_condition
 from simkit.inputs.matches import read_match
+from simkit.inputs.settings import read_settings
+from simkit.inputs.variants import read_grid
+from simkit.studies.common import phrases
 from tests.helpers import timeless
 
 HEADER = ["name", "copies", "cost", "strength", "hero", "ability", "action"]
@@ -196,11 +204,25 @@ def test_a_file_that_cannot_be_read_is_refused(tmp_path, content, name, message)
         ruleset(saved(tmp_path, content, name))
 
 
-def test_a_card_with_no_name_among_named_ones_gets_one_with_a_note(tmp_path):
+def test_a_row_with_no_name_among_named_ones_is_skipped_with_a_note(tmp_path):
     match = read_match("raiders", rules=saved(tmp_path, with_cell(2, "name", "")))
-    name = match.ruleset.names("townsfolk")[1]
-    assert name.endswith(" 2")
-    assert any(f"rows with no name are called {name}" in note for note in match.file_notes)
+    assert match.ruleset.names("townsfolk") == ("Berserker", "Jarl, the Old")
+    assert any("rows skipped for having no name: 3" in note for note in match.file_notes)
+
+
+@pytest.mark.parametrize("flag", ["rules", "add"])
+def test_a_blank_changes_no_number_of_a_card_and_any_other_blank_is_noted(tmp_path, flag):
+    with pytest.raises(simkit.InputError, match="cell C2: it is blank, but Berserker has 3 for cost"):
+        read_match("raiders", **{flag: saved(tmp_path, with_cell(1, "cost", ""))})
+    rows = with_cell(2, "cost", "")
+    rows[1][-1] = ""
+    match = read_match("raiders", **{flag: saved(tmp_path, rows)})
+    cards = {row["name"]: row for row in match.ruleset.rows("townsfolk")}
+    assert (cards["Berserker"]["action"], cards["Völva"]["cost"]) == ("", 0)
+    assert [note.partition(".csv: ")[2] for note in match.file_notes] == [
+        "cell G2 is blank, which clears action for Berserker.",
+        "a blank for cost was read as 0, in C3.",
+    ]
 
 
 def test_a_workbook_that_unpacks_too_far_or_misspells_a_sheet_is_refused(tmp_path):
@@ -300,13 +322,55 @@ def test_a_new_card_just_works_and_the_policies_value_it(tmp_path):
     assert unedited | {"files": []} == timeless(simkit.run("raiders", games=200))
 
 
-def test_a_stand_in_is_flagged_until_most_of_its_rows_are_the_users(tmp_path):
-    def flagged(**files):
-        assumed = read_match("survival", **files).ruleset.assumptions()
-        return [each.split()[0] for each in assumed if "stand-in" in each]
+def test_a_stand_in_is_flagged_while_any_of_its_rows_is_in_play(tmp_path):
+    usual = ruleset(game="survival").rows("events")
 
-    path = saved(tmp_path, "name,copies\nBlizzard,4\nFrost,4\nEpidemic,4\nWolves,2\n", "events.csv")
-    assert (flagged(add=path), flagged(rules=path)) == (["resources", "events"], ["resources"])
+    def notice(edited, **more):
+        rows = [[row["name"], row["copies"] + (place < edited)] for place, row in enumerate(usual)]
+        path = saved(tmp_path, [["name", "copies"], *rows], "events.csv")
+        return str(simkit.check("survival", rules=path, **more)).rpartition("game's: ")[2]
+
+    assert len(usual) == 10
+    assert notice(0) == "resources and events."
+    assert notice(6) == "resources and 4 of the 10 rows of events."
+    assert notice(9) == "resources and 1 of the 10 rows of events."
+    assert notice(9, set=f"events.{usual[-1]['name']}.copies=0") == notice(10) == "resources."
+
+
+AWKWARD = ["E=mc2", "St. Anne, the: Wise", "a.cost=1", "Mk.2", "1..3", "-1", "1", 'The "Boss"', "50% / 'off'"]
+
+
+@pytest.fixture
+def awkward(tmp_path):
+    rows = [HEADER, *([name, 3, 1, 1, "", "", "draw 1 card"] for name in AWKWARD)]
+    return saved(tmp_path, rows)
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_a_card_of_any_name_can_be_set_varied_and_aimed_at(awkward, name):
+    key = f"townsfolk.{name}"
+    match = read_match("raiders", rules=awkward, settings=[f"{key}.cost=4", f"{key}.action.1 = 2"])
+    changed = [(row["name"], row["cost"], row["action"]) for row in match.ruleset.rows("townsfolk")]
+    assert [each for each in changed if each[1:] != (1, "draw 1 card")] == [(name, 4, "draw 2 card")]
+    assert read_grid(f"{key}.cost=1,3..4") == {f"{key}.cost": [1, 3, 4]}
+    assert read_condition(f"hired.{name}=1..2", match, "--goal").metric == f"hired.{name}"
+
+
+def test_a_value_may_hold_an_equals_sign_or_in_quotes_a_comma():
+    texts = ["policy=hold:at=5", "policy.search.rollout=a.b:c.d=1", "events.E=mc2.effect=ignore E=mc2"]
+    assert [each[:2] for each in read_settings(texts)] == [
+        ("policy", "hold:at=5"),
+        ("policy.search.rollout", "a.b:c.d=1"),
+        ("events.E=mc2.effect", "ignore E=mc2"),
+    ]
+    assert read_grid('policy="hold:at=5,noise=0.1", random') == {"policy": ["hold:at=5,noise=0.1", "random"]}
+
+
+def test_a_printed_command_sets_the_same_cells_whatever_the_cards_are_called(awkward):
+    settings = {f"townsfolk.{name}.cost": cost for cost, name in enumerate(AWKWARD, 2)}
+    played = simkit.run("raiders", policy="random", rules=awkward, set=settings, games=4).to_dict()
+    done = CliRunner().invoke(cli, shlex.split(phrases.command(played, "run", "--games", "4", "--json"))[1:])
+    assert json.loads(done.stdout)["settings_given"] == settings
 
 
 CELLS = st.sampled_from(

@@ -92,8 +92,14 @@ def lay_over(ruleset: Ruleset, sources: Sequence[tuple[Source, bool]]) -> tuple[
     if reading.faults:
         raise InputError(_all_told(reading.faults))
     replaced = {name for source, adds in sources if not adds for name in source.grids}
-    reading.own_sheets = [table.own_sheet for name, table in tables.items() if name not in replaced]
+    reading.own_sheets = [_own_sheet(table) for name, table in tables.items() if name not in replaced]
     return ruleset.without_defaults(), reading
+
+
+def _own_sheet(table: Table) -> Sheet:
+    """Named without its folder, which is no part of a result."""
+    sheet = table.own_sheet
+    return replace(sheet, source=sheet.source.replace(str(table.path), table.path.name))
 
 
 def _all_told(faults: Sequence[str]) -> str:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from simkit.errors import InputError
+from simkit.kit.lookup import normal
 from simkit.kit.settings import Knob, Value
 from simkit.kit.sheets.grids import DateOrTime, Unreadable
 from simkit.kit.values import knob_value
@@ -12,6 +13,7 @@ MAX_NAME = 100
 _NOTHING = {"", "-", "\u2013", "\u2014"}
 TICKS = {"x": "yes", "y": "yes", "n": "no", "\u2713": "yes", "\u2714": "yes", "1.0": "yes", "0.0": "no"}
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
 
 
@@ -47,6 +49,11 @@ def read_name(cell: str) -> str:
     return re.sub(r"^(\d+)[.,]0+$", r"\1", name)
 
 
+def name_key(name: str) -> str:
+    """A name as `--set` compares it, between dots. So the card -1 is not the card 1."""
+    return normal(f".{name}.")
+
+
 def read_effect(cell: str) -> list[str]:
     """The readings to try: a line break may be a mere wrap, or may part two phrases."""
     text = undated(cell).removesuffix(".").replace("\u2019", "'")
@@ -56,9 +63,14 @@ def read_effect(cell: str) -> list[str]:
     return [text, "; ".join(filter(None, lines))]
 
 
+def bare(text: str) -> str:
+    """A number or a choice without a currency sign or a full stop, and with full-width letters made plain."""
+    return text.translate(_FULL_WIDTH).strip("$\u20ac\u00a3\u00a5 ").removesuffix(".") or text
+
+
 def read_value(cell: str, knob: Knob) -> Value:
     """A dash is zero, or no. Among choices it is "none", or else the column's default."""
-    text = undated(cell)
+    text = bare(undated(cell))
     if knob.choices:
         if is_blank(text):
             return "none" if "none" in knob.choices else knob.default

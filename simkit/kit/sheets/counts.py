@@ -3,7 +3,7 @@
 import re
 
 from simkit.errors import InputError
-from simkit.kit.sheets.cells import is_blank, tidy
+from simkit.kit.sheets.cells import bare, is_blank, tidy
 from simkit.kit.sheets.grids import Grid
 from simkit.kit.sheets.headers import as_a_choice, plain
 
@@ -26,7 +26,7 @@ IDS = ("id", "card id", "code", "ref", "card number", "card no")
 
 def counts_in(grid: Grid, place: int, rows: list[int]) -> list[int]:
     """The numbers of a column, or none unless most of its cells could be numbers of cards."""
-    cells = [text for row in rows if not is_blank(text := tidy(grid.cell(row, place)))]
+    cells = [text for row in rows if not is_blank(text := bare(tidy(grid.cell(row, place))))]
     found = [re.fullmatch(r"[x\u00d7]? ?(\d{1,3})(?:[.,]0+| ?[x\u00d7])?", text) for text in cells]
     counts = [int(each[1]) for each in found if each]
     return counts if 2 * len(counts) > len(cells) else []

@@ -67,8 +67,8 @@ def encoding_note(grid: Grid, names: Iterable[str] = ()) -> str | None:
         return None
     shown = ", ".join(repr(text[:40]) for text in accented[:3])
     return (
-        f"it is not Unicode, and was read as {grid.encoding}, which gives {shown}. If that is wrong, save"
-        " it as CSV UTF-8, or name its encoding after the file's name, as in #encoding=cp1252"
+        f"the file is not Unicode, and was read as {grid.encoding}, which gives {shown}. If that is wrong,"
+        " save it as CSV UTF-8, or name its encoding after the file's name, as in #encoding=cp1252"
     )
 
 

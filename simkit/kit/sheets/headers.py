@@ -50,12 +50,24 @@ class Headings:
         columns: Mapping[str, Collection[str]],
         chosen: Mapping[str, str] | None = None,
         needs_a_key: bool = True,
+        usual: Mapping[str, str] | None = None,
     ) -> None:
-        """`chosen` gives a column the one heading that it is under, or "" for none."""
+        """`chosen` gives a column the one heading that it is under, or "" for none.
+
+        `usual` gives the headings of the game's own sheet, which a later version of it will have too.
+        """
         self.columns, self.key, self._needs_a_key = columns, next(iter(columns)), needs_a_key
         self.chosen = {
             lookup("column", column, columns): heading for column, heading in (chosen or {}).items()
         }
+        known = {lookup("column", column, columns): heading for column, heading in (usual or {}).items()}
+        self._exact = {
+            normal(as_a_choice(heading)): column
+            for column, heading in (known | self.chosen).items()
+            if heading and (column in self.chosen or plain(heading) not in map(plain, self.chosen.values()))
+        }
+        if self.key not in self.chosen:
+            self._exact.setdefault(normal(self.key), self.key)
         self._meanings = {plain(other): name for name, others in columns.items() for other in others}
         self._meanings |= {plain(name): name for name in columns}
         self._meanings = {
@@ -71,9 +83,7 @@ class Headings:
 
     def _columns_of(self, cells: list[str]) -> list[str | None]:
         """A heading just as it was chosen, or the key's own, outranks any other for its column."""
-        wanted = {self.key: self.key} | self.chosen
-        by_heading = {normal(as_a_choice(heading)): column for column, heading in wanted.items() if heading}
-        exact = [by_heading.get(normal(as_a_choice(cell))) for cell in cells]
+        exact = [self._exact.get(normal(as_a_choice(cell))) for cell in cells]
         likely = [None if self.meaning(cell) in exact else self.meaning(cell) for cell in cells]
         return [first or second for first, second in zip(exact, likely, strict=True)]
 

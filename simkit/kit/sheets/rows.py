@@ -9,10 +9,9 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING, TypeAlias
 
 from simkit.errors import InputError
-from simkit.kit.lookup import normal
 from simkit.kit.settings import Knob, Value
 from simkit.kit.sheets import counts
-from simkit.kit.sheets.cells import read_effect, read_name, read_value, tidy
+from simkit.kit.sheets.cells import name_key, read_effect, read_name, read_value, tidy
 from simkit.kit.sheets.grids import MAX_COLUMNS, Grid, cell_name, encoding_note
 from simkit.kit.sheets.headers import Header, Headings, plain
 from simkit.kit.sheets.skipping import is_no_card
@@ -61,13 +60,13 @@ def headings_of(table: Table, chosen: Mapping[str, str] | None = None) -> Headin
     record = table.record.__name__
     names = ("card", "card name", "title", table.name, record, f"{table.name.removesuffix('s')} name")
     others = {column: counts.COPIES if column == "copies" else () for column in table.columns}
-    return Headings({"name": names, **others}, chosen, needs_a_key=False)
+    return Headings({"name": names, **others}, chosen, needs_a_key=False, usual=table.choices.headings)
 
 
 def read_sheet(grid: Grid, table: Table, known: list[Row], is_own: bool = False) -> Sheet:
     """`known` holds the rows that a missing column is inherited from. The game's own file has none."""
     headings = headings_of(table, grid.headings)
-    header, earlier = headings.find(grid), {_key(str(row["name"])): row for row in known}
+    header, earlier = headings.find(grid), {name_key(str(row["name"])): row for row in known}
     missing = [column for column in table.columns if column not in header.places]
     _settle_name_column(grid, header, headings)
     sheet = Sheet(
@@ -90,7 +89,7 @@ def read_sheet(grid: Grid, table: Table, known: list[Row], is_own: bool = False)
             continue
         name_place = header.places.get("name")
         written = "" if name_place is None else tidy(grid.cell(number, name_place))
-        name = written if is_exact else _key(written)
+        name = written if is_exact else name_key(written)
         is_meant = name in earlier or (is_exact and written)
         if not is_meant and is_no_card(grid, header.row, number, header.places):
             sheet.skipped[number + 1] = written[:40]
@@ -116,11 +115,6 @@ def read_sheet(grid: Grid, table: Table, known: list[Row], is_own: bool = False)
     if not sheet.rows and not sheet.faults and not is_own:
         sheet.faults.append(f"{grid.label} has a header but no rows")
     return sheet
-
-
-def _key(name: str) -> str:
-    """A name as `--set` compares it, between dots. So the card -1 is not the card 1."""
-    return normal(f".{name}.")
 
 
 def _some(names: Sequence[str]) -> str:
@@ -167,7 +161,7 @@ class _RowReader:
 
     def read(self, places: Mapping[str, int], earlier: Mapping[str, Row]) -> Row:
         name = self._name(places.get("name"))
-        row = dict(earlier.get(_key(name), {"name": name}))
+        row = dict(earlier.get(name_key(name), {"name": name}))
         self.sheet.places[str(row["name"]), "name"] = self.grid.where(self.number, places.get("name", 0))
         for column, place in places.items():
             if column == "name":

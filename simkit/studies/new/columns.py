@@ -2,9 +2,11 @@
 
 import json
 import re
+import unicodedata
 from typing import NamedTuple
 
-from simkit.kit.sheets.cells import TICKS, is_blank, tidy
+from simkit.kit.lookup import normal
+from simkit.kit.sheets.cells import TICKS, bare, is_blank, tidy
 from simkit.kit.sheets.grids import Unreadable
 from simkit.kit.sheets.headers import plain
 
@@ -32,7 +34,6 @@ _ON_A_CARD = {
 }
 _TRUTHS = {"yes", "no", "true", "false", *TICKS} - {"1.0", "0.0"}
 _MOST_CHOICES = 12
-_WORD = r"[A-Za-z][A-Za-z0-9]*(?:[ _-][A-Za-z0-9]+)*"
 _WHOLE = r"[-+\u2212]?\d{1,6}(?:[.,]0{1,2})?\+?"
 _NUMBER = r"[-+\u2212]?(?:\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d+)?"
 
@@ -63,7 +64,8 @@ def declared(name: str, heading: str, cells: list[str]) -> Column | None:
     """
     help = literal(f"the column {heading}")
     has_errors = any(isinstance(cell, Unreadable) for cell in cells)
-    given = [tidy(cell) for cell in cells if not is_blank(tidy(cell)) and not isinstance(cell, Unreadable)]
+    texts = [bare(tidy(cell)) for cell in cells if not isinstance(cell, Unreadable)]
+    given = [text for text in texts if not is_blank(text)]
     if not given and not has_errors:
         return None
     ticks = [cell for cell in given if cell.lower() in _TRUTHS]
@@ -79,11 +81,20 @@ def declared(name: str, heading: str, cells: list[str]) -> Column | None:
     return _category(name, help, given)
 
 
+def _member(text: str) -> str:
+    return normal(text).upper().replace(" ", "_")
+
+
+def _can_be_a_choice(text: str) -> bool:
+    """The name of a member must lead back to the text, as Python keeps that name."""
+    kept = unicodedata.normalize("NFKC", _member(text))
+    return len(text) < 25 and _member(text).isidentifier() and normal(kept.lower()) == normal(text)
+
+
 def _category(name: str, help: str, given: list[str]) -> Column | None:
     """A few short words, of which some recur."""
-    choices = list(dict.fromkeys(["NONE", *(re.sub("[ -]", "_", cell.upper()) for cell in given)]))
-    is_a_category = len(choices) - 1 <= min(_MOST_CHOICES, len(given) - 1)
-    if not (is_a_category and all(re.fullmatch(_WORD, cell) and len(cell) < 25 for cell in given)):
+    choices = list(dict.fromkeys(["NONE", *map(_member, given)]))
+    if len(choices) - 1 > min(_MOST_CHOICES, len(given) - 1) or not all(map(_can_be_a_choice, given)):
         return None
     kind = f"Card{name.title().replace('_', '')}"
     members = "".join(f"    {choice} = {place}\n" for place, choice in enumerate(choices))

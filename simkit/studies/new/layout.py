@@ -3,14 +3,15 @@
 import keyword
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from simkit.errors import InputError
 from simkit.kit.lookup import normal
 from simkit.kit.sheets import counts
-from simkit.kit.sheets.cells import tidy
+from simkit.kit.sheets.cells import name_key, tidy
 from simkit.kit.sheets.grids import MAX_COLUMNS, Grid, cell_name
-from simkit.kit.sheets.headers import ROWS_SEARCHED, as_a_choice, plain
+from simkit.kit.sheets.headers import ROWS_SEARCHED, as_a_choice, plain, resembling
 from simkit.kit.sheets.skipping import is_no_card
 from simkit.studies.new.columns import Column, declared, is_on_a_card
 
@@ -25,6 +26,24 @@ class Layout:
     headings: dict[str, str] = field(default_factory=dict)  # by column, for name and copies too. "" is none.
     columns: list[Column] = field(default_factory=list)  # all but those two
     left_out: list[str] = field(default_factory=list)
+
+    def choices(self, given: Mapping[str, str]) -> dict[str, str]:
+        """The headings that the game must be told, as it would not find them by itself.
+
+        Where the sheet has no names or no copies, a column that is added for them later is still found.
+        """
+        all_headings = [plain(heading) for heading in (*self.headings.values(), *self.left_out)]
+        needed = {}
+        for column, heading in self.headings.items():
+            if not heading:
+                is_needed = "" in given.values() or any(resembling(each, [column]) for each in self.left_out)
+            else:
+                is_plain = plain(heading) == plain(column) and all_headings.count(plain(heading)) == 1
+                # With a heading chosen, a game's own sheet may have totals and notes, whatever its header.
+                is_needed = column == "copies" or not is_plain
+            if is_needed:
+                needed[column] = as_a_choice(heading)
+        return needed
 
 
 def like_a_header(row: list[str]) -> float:
@@ -47,7 +66,7 @@ def layout_of(grid: Grid) -> Layout:
     cards, layout = _cards(grid, top, filled, places), Layout()
     for column in ("name", "copies"):
         layout.headings[column] = "" if (place := places[column]) is None else header[place]
-    by_place = {place: column for column, place in places.items()}
+    by_place = {place: column for column, place in places.items() if place is not None}
     for place in range(min(MAX_COLUMNS, max(map(len, grid.rows[top:])))):
         heading = header[place] if place < len(header) else ""
         cells = [grid.cell(number, place) for number in cards]
@@ -106,13 +125,14 @@ def _name_place(grid: Grid, header: list[str], rows: list[int], places: dict[str
     }
     for known in (*_NAMES, *counts.IDS):
         for place in cells:
-            if plain(header[place]) == known and cells[place]:
+            is_a_count = normal(header[place]) == "cards" and counts.counts_in(grid, place, rows)
+            if plain(header[place]) == known and cells[place] and not is_a_count:
                 return place
     for place, texts in cells.items():
         if 2 * sum(bool(re.search(r"[^\W\d]{2}", text)) for text in texts) > len(rows):
             # An empty cell would take its card out of the deck.
             is_complete = all(tidy(grid.cell(number, place)) for number in rows)
-            are_names = len(set(map(normal, texts))) == len(texts) and max(map(len, texts)) <= 40
+            are_names = len(set(map(name_key, texts))) == len(texts) and max(map(len, texts)) <= 40
             return place if is_complete and are_names else None
     return None
 

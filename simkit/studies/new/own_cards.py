@@ -10,7 +10,6 @@ from simkit.errors import InputError
 from simkit.kit.paths import path_of
 from simkit.kit.sheets.choosing import grid_in, with_choices
 from simkit.kit.sheets.grids import Grid
-from simkit.kit.sheets.headers import as_a_choice
 from simkit.kit.sheets.rows import Sheet
 from simkit.kit.tables import Table
 from simkit.studies.new.columns import copies_column, literal
@@ -28,8 +27,8 @@ def with_own_cards(scaffold: str, given: str) -> tuple[str, DeckSummary]:
     layout = layout_of(grid)
     parts = [grid.sheet if grid.sheet and "=" not in grid.sheet else None]
     parts += [choices.encoding and f"encoding={choices.encoding}"]
-    parts += [f"{column}={as_a_choice(heading)}" for column, heading in layout.headings.items()]
-    path = f"{file.as_posix()}#{','.join(filter(None, parts))}"
+    parts += [f"{column}={heading}" for column, heading in layout.choices(choices.headings).items()]
+    path = file.as_posix() + (f"#{','.join(filter(None, parts))}" if any(parts) else "")
     declarations = _declarations(layout)
     deck = _deck(_table(declarations, path), grid, layout)
     return _game(scaffold, layout, declarations, path, deck["rows"] + _SPARE_ROWS), deck
@@ -82,7 +81,7 @@ def _deck(table: Table, grid: Grid, layout: Layout) -> DeckSummary:
 def _how_to_leave_out(faults: str, layout: Layout) -> str:
     for name in ("copies", *(column.name for column in layout.columns)):
         if f": {name} must be" in faults:
-            return f"\nCorrect the sheet, or leave a column out, as with #{name}= after the file's name."
+            return f". Correct the sheet, or leave a column out, as with #{name}= after the file's name"
     return ""
 
 
