@@ -36,20 +36,20 @@ def code_digest(game: Game) -> str:
 
 
 def _source_of(function: FunctionType) -> str:
+    code = function.__code__
     try:
+        if function.__name__ == "<lambda>":  # whose own line may be no whole statement
+            nodes = ast.walk(ast.parse("".join(inspect.findsource(function)[0])))
+            lambdas = [node for node in nodes if isinstance(node, ast.Lambda)]
+            return "".join(ast.unparse(node) for node in lambdas if node.lineno == code.co_firstlineno)
         tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
-    except (OSError, SyntaxError):  # it was typed at a prompt, or is a lambda in the middle of a line
-        return repr((function.__code__.co_names, _literals(function)))
-    if function.__name__ == "<lambda>":
-        return "".join(ast.unparse(node) for node in ast.walk(tree) if isinstance(node, ast.Lambda))
+    except (OSError, SyntaxError):  # it was typed at a prompt
+        literals = [each for each in code.co_consts if isinstance(each, int | float | str)]
+        return repr((code.co_code, code.co_names, literals))
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef) and ast.get_docstring(node):
             node.body = node.body[1:]
     return ast.unparse(tree)
-
-
-def _literals(function: FunctionType) -> list[object]:
-    return [each for each in function.__code__.co_consts if isinstance(each, int | float | str)]
 
 
 def cards_in(ruleset: Ruleset) -> tuple[str, ...]:
