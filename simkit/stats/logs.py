@@ -40,15 +40,19 @@ class Comparison(NamedTuple):
 
 def compare(real: Any, sizes: Sequence[int], pools: Mapping[int, Any]) -> Comparison:
     """`real` has a row for each game, with NaN for what is missing. `pools` has such rows for each size."""
-    is_known = ~np.isnan(real)
+    pools = {size: _without_gaps(pool) for size, pool in pools.items()}
+    is_known = ~np.isnan(real) & ~np.isnan([pools[size][0] for size in sizes])
     columns = np.flatnonzero(is_known.any(axis=0))
     if len(columns) == 0:
         return Comparison({}, 0.0)
     random, totals = np.random.RandomState(0), np.zeros((LOGS, real.shape[1]))
     for size, known in zip(sizes, is_known, strict=True):
-        totals += pools[size][random.randint(len(pools[size]), size=LOGS)] * known
+        totals += np.where(known, pools[size][random.randint(len(pools[size]), size=LOGS)], 0)
     counts = is_known.sum(axis=0)[columns]
-    simulated, observed = totals[:, columns] / counts, np.nansum(real, axis=0)[columns] / counts
+    simulated, observed = (
+        totals[:, columns] / counts,
+        np.where(is_known, real, 0).sum(axis=0)[columns] / counts,
+    )
     lows, highs = _ranges(simulated)
     centres, spreads = simulated.mean(axis=0), simulated.std(axis=0)
     percentiles = ((simulated < observed).mean(axis=0) + (simulated <= observed).mean(axis=0)) / 2
@@ -61,6 +65,16 @@ def compare(real: Any, sizes: Sequence[int], pools: Mapping[int, Any]) -> Compar
     # A figure that never varied might still, once in all these games.
     widths = np.maximum(spreads, 1 / counts)
     return Comparison(placings, float((((observed - centres) / widths) ** 2 / 2 + np.log(widths)).sum()))
+
+
+def _without_gaps(pool: Any) -> Any:
+    """A real game that has a figure is like the simulated games that have it, so theirs fill the gaps."""
+    pool = pool.copy()
+    for column in pool.T:
+        gaps = np.isnan(column)
+        if not gaps.all():
+            column[gaps] = np.resize(column[~gaps], gaps.sum())
+    return pool
 
 
 def _ranges(simulated: Any) -> tuple[Any, Any]:

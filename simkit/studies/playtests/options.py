@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class LogArgument(GameArgument):
     file: FilePath = field(
-        metadata=argument("FILE", "The log: a CSV file or a workbook, with a row for each game or player.")
+        metadata=argument("FILE", "The log: a CSV file, a workbook, or an export of BG Stats.")
     )
 
 

@@ -24,6 +24,7 @@ def playtests_page(summary: PlaytestsSummary) -> Page:
         ),
         Line(f"Games: {sizes}. Simulated play: {short(summary['lineup'][0])}."),
         *notices.caveats(summary),
+        *(Line(text, "quiet") for text in summary.get("log_reading", [])),
         *notices.file_notes(summary["log_notes"]),
     ]
     answer = Line(f"{finding(summary)}.", "bad" if summary["verdict"] == "different" else "strong")
@@ -41,7 +42,7 @@ def number(value: float, row: FigureRow) -> str:
 
 def finding(summary: PlaytestsSummary) -> str:
     if summary["verdict"] == "nothing to compare":
-        return "The log has no winners, scores or lengths to compare"
+        return "The log has no winning seats, scores or lengths to compare"
     if flagged := [row for row in summary["figures"] if row["is_flagged"]]:
         gaps = [
             f"{row['title'].lower()} ({number(row['real'], row)} against {number(row['simulated'], row)})"

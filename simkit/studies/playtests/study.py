@@ -1,7 +1,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,16 +13,17 @@ from simkit.inputs.policies import with_values
 from simkit.inputs.settings import Setting
 from simkit.inputs.values import lookup
 from simkit.kit.paths import path_of
-from simkit.kit.sheets.choosing import with_choices
 from simkit.stats import logs
 from simkit.studies.common import good_play, planning, playing, saving
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.session import open_session
 from simkit.studies.common.summary import as_measure
-from simkit.studies.playtests import figures
-from simkit.studies.playtests.log import Log, RealGame, read_log
+from simkit.studies.playtests import figures, outcomes
+from simkit.studies.playtests.log import Log, read_log
 from simkit.studies.playtests.options import Options
+from simkit.studies.playtests.records import RealGame
 from simkit.studies.playtests.result import FIGURES, TABLES, PlaytestsResult
+from simkit.studies.playtests.scoring import Simulated, scoring_of
 from simkit.studies.playtests.summary import FigureRow, FitRow, Pace, PlaytestsSummary
 
 DEFAULT_GAMES = 10_000
@@ -45,12 +45,11 @@ class Plan(planning.PlayingPlan):
 def plan(options: Options) -> Plan:
     usual = planning.uniform_match_of(options, "playtests")
     with blaming("file"):
-        file, choices = with_choices(str(path_of(options.file, "FILE")))
-        log = read_log(Path(file), usual.game, usual.players, choices)
+        log = read_log(str(path_of(options.file, "FILE")), usual)
     with blaming("version"):
         version = _choose_version(log, options.version)
     variants = planning.variants_of(replace(options, players=None))
-    counts = Counter(each.players for each in log.games)
+    counts = Counter(each.size for each in log.games)
     games = planning.read_games(options.games, DEFAULT_GAMES, MAX_GAMES)
     tasks = []
     for players, count in counts.most_common():
@@ -110,11 +109,16 @@ def execute(plan: Plan) -> PlaytestsResult:
         )
         if played.interrupted:
             raise Interrupted from session.ctrl_c.caught
+        batches = [
+            Simulated(task.match, np.concatenate(rows)) for task, rows in zip(tasks, kept, strict=True)
+        ]
+        scoring, matches = scoring_of(batches), {task.match.players: task.match for task in tasks}
         pools: dict[str, dict[int, Any]] = {}
-        for task, rows in zip(tasks, kept, strict=True):
-            pool = figures.of_simulated_games(task.match, np.concatenate(rows))
-            pools.setdefault(task.match.lineup[0].label, {})[task.match.players] = pool
-        real, sizes = figures.of_real_games(real_games, game), [each.players for each in real_games]
+        for each in batches:
+            pool = figures.of_simulated_games(each, scoring)
+            pools.setdefault(each.match.lineup[0].label, {})[each.match.players] = pool
+        notes = outcomes.complete(real_games, matches, scoring)
+        real, sizes = figures.of_real_games(real_games, matches, scoring), [each.size for each in real_games]
         judged = {policy: logs.compare(real, sizes, its) for policy, its in pools.items()}
         usual = plan.match.lineup[0].label
         rows_shown = _figure_rows(judged[usual], plan.match)
@@ -130,7 +134,8 @@ def execute(plan: Plan) -> PlaytestsResult:
             "by_players": [
                 {"players": players, "games": count} for players, count in sorted(Counter(sizes).items())
             ],
-            "log_notes": plan.log.notes,
+            "log_reading": plan.log.reading,
+            "log_notes": [*plan.log.notes, *notes],
             "unit": game.unit,
             "verdict": verdict if rows_shown else "nothing to compare",
             "figures": rows_shown,
@@ -141,7 +146,8 @@ def execute(plan: Plan) -> PlaytestsResult:
 
 
 def _figure_rows(comparison: logs.Comparison, match: Match) -> list[FigureRow]:
-    declared = figures.figures_of(match.game)
+    declared = figures.figures_of(match)
+    has_rivals = match.game.kind != "cooperative"
     return [
         {
             "figure": declared[column].name,
@@ -157,7 +163,8 @@ def _figure_rows(comparison: logs.Comparison, match: Match) -> list[FigureRow]:
             "detectable": each.detectable,
         }
         for column, each in comparison.placings.items()
-        if each.low < each.high or each.is_flagged or not declared[column].is_rate
+        # Among rivals, a kind of ending that never happens is no news.
+        if each.low < each.high or each.is_flagged or not (declared[column].is_rate and has_rivals)
     ]
 
 
@@ -177,7 +184,7 @@ def _pace(games: Sequence[RealGame], pools: dict[int, Any], assumed: float) -> P
     if not timed:
         return None
     minutes = [each.minutes or 0 for each in timed]
-    lengths = [each.length or max(1.0, float(pools[each.players][:, 0].mean())) for each in timed]
+    lengths = [each.length or max(1.0, float(pools[each.size][:, 0].mean())) for each in timed]
     return {
         **as_measure(logs.ratio_of_sums([60 * each for each in minutes], lengths)),
         "games": len(timed),

@@ -1,4 +1,4 @@
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from simkit.studies.common.summary import Measure, PlayedSummary
 
@@ -41,6 +41,7 @@ class PlaytestsSummary(PlayedSummary):
     version: str | None
     real_games: int
     by_players: list[dict[Literal["players", "games"], int]]
+    log_reading: NotRequired[list[str]]  # how the log was read; older results lack it
     log_notes: list[str]
     unit: str
     verdict: Literal["alike", "different", "nothing to compare"]
