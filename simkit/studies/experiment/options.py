@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class FileArgument(StudyOptions):
-    file: FilePath = field(metadata=argument("FILE", "The experiment's TOML file, or a manifest.json."))
+    file: FilePath = field(
+        metadata=argument("FILE", "The experiment's TOML file, or a manifest.json or its folder.")
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

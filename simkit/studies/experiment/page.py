@@ -1,6 +1,8 @@
 """What `experiment` prints, and its summary in Markdown."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -49,12 +51,17 @@ def _steps(summary: ExperimentSummary) -> Table:
     return Table(["Step", "Command", ">Cells", ">Games", time], rows)
 
 
-def markdown(summary: ExperimentSummary, sections: Sequence[StepSection]) -> str:
+def markdown(summary: ExperimentSummary, sections: Sequence[StepSection], out: Path) -> str:
+    """It lies in `out`, and names each step's files from there, so that the folder can be moved."""
     _title, *body = experiment_page(summary)
     parts = [f"# {escaped(summary['title'])}", *map(as_markdown, body)]
     for name, page, files in sections:
-        parts += [f"## {escaped(name)}", *map(as_markdown, page)]
+        parts += [f"## {escaped(name)}", *(as_markdown(_from_here(each, out, name)) for each in page)]
         for file in files:
             link = f"[{escaped(file)}]({quote(f'{name}/{file}')})"
             parts.append(f"!{link}" if file.endswith(".png") else link)
     return "\n\n".join(part for part in parts if part) + "\n"
+
+
+def _from_here(part: Line | Table, out: Path, step: str) -> Line | Table:
+    return replace(part, text=part.text.replace(str(out / step), step)) if isinstance(part, Line) else part

@@ -1,19 +1,22 @@
 """Where an experiment comes from: its TOML file, or the manifest of an earlier run."""
 
+import os
 import platform
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, cast
 
 from simkit.engine.identity import digest
 from simkit.inputs import experiments
 from simkit.kit import paths
 from simkit.studies.common.summary import PlayedSummary
+from simkit.studies.experiment.copies import Packed
 from simkit.studies.experiment.summary import Manifest
 
+MANIFEST = "manifest.json"
 _RECORDED = ("game", "players", "games", "seed", "lineup", "settings_given", "versions")
 
 
@@ -27,11 +30,19 @@ class Source:
 
 
 def read_source(path: Path) -> Source:
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        path /= MANIFEST
     if path.suffix.lower() != ".json":
-        return Source(path, path.stem, experiments.read_experiment(path), path.parent.absolute(), None)
+        return Source(path, path.stem, experiments.read_experiment(path), path.parent.resolve(), None)
     earlier = cast(Manifest, experiments.read_manifest(path))
     name = f"{path.absolute().parent.name}-repeat"
-    return Source(path, name, earlier["experiment"], Path(earlier["folder"]), earlier)
+    return Source(path, name, earlier["experiment"], _among_the_copies(earlier["folder"]), earlier)
+
+
+def _among_the_copies(folder: str) -> Path:
+    """Older manifests hold the author's whole path, which may be one of Windows."""
+    on_windows = PureWindowsPath(folder)
+    return Path("/", *on_windows.parts[1:]) if on_windows.drive else Path("/", folder)
 
 
 @contextmanager
@@ -40,7 +51,7 @@ def reading_files_of(source: Source) -> Iterator[paths.Origin]:
     origin = paths.Origin(source.folder)
     with ExitStack() as stack:
         if source.earlier:
-            origin.mirror = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="simkit-")))
+            origin.mirror = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="simkit-"))).resolve()
             paths.unpack(source.earlier["files"], origin.mirror)
         stack.enter_context(paths.starting_at(origin))
         yield origin
@@ -57,13 +68,13 @@ def runs_in(value: object) -> list[PlayedSummary]:
     return []
 
 
-def manifest_of(source: Source, files: dict[str, str], runs: Mapping[str, list[PlayedSummary]]) -> Manifest:
+def manifest_of(packed: Packed, runs: Mapping[str, list[PlayedSummary]]) -> Manifest:
     """`runs` holds those of each step."""
     return {
         "format": experiments.FORMAT,
-        "experiment": source.content,
-        "folder": str(source.folder),
-        "files": files,
+        "experiment": packed.content,
+        "folder": packed.folder,
+        "files": packed.files,
         "python": platform.python_version(),
         "digests": {step: digest([run["digest"] for run in each]) for step, each in runs.items()},
         "steps": {step: [_recorded(run) for run in each] for step, each in runs.items()},

@@ -18,13 +18,20 @@ from simkit.studies.common.declaration import Study
 from simkit.studies.common.options import StudyOptions
 from simkit.studies.common.result import Result
 from simkit.studies.common.summary import envelope
+from simkit.studies.experiment.copies import Copies, Packed
 from simkit.studies.experiment.options import Options
 from simkit.studies.experiment.page import StepSection, markdown
 from simkit.studies.experiment.result import ExperimentResult
-from simkit.studies.experiment.source import Source, manifest_of, read_source, reading_files_of, runs_in
+from simkit.studies.experiment.source import (
+    MANIFEST,
+    Source,
+    manifest_of,
+    read_source,
+    reading_files_of,
+    runs_in,
+)
 from simkit.studies.experiment.summary import ExperimentSummary, StepRow
 
-MANIFEST = "manifest.json"
 REPORT = "summary.md"
 
 
@@ -40,7 +47,6 @@ class CheckedStep:
 class Plan:
     source: Source
     steps: list[CheckedStep]
-    files: dict[str, str]  # a copy of each file that the steps read
     out: Path
     dry_run: bool
 
@@ -51,12 +57,11 @@ def plan(options: Options) -> Plan:
     steps = experiments.read_steps(source.content, source.path, commands)
     out = planning.read_out(options) or Path("results", source.name)
     checked = []
-    with reading_files_of(source) as origin:
+    with reading_files_of(source):
         for step in steps:
             shared = {"threads": options.threads, "cluster": options.cluster, "out": out / step.name}
             checked.append(_check(step, shared, source.path))
-    files = source.earlier["files"] if source.earlier else paths.pack(origin.read)
-    return Plan(source, checked, files, out, options.dry_run)
+    return Plan(source, checked, out, options.dry_run)
 
 
 def _check(step: Step, shared: Mapping[str, Any], path: Path) -> CheckedStep:
@@ -92,18 +97,18 @@ def execute(plan: Plan) -> ExperimentResult:
         return ExperimentResult(summary)
 
     with open_folder(plan.out, [SUMMARY, REPORT, MANIFEST], "experiment") as folder:
-        results = _run_steps(plan)
+        results, packed = _run_steps(plan)
         for step in plan.steps:
             _add_step(summary, step, results[step.name])
         runs = {name: runs_in(result._summary) for name, result in results.items()}
-        manifest = manifest_of(plan.source, plan.files, runs)
+        manifest = manifest_of(packed, runs)
         if plan.source.earlier:
             summary["repeats_manifest"] = plan.source.earlier["digests"] == manifest["digests"]
             summary["passed"] = summary["passed"] and bool(summary["repeats_manifest"])
         sections = [_section(name, result) for name, result in results.items()]
         saving.write_json(folder.staging / SUMMARY, summary)
         (folder.staging / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
-        (folder.staging / REPORT).write_text(markdown(summary, sections), encoding="utf-8")
+        (folder.staging / REPORT).write_text(markdown(summary, sections, plan.out), encoding="utf-8")
         folder.publish()
     result = ExperimentResult(summary)
     result.out = plan.out
@@ -124,17 +129,22 @@ def _estimated(step: CheckedStep) -> StepRow:
     return row
 
 
-def _run_steps(plan: Plan) -> dict[str, Result[Any]]:
+def _run_steps(plan: Plan) -> tuple[dict[str, Result[Any]], Packed]:
     """Each step is planned afresh, because an earlier one may have rewritten a file that it reads."""
     results = {}
-    with reading_files_of(plan.source):
+    with reading_files_of(plan.source) as origin:
+        copies = Copies(origin)
         for number, step in enumerate(plan.steps, 1):
             announce(f"Step {number} of {len(plan.steps)}: {step.name}")
+            study = catalogue.study(step.command)
             try:
-                results[step.name] = catalogue.study(step.command).answer(step.options)
+                step_plan = study.plan(step.options)
+                copies.take()
+                results[step.name] = study.execute(step_plan)
+                copies.take()
             except KeyboardInterrupt:
                 raise Interrupted from None  # finished steps are saved, and the rest resumes
-    return results
+        return results, copies.packed(plan.source.content)
 
 
 def _add_step(summary: ExperimentSummary, step: CheckedStep, result: Result[Any]) -> None:

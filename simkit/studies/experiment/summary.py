@@ -24,8 +24,8 @@ class Manifest(TypedDict):
     """All that is needed to repeat an experiment, and to tell whether it gave the same games."""
 
     format: int
-    experiment: dict[str, Any]  # the file's content
-    folder: str  # where its relative paths started
+    experiment: dict[str, Any]  # the file's content, with relative paths only
+    folder: str  # where those start, among the copies
     files: dict[str, str]  # a copy of each file that it read
     python: str
     digests: dict[str, str]  # by step
