@@ -3,16 +3,20 @@ import pytest
 from openpyxl import Workbook
 
 import simkit
-from simkit import games
 from simkit.stats import logs
 from simkit.studies.playtests import figures
-from simkit.studies.playtests.log import RealGame, read_log
+from simkit.studies.playtests.scoring import Simulated, scoring_of
 from tests.helpers import simulator
 
 
 def simulated(players, count, first=0, policy="default"):
     table = simulator("wild-vikings", players=players, policy=policy, seed=7)
     return table.match, table.rows(first, first + count)
+
+
+def pool(players, count, first=0):
+    batch = Simulated(*simulated(players, count, first))
+    return figures.of_simulated_games(batch, scoring_of([batch]))
 
 
 def log_of(tmp_path, rows, players, stretch=1):
@@ -27,8 +31,8 @@ def log_of(tmp_path, rows, players, stretch=1):
 
 
 def test_logs_from_the_simulation_are_flagged_one_time_in_twenty_at_most():
-    pools = {players: figures.of_simulated_games(*simulated(players, 10_000)) for players in (2, 4)}
-    fresh = {players: figures.of_simulated_games(*simulated(players, 4000, 10**6)) for players in (2, 4)}
+    pools = {players: pool(players, 10_000) for players in (2, 4)}
+    fresh = {players: pool(players, 4000, 10**6) for players in (2, 4)}
     flags = 0
     for number in range(600):
         real = np.concatenate([fresh[2][4 * number :][:4], fresh[4][6 * number :][:6]])
@@ -61,12 +65,6 @@ def _as_turns(path):
     return path
 
 
-TWO_GAMES = [
-    RealGame(2, [1], True, [10, 14], 14, 60, None, 25, "v2"),
-    RealGame(3, [0], True, [9, 8, 7], 9, 70, None, 75, "v2"),
-]
-
-
 @pytest.mark.parametrize(
     "text",
     [
@@ -83,7 +81,14 @@ TWO_GAMES = [
 )
 def test_logs_of_every_shape_give_the_same_games(text, tmp_path):
     (tmp_path / "log.csv").write_text(text)
-    assert read_log(tmp_path / "log.csv", games.load("wild-vikings"), 4).games == TWO_GAMES
+    found = simkit.playtests("wild-vikings", tmp_path / "log.csv", games=200).to_dict()
+    real = {each["figure"]: each["real"] for each in found["figures"] if each["figure"] != "shared"}
+    assert real == {"length": 65, "top_score": 11.5, "mean_score": 10, "margin": 2.5} | {
+        "first_seat": 0.5,
+        "last_seat": 0,
+    }
+    assert found["by_players"] == [{"players": 2, "games": 1}, {"players": 3, "games": 1}]
+    assert (found["version"], found["pace"]["minutes"]) == ("v2", 50)
 
 
 def test_a_workbook_is_read_from_the_sheet_that_fits_and_only_its_last_version_counts(tmp_path):

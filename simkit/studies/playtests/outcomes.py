@@ -54,11 +54,19 @@ def _award(real: RealGame, winners: list[Player], sides: int) -> None:
     real.winning_sides = sides
 
 
+def _is_a_draw(real: RealGame, match: Match, scoring: Scoring) -> bool:
+    """A log may say that nobody won where the rules share the win, or the other way round."""
+    if not scoring.has_shared_wins and scoring.has_games_without_a_winner:
+        return real.is_drawn or real.winning_sides == sides_at(match)
+    if scoring.has_shared_wins and not scoring.has_games_without_a_winner:
+        return real.is_drawn or real.winning_sides == 0
+    return real.is_drawn
+
+
 def _settle_winners(real: RealGame, match: Match, scoring: Scoring) -> str | None:
     leaders = _leaders(real, scoring)
     best = "lowest" if scoring.lowest_wins else "highest"
-    only_draws_have_no_winner = scoring.has_shared_wins and not scoring.has_games_without_a_winner
-    if real.is_drawn or (real.winning_sides == 0 and only_draws_have_no_winner):
+    if _is_a_draw(real, match, scoring):
         return _count_a_draw(real, match, scoring, leaders or [])
     if real.winning_sides is not None:
         if scoring.decides and leaders and any(each.score != leaders[0].score for each in real.winners()):
