@@ -8,6 +8,9 @@ import pytest
 
 import simkit
 from simkit import kit
+from simkit.render.sheets import csv_text
+from simkit.studies.studio.sittings import PERSON, Sittings
+from simkit.studies.studio.workshop import Workshop
 
 Source = IntEnum("Source", "DIE", start=0)
 Side = IntEnum("Side", "WOLF VILLAGER", start=0)
@@ -108,6 +111,10 @@ WITHOUT_SEATS = [
     "Name,Points|Ann,102|Raj,50||Kim,40|Lee,106||Ann,100|Kim,70",
     "Date,Game,Name,VP|3/4,1,Ann,102|3/4,1,Raj,50|3/4,2,Ann,40|3/4,2,Raj,106|4/4,1,Kim,100|4/4,1,Lee,70",
     "ID,match_no,Name,Score|1,1,Ann,102|2,2,Ann,40|3,3,Ann,100|4,1,Raj,50|5,2,Raj,106|6,3,Raj,70",
+    "Name,Points,Won|Ann,102,y|Raj,50,n|Kim,40,n|Lee,106,y|Ann,100,y|Kim,70,n",
+    "1st place,1st place score,Runner-up score|Ann,102,50|Raj,106,40|Ann,100,70",
+    "Name,Points|Ann,102||Raj,50|Ann,40|Raj,106|Ann,100|Raj,70",
+    "Game,Name,Bonus,Total|1,Ann,2,102|1,Raj,0,50|2,Ann,0,40|2,Raj,6,106|3,Ann,0,100|3,Raj,0,70",
     "GameID,Score|1,102|1,50|2,40|2,106|3,100|3,70",
     "Date,Ann's points,Raj's points,Winner|3/4,102,50,Ann|4/4,40,106,raj|5/4,100,70,Ann",
     "Score (Ann),Score (Raj),Score (Kim)|102,50,|40,,106|,100,70",
@@ -123,11 +130,14 @@ WITHOUT_SEATS = [
 WITH_SEATS = [
     "gameNo,player,score|1,P1,102|1,P2,50|2,P1,40|2,P2,106|3,P1,70|3,P2,100",
     "game,seat,score|0,0,102|0,1,50|1,0,40|1,1,106|2,0,70|2,1,100",
-    "Test #,Name,Turn order,Score,Winner|1,Ann,1st,102,Ann|1,Raj,2nd,50,Ann|2,Ann,1st,40,Raj|2,Raj,2nd,106,Raj"
-    "|3,Ann,2nd,100,Ann|3,Raj,1st,70,Ann",
+    "Test #,Name,Turn order,Score,Winner|1,Ann,1st,102,Ann|1,Raj,2nd,50,Ann|2,Ann,1st,40,Raj"
+    "|2,Raj,2nd,106,Raj|3,Ann,2nd,100,Ann|3,Raj,1st,70,Ann",
     "Game,Seat,Score,Winner|1,1,102,1|1,2,50,1|2,1,40,2|2,2,106,2|3,1,70,2|3,2,100,2",
     "Game,Seat,Score,Winner|1,1,102,1|1,2,50,0|2,1,40,0|2,2,106,1|3,1,70,0|3,2,100,1",
     "Game,Name,Went first,Score|1,Ann,x,102|1,Raj,,50|2,Ann,x,40|2,Raj,,106|3,Ann,,100|3,Raj,x,70",
+    "Players,P1,P2,P3|2,102,50,0|2,40,106,0|2,70,100,0",
+    "Game,First player score,Second player score|first,102,50|second,40,106|third,70,100",
+    "P1 score,P2 score,Total score|102,50,152|40,106,146|70,100,170",
     "P1,P2|102,50|40,106|70,100",
     "Start player,Ann score,Raj score|Ann,102,50|Ann,40,106|Raj,100,70",
     "Player 1,Player 2,Score 1,Score 2,First player|Ann,Raj,102,50,1|Ann,Raj,40,106,Ann|Ann,Raj,100,70,2",
@@ -189,7 +199,20 @@ def test_a_backup_of_bg_stats_is_read(judged):
         judged("[1]", name="plays.json")
 
 
-@pytest.mark.parametrize("draw", ["draw", "Tie", "tied (both had 4)", "1/2-1/2", "both"])
+@pytest.mark.parametrize(
+    "draw",
+    [
+        "draw",
+        "Tie",
+        "tied (both had 4)",
+        "1/2-1/2",
+        "both",
+        "a draw",
+        "Draw.",
+        "\uff54\uff49\uff45",
+        "Tie: 1 & 2",
+    ],
+)
 @pytest.mark.parametrize(
     ("game", "wanted"),
     [(HIGH, {"first_seat": 0.62, "shared": 0.25}), (DUEL, {"first_seat": 0.5, "no_winner": 0.25})],
@@ -202,6 +225,7 @@ def test_a_draw_counts_as_it_does_in_the_simulation(draw, game, wanted, judged):
     "text",
     [
         "P1 score,P2 score|6,1|4,4",
+        "Players,Winner,Tie?|2,Player one,no|2,,yes",
         "Game,Seat,Result|1,1,win|1,2,loss|2,1,draw|2,2,draw",
         "Game,Seat,Place|1,1,1|1,2,2|2,1,=1|2,2,=1",
     ],
@@ -209,6 +233,12 @@ def test_a_draw_counts_as_it_does_in_the_simulation(draw, game, wanted, judged):
 def test_a_draw_may_be_told_by_scores_marks_or_places(text, judged):
     assert_gives(judged(text, HIGH), first_seat=0.75, shared=0.5)
     assert_gives(judged(text, DUEL), first_seat=0.5, no_winner=0.5)
+
+
+def test_draws_count_for_the_seats_only_where_the_other_games_do(judged):
+    assert_gives(judged("Winner|Ann|nobody|Raj|nobody", DUEL), first_seat=None, no_winner=0.5)
+    assert_gives(judged("Players,Winner|3,3|3,draw", HIGH), first_seat=0.17, last_seat=0.67)
+    assert_gives(judged("Players,Winner|3,2|3,draw", PACK), **{"role.wolf": None})
 
 
 def test_the_first_seats_simulated_wins_are_those_that_run_gives(judged):
@@ -229,6 +259,10 @@ def test_where_scores_do_not_settle_the_winner_none_is_taken_from_them(judged):
     assert (figure["figure"], figure["simulated"]) == ("winning_score", pytest.approx(3.75, abs=0.15))
 
 
+def test_one_score_beside_a_winner_is_the_winners(judged):
+    assert_gives(judged("Winner,Score|Ann,102|Raj,106"), top_score=104, mean_score=None)
+
+
 def test_a_tie_that_the_rules_break_is_not_taken_for_a_draw(judged):
     result = judged("P1,P2|14,10|12,12", "wild-vikings")
     assert result.figures.set_index("figure").loc["first_seat", ["games", "real"]].tolist() == [1, 1]
@@ -240,11 +274,13 @@ def test_a_tie_that_the_rules_break_is_not_taken_for_a_draw(judged):
         ("Time,Duration|18:00,12:30|21:15,17:30", 15),
         ("Time,Length|6 pm,0:45|7:15 PM,1:15", 60),
         ("Duration|0:12:30|1:07:30", 40),
-        ("Duration|12:30:00|17:30:00", 15),
+        ("Duration|9:30:00|20:30:00", 15),
         ("Play time (mm:ss)|1:30|4:30", 3),
         ("Duration (h:mm)|3:30|4:30", 240),
         ("Time|1h15|~45|1 hour 5 minutes|1.5 hrs|24m 60s", 60),
         ("Duration (sec)|90|150", 2),
+        ("Time,How long did it take?|1930,20|2015,40", 30),
+        ("Game,Length|Pig,20|Go,90|Pig,40", 30),
         ("Hours|1.5|0.5", 60),
         ("Length|20 min|40 mins", 30),
         ("Turns,Game length|20,20|22,40", 30),
@@ -262,6 +298,8 @@ def test_times_in_every_form(text, minutes, judged):
         "game,players,winner,scores|game a1,2,1 and 2,5 / 5|game b2,3,nobody,1 / 1 / 1|game c3,1,1,6",
         "Players,Result,Score|2,Win,5|3,Lost (out of time),1|1,we won!,6",
         "Players,Winner,Team score|2,Players,5|3,The game,1|1,us,6",
+        "How many players?,Lost?,Score|2,no,5|3,yes,1|solo,no,6",
+        "Players,Win/Lose,Score|2,Close win,5|3,Bad loss,1|1,Win,6",
         "Players,Won?,Score|2,x,5|3,,1|1,x,6",
         "Game,Name,Outcome,Points|1,Ann,victory,5|,Raj,,|2,Ann,defeat,1|,Raj,,|,Kim,,|3,Ann,victory,6",
     ],
@@ -282,7 +320,8 @@ def test_each_row_of_a_solo_log_is_a_game(judged):
 @pytest.mark.parametrize(
     "text",
     [
-        "Players,Winning team,Wolf score,Villagers score|4,Wolves,6,1|4,the villagers,2,3|4,Villagers win,1,4",
+        "Players,Winning team,Wolf score,Villagers score|4,Wolves,6,1|4,the villagers,2,3|4,Villager win,1,4",
+        "Players,Wolf won?,Scores|4,yes,6-1|4,no,3-2|4,no,4-1",
         "Game,Side,Won,Score|1,wolf,y,6|1,villager,n,1|1,villager,n,1|2,wolf,n,2|2,villager,y,3|2,villager,y,3"
         "|3,wolf,n,1|3,villager,y,4|3,villager,y,4",
     ],
@@ -296,6 +335,25 @@ def test_a_log_of_teams_gives_each_sides_wins(text, judged):
 def test_the_studios_export_of_teams_gives_the_seats(judged):
     result = judged("players,winner,scores|3,1 and 3,5 / 2 / 5|3,2,1 / 4 / 1", PACK)
     assert_gives(result, first_seat=0.5, last_seat=0.5, shared=0, margin=3)
+
+
+@pytest.mark.parametrize(("game", "seats"), [(TOGETHER, 1), (TOGETHER, 3), (PACK, 3), (DUEL, 2)])
+def test_the_games_of_the_studio_are_read_as_they_ended(game, seats, judged, tmp_path, monkeypatch):
+    seeds = iter(range(6))
+    monkeypatch.setattr("secrets.randbits", lambda bits: next(seeds))
+    workshop = Workshop(game, [], [], tmp_path / "results")
+    workshop.make_its_folder()
+    sittings = Sittings(workshop)
+    for _ in range(6):
+        key = sittings.begin(game.name, [PERSON] * seats, {}, None)
+        while (now := sittings.shown(key))["is_live"]:
+            sittings.act(key, "move", now["moment"])
+    rows = sittings.as_a_log(game.name)
+    scores = [int(score) for row in rows for score in row["scores"].split("/")]
+    found = judged(csv_text(rows, ["game", "players"]), game)
+    assert_gives(found, games=6, length=seats, mean_score=round(sum(scores) / len(scores), 2))
+    lost = sum(row["winner"] == "nobody" for row in rows)
+    assert means(found).get("no_winner", 0) == round(lost / 6, 2)
 
 
 def test_the_page_says_how_the_log_was_read_and_what_was_left(judged):
@@ -323,12 +381,14 @@ def test_the_page_says_how_the_log_was_read_and_what_was_left(judged):
         ("Game,Round,P1,P2|1,1,5,0|1,2,9,8", "pig", "B1: a game has rows for each 'Round'"),
         ("Game,Seat,Turns|1,1,9|1,2,8", "pig", "C3: row 2 is of the same game"),
         ("Game,Seat,Score|1,1,9|1,1,8", "pig", "B2: two players of this game have the same seat"),
-        ("P1,P2,Winner|Ann,Raj,Kim", "pig", "C2: 'kim' is none of this game's players"),
+        ("P1,P2,Winner|Ann,Raj,Kim", "pig", "C2: this names none of the game's players: ann or raj"),
         (
             "Ann,Raj,Shuffles,Winner|60,50,2,Ann|40,70,3,Raj",
             HIGH,
             "C1: cannot tell whether 'Shuffles' is a player",
         ),
+        ("Winner|1|Remis|2", "pig", "A3: 'remis' is not a seat"),
+        ("Players,Scores|3,2031-10-14", HIGH, "B2: it holds a date"),
         ("Players,Result|2,won|2,so close", TOGETHER, "B3: this must say won or lost"),
         ("Winner|Wolf|Town", PACK, "A3: 'town' is not one of the game's own sides: wolf or villager"),
         (",Game 1,Game 2,Game 3|Ann,102,40,100|Raj,50,lots,70", "pig", "C3: this must be a number"),

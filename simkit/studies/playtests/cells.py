@@ -5,25 +5,33 @@ from typing import Literal
 
 from simkit.errors import InputError
 from simkit.inputs.values import normal, whole_number
-from simkit.kit.sheets.cells import read_number
+from simkit.kit.sheets.cells import read_number, tidy
 
 Mark = Literal["yes", "no", "draw"]
 _MARKS: dict[Mark, str] = {
     "yes": r"yes|y|x|1|true|w|won|wins?|winner|victory|success|[*\u2713\u2714\u2705\u2611]",
     "no": r"no|n|0|false|l|lost|loss|lose|loser|defeat|fail(?:ed|ure)?|[\u2717\u2718\u274c\u2610]",
-    "draw": r"draw|drawn|tie|tied|stalemate|shared|d|t|=",
+    "draw": r"(?:a )?(?:draw|drawn|tie|tied|stalemate|shared|even|cat.?s)(?: game| win| victory)?|d|t|=",
 }
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-_SEAT = re.compile(r"(?:p|player|seat)? ?#?(\d)(?:st|nd|rd|th|\.)?(?: (?:player|seat|place))?")
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight")
+_SEAT = re.compile(r"(?:p|player|seat)? ?#?(\d)(?:st|nd|rd|th)?(?: (?:player|seat|place))?")
 _UNFINISHED = re.compile(
     r"(?:unfinished|abandoned|aborted|incomplete|cancell?ed|dnf|(?:did not|didn't|not) finish(?:ed)?)\b.*"
 )
+_DEGREE = re.compile(r"^(?:close|narrow|tight|easy|clear|big|bad|heavy|total) ")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # as East Asian keyboards type
 _ROUGHLY = re.compile(r"^(?:[~\u2248]|about |approx\.? |ca?\. ?)\s*", re.IGNORECASE)
 
 
+def text_of(cell: str) -> str:
+    return tidy(cell.translate(_FULL_WIDTH))
+
+
 def label(text: str) -> str:
-    """The form in which names are compared. A spreadsheet may have saved 2 as 2.0."""
-    return normal(re.sub(r"^(\d+)[.,]0+$", r"\1", text)).removesuffix("\ufe0f")
+    """The form in which names are compared. A spreadsheet may have saved 2 as 2.0 or 2.00E+00."""
+    whole = re.fullmatch(r"\+?(\d+)(?:[.,]0+)?(?:[eE][-+]?0+)?", text)
+    return whole[1] if whole else normal(text).rstrip(".\ufe0f") or text
 
 
 def without_remark(text: str) -> str:
@@ -32,7 +40,7 @@ def without_remark(text: str) -> str:
 
 
 def mark(text: str) -> Mark | None:
-    word = label(without_remark(text))
+    word = _DEGREE.sub("", label(without_remark(text)))
     return next((each for each, pattern in _MARKS.items() if re.fullmatch(pattern, word)), None)
 
 
@@ -48,11 +56,14 @@ def is_unfinished(text: str) -> bool:
 
 def ordinal(text: str) -> int | None:
     """The 2 of "2", "2nd", "second", "P2" or "Seat 2"."""
-    word = label(text)
-    for number, name in enumerate(_ORDINALS, 1):
-        word = re.sub(rf"^{name}\b", str(number), word)
-    found = _SEAT.fullmatch(word)
+    found = _SEAT.fullmatch(with_digits(label(text)))
     return int(found[1]) if found else None
+
+
+def with_digits(words: str) -> str:
+    """It makes "2" of "second" and of "two"."""
+    digits = {name: str(number) for each in (_ORDINALS, _NUMBERS) for number, name in enumerate(each, 1)}
+    return " ".join(digits.get(word, word) for word in words.split())
 
 
 def checked_ordinal(text: str) -> int:
@@ -73,14 +84,21 @@ def player_count(text: str) -> int | None:
         return 1
     if sides := re.fullmatch(r"\d(?: ?vs? ?\d)+", label(text)):
         return sum(int(side) for side in re.findall(r"\d", sides[0]))
-    count = re.sub(r"[ -]?(?:p|players?|people)$", "", text.lower())
-    if any(character.isalpha() for character in count):
+    count = re.sub(r"[ -]?(?:p|players?|people)$", "", with_digits(text.lower()))
+    if re.search(r"[^\W\d]", re.sub(r"(?<=\d)e[-+]?\d+$", "", count)):
         return None
     return whole_number(read_number(count, "players"), "players", 1, 99)
 
 
 def number(text: str) -> float:
     return float(read_number(_ROUGHLY.sub("", text), "this"))
+
+
+def number_or_none(text: str) -> float | None:
+    try:
+        return score(text)
+    except InputError:
+        return None
 
 
 def amount(text: str) -> float:

@@ -4,21 +4,24 @@ import re
 
 from simkit.engine.watch.breakdown import SINGLE_TURNS
 from simkit.studies.playtests import cells, times
-from simkit.studies.playtests.headings import words_of
+from simkit.studies.playtests.headings import owner_of_win, words_of
 from simkit.studies.playtests.named_scores import find_named_scores
+from simkit.studies.playtests.players import team_key
 from simkit.studies.playtests.sheet import LABELS, Column, Sheet
 
 _MAY_RECUR = (*LABELS, "role")
 
 
-def settle_columns(sheet: Sheet, roles: list[str]) -> None:
+def settle_columns(sheet: Sheet) -> None:
     _settle_lengths(sheet)
     _settle_times(sheet)
     _settle_seats(sheet)
     sheet.is_by_player = _has_a_row_for_each_player(sheet)
     _settle_results(sheet)
     if not sheet.is_by_player:
-        find_named_scores(sheet, roles)
+        find_named_scores(sheet)
+        _settle_a_single_score(sheet)
+    _settle_a_total(sheet)
     _refuse_two_of_a_kind(sheet)
 
 
@@ -55,7 +58,7 @@ def _settle_a_bare_length(sheet: Sheet, column: Column) -> None:
         column.meaning = "minutes"
     elif sheet.column("minutes"):
         return
-    elif len(sheet.all_of("length", "rounds")) > 1:
+    elif len(sheet.all_of("length", "rounds")) > 1 or sheet.has_other_games:
         column.meaning = "minutes"
     else:
         sheet.notes.append(
@@ -84,8 +87,10 @@ def _settle_times(sheet: Sheet) -> None:
 def _settle_a_bare_time(sheet: Sheet, column: Column) -> None:
     texts = sheet.texts(column)
     has_am_or_pm = any(re.search(r"\d ?[ap]\.?m", text.lower()) for text in texts)
+    has_no_colon = all(re.fullmatch(r"(0[7-9]|1\d|2[0-3])[0-5]\d", text) for text in texts)  # as in 1930
     if (
         has_am_or_pm
+        or (texts and has_no_colon)
         or len(sheet.all_of("minutes")) > 1
         or (sheet.column("end") and not sheet.column("start"))
     ):
@@ -126,11 +131,7 @@ def _has_a_row_for_each_player(sheet: Sheet) -> bool:
     if sheet.column("seat"):
         return True
     score = sheet.column("score")
-    has_one_score = bool(score) and not any(
-        re.search(r"\d\s*(?:[-;/|\u2013]|, )\s*\d", text) and "+" not in text
-        for each in sheet.all_of("score")
-        for text in sheet.texts(each)
-    )
+    has_one_score = score is not None and _holds_single_scores(sheet, score)
     if sheet.column("player"):
         return bool(numbers or has_one_score or sheet.all_of("won", "place"))
     is_of_rivals = sheet.game.kind != "cooperative" and sheet.game.players[0] > 1
@@ -149,14 +150,62 @@ def _holds_yes_or_no(sheet: Sheet, column: Column) -> bool:
     return _holds_marks(sheet, column) and not set(words) <= {"1", "x"}
 
 
+def _is_of_one_side(sheet: Sheet) -> bool:
+    return sheet.game.kind == "cooperative" or sheet.game.players[1] == 1
+
+
+def _find_a_sides_wins(sheet: Sheet) -> None:
+    """A column such as "Wolf won?" gives the winner of a game that has two teams."""
+    if sheet.game.kind != "teams" or sheet.all_of("winner", "won"):
+        return
+    for column in _open(sheet, ""):
+        if team_key(owner_of_win(column.heading)) in map(team_key, sheet.roles) and len(sheet.roles) == 2:
+            column.meaning = "side won"
+            return
+
+
+def _settle_a_total(sheet: Sheet) -> None:
+    """In a row of one player or one side, Total is the score."""
+    totals = [each for each in _open(sheet, "") if each.words in ("total", "grand total", "final")]
+    if not totals or not (sheet.is_by_player or _is_of_one_side(sheet)):
+        return
+    score = sheet.column("score")
+    if not sheet.all_of("score"):
+        totals[-1].meaning = "score"
+    elif score and not score.is_chosen:
+        message = f"{totals[-1].heading!r} or {score.heading!r} may be the final score."
+        raise sheet.fault(
+            sheet.header,
+            totals[-1],
+            f"{message} Add #score={totals[-1].heading} to the file's name, or the other",
+        )
+
+
+def _settle_a_single_score(sheet: Sheet) -> None:
+    """One score beside a winner is the winner's."""
+    if sheet.game.kind == "competitive" and sheet.game.players[0] > 1 and sheet.column("winner"):
+        for column in _open(sheet, "score"):
+            if _holds_single_scores(sheet, column) and not sheet.column("winning score"):
+                column.meaning = "winning score"
+
+
+def _holds_single_scores(sheet: Sheet, column: Column) -> bool:
+    lists = [text for text in sheet.texts(column) if re.search(r"\d\D+\d", text)]
+    return all(cells.number_or_none(text) is not None for text in lists)
+
+
 def _settle_results(sheet: Sheet) -> None:
     """Either heading may name the winner, or say whether the row's own player won."""
+    for column in _open(sheet, "lost", "drawn"):
+        if not _holds_marks(sheet, column) or (column.meaning == "lost" and not _is_of_one_side(sheet)):
+            column.meaning = ""
+    _find_a_sides_wins(sheet)
     for column in _open(sheet, "first"):
         if _holds_yes_or_no(sheet, column):
             column.meaning = "went first"
     results = _open(sheet, "winner", "won")
     for column in results:
-        if sheet.game.kind == "cooperative" or sheet.game.players[1] == 1:
+        if _is_of_one_side(sheet):
             column.meaning = "winner" if column is results[0] else ""
         elif _holds_yes_or_no(sheet, column):
             column.meaning = "won"

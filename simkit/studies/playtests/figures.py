@@ -40,17 +40,24 @@ def figures_of(match: Match) -> list[Figure]:
 
 def of_real_games(games: Sequence[RealGame], matches: Mapping[int, Match], scoring: Scoring) -> Any:
     """NaN where the log does not say. `matches` has one for each number of players."""
-    rows = []
+    rows, declared = [], figures_of(matches[games[0].size])
     for real in games:
-        match = matches[real.size]
         known = {
             "length": real.length,
             "rounds": real.rounds if real.length is None else None,
-            **_real_scores(real, match, scoring),
-            **_real_wins(real, match),
+            **_real_scores(real, matches[real.size], scoring),
+            **_real_wins(real, matches[real.size]),
         }
-        rows.append([known.get(figure.name) for figure in figures_of(match)])
-    return np.array(rows, float)
+        rows.append([known.get(figure.name) for figure in declared])
+    table = np.array(rows, float)
+    # A draw tells how every seat did, even in a log that names no seats. Draws alone would be no fair sample.
+    is_drawn = np.array([real.winning_sides in (0, sides_at(matches[real.size])) for real in games])
+    is_won = ~is_drawn & np.array([real.winning_sides is not None for real in games])
+    for figure, column in zip(declared, table.T, strict=True):
+        is_of_one_side = figure.name.endswith("_seat") or figure.name.startswith("role.")
+        if is_of_one_side and 2 * np.isnan(column[is_won]).sum() > is_won.sum():
+            column[is_drawn] = np.nan
+    return table
 
 
 def _real_scores(real: RealGame, match: Match, scoring: Scoring) -> dict[str, float | None]:
@@ -91,10 +98,11 @@ def _real_wins(real: RealGame, match: Match) -> dict[str, float | None]:
 
     found = {"no_winner": sides == 0, "shared": sides > 1, "first_seat": share(real.seat_has_won(0))}
     # Where the log tells only who went first, the last seat is known only from games that it lost.
-    if real.size > 2 and any(each.seat not in (None, 0) for each in real.players):
+    knows_later_seats = any(each.seat not in (None, 0) for each in real.players)
+    if real.size > 2 and (knows_later_seats or sides in (0, sides_at(match))):
         found["last_seat"] = share(real.seat_has_won(real.size - 1))
     every_role_plays = len(match.cast) == match.players
-    if every_role_plays and real.winning_teams:
+    if every_role_plays and (real.winning_teams or sides == 0):
         for name in (match.role_names[role] for role in match.cast):
             found[f"role.{name}"] = share(name in real.winning_teams)
     return found

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
 from simkit.errors import InputError
 from simkit.studies.playtests import cells
@@ -21,14 +22,22 @@ def rows_by_game(sheet: Sheet) -> list[list[int]]:
         return [[row] for row, _ in labelled]
     if sheet.column("game"):
         return _numbered(sheet, labelled)
-    sittings: list[list[int]] = []
-    for (row, labels), before in zip(labelled, [None, *labelled], strict=False):
-        if before != (row - 1, labels):
-            sittings.append([])
-        sittings[-1].append(row)
-    if all(len(rows) == 1 for rows in sittings) and sheet.game.players[0] > 1:
-        sittings = [[row for row, _ in labelled]]  # a blank line after every row parts nothing
-    return [rows for sitting in sittings for rows in _split(sheet, sitting)]
+    sittings = [[row for row, _ in rows] for _, rows in groupby(labelled, key=lambda each: each[1])]
+    return [
+        rows
+        for sitting in sittings
+        for rows in _parted_by_blank_rows(sheet, sitting) or _split(sheet, sitting)
+    ]
+
+
+def _parted_by_blank_rows(sheet: Sheet, sitting: list[int]) -> list[list[int]] | None:
+    """None unless each part is a game, since a blank row may also be a slip."""
+    parts: list[list[int]] = []
+    for row in sitting:
+        if not parts or row != parts[-1][-1] + 1:
+            parts.append([])
+        parts[-1].append(row)
+    return parts if len(parts) > 1 and all(_could_be_a_game(sheet, rows) for rows in parts) else None
 
 
 def _labels(sheet: Sheet) -> Iterator[tuple[int, tuple[str, ...]]]:
@@ -103,12 +112,43 @@ def _split(sheet: Sheet, sitting: list[int]) -> list[list[int]]:
             seen, stated = set(), sheet.read(row, sheet.column("players"), cells.player_count)
         games[-1].append(row)
         seen.add(who)
-    for rows in games:
-        if not _is_one_whole_game(sheet, rows, games[0]):
-            raise InputError(
-                f"{sheet.grid.label}, row {rows[0] + 1}: cannot tell which rows make one game. {_ADVICE}"
-            )
-    return games
+    doubtful = [rows for rows in games if not _is_one_whole_game(sheet, rows, games[0])]
+    if not doubtful:
+        return games
+    ways = _ways_to_split(sheet, sitting)
+    if len(ways) != 1:
+        where = f"{sheet.grid.label}, row {doubtful[0][0] + 1}"
+        raise InputError(f"{where}: cannot tell which rows make one game. {_ADVICE}")
+    return ways[0]
+
+
+def _ways_to_split(sheet: Sheet, sitting: list[int]) -> list[list[list[int]]]:
+    """Up to two ways to make games of a possible size, each with its winner and with nobody in it twice."""
+    fewest, most = sheet.game.players
+    ways: list[list[list[list[int]]]] = [[[]]]  # for each number of rows from the first
+    for end in range(1, len(sitting) + 1):
+        found = []
+        for start in range(max(0, end - most), end - fewest + 1):
+            rows = sitting[start:end]
+            if ways[start] and _could_be_a_game(sheet, rows):
+                found += [[*earlier, rows] for earlier in ways[start]]
+        ways.append(found[:2])
+    return ways[-1]
+
+
+def _could_be_a_game(sheet: Sheet, rows: list[int]) -> bool:
+    stated = sheet.read(rows[0], sheet.column("players"), cells.player_count)
+    if len({_who(sheet, row)[1] for row in rows}) < len(rows) or stated not in (None, len(rows)):
+        return False
+    if not sheet.game.players[0] <= len(rows) <= sheet.game.players[1]:
+        return False
+    seats = [sheet.read(row, sheet.column("seat"), cells.checked_ordinal) or 0 for row in rows]
+    if max(seats) > len(rows):
+        return False
+    if sheet.game.kind != "competitive" or not sheet.column("won"):
+        return True
+    marks = [sheet.read(row, sheet.column("won"), cells.label) or "" for row in rows]
+    return any(cells.mark(text) in ("yes", "draw") for text in marks) and _winners_are_level(sheet, rows)
 
 
 def _is_one_whole_game(sheet: Sheet, rows: list[int], first_game: list[int]) -> bool:
@@ -121,6 +161,11 @@ def _is_one_whole_game(sheet: Sheet, rows: list[int], first_game: list[int]) -> 
     # With other people in the next game, its first rows could as well be the last of this one.
     if {_who(sheet, row)[1] for row in rows} != {_who(sheet, row)[1] for row in first_game}:
         return False
+    return sheet.game.kind != "competitive" or _winners_are_level(sheet, rows)
+
+
+def _winners_are_level(sheet: Sheet, rows: list[int]) -> bool:
+    """Without scores, two winners are more likely to be those of two games."""
     winners = [row for row in rows if sheet.read(row, sheet.column("won"), cells.mark) == "yes"]
     winning_scores = {sheet.read(row, sheet.column("score"), cells.label) for row in winners}
-    return sheet.game.kind != "competitive" or len(winning_scores) <= 1
+    return len(winners) <= 1 or (len(winning_scores) == 1 and None not in winning_scores)

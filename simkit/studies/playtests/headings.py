@@ -5,13 +5,16 @@ from functools import lru_cache
 
 from simkit.inputs.values import normal
 from simkit.kit import Game
-from simkit.kit.sheets.cells import tidy
 from simkit.kit.sheets.grids import MAX_COLUMNS
+from simkit.studies.playtests.cells import text_of, with_digits
 
-_COUNT_OF = r"(?:(?:number|no|num|nr|n|total) ?(?:of )?)?"
+_COUNT_OF = r"(?:(?:number|no|num|nr|n|total|how many) ?(?:of )?)?"
 _ID = r"(?: ?(?:id|no|nr|num|number|index))?"
 _SCORE = r"(?:(?:final|total|end|game) )?(?:scores?|points|pts|vps?|victory points|UNIT)(?: total)?"
-_WON = r"(?:is |did |has )?(?:we |i |table |team |players )?(?:won|wins?|victory)|win loss|won lost|w l"
+_WON = (
+    r"(?:is |did |has )?(?:we |i |table |team |players )?(?:won|wins?|victory|success)"
+    r"|w[io]n (?:or )?los[est]|w l"
+)
 _SEAT = r"seat(?: number| no| order)?|seating|(?:turn |player |play )?order|(?:start|starting|turn) ?position"
 _PLACE = r"(?:final |finishing )?(?:place|placing|placement|rank|ranking)|(?:final|finishing|finish) position"
 _ROLE = r"role|faction|team|side|deck|character|colou?r|ROLES"
@@ -24,7 +27,7 @@ MEANINGS = {
     "length": rf"{_COUNT_OF}(?:turns|moves|LENGTH)(?: played| taken)?|(?:turn|move) count|(?:last|final) turn"
     r"|(?:game |play )?length(?: in)?(?: turns| LENGTH)?",
     "minutes": rf"(?:(?:play|playing|game|total) ?)?(?:time|duration|length|{_TIME_UNIT})"
-    rf"(?: played| taken)?(?:(?: in)? (?:{_TIME_UNIT}|m|h|s))?|elapsed(?: time)?",
+    rf"(?: played| taken)?(?:(?: in)? (?:{_TIME_UNIT}|m|h|s))?|elapsed(?: time)?|how long(?: did .*)?",
     "start": r"(?:start|started|began|begin)(?: ?time| at)?|time started",
     "end": r"(?:end|ended|finish|finished|stop)(?: ?time| at)?|time (?:ended|finished)",
     "date": r"(?:play |game )?date(?: played)?|day|when|played on",
@@ -33,17 +36,20 @@ MEANINGS = {
     "game": rf"(?:number )?(?:game|playtest|test|match|play){_ID}|id",
     "session": rf"(?:session|table|group){_ID}",
     "winner": r"winners?(?: s)?(?: seat| name)?|winning (?:seat|player|team|side|faction|role|deck)|won by"
-    r"|who won|victor|(?:1 st|first) place",
+    r"|who won|victor|1 st|(?:1 st|first) place",
     "won": rf"{_WON}|result|outcome",
+    "lost": r"lost|loss|defeat",
+    "drawn": r"(?:is )?(?:draw|drawn|tie|tied)",
     "place": _PLACE,
     "first": r"(?:first|1 st|start|starting) ?player|(?:who )?(?:went|goes|played) first|first|starter"
-    r"|who (?:started|began)",
+    r"|who (?:started|began)|on the play|first (?:move|to play)|started by",
     "seat": _SEAT,
     "player": rf"player(?: ?name)?{_ID}|name",
     "opponent": r"opponents?|opp|against|vs",
     "role": _ROLE,
     "score": rf"(?:player |team |table |group |our )?{_SCORE}",
-    "winning score": rf"(?:winning|winners?(?: s)?) {_SCORE}",
+    "winning score": rf"(?:winning|winners?(?: s)?|(?:1 st|first) place) {_SCORE}",
+    "second score": rf"(?:runner up(?: s)?|(?:2 nd|second) place) {_SCORE}",
     "losing score": rf"(?:losing|losers?(?: s)?) {_SCORE}",
     "top score": rf"(?:top|best) {_SCORE}",
     "highest score": rf"(?:high|highest|max) {_SCORE}",
@@ -65,15 +71,15 @@ _OF_A_PLAYER = {
 _WHOSE = r"(?:p|player|seat) (\d|[a-h])"
 _NOT_A_NAME = re.compile(
     r".*\b(?:average|avg|mean|median|min|target|goal|par|bonus|penalty|starting|difference|gap|spread|combined"
-    r"|total|sum|runner|fun|rating|enjoyment|difficulty|level|notes?|comments?|week|month|year|number|no|seed"
-    r"|round|turn|hand|quantity|per)\b.*|\d*"
+    r"|total|sum|place|fun|rating|enjoyment|difficulty|level|notes?|comments?|week|month|year|number|no|seed"
+    r"|round|turn|hand|quantity|per|cards?|coins?|resources?|objectives?|tracks?|military|science)\b.*|\d*"
 )
 
 
 @lru_cache(2**12)
 def words_of(heading: str, with_brackets: bool = False) -> str:
     """In lower case and without punctuation. "gameNum" and "P1" are two words each."""
-    text = tidy(heading)[:200].replace("#", " number ")
+    text = text_of(heading)[:200].replace("#", " number ")
     if not with_brackets:
         text = re.sub(r"[(\[].*?[)\]]", " ", text)
     gaps = r"(?<=[a-z])(?=[A-Z][a-zD])|(?<=[^\W\d])(?=\d)|(?<=\d)(?=[^\W\d])"
@@ -92,6 +98,7 @@ def meaning_of(heading: str, game: Game) -> tuple[str, str]:
     """Its meaning or "", and the number or letter of the player whose column it is, or ""."""
     words = words_of(heading)
     for text in (words_of(heading, with_brackets=True), words):
+        text = re.sub(r"^(\d)(?: st| nd| rd| th)? (player|seat) (?=\w)", r"\2 \1 ", with_digits(text))
         if found := _match(_WHOSE, text, game):
             return "player", found[1]
         for meaning, what in _OF_A_PLAYER.items():
@@ -109,6 +116,12 @@ def owner_of_score(heading: str, game: Game) -> str:
         if found and may_be_a_name(found[1] or found[2]):
             return found[1] or found[2]
     return ""
+
+
+def owner_of_win(heading: str) -> str:
+    """The "wolf" of "Wolf won?", or else ""."""
+    found = re.fullmatch(r"(?:did )?(.+) (?:won|wins?|victory)", words_of(heading))
+    return found[1] if found else ""
 
 
 def may_be_a_name(words: str) -> bool:

@@ -30,7 +30,15 @@ from simkit.studies.playtests.titles import keep_this_game
 from simkit.studies.playtests.winners import Results
 
 MAX_GAMES = 2000
-_STATED = ("winning score", "losing score", "top score", "highest score", "lowest score", "margin")
+_STATED = (
+    "winning score",
+    "second score",
+    "losing score",
+    "top score",
+    "highest score",
+    "lowest score",
+    "margin",
+)
 
 
 @dataclass
@@ -42,15 +50,16 @@ class Log:
 
 def read_log(file: str, usual: Match) -> Log:
     """`file` may end with choices after a #. `usual` has the number of players, where the log does not."""
-    game, roles = usual.game, list(usual.role_names)
+    game = usual.game
     sheet = open_sheet(_grid_of(file, game), game)
+    sheet.roles = usual.role_names
     keep_this_game(sheet)
-    settle_columns(sheet, roles)
+    settle_columns(sheet)
     entries = [Entry(sheet, rows) for rows in rows_by_game(sheet)]
     if len(entries) > MAX_GAMES:
         raise InputError(f"{sheet.grid.label} has {len(entries):,} games; the limit is {MAX_GAMES:,}")
 
-    seating, results, timer = Seating(sheet, usual.players, roles), Results(sheet, roles), Timer(sheet)
+    seating, results, timer = Seating(sheet, usual.players), Results(sheet), Timer(sheet)
     games, left_out = [], Counter[str]()
     for entry in entries:
         if _is_unfinished(entry):
@@ -111,5 +120,10 @@ def _read_amounts(entry: Entry, real: RealGame, timer: Timer) -> None:
     for meaning in _STATED:
         if (value := entry.read(meaning, cells.score)) is not None:
             real.stated[meaning] = value
-    if real.size == 2 and not real.scores and {"winning score", "losing score"} <= real.stated.keys():
-        real.scores = [real.stated["winning score"], real.stated["losing score"]]
+    winning, second = real.stated.get("winning score"), real.stated.get("second score")
+    if real.size == 2:
+        second = real.stated.get("losing score", second)
+    if winning is not None and second is not None:
+        real.stated.setdefault("margin", abs(winning - second))
+        if real.size == 2 and not real.scores:
+            real.scores = [winning, second]

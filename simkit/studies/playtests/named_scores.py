@@ -1,15 +1,14 @@
 """Finds the columns that hold scores under the names of players, as "Ada score" and "Ada" do."""
 
-import re
 from statistics import median
 
 from simkit.render.words import listed
 from simkit.studies.playtests import cells
-from simkit.studies.playtests.headings import may_be_a_name, owner_of_score, words_of
+from simkit.studies.playtests.headings import may_be_a_name, meaning_of, owner_of_score, words_of
 from simkit.studies.playtests.sheet import LABELS, Column, Sheet
 
 
-def find_named_scores(sheet: Sheet, roles: list[str]) -> None:
+def find_named_scores(sheet: Sheet) -> None:
     if sheet.game.players[1] == 1:
         return
     for column in sheet.all_of("player"):
@@ -25,7 +24,7 @@ def find_named_scores(sheet: Sheet, roles: list[str]) -> None:
         named, plain = [(plain[0], "my"), *named], []
     if plain:
         return  # any others are parts of that score
-    known = {*_people(sheet), *map(words_of, roles)}
+    known = {*_people(sheet), *map(words_of, sheet.roles)}
     if sheet.game.kind == "cooperative":
         named = [(column, owner) for column, owner in named if owner in known]
     if len(named) < 2:
@@ -43,20 +42,19 @@ def _people(sheet: Sheet) -> set[str]:
 
 
 def _numbers(sheet: Sheet, column: Column) -> list[float]:
-    plain = [text.replace(",", ".").replace("\u2212", "-") for text in sheet.texts(column)]
-    return [float(text) for text in plain if re.fullmatch(r"[-+]?\d+(\.\d+)?", text)]
+    return [number for number in map(cells.number_or_none, sheet.texts(column)) if number is not None]
 
 
 def _holds_scores(sheet: Sheet, column: Column) -> bool:
-    """Most of its cells are numbers. An odd one is named when it is read."""
-    return len(_numbers(sheet, column)) > len(sheet.texts(column)) / 2
+    """An odd cell among its numbers is named when it is read."""
+    return len(_numbers(sheet, column)) >= max(1, len(sheet.texts(column)) / 2)
 
 
 def _under_bare_names(sheet: Sheet, known: set[str]) -> list[Column]:
     """Those whom the log names elsewhere, and their neighbours, who may never have won."""
     blocks: list[list[Column]] = [[]]
     for column in sheet.columns:
-        is_free = not column.meaning and not column.is_chosen
+        is_free = not column.is_chosen and not meaning_of(column.heading, sheet.game)[0]
         if is_free and not sheet.texts(column):
             continue
         if (

@@ -13,13 +13,16 @@ from simkit.studies.playtests.scoring import Scoring
 def complete(games: Sequence[RealGame], matches: Mapping[int, Match], scoring: Scoring) -> list[str]:
     """Changes the games, and gives a note of each thing that it did. `matches` has one for each size."""
     notes: Counter[str] = Counter()
+    has_results = any(real.winning_sides is not None for real in games)
     for real in games:
         match = matches[real.size]
         found = [_check_scores(real, match, scoring)]
         if match.game.kind != "cooperative" and real.size > 1:
             found += [_settle_winners(real, match, scoring), _settle_teams(real, match)]
-            if real.winning_sides and real.seat_has_won(0) is None and not real.winning_teams:
+            if match.game.kind == "competitive" and real.winning_sides and real.seat_has_won(0) is None:
                 found.append("the log does not say whether the first seat won. A column First player would.")
+        if real.winning_sides is None and has_results and not any(found):
+            found.append("the log does not say who won.")
         notes.update(filter(None, found))
     return [f"in {counted(count, 'games')}, {note}" for note, count in notes.items()]
 

@@ -2,6 +2,7 @@
 
 import re
 
+from simkit.render.words import listed
 from simkit.studies.playtests import cells
 from simkit.studies.playtests.entry import Entry
 from simkit.studies.playtests.headings import words_of
@@ -17,8 +18,8 @@ _NOBODY_IN_PARTICULAR = re.compile(
 class Seating:
     """Reads the players of each game. It holds what is true of the whole log."""
 
-    def __init__(self, sheet: Sheet, usual_players: int, roles: list[str]) -> None:
-        self._sheet, self._usual, self._roles = sheet, usual_players, {words_of(role) for role in roles}
+    def __init__(self, sheet: Sheet, usual_players: int) -> None:
+        self._sheet, self._usual, self._roles = sheet, usual_players, {words_of(role) for role in sheet.roles}
         self._owners = list(dict.fromkeys(each.whose for each in sheet.columns if each.whose))
         seats = [cells.ordinal(text) for each in sheet.all_of("seat") for text in sheet.texts(each)]
         self._first_seat = 0 if 0 in seats and not sheet.is_from_a_tracker else 1
@@ -29,20 +30,21 @@ class Seating:
     def read(self, entry: Entry) -> RealGame:
         sheet = self._sheet
         if sheet.is_by_player:
-            listed = [self._player(row, "") for row in entry.rows]
-            self._seat_by_name(listed)
+            logged = [self._player(row, "") for row in entry.rows]
+            self._seat_by_name(logged)
         else:
-            listed = [self._player(entry.rows[0], whose) for whose in self._owners_in(entry.rows[0])]
-        loose = [] if sheet.is_by_player else self._read_lists(entry, listed)
-        scores = loose or [each.score for each in listed if each.score is not None]
+            logged = [self._player(entry.rows[0], whose) for whose in self._owners_in(entry.rows[0])]
+        loose = [] if sheet.is_by_player else self._read_lists(entry, logged)
+        own = [each.score for each in logged if each.score is not None]
+        scores = own if len(own) >= len(loose) else loose
         if sheet.is_from_a_tracker and not any(scores):
             scores = []
-        if self._are_sides(listed):
-            listed = []
-        size = self._size(entry, listed, scores)
+        if self._are_sides(logged):
+            logged = []
+        size = self._size(entry, logged, scores)
         if len(scores) > size:
             raise entry.fault("score", f"there are {len(scores)} scores for a table of {size}")
-        players = [each for each in listed if each.names or each.groups or sheet.is_by_player]
+        players = [each for each in logged if each.names or each.groups or sheet.is_by_player]
         real = RealGame([*players, *(Player() for _ in range(size - len(players)))], scores)
         if not scores:
             for player in real.players:
@@ -60,7 +62,15 @@ class Seating:
             and sheet.is_filled(row, each)
             and not (each.meaning in ("won", "seat") and cells.mark(sheet.peek(row, each)) == "no")
         }
-        return [whose for whose in self._owners if whose in filled]
+        owners = [whose for whose in self._owners if whose in filled]
+        stated = sheet.read(row, sheet.column("players"), cells.player_count) or len(owners)
+        scorers = [
+            whose for whose in owners if sheet.read(row, sheet.column("score", whose), cells.score) != 0
+        ]
+        if len(owners) > stated >= len(scorers):
+            # Those who did not play were given 0, and so may some who did.
+            return [*scorers, *(whose for whose in owners if whose not in scorers)][:stated]
+        return owners
 
     def _player(self, row: int, whose: str) -> Player:
         sheet = self._sheet
@@ -116,25 +126,25 @@ class Seating:
     def _scores(self, text: str) -> list[tuple[str, float]]:
         return [("", cells.score(text))] if self._sheet.game.players[1] == 1 else cells.scores(text)
 
-    def _are_sides(self, listed: list[Player]) -> bool:
+    def _are_sides(self, logged: list[Player]) -> bool:
         """Whether the columns are those of teams, as in "Red team score", rather than of players."""
         game = self._sheet.game
         if game.kind != "teams" or self._sheet.is_by_player:
             return False
-        names = [name for each in listed for name in each.names]
+        names = [name for each in logged for name in each.names]
         are_teams = any(name in self._roles or "team" in name.split() for name in names)
-        return are_teams or len(listed) < game.players[0]
+        return are_teams or len(logged) < game.players[0]
 
-    def _size(self, entry: Entry, listed: list[Player], scores: list[float]) -> int:
+    def _size(self, entry: Entry, logged: list[Player], scores: list[float]) -> int:
         game = self._sheet.game
-        seats = max((each.seat + 1 for each in listed if each.seat is not None), default=0)
+        seats = max((each.seat + 1 for each in logged if each.seat is not None), default=0)
         stated = entry.read("players", cells.player_count)
-        if stated and max(len(listed), seats) > stated:
+        if stated and max(len(logged), seats) > stated:
             raise entry.fault(
-                "players", f"this says {stated}, but the game has {max(len(listed), seats)} players"
+                "players", f"this says {stated}, but the game has {max(len(logged), seats)} players"
             )
         may_be_of_sides = game.kind != "competitive" and len(scores) <= (2 if game.kind == "teams" else 1)
-        counted = max(len(listed), seats, 0 if may_be_of_sides or len(scores) == 1 else len(scores))
+        counted = max(len(logged), seats, 0 if may_be_of_sides or len(scores) == 1 else len(scores))
         is_whole = self._sheet.is_by_player and not self._sheet.is_from_a_tracker
         if stated or counted >= game.players[0] or is_whole:
             return stated or counted
@@ -187,6 +197,10 @@ def team_key(name: str) -> str:
     return words.removesuffix("e") if len(words) > 3 else words
 
 
+def _names_of(players: list[Player]) -> str:
+    return listed([max(sorted(each.names), key=len) for each in players], "or")
+
+
 def identify(real: RealGame, name: str, entry: Entry, meaning: str) -> list[Player]:
     """As `find`, but a new name goes to a player of whom nothing is known yet."""
     if found := find(real.players, name):
@@ -196,7 +210,5 @@ def identify(real: RealGame, name: str, entry: Entry, meaning: str) -> list[Play
         blank[0].names.add(name)
         return blank[:1]
     if all(each.is_named for each in real.players) and cells.ordinal(name) is None:
-        raise entry.fault(
-            meaning, f"{name!r} is none of this game's players. Spell it as the rest of the row does"
-        )
+        raise entry.fault(meaning, f"this names none of the game's players: {_names_of(real.players)}")
     return []

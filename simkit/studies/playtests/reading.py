@@ -1,12 +1,13 @@
 """Tells the user how a log was read."""
 
 from simkit.render.words import listed
+from simkit.studies.playtests.cells import number_or_none
 from simkit.studies.playtests.players import Seating
 from simkit.studies.playtests.sheet import Column, Sheet
 from simkit.studies.playtests.times import Timer
 
 _WORDS = {
-    "players": "who played, or how many",
+    "players": "the players",
     "rounds": "the length in rounds",
     "start": "when it began",
     "end": "when it ended",
@@ -15,6 +16,10 @@ _WORDS = {
     "session": "which sitting it is",
     "won": "who won",
     "winner": "who won",
+    "side won": "who won",
+    "lost": "whether it was lost",
+    "drawn": "whether it was drawn",
+    "second score": "the second-best score",
     "place": "the finishing places",
     "first": "who went first",
     "went first": "who went first",
@@ -48,7 +53,13 @@ def how_it_was_read(sheet: Sheet, timer: Timer, seating: Seating) -> list[str]:
 
 def unread_columns(sheet: Sheet) -> list[str]:
     unread = [each for each in sheet.columns if not each.meaning and sheet.texts(each)]
-    return [f"these columns were not read: {_headings(unread)}."] if unread else []
+    if not unread:
+        return []
+    note = f"these columns were not read: {_headings(unread)}."
+    numbers = [each for each in unread if None not in map(number_or_none, sheet.texts(each))]
+    if numbers and not any(each.meaning.endswith("score") for each in sheet.columns):
+        note += f" If one is the score, say so after the file's name, as in #score={numbers[0].heading}."
+    return [note]
 
 
 def _headings(columns: list[Column]) -> str:

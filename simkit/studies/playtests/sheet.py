@@ -1,7 +1,7 @@
 """A log's grid, with its header found, its rows of data, and a first meaning for each column."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import TypeVar
@@ -13,12 +13,15 @@ from simkit.kit.sheets.cells import is_blank, readable, tidy
 from simkit.kit.sheets.grids import MAX_COLUMNS, Grid, Unreadable
 from simkit.kit.sheets.headers import ROWS_SEARCHED
 from simkit.studies.playtests import headings
+from simkit.studies.playtests.cells import text_of
 
 T = TypeVar("T")
 ONLY = "only"  # as in log.csv#only=Pig
 LABELS = ("date", "title", "game", "session")  # these say which game a row is of, and nothing of how it went
 _NOT_KNOWN = ("?", "??", "n/a", "na", "nan", "null", "unknown", "not recorded")
 _SUMMING_UP = re.compile(r"(?:(?:grand )?totals?|sum|averages?|avg|mean|median):?")
+_MAY_BE_DATED = (*LABELS, "start", "end", "minutes", "version")
+_DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d.*|\d+:\d\d:00")
 _OF_A_TRACKER = re.compile(r".*\bstartposition|no ?win ?stats|object ?id|bgg.*")
 
 
@@ -42,14 +45,17 @@ class Sheet:
     header: int
     columns: list[Column]
     rows: list[int] = field(default_factory=list)
+    roles: Sequence[str] = ()  # the game's own
     is_by_player: bool = False  # whether it has a row for each player, rather than for each game
+    has_other_games: bool = False
     notes: list[str] = field(default_factory=list)
 
     @property
     def is_from_a_tracker(self) -> bool:
         """There, Length is in minutes, 0 is what nobody filled in, and player 1 need not have gone first."""
         words = {each.words for each in self.columns}
-        return {"play id", "game name"} <= words or any(map(_OF_A_TRACKER.fullmatch, words))
+        has_ids = "game name" in words and bool({"play id", "game id"} & words)
+        return has_ids or any(map(_OF_A_TRACKER.fullmatch, words))
 
     def all_of(self, *meanings: str) -> list[Column]:
         return [each for each in self.columns if each.meaning in meanings]
@@ -62,7 +68,10 @@ class Sheet:
         if column is None:
             return None
         try:
-            text = readable(self.grid.cell(row, column.place))
+            text = text_of(readable(self.grid.cell(row, column.place)))
+            if column.meaning not in _MAY_BE_DATED and _DATE_OR_TIME.fullmatch(text):
+                # A spreadsheet makes one of scores such as 10-14, or of winners such as 1/2.
+                raise InputError("it holds a date or a time; format the cell as text, and retype it")
             return None if _is_empty(text) else convert(text)
         except InputError as error:
             raise self.fault(row, column, str(error)) from None
@@ -70,7 +79,7 @@ class Sheet:
     def peek(self, row: int, column: Column) -> str:
         """A cell's text, for judging what its column holds. It is "" if the cell is empty or unreadable."""
         cell = self.grid.cell(row, column.place)
-        return "" if isinstance(cell, Unreadable) or _is_empty(tidy(cell)) else tidy(cell)
+        return "" if isinstance(cell, Unreadable) or _is_empty(tidy(cell)) else text_of(cell)
 
     def is_filled(self, row: int, column: Column) -> bool:
         return not _is_empty(tidy(self.grid.cell(row, column.place)))
@@ -164,4 +173,6 @@ def _rows_of_data(sheet: Sheet) -> Iterator[int]:
 
 def _is_a_remark(sheet: Sheet, row: int) -> bool:
     text = sheet.peek(row, sheet.columns[0])
-    return len(sheet.columns) > 1 and (text.startswith("#") or len(re.findall(r"[^\W\d]{2,}", text)) > 3)
+    return len(sheet.columns) > 1 and (
+        text.startswith(("#", "```", "---")) or len(re.findall(r"[^\W\d]{2,}", text)) > 3
+    )

@@ -42,7 +42,7 @@ class Timer:
     def __init__(self, sheet: Sheet) -> None:
         self._sheet, self._column = sheet, sheet.column("minutes")
         self._unit = self._before_the_colon = "minutes"
-        self.reading = "the minutes"
+        self._is_padded, self.reading = False, "the minutes"
         if self._column:
             self._find_units(self._column)
 
@@ -51,7 +51,12 @@ class Timer:
         self._unit = stated or "minutes"
         self.reading = f"the time taken, in {self._unit}"
         texts = self._sheet.texts(column)
-        pairs = [found for text in texts if (found := _COLONS.fullmatch(text)) and found[3] is None]
+        clocks = [found for text in texts if (found := _COLONS.fullmatch(text))]
+        # A spreadsheet makes 35:20:00 of 35:20.
+        self._is_padded = all(each[3] == "00" for each in clocks) and any(
+            int(each[1]) >= _TOO_MANY_HOURS for each in clocks
+        )
+        pairs = [found for found in clocks if found[3] is None or self._is_padded]
         firsts = [int(found[1]) for found in pairs]
         if not firsts:
             return
@@ -93,10 +98,10 @@ class Timer:
     def _duration(self, text: str) -> float:
         if clock := _COLONS.fullmatch(text):
             first, second, third = (int(part or 0) for part in clock.groups())
-            if clock[3] is None:
+            if clock[3] is None or self._is_padded:
                 return (first + second / 60) * _MINUTES_IN[self._before_the_colon]
             if first >= _TOO_MANY_HOURS and third == 0:
-                return first + second / 60  # a spreadsheet makes 35:20:00 of 35:20
+                return first + second / 60
             return 60 * first + second + third / 60
         return _in_words(text.lower(), self._unit)
 

@@ -4,6 +4,7 @@ import re
 
 from simkit.inputs.values import lookup
 from simkit.render.words import counted, listed
+from simkit.studies.playtests.cells import with_digits
 from simkit.studies.playtests.headings import words_of
 from simkit.studies.playtests.sheet import ONLY, Column, Sheet
 
@@ -25,7 +26,7 @@ def keep_this_game(sheet: Sheet) -> None:
             kept.append(row)
         else:
             others.append(title)
-    sheet.rows = kept
+    sheet.rows, sheet.has_other_games = kept, bool(others)
     if others:
         sheet.notes.append(f"left out {counted(len(others), 'rows')} of other games: {_some(others)}.")
 
@@ -47,7 +48,7 @@ def _holds_titles(sheet: Sheet, column: Column) -> bool:
         return True
     if len(set(texts)) == 1 and _mentions_this_game(sheet, texts[0]):
         return True
-    return any(len(text) > 2 and not re.search(r"\d|^game \w+$|^[ivx]+$", text.lower()) for text in texts)
+    return not all(re.search(r"\d|^..?$|^game \w+$|^[ivx]+$", with_digits(text.lower())) for text in texts)
 
 
 def _mentions_this_game(sheet: Sheet, title: str) -> bool:

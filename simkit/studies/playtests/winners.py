@@ -6,6 +6,7 @@ from simkit.errors import InputError
 from simkit.render.words import listed
 from simkit.studies.playtests import cells
 from simkit.studies.playtests.entry import Entry
+from simkit.studies.playtests.headings import owner_of_win
 from simkit.studies.playtests.players import find, identify, team_key
 from simkit.studies.playtests.records import Player, RealGame
 from simkit.studies.playtests.sheet import Sheet
@@ -22,17 +23,29 @@ _AS_IN_CHESS = {"1 0": "1", "0 1": "2", "1/2 1/2": "draw", "\u00bd \u00bd": "dra
 class Results:
     """Reads who won each game. It holds what is true of the whole log."""
 
-    def __init__(self, sheet: Sheet, roles: list[str]) -> None:
-        self._sheet, self._roles = sheet, {team_key(role): role for role in roles}
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet, self._roles = sheet, {team_key(role): role for role in sheet.roles}
         texts = [text for each in sheet.all_of("winner", "won") for text in sheet.texts(each)]
         self._names_teams = any(team_key(_without_verb(text)) in self._roles for text in texts)
+        self._names_seats = any(map(cells.ordinal, texts))
         self._ticks_only_wins = bool(texts) and all(cells.mark(text) == "yes" for text in texts)
 
     def read(self, entry: Entry, real: RealGame) -> None:
         if self._sheet.game.kind == "cooperative" or real.size == 1:
             self._read_the_tables_result(entry, real)
-        elif not self._read_marks(entry, real) and (text := entry.read("winner", _without_verb)):
+        elif self._read_marks(entry, real):
+            return
+        elif text := entry.read("winner", _without_verb) or self._winning_side(entry):
             self._read_winner(entry, real, text)
+        else:
+            real.is_drawn = entry.read("drawn", cells.mark) in ("yes", "draw")
+
+    def _winning_side(self, entry: Entry) -> str | None:
+        column, mark = self._sheet.column("side won"), entry.read("side won", cells.checked_mark)
+        if column is None or mark in (None, "draw"):
+            return mark
+        side = team_key(owner_of_win(column.heading))
+        return next(role for key, role in self._roles.items() if (key == side) == (mark == "yes"))
 
     def _marks(self, entry: Entry) -> list[tuple[str, cells.Mark | None]]:
         """For each row or each set of columns, whose it is and what it says. A place is a mark too."""
@@ -52,6 +65,10 @@ class Results:
         marks = [mark for _, mark in self._marks(entry) if mark]
         if has_won is None and marks:
             has_won = "yes" in marks
+        if has_won is None and (losses := self._sheet.column("lost")):
+            lost = entry.read("lost", cells.mark)
+            marks_wins = any(cells.mark(text) == "no" for text in self._sheet.texts(losses))
+            has_won = None if lost is None and marks_wins else lost != "yes"
         if has_won is None and self._ticks_only_wins:
             self._sheet.notes.append("only wins are marked, so a game with no mark was counted as lost.")
             has_won = False
@@ -135,6 +152,10 @@ class Results:
             # To skip it would leave only the other team's wins.
             choices = listed(list(self._roles.values()), "or")
             raise entry.fault("winner", f"{listed(names)!r} is not one of the game's own sides: {choices}")
+        for name in names:
+            if self._names_seats and cells.ordinal(name) is None and not find(real.players, name):
+                # It could as well be another word for a draw.
+                raise entry.fault("winner", f"{name!r} is not a seat. Write a seat's number, draw or nobody")
         found = [self._who_is(entry, real, name) for name in names]
         if all(found):
             self._award(real, [player for players in found for player in players])
@@ -171,7 +192,10 @@ class Results:
 
 def _without_verb(text: str) -> str:
     """The "ada" of "Ada won (on the tie-break)"."""
+    tie = re.fullmatch(r"(?:tied?|draw|shared)\b\W*(?:between |by )?(.+?)\)?", cells.label(text))
+    if tie and len(cells.names(tie[1])) > 1:
+        return tie[1]
     name = cells.label(cells.without_remark(text))
-    if re.fullmatch(r"(?:we|i) (?:won|win)", name):
+    if re.fullmatch(r"(?:we|i) (?:won|win)", name) or (" " in name and cells.mark(name) == "yes"):
         return "won"
     return re.sub(r"(?<!no) (?:wins?|won|victory|tied?)(?: by .*| on .*)?$", "", name)
