@@ -115,6 +115,7 @@ WITHOUT_SEATS = [
     "1st place,1st place score,Runner-up score|Ann,102,50|Raj,106,40|Ann,100,70",
     "Name,Points|Ann,102||Raj,50|Ann,40|Raj,106|Ann,100|Raj,70",
     "Game,Name,Bonus,Total|1,Ann,2,102|1,Raj,0,50|2,Ann,0,40|2,Raj,6,106|3,Ann,0,100|3,Raj,0,70",
+    "Game,Scores|1,102-50|rematch,106-40|3,100-70",
     "GameID,Score|1,102|1,50|2,40|2,106|3,100|3,70",
     "Date,Ann's points,Raj's points,Winner|3/4,102,50,Ann|4/4,40,106,raj|5/4,100,70,Ann",
     "Score (Ann),Score (Raj),Score (Kim)|102,50,|40,,106|,100,70",

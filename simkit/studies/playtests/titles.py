@@ -9,6 +9,7 @@ from simkit.studies.playtests.headings import words_of
 from simkit.studies.playtests.sheet import ONLY, Column, Sheet
 
 _MOST_NAMED = 4
+_A_NUMBER = re.compile(r"\d|^..?$|^game \w+$|^[ivx]+$")
 
 
 def keep_this_game(sheet: Sheet) -> None:
@@ -48,7 +49,8 @@ def _holds_titles(sheet: Sheet, column: Column) -> bool:
         return True
     if len(set(texts)) == 1 and _mentions_this_game(sheet, texts[0]):
         return True
-    return not all(re.search(r"\d|^..?$|^game \w+$|^[ivx]+$", with_digits(text.lower())) for text in texts)
+    numbered = [text for text in texts if _A_NUMBER.search(with_digits(text.lower()))]
+    return len(numbered) < len(texts) / 2
 
 
 def _mentions_this_game(sheet: Sheet, title: str) -> bool:
