@@ -82,8 +82,11 @@ def test_a_plug_in_that_is_reached_through_a_link_repeats(link, target, file, pl
     assert repeats_elsewhere(saved(home, f'plugin = "{plugin}"\npolicy = "own"', file), home) is True
 
 
-def test_nothing_in_the_saved_folder_names_the_authors_folder(home):
-    out = saved(home, 'rules = "short.toml"\n[steps.files]\ncommand = "export"')
+def test_nothing_in_the_saved_folder_names_the_authors_folder(home, monkeypatch):
+    monkeypatch.chdir(home)
+    (home / "lab/townsfolk.csv").write_text("name,copies,art\nBerserker,30,axe.png")
+    check = '[steps.sheet]\ncommand = "check"\ngame = "raiders"\nrules = "townsfolk.csv"'
+    out = saved(home, f'rules = "short.toml"\n[steps.files]\ncommand = "export"\n{check}')
     assert [path for path in out.rglob("*") if path.is_file() and b"ann-smith" in path.read_bytes()] == []
 
 

@@ -39,7 +39,7 @@ class Copies:
     def take(self) -> None:
         """Copies what has been read since the last call, before anyone can change it."""
         for file in list(self._origin.read):
-            if (path := Path(os.path.normpath(file))) not in self._bytes:
+            if (path := Path(os.path.normpath(file.absolute()))) not in self._bytes:
                 self._bytes[path] = read_bytes(file, MAX_MANIFEST_BYTES)
 
     def packed(self, content: dict[str, Any]) -> Packed:
@@ -115,7 +115,7 @@ def _is_own(file: Path) -> bool:
 
 
 def _located(given: str) -> Path:
-    return Path(os.path.normpath(paths.path_of(given, "a path")))
+    return Path(os.path.normpath(paths.path_of(given, "a path").absolute()))
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:

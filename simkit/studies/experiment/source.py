@@ -33,10 +33,17 @@ def read_source(path: Path) -> Source:
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         path /= MANIFEST
     if path.suffix.lower() != ".json":
-        return Source(path, path.stem, experiments.read_experiment(path), path.parent.resolve(), None)
+        return Source(
+            path, path.stem, experiments.read_experiment(path), _shortest(path.parent.resolve()), None
+        )
     earlier = cast(Manifest, experiments.read_manifest(path))
     name = f"{path.absolute().parent.name}-repeat"
     return Source(path, name, earlier["experiment"], _among_the_copies(earlier["folder"]), earlier)
+
+
+def _shortest(folder: Path) -> Path:
+    """A step's notes name files by this path, and are saved."""
+    return folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
 
 
 def _among_the_copies(folder: str) -> Path:
