@@ -116,6 +116,7 @@ WITHOUT_SEATS = [
     "Name,Points|Ann,102||Raj,50|Ann,40|Raj,106|Ann,100|Raj,70",
     "Game,Name,Bonus,Total|1,Ann,2,102|1,Raj,0,50|2,Ann,0,40|2,Raj,6,106|3,Ann,0,100|3,Raj,0,70",
     "Game,Scores|1,102-50|rematch,106-40|3,100-70",
+    "Game 1,Game 2,Game 3,Player|102,40,100,Ann|50,106,70,Raj",
     "GameID,Score|1,102|1,50|2,40|2,106|3,100|3,70",
     "Date,Ann's points,Raj's points,Winner|3/4,102,50,Ann|4/4,40,106,raj|5/4,100,70,Ann",
     "Score (Ann),Score (Raj),Score (Kim)|102,50,|40,,106|,100,70",

@@ -49,7 +49,7 @@ def _rows(export: Any) -> Iterator[tuple[str, list[str]]]:
 
 def _seats(players: list[Any]) -> list[int | None]:
     """The app keeps the order round the table apart from who began, and 0 where it has no order."""
-    order = [player.get("seatOrder") or 0 for player in players]
+    order = [int(player.get("seatOrder") or 0) for player in players]
     if sorted(order) != list(range(1, len(players) + 1)):
         return [None] * len(players)
     first = next((seat for seat, player in zip(order, players, strict=True) if player.get("startPlayer")), 1)

@@ -116,14 +116,14 @@ def open_sheet(grid: Grid, game: Game) -> Sheet:
 
 
 def _turned(grid: Grid, game: Game, header: int) -> Sheet:
-    """For a score sheet with a column for each game, whose first column then holds the headings."""
+    """For a score sheet with a column for each game, and one beside them that holds the headings."""
     columns = [list(cells) for cells in zip_longest(*grid.rows, fillvalue="")]
     games = [place for place, cells in enumerate(columns) if headings.names_one_game(cells[header])]
-    if games[0] == 0:
-        raise InputError(
-            f"{grid.label} has a column for each game, so it needs one before them that names the rows"
-        )
-    names = games[0] - 1
+    others = [place for place, cells in enumerate(columns) if place not in games and any(cells[header + 1 :])]
+    if not others:
+        raise InputError(f"{grid.label} has a column for each game, so it needs one that names the rows")
+    before = [place for place in others if place < games[0]]
+    names = before[-1] if before else others[0]
     rows = [cells if place in (names, *games) else [] for place, cells in enumerate(columns)]
     rows[names][: header + 1] = [*[""] * header, "Game"]
     return _with_header(_TurnedGrid(grid.label, rows, headings=grid.headings), game, names)
@@ -157,7 +157,8 @@ def _follow_choices(grid: Grid, columns: list[Column]) -> None:
 def _rows_of_data(sheet: Sheet) -> Iterator[int]:
     """Without blank rows, the header again, rows of totals, or a remark that has a row to itself."""
     grid, header = sheet.grid, [normal(tidy(cell)) for cell in sheet.grid.rows[sheet.header]]
-    for row in range(sheet.header + 1, len(grid.rows)):
+    first = 0 if isinstance(grid, _TurnedGrid) else sheet.header + 1
+    for row in range(first, len(grid.rows)):
         cells = [normal(tidy(cell)) for cell in grid.rows[row]]
         filled = [cell for cell in cells if cell]
         if not filled or cells == header or any(map(_SUMMING_UP.fullmatch, [*cells[:2], filled[0]])):
