@@ -50,7 +50,7 @@ def _holds_titles(sheet: Sheet, column: Column) -> bool:
     if len(set(texts)) == 1 and _mentions_this_game(sheet, texts[0]):
         return True
     numbered = [text for text in texts if _A_NUMBER.search(with_digits(text.lower()))]
-    return len(numbered) < len(texts) / 2
+    return bool(texts) and len(numbered) <= len(texts) / 2
 
 
 def _mentions_this_game(sheet: Sheet, title: str) -> bool:
