@@ -14,7 +14,7 @@ from simkit.engine.match import Match
 from simkit.errors import InputError
 from simkit.kit import Game
 from simkit.kit.sheets.choosing import grid_in, with_choices
-from simkit.kit.sheets.grids import Grid
+from simkit.kit.sheets.grids import Grid, encoding_note
 from simkit.render.words import counted
 from simkit.studies.playtests import bg_stats, cells
 from simkit.studies.playtests.columns import settle_columns
@@ -53,6 +53,8 @@ def read_log(file: str, usual: Match) -> Log:
     game = usual.game
     sheet = open_sheet(_grid_of(file, game), game)
     sheet.roles = usual.role_names
+    if note := encoding_note(sheet.grid):
+        sheet.notes.append(f"{note}.")
     keep_this_game(sheet)
     settle_columns(sheet)
     entries = [Entry(sheet, rows) for rows in rows_by_game(sheet)]

@@ -17,7 +17,7 @@ from simkit.stats import logs
 from simkit.studies.common import good_play, planning, playing, saving
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.session import open_session
-from simkit.studies.common.summary import as_measure
+from simkit.studies.common.summary import CutOffCount, as_measure
 from simkit.studies.playtests import figures, outcomes
 from simkit.studies.playtests.log import Log, read_log
 from simkit.studies.playtests.options import Options
@@ -109,6 +109,9 @@ def execute(plan: Plan) -> PlaytestsResult:
         )
         if played.interrupted:
             raise Interrupted from session.ctrl_c.caught
+        cut_off = CutOffCount()
+        for tally in filter(None, played.tallies):
+            cut_off.add(tally)
         batches = [
             Simulated(task.match, np.concatenate(rows)) for task, rows in zip(tasks, kept, strict=True)
         ]
@@ -126,6 +129,7 @@ def execute(plan: Plan) -> PlaytestsResult:
         summary: PlaytestsSummary = {
             **session.summary("playtests", plan.match),
             "games": plan.workload.games,
+            "games_cut_off": cut_off.summary(),
             "digest": played.tallies[0].digest(plan.match.players) if played.tallies[0] else "",
             "timing": played.timing,
             "file": plan.file,

@@ -19,7 +19,7 @@ from simkit.kit import Game
 from simkit.kit.sheets.choosing import with_choices
 from simkit.kit.tables import tables_of
 
-UPLOAD_KINDS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
+UPLOAD_KINDS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".bgsplay")
 MAX_UPLOAD_BYTES = 10 * 2**20
 _MOST_UPLOADS = 200
 
@@ -113,7 +113,7 @@ class Workshop:
         """Gives the name that it is kept under. Its own name stays, since that may say which table it is."""
         safe = re.sub(r"[^\w. -]", "_", name.replace("\\", "/").rpartition("/")[2])[-100:].lstrip(". ")
         if Path(safe).suffix.lower() not in UPLOAD_KINDS:
-            raise InputError(f"the studio takes only sheets: {', '.join(UPLOAD_KINDS)}")
+            raise InputError(f"the studio takes only sheets and logs: {', '.join(UPLOAD_KINDS)}")
         folder = self.private / "uploads" / sha256(content).hexdigest()[:12]
         if not folder.exists() and len(list(folder.parent.iterdir())) >= _MOST_UPLOADS:
             raise InputError(

@@ -75,7 +75,7 @@ export function filePicker(label, onUpload) {
     form.append("file", file);
     await onUpload((await ask("uploads", form)).upload);
   });
-  const input = make("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods" });
+  const input = make("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods,.json,.bgsplay" });
   input.onchange = () => input.files[0] && send(input.files[0]);
   const ondrop = (event) => {
     event.preventDefault();
