@@ -15,11 +15,9 @@ from simkit.kit.chance import Stream
 from simkit.kit.context import Context
 from simkit.kit.flow.machine import Machine, machine_for
 from simkit.kit.flow.source import FlowError
-from simkit.kit.memory import viewer
 from simkit.kit.records import field, record_of
-from simkit.kit.sealed import Sealed, choose_again
+from simkit.kit.sealed import OPTIONS_FIELD, Sealing
 from simkit.kit.secret_roles import ROLES_FIELD, KnownRoles, learn_own_role, redeal_roles
-from simkit.kit.walking import places_in
 from simkit.kit.zones.directory import MEMORIES_FIELD, Directory
 from simkit.kit.zones.redeal import redeal_zones
 
@@ -29,8 +27,17 @@ if TYPE_CHECKING:
 FLOW_FIELD = "_flow"
 CARDS_SOURCE = "CARDS"
 _COMPLETED = ("state", "chance", "setup", "legal", "apply", "resample", "invariants")
-_INPUTS = ("play", "rules", "players", "kind", "secret_roles", "allies", "max_depth", "before_asking")
-_sealed_at = viewer(Sealed._struct)
+_INPUTS = (
+    "play",
+    "rules",
+    "players",
+    "kind",
+    "roles",
+    "secret_roles",
+    "allies",
+    "max_depth",
+    "before_asking",
+)
 
 
 def not_given(*arguments: Any) -> None:
@@ -67,7 +74,8 @@ def assemble(game: Game, earlier: Assembly | None) -> Assembly:
 
     parts, state = dict(given), given["state"]
     added: dict[str, Any] = {}
-    machine = _machine(game, state)
+    sealing = Sealing(state, len(game.roles or ()) if game.secret_roles else 0, game.kind == "teams")
+    machine = _machine(game, state, sealing)
     if machine:
         added[FLOW_FIELD] = machine.record
         for name in ("setup", "legal", "apply"):
@@ -78,6 +86,8 @@ def assemble(game: Game, earlier: Assembly | None) -> Assembly:
         added[MEMORIES_FIELD] = zones.memories_record()
     if game.secret_roles:
         added[ROLES_FIELD] = KnownRoles
+    if sealing.roles and sealing.places():
+        added[OPTIONS_FIELD] = sealing.options_record()
     added = {name: record for name, record in added.items() if name not in state._fields}
     if added or game.secret_roles:  # secret roles hide fields, which the author's own class must not feel
         parts["state"] = record_of(
@@ -87,18 +97,19 @@ def assemble(game: Game, earlier: Assembly | None) -> Assembly:
     card_sources: tuple[int, ...] = ()
     if zones.places:
         card_sources = _add_zones(parts, zones)
-    _add_sealed(parts)
+    if sealing.places():
+        _before_resample(parts, sealing.redealer())
     if game.secret_roles:
         _add_secret_roles(parts, game)
     return Assembly(inputs, given, parts, machine, card_sources)
 
 
-def _machine(game: Game, state: Any) -> Machine | None:
+def _machine(game: Game, state: Any, sealing: Sealing) -> Machine | None:
     if game.play is None:
         return None
     if not isinstance(game.play, FunctionType):
         raise FlowError("`play` must be a plain function")
-    return machine_for(game.play, state, game.rules, game.max_depth, game.before_asking)
+    return machine_for(game.play, state, game.rules, game.max_depth, game.before_asking, sealing)
 
 
 def _before_setup(parts: dict[str, Any], first: Callable[[Any, Any, Context], None]) -> None:
@@ -149,22 +160,6 @@ def _add_zones(parts: dict[str, Any], zones: Directory) -> tuple[int, ...]:
 
     parts["invariants"] = invariants if own else zones_are_whole
     return tuple(sorted({entry.source for entry in zones.entries(usual)}))
-
-
-def _add_sealed(parts: dict[str, Any]) -> None:
-    places = list(places_in(parts["state"], Sealed))
-    for place in places:
-        if len(place.indexes) != 1:
-            raise TypeError(f'{place.name} must be an Array with one Sealed for each seat: give per="seat"')
-    owned = tuple((place.offset, place.indexes[0]) for place in places)
-
-    def redeal(state: Any, rules: Any, seat: int, stream: Stream) -> None:
-        for offset, owner in owned:
-            if owner != seat:
-                choose_again(_sealed_at(state, offset), stream)
-
-    if owned:
-        _before_resample(parts, redeal)
 
 
 def _add_secret_roles(parts: dict[str, Any], game: Game) -> None:

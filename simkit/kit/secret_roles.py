@@ -56,6 +56,13 @@ def learn_own_role(state: Any, seat: int, allies: int) -> None:
             reveal_role(state, holder, seat)
 
 
+def suppose_role(state: Any, seat: int, role: int, in_teams: bool) -> None:
+    """Gives a seat another role, until it is given its own again."""
+    state.role[seat], state._roles.seats[seat][seat] = role, role + 1
+    if in_teams:
+        state.team[seat] = role
+
+
 def redeal_roles(state: Any, seat: int, allies: int, in_teams: bool, stream: Stream) -> None:
     """The roles that the seat does not know are sorted, which forgets their places, and then shuffled."""
     known, role = state._roles.seats[seat], state.role

@@ -12,6 +12,7 @@ from simkit.kit.flow.writing import PLAYING, WAITING, Writer
 from simkit.kit.moves import NONE, Moves
 from simkit.kit.primitives import not_inlined
 from simkit.kit.records import Record
+from simkit.kit.sealed import Sealing
 
 GENERATED_FILE = "<simkit>"
 _MOST_BLOCKS_INLINED = 20  # larger rules are compiled once, and not into both `setup` and `apply`
@@ -25,6 +26,7 @@ class Machine:
     legal: Callable[[Any, Any, Moves], None]
     apply: Callable[[Any, Any, int, Context], None]
     stops: Mapping[int, str]  # a name for each place where the rules can wait, by its number
+    sealed_stops: frozenset[int]  # those whose answers are sealed
 
 
 def machine_for(
@@ -33,13 +35,14 @@ def machine_for(
     rules: type[Record],
     max_depth: int,
     before_asking: Callable[[Any, Any, Context], None] | None,
+    sealing: Sealing,
 ) -> Machine:
     prepare = before_asking or _do_nothing
     flow = Flow(play, state, rules)
     writers: dict[Routine, Writer] = {}
     # A routine reaches more than any that it calls, so those come first.
     for routine in sorted(flow.routines.values(), key=lambda each: len(each.reached())):
-        writers[routine] = Writer(routine, flow, max_depth, writers)
+        writers[routine] = Writer(routine, flow, max_depth, sealing, writers)
     play_on = _chain(writers)
     list_moves = _switch([(each, writers[each]) for each in flow.routines.values() if writers[each].lister])
     is_recursive = flow.play.leads_to_recursion
@@ -65,7 +68,9 @@ def machine_for(
     if sum(len(routine.blocks) for routine in flow.routines.values()) > _MOST_BLOCKS_INLINED:
         not_inlined(apply)
         not_inlined(legal)
-    return Machine(flow.record(max_depth), flow.sources, setup, legal, apply, _stops(flow))
+    return Machine(
+        flow.record(max_depth), flow.sources, setup, legal, apply, _stops(flow), _sealed_stops(flow)
+    )
 
 
 def _stops(flow: Flow) -> dict[int, str]:
@@ -75,6 +80,15 @@ def _stops(flow: Flow) -> dict[int, str]:
         for routine in flow.routines.values()
         for count, wait in enumerate(routine.waits, 1)
     }
+
+
+def _sealed_stops(flow: Flow) -> frozenset[int]:
+    return frozenset(
+        routine.number_of(wait.after)
+        for routine in flow.routines.values()
+        for wait in routine.waits
+        if wait.is_question and "sealed" in wait.arguments
+    )
 
 
 def _do_nothing(state: Any, rules: Any, ctx: Context) -> None:

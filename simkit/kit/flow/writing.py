@@ -32,7 +32,7 @@ from simkit.kit.flow.snippets import code, define, expression
 from simkit.kit.flow.values import Alias, Held, Plain, is_zone
 from simkit.kit.memory import distance, viewer
 from simkit.kit.moves import NONE, move_of
-from simkit.kit.sealed import seal
+from simkit.kit.sealed import Sealing
 
 PLAYING = "_state, _rules, _ctx, _move, _laps, _at"  # the parameters of a function that plays on
 WAITING = -1  # what it returns once a question is asked, or the game is over
@@ -43,9 +43,14 @@ class Writer(ast.NodeTransformer):
     """`written` holds the writers of the routines that this one calls directly."""
 
     def __init__(
-        self, routine: Routine, flow: Flow, max_depth: int, written: Mapping[Routine, Writer]
+        self,
+        routine: Routine,
+        flow: Flow,
+        max_depth: int,
+        sealing: Sealing,
+        written: Mapping[Routine, Writer],
     ) -> None:
-        self._written = written
+        self._written, self._sealing = written, sealing
         self._routine, self._flow, self._max_depth = routine, flow, max_depth
         self._source, self._helpers = routine.source, routine.helpers
         self._resumes = {wait.after: wait for wait in routine.waits}
@@ -204,10 +209,9 @@ class Writer(ast.NodeTransformer):
         if wait.callee is questions.ask:
             text = f"{wait.result} = {self._helpers(runtime.item_chosen)}(_move, OR_ELSE)\n"
             if "sealed" in given:
-                text += (
-                    f"_ctx._offered.clear()\n{self._helpers(self.lister)}(_state, _rules, _ctx._offered)\n"
-                )
-                text += f"{self._helpers(seal)}(SEALED[_state.actor], {wait.result}, _ctx._offered, OR_ELSE)"
+                assert self.lister
+                seal = self._helpers(self._sealing.sealer(self.lister))
+                text += f"{seal}(_state, _rules, _ctx, SEALED[_state.actor], {wait.result}, OR_ELSE)"
             or_else = given.get("or_else") or given.get("if_none") or expression(str(NONE), node)
             return [*loads, *code(text, node, OR_ELSE=or_else, SEALED=given.get("sealed"))]
         callee = self._routine.callees[wait.after]
