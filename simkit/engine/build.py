@@ -171,7 +171,7 @@ class Build:
         mode = self._mode_for(choose)
         bindings = _bindings(self.game, mode) | ({contract.choose: choose} if choose else {})
         if mode is Mode.UNCOMPILED:
-            return Graph(bindings, contract.primitive, lambda twin, _: twin, "")
+            return Graph(bindings, contract.primitive, self._in_python, "")
         if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
             raise RunError(
                 "NUMBA_DISABLE_JIT is set, so nothing can be compiled. Unset it; to debug, give --uncompiled"
@@ -183,6 +183,10 @@ class Build:
             return compiler.helper(twin, mode is not Mode.FAST, inline)
 
         return Graph(bindings, compiler.twin_of, finish, f"{sys.version}{compiler.TOOLCHAIN}{mode}")
+
+    def _in_python(self, twin: FunctionType, original: FunctionType) -> Function:
+        """What an uncompiled build calls in place of each helper."""
+        return twin
 
     def _compiled(
         self,

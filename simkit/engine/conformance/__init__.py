@@ -11,7 +11,7 @@ CHECKS: dict[str, Callable[[Suite], Iterator[str]]] = {
     "repeats": play.repeats_exactly,
     "uncompiled": play.agrees_across_builds,
     "resample": hidden.resamples_what_is_hidden,
-    "secrets": secrets.no_local_keeps_a_secret,
+    "secrets": secrets.keeps_its_secrets,
     "meanings": meanings.fields_hold_what_they_say,
     "no-peeking": hidden.policies_only_look,
     "settings": knobs.every_setting_matters,

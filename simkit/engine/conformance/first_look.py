@@ -1,15 +1,20 @@
-"""Short checks in plain Python, for the faults in code that we do not ship which no guard would see."""
+"""Short checks, for the faults in code that we do not ship which no guard would see.
 
-from collections.abc import Callable, Sequence
+They run in plain Python, which needs no compiling, unless the rules have too much to do for that.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from simkit.engine import cache
 from simkit.engine.build import Build, Mode
 from simkit.engine.builtin_policies import contender_of
 from simkit.engine.conformance import CHECKS
+from simkit.engine.conformance.budget import BudgetedBuild, OverBudget
 from simkit.engine.conformance.play import same
+from simkit.engine.conformance.secrets import sealed_choices_tell_nothing
 from simkit.engine.conformance.suite import Suite
-from simkit.engine.conformance.watchdog import unless_stuck
 from simkit.engine.identity import digest, game_code, policy_code, task_key
 from simkit.engine.learning.policy import is_learned
 from simkit.engine.learning.shipped import hand_written_part
@@ -19,9 +24,10 @@ from simkit.engine.search import search
 from simkit.engine.simulator import Simulator
 from simkit.engine.task import Task
 from simkit.errors import RunError
-from simkit.kit import Game
+from simkit.kit import Game, Sealed
+from simkit.kit.walking import places_in
 
-VERSION = 3  # raise it when the checks grow stricter, so that what passed before is tried again
+VERSION = 4  # raise it when the checks grow stricter, so that what passed before is tried again
 GAMES = 3
 DECISIONS = 300
 
@@ -40,17 +46,29 @@ def take_a_first_look(match: Match, added: Sequence[str] | None) -> None:
     ]
     if policies:
         code = [*game_code(build), *(policy_code(used[name], build) for name in policies), match.players]
-        _once(task_key(Task(replace(match, seed=0), ()), build), lambda: _play(match, build))
-        _once(code, lambda: _run_short_checks(match, policies, is_own_game=added is None))
+        _once(task_key(Task(replace(match, seed=0), ()), build), build, partial(_play, match))
+        _once(code, build, partial(_run_short_checks, match, policies, added is None))
+    if any(policy.choose is search for policy in used.values()):
+        refuse_an_unfair_redeal(match)
 
 
-def _once(key: object, check: Callable[[], None]) -> None:
+def refuse_an_unfair_redeal(match: Match) -> None:
+    """Raises RunError if a redeal would keep a secret. Such a game is sound for players who never redeal."""
+    if any(places_in(match.game.state, Sealed)):
+        build = Build(match.game, Mode.UNCOMPILED)
+        key = ["redeal", *game_code(build), match.players, bytes(match.ruleset.record()._memory)]
+        _once(key, build, partial(_run_check, "secrets", sealed_choices_tell_nothing, match, ["random"]))
+
+
+def _once(key: object, build: Build, check: Callable[[Build], None]) -> None:
     with cache.locked_folder(digest([VERSION, key])) as folder:
         if not (folder / "passed").exists():
-            # Python is too slow to tell a long loop from an endless one, so that is left to the guards.
-            with unless_stuck():
-                check()
-                (folder / "passed").touch()
+            try:
+                check(BudgetedBuild(build.game))
+            except OverBudget:
+                # Compiled, it is quick, and the guards tell a long loop from an endless one.
+                check(build.in_mode(Mode.CHECKED))
+            (folder / "passed").touch()
 
 
 def _play(match: Match, build: Build) -> None:
@@ -82,13 +100,25 @@ def _stand_in_for(contender: Contender, game: Game) -> Contender:
     return replace(contender, policy=hand_written_part(contender.policy))
 
 
-def _run_short_checks(match: Match, policies: list[str], is_own_game: bool) -> None:
-    checks = {check: ["random"] for check in ("resample", "secrets", "meanings") if is_own_game}
+def _run_short_checks(match: Match, policies: list[str], is_own_game: bool, build: Build) -> None:
+    checks = {name: ["random"] for name in ("resample", "secrets", "meanings") if is_own_game}
     checks["no-peeking"] = policies
-    for check, only in checks.items():
-        suite = Suite(
-            match.game, 80, base=match.ruleset, only=only, player_counts=[match.players], is_short=True
-        )
-        # A crash is left to raise its own error, since it says nothing of the check that met it.
-        if found := dict.fromkeys(CHECKS[check](suite)):
-            raise RunError(f"{match.game.name} fails the check {check!r}: {'; '.join(found)}")
+    for name, only in checks.items():
+        _run_check(name, CHECKS[name], match, only, build)
+
+
+def _run_check(
+    name: str, check: Callable[[Suite], Iterator[str]], match: Match, only: list[str], build: Build
+) -> None:
+    suite = Suite(
+        match.game,
+        80,
+        base=match.ruleset,
+        only=only,
+        player_counts=[match.players],
+        is_short=True,
+        build=build,
+    )
+    # A crash is left to raise its own error, since it says nothing of the check that met it.
+    if found := dict.fromkeys(check(suite)):
+        raise RunError(f"{match.game.name} fails the check {name!r}: {'; '.join(found)}")

@@ -6,7 +6,7 @@ from typing import Any
 from simkit.engine import batch, contract
 from simkit.engine.loop import Table, play_out
 from simkit.engine.simulator import Simulator
-from simkit.kit import Moves, Stream
+from simkit.kit import Context, Moves, Stream
 from simkit.kit.chance import restart
 from simkit.kit.memory import duplicate
 
@@ -14,6 +14,10 @@ from simkit.kit.memory import duplicate
 def _list_moves(state: Any, rules: Any, moves: Moves) -> None:
     moves.clear()
     contract.legal(state, rules, moves)
+
+
+def _apply(state: Any, rules: Any, move: int, ctx: Context) -> None:
+    contract.apply(state, rules, move, ctx)
 
 
 def _resample(state: Any, rules: Any, seat: int, stream: Stream) -> None:
@@ -38,6 +42,12 @@ class Probe:
         except Exception as error:
             raise self.simulator.failure(error) from error
 
+    def begin(self, deal: int) -> None:
+        self.call(batch.begin, *self.simulator.records, deal, 0)
+
+    def apply(self, state: Any, move: int, ctx: Context) -> None:
+        self.call(_apply, state, self.rules, move, ctx)
+
     def positions(self, games: int, most: int = 40, least: int = 0) -> Iterator[None]:
         """Leaves `state` at one decision after another, ever further apart to cover long games."""
         simulator, table = self.simulator, self.simulator.table
@@ -45,7 +55,7 @@ class Probe:
         for number in range(max(games, least)):
             if number >= games and seen >= least:  # short games need more of them
                 return
-            self.call(batch.begin, *simulator.records, number, 0)
+            self.begin(number)
             for visit in range(most):
                 if self.state.over or self.state.turn > table.max_turns:
                     break

@@ -1,79 +1,57 @@
-"""Checks that no local of straight-line rules keeps a hidden card while another seat decides.
+"""Checks that nothing gives a secret away: not a local, a sealed choice, or who was asked.
 
-A redeal cannot change a local, so a search would read the card from it. The check plays on from two
-positions that differ in their hidden cards. Where the seat that decides cannot tell them apart, neither
-may the locals.
+Each plays on from two positions that differ in their hidden cards or roles. Where a seat cannot tell them
+apart by the table, nothing else may tell it.
 """
 
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
-from simkit.engine.builtin_policies import contender_of
-from simkit.engine.conformance.probe import Probe
+from simkit.engine.conformance.parts import Part, differing, split
 from simkit.engine.conformance.suite import Suite
-from simkit.engine.search.sight import bits_seen_by
-from simkit.engine.seats import context_for
-from simkit.kit import Context, Game
-from simkit.kit.assembly import FLOW_FIELD
-from simkit.kit.chance import derive, restart
-from simkit.kit.memory import duplicate, plain
+from simkit.engine.conformance.twins import Pair, Twins
+from simkit.kit import Sealed
+from simkit.kit.memory import plain
 from simkit.kit.records import hides
+from simkit.kit.secret_roles import ROLES_FIELD
+from simkit.kit.walking import places_in
 
-_STEPS = 4
-_POSITIONS = 40
-_ADVICE = "Leave a hidden card in its zone and read it from there afterwards, or reveal it"
+_ADVICE_ON_LOCALS = "Leave a secret in its zone or its hidden field and read it from there, or reveal it"
+_ADVICE_ON_SEALING = (
+    "Put one sealed question to each seat, whatever its secrets. Its options may depend on what all can see,"
+    " and on the seat's own role, as in `kit.ask(seat, KIND, Coop if state.role[seat] == FOX else (), ...)`"
+)
+_ADVICE_ON_ASKING = "Hide that, or show the secret with reveal_role() or reveal_card()"
+
+
+def keeps_its_secrets(suite: Suite) -> Iterator[str]:
+    yield from no_local_keeps_a_secret(suite)
+    if not suite.is_short:
+        yield from sealed_choices_tell_nothing(suite)
+        yield from the_table_hides_who_was_asked(suite)
 
 
 def no_local_keeps_a_secret(suite: Suite) -> Iterator[str]:
-    game = suite.game
-    if game.play is None or not hides(game.state._struct):
+    """A redeal cannot change a local, so a search or a learner would read the secret from it."""
+    if suite.game.play is None or not hides(suite.game.state._struct):
         return
-    probe = Probe(suite.simulator(suite.match(contender_of(game, "random"), suite.player_counts[-1])))
-    reported = set()
-    for key, _ in enumerate(probe.positions(max(1, suite.games // 40), least=_POSITIONS)):
-        for name in probe.guarded(_secrets_after, probe, game, key):
-            if name not in reported:
-                reported.add(name)
-                yield f"{name} holds something that the seat which is being asked cannot see. {_ADVICE}"
+    for pairs in Twins(suite).games():
+        for pair in _differing_only_in_secret(pairs):
+            if names := list(_differing_locals(pair.one, pair.other)):
+                for name in names:
+                    fault = f"{name} holds something that the seat which is being asked cannot see"
+                    yield f"{fault}. {_ADVICE_ON_LOCALS}"
+                break
 
 
-def _secrets_after(probe: Probe, game: Game, key: int) -> list[str]:
-    one: Any = duplicate(probe.state)
-    # Every other time, the two differ instead in the actor's first choice, which may move a hidden card.
-    other: Any = duplicate(one) if key % 2 else probe.resampled(one, one.actor, key)
-    contexts = _context(game, key, 0), _context(game, key, 0 if key % 2 else 1)
-    for step in range(_STEPS):
-        offered = set(probe.moves(other))
-        shared = [move for move in probe.moves(one) if move in offered]
-        if not shared:
-            break
-        place = derive(key, step) % len(shared)
-        twins_place = place - 1 if key % 2 and step == 0 else place
-        game.apply(one, probe.rules, shared[place], contexts[0])
-        game.apply(other, probe.rules, shared[twins_place], contexts[1])
-        if one.over or other.over or (one.actor, one._flow.at) != (other.actor, other._flow.at):
-            break
-        if _differ_only_in_secret(one, other) and (names := list(_differing_locals(one, other))):
-            return names
-    return []
-
-
-def _context(game: Game, key: int, deal: int) -> Context:
-    """Only the cards depend on `deal`. Dice fall alike, since a local may be all that shows one."""
-    assert game._assembly
-    ctx = context_for(game)
-    for source, stream in enumerate(ctx.chance):
-        restart(stream, derive(derive(key, source), deal if source in game._assembly.card_sources else 0))
-    return ctx
-
-
-def _differ_only_in_secret(one: Any, other: Any) -> bool:
-    changed = np.frombuffer(one._memory, np.uint8) != np.frombuffer(other._memory, np.uint8)
-    start, flow = one._struct.members[FLOW_FIELD]
-    changed[start : start + flow.size] = False
-    return bool(changed.any() and not (changed & (bits_seen_by(one.actor, one._struct) != 0)).any())
+def _differing_only_in_secret(pairs: Iterator[Pair]) -> Iterator[Pair]:
+    """Those that ask a seat which has never been able to tell the two games apart."""
+    can_tell: set[int] = set()
+    for number, pair in enumerate(pairs):
+        if number == 0 or pair.asks_alike:
+            can_tell |= {seat for seat in range(pair.one.players) if not pair.looks_alike_to(seat)}
+        if pair.asks_alike and pair.one.actor not in can_tell and pair.changed().any():
+            yield pair
 
 
 def _differing_locals(one: Any, other: Any) -> Iterator[str]:
@@ -87,3 +65,77 @@ def _differing_locals(one: Any, other: Any) -> Iterator[str]:
                     local = field.removeprefix("kept_")
                     subject = "a value" if local[1:].isdigit() else f"the local {local!r}"
                     yield f"{subject} of {routine.rpartition('_')[0]}()"
+
+
+def sealed_choices_tell_nothing(suite: Suite) -> Iterator[str]:
+    """A redeal keeps who has sealed a choice, and from which options. So those must be no secret."""
+    places = list(places_in(suite.game.state, Sealed))
+    if suite.game.play is None or not places:
+        return
+    twins = Twins(suite)
+    for key, pairs in enumerate(twins.games()):
+        for one, other, _ in _differing_only_in_secret(pairs):
+            if plain(one._flow) != plain(other._flow):
+                continue  # a public choice has differed, which the options may follow
+            guesses = [twins.probe.resampled(state, one.actor, key) for state in (one, other)]
+            for place in places:
+                mine, theirs = (plain(guess._read(place.offset, place.layout)) for guess in guesses)
+                if mine["_options"] != theirs["_options"]:
+                    fault = f"who seals a choice in {place.name}, or from which options, depends on a secret"
+                    yield f"{fault}, which a search would learn. {_ADVICE_ON_SEALING}"
+
+
+def the_table_hides_who_was_asked(suite: Suite) -> Iterator[str]:
+    """Where a secret decides who is asked, no public field may then name that seat, or count the question."""
+    if not hides(suite.game.state._struct):
+        return
+    for pairs in Twins(suite).games():
+        suspects: dict[int, tuple[int, int]] = {}  # for each onlooker, the two seats that were just asked
+        for pair in pairs:
+            one, other, has_skipped = pair
+            fields = {
+                name for seat, asked in suspects.items() for name in _fields_that_name(asked, pair, seat)
+            }
+            if has_skipped and one.turn != other.turn:
+                fields.add("turn")
+            for name in sorted(fields):
+                fault = f"a secret decides who is asked, and the public field {name} shows it"
+                yield f"{fault}. {_ADVICE_ON_ASKING}"
+            asked = one.actor, other.actor
+            onlookers = [seat for seat in range(one.players) if seat not in asked and asked[0] != asked[1]]
+            suspects = {seat: asked for seat in onlookers if pair.looks_alike_to(seat)}
+
+
+def _fields_that_name(asked: tuple[int, int], pair: Pair, seat: int) -> Iterator[str]:
+    """Those in which a seat sees the one game mark the first of two seats, and the other game the second."""
+    (mine, _), (theirs, _) = split(pair.one, seat), split(pair.other, seat)
+    if any(name.startswith(ROLES_FIELD) for name in differing(mine, theirs)):
+        return  # a role was shown on purpose
+    first, second = asked
+    ones, others = (
+        {part: number for where, value in seen.items() for part, number in _numbers(where, value)}
+        for seen in (mine, theirs)
+    )
+    changed = {part for part in ones.keys() & others.keys() if ones[part] != others[part]}
+    for part in changed:
+        if part.name == "actor" or part.name.startswith("_"):
+            continue
+        values = int(ones[part]), int(others[part])
+        is_the_seat = values in (asked, (first + 1, second + 1))
+        is_in_a_set = values[0] ^ values[1] == 1 << first | 1 << second
+        is_in_its_place = (
+            part.indexes[:1] == (first,) and Part(part.name, (second, *part.indexes[1:])) in changed
+        )
+        if is_the_seat or is_in_a_set or is_in_its_place:
+            yield part.name.partition("._")[0]
+
+
+def _numbers(part: Part, value: Any) -> Iterator[tuple[Part, Any]]:
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield from _numbers(Part(f"{part.name}.{name}", part.indexes), inner)
+    elif isinstance(value, list):
+        for index, inner in enumerate(value):
+            yield from _numbers(Part(part.name, (*part.indexes, index)), inner)
+    else:
+        yield part, value

@@ -22,7 +22,7 @@ class Suite:
     """`games` is how many to play for each policy at each player count. Slow checks play fewer.
 
     `base` gives other rules than the game's own, and `only` names the policies to check.
-    A short suite compiles nothing.
+    A short suite runs on the one build that it is given, and by default compiles nothing.
     """
 
     def __init__(
@@ -34,10 +34,11 @@ class Suite:
         only: Collection[str] | None = None,
         player_counts: Sequence[int] | None = None,
         is_short: bool = False,
+        build: Build | None = None,
     ) -> None:
         self.game, self.games, self.only, self.is_short = game, games, only, is_short
         self.base = base or Ruleset(game, game.players[1])
-        self.builds = {mode: Build(game, Mode.UNCOMPILED if is_short else mode) for mode in Mode}
+        self.builds = {mode: build or Build(game, Mode.UNCOMPILED if is_short else mode) for mode in Mode}
         counts = player_counts or range(game.players[0], game.players[1] + 1)
         # A user's rules may not stretch to every number of players.
         self.player_counts = [count for count in counts if self.ruleset(count).is_playable()] or [

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from simkit.kit import Array, Int64, Moves, Record, field
+from simkit.kit.assembly import FLOW_FIELD
 from simkit.kit.chance import derive
 from simkit.kit.context import UNBOUNDED
 from simkit.kit.memory import Layout, Row, Struct, as_numpy, numbers, word_of
@@ -30,6 +31,22 @@ def new_sight(state: Struct) -> Sight:
 def bits_seen_by(seat: int, state: Struct) -> Any:
     """For each byte of a state, 0xff if the seat sees it, or else 0."""
     return _masks(state).view(np.uint8).reshape(MAX_SEATS, -1)[seat, : state.size]
+
+
+@cache
+def bits_on_the_table(seat: int, state: Struct) -> Any:
+    """Likewise, but with only the bytes that last beyond a question."""
+    return bits_seen_by(seat, state) & lasting_bits(state)
+
+
+@cache
+def lasting_bits(state: Struct) -> Any:
+    """0 for each byte that says who is being asked what, or that keeps a local of the rules. Else 0xff."""
+    bits = np.full(state.size, 0xFF, np.uint8)
+    for name, (offset, layout) in state.members.items():
+        if name in ("actor", FLOW_FIELD):
+            bits[offset : offset + layout.size] = 0
+    return bits
 
 
 @cache
