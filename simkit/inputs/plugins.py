@@ -3,17 +3,27 @@
 import importlib.util
 import sys
 import traceback
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from importlib.metadata import entry_points
 from itertools import count
 from pathlib import Path
+from types import ModuleType
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from simkit import games
 from simkit.errors import InputError
+from simkit.inputs.fresh_imports import (
+    Stamp,
+    files_in,
+    forget,
+    importing_afresh,
+    stamp_of,
+    users_modules,
+    without_bytecode,
+)
+from simkit.inputs.pickled_games import note_origin
 from simkit.inputs.values import lookup, normal
 from simkit.kit import Game, Policy, StateMetric, registry
 from simkit.kit.flow.source import FlowError
@@ -24,6 +34,7 @@ from simkit.kit.tables import tables_of
 ENTRY_POINTS = "simkit.plugins"
 _LOADS = count()
 _FILES: dict[Path, list[Path]] = {}
+_SHEETS_READ: WeakKeyDictionary[Game, tuple[Stamp, Game | None]] = WeakKeyDictionary()
 
 
 def files_of(path: Path) -> list[Path]:
@@ -32,7 +43,7 @@ def files_of(path: Path) -> list[Path]:
 
 
 def load_file(path: Path) -> list[Any]:
-    """Runs the file afresh, with all that it imports from beside it, so that an edit always takes effect."""
+    """Runs the file afresh, with the user's modules that it imports, so that an edit always takes effect."""
     file = path / "__init__.py" if path.is_dir() else path
     if not file.is_file() or file.suffix != ".py":
         raise InputError(f"--plugin {path} must be a .py file, or a folder with an __init__.py")
@@ -40,7 +51,7 @@ def load_file(path: Path) -> list[Any]:
     spec = importlib.util.spec_from_file_location(name, file.resolve())
     assert spec and spec.loader
     module = importlib.util.module_from_spec(spec)
-    with _importing_from(folder) as files, registry.collecting() as defined:
+    with importing_afresh(folder) as files, registry.collecting() as defined:
         sys.modules[name] = module
         try:
             spec.loader.exec_module(module)
@@ -75,31 +86,6 @@ def _games_without_a_name(defined: list[Any], kept: list[Any]) -> list[Game]:
     return [each for each in defined if isinstance(each, Game) and each not in kept]
 
 
-@contextmanager
-def _importing_from(folder: Path) -> Iterator[list[Path]]:
-    """Afterwards, the list holds the files that were imported from the folder."""
-    files: list[Path] = []
-    before, usual = set(sys.modules), (sys.dont_write_bytecode, sys.pycache_prefix)
-    # Cached bytecode misses an edit made within the same second.
-    sys.dont_write_bytecode, sys.pycache_prefix = True, str(folder / ".no-bytecode")
-    sys.path.append(str(folder))
-    importlib.invalidate_caches()
-    try:
-        yield files
-    finally:
-        sys.path.remove(str(folder))
-        sys.dont_write_bytecode, sys.pycache_prefix = usual
-        for name in set(sys.modules) - before:
-            file = Path(getattr(sys.modules[name], "__file__", None) or "")
-            if (
-                file.is_relative_to(folder)
-                and "site-packages" not in file.parts
-                and not name.startswith("simkit.")
-            ):
-                files.append(file)
-                del sys.modules[name]
-
-
 def _line_of(error: BaseException, folder: Path) -> str:
     if isinstance(error, SyntaxError):
         return f" at {Path(error.filename or '').name}:{error.lineno}: {error.msg}"
@@ -113,16 +99,56 @@ def _line_of(error: BaseException, folder: Path) -> str:
     return f"{where}: {type(error).__name__}: {error}"
 
 
-@cache
-def _load_installed() -> list[Any]:
-    """Gives what they define."""
-    before = list(registry.DEFINED.values())
-    for point in entry_points(group=ENTRY_POINTS):
-        try:
-            point.load()
-        except Exception as error:  # one broken package must not stop every command
-            print(f"Warning: the plug-in {point.value} failed to load: {error!r}", file=sys.stderr)
-    return [each for each in registry.DEFINED.values() if each not in before]
+class _Installed:
+    """The plug-ins that packages offer. One that is installed as editable is loaded again after an edit."""
+
+    def __init__(self) -> None:
+        self._defined: list[Any] | None = None
+        self._modules: dict[str, ModuleType] = {}
+        self._stamp: Stamp = ()
+
+    def load(self) -> list[Any]:
+        """Gives what they define."""
+        if self._defined is None:
+            self._defined = self._import()
+        elif stamp_of(files_in(self._modules.values())) != self._stamp:
+            forget(self._modules)
+            with without_bytecode(Path.cwd()):
+                self._defined += self._import()
+        return self._defined
+
+    def _import(self) -> list[Any]:
+        before, points = list(registry.DEFINED.values()), entry_points(group=ENTRY_POINTS)
+        packages = {point.module.partition(".")[0] for point in points}
+        imported_already = {name for name in sys.modules.copy() if name.partition(".")[0] not in packages}
+        for point in points:
+            try:
+                point.load()
+            except Exception as error:  # one broken package must not stop every command
+                print(f"Warning: the plug-in {point.value} failed to load: {error!r}", file=sys.stderr)
+        if points:
+            self._modules |= {
+                name: module for name, module in users_modules().items() if name not in imported_already
+            }
+        self._stamp = stamp_of(files_in(self._modules.values()))
+        return [each for each in registry.DEFINED.values() if each not in before]
+
+
+_INSTALLED = _Installed()
+
+
+def _with_its_sheets_as_they_are(game: Game) -> Game:
+    """A game that a script or a package defines is not loaded again, but its sheets may have been edited."""
+    tables = tables_of(game.rules).values()
+    stamp = stamp_of(table.path for table in tables)
+    last, successor = _SHEETS_READ.setdefault(game, (stamp, None))
+    if stamp != last:
+        for table in tables:
+            vars(table).pop("default_rows", None)
+        with registry.collecting():
+            successor = replace(game)  # another object, since much is cached by the game
+        _SHEETS_READ[game] = stamp, successor
+    return successor or game
 
 
 def may_be_from_a_script(game: Game) -> bool:
@@ -131,7 +157,7 @@ def may_be_from_a_script(game: Game) -> bool:
         return False
     for (game_name, _), defined in list(registry.DEFINED.items()):
         is_part_of_it = normal(game_name or "") == normal(game.name) or defined in game.policies
-        if is_part_of_it and defined not in _load_installed():
+        if is_part_of_it and defined not in _INSTALLED.load():
             return True
     return False
 
@@ -140,7 +166,8 @@ class Catalogue:
     """Every game that a command can name. A shipped game keeps its name, and a file beats the rest."""
 
     def __init__(self, plugins: Sequence[Path]) -> None:
-        _load_installed()
+        _INSTALLED.load()
+        self._plugins = tuple(path.resolve() for path in plugins)
         loaded = [each for path in plugins for each in load_file(path)]
         for game in (each for each in loaded if isinstance(each, Game)):
             if normal(game.name) in map(normal, games.RESERVED):
@@ -166,6 +193,13 @@ class Catalogue:
             except InputError as error:
                 raise InputError(f"{error} A game of your own needs --plugin.") from None
             game = games.load(name) if name in games.RESERVED or name not in self._own else self._own[name]
+        completed = self._completed(game, more)
+        note_origin(completed, self._plugins, made_from=game)
+        return completed
+
+    def _completed(self, game: Game, more: Sequence[Policy]) -> Game:
+        if not games.includes(game):
+            game = _with_its_sheets_as_they_are(game)
         if game._assembly and game._assembly.is_stale:
             with registry.collecting():
                 game = replace(game)  # which reads the rules again
