@@ -13,6 +13,7 @@ from simkit.kit.decks import Deck, EventDeck
 from simkit.kit.game_faults import faults_in
 from simkit.kit.kinds import Kinds, Metric
 from simkit.kit.moves import Moves
+from simkit.kit.numpy_values import without_numpy
 from simkit.kit.pieces import Piece
 from simkit.kit.policy import Policy
 from simkit.kit.records import GameState, Record
@@ -135,6 +136,16 @@ class Game:
     _readings: tuple[tuple[int, Measure], ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
+        for name in (
+            "players",
+            "default_players",
+            "version",
+            "pace",
+            "max_turns",
+            "max_decisions",
+            "max_depth",
+        ):
+            object.__setattr__(self, name, without_numpy(getattr(self, name)))
         for members in (self.chance, self.roles):
             if members:
                 member_names(members)  # refuses an enum that is not numbered from 0

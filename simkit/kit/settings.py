@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeAlias, get_args, get_origin
 
 from simkit.kit.kinds import Names
 from simkit.kit.memory import List, Row, Scalar
+from simkit.kit.numpy_values import without_numpy
 from simkit.kit.records import MAX_SEATS, Field, Record, meaning_of
 
 Provenance: TypeAlias = Literal["rulebook", "published", "assumed"]
@@ -182,8 +183,8 @@ def _knobs(record: type[Record], name: str, declared: _Declared, players: int) -
             name,
             default,
             declared.help,
-            declared.low,
-            high,
+            without_numpy(declared.low),
+            without_numpy(high),
             choices,
             declared.provenance,
             part,

@@ -2,5 +2,6 @@
 
 position.py is the public class, and dealer.py holds the compiled code that its copies share. views.py gives
 what a seat sees, telling.py the words for moves and events, and discretion.py those that a seat may read.
-python_policy.py and zoo.py offer positions to Python objects and to PettingZoo.
+That rests on secret_questions.py and public_events.py, which learn from the games of imagining.py.
+python_policy.py offers positions to Python objects, and zoo.py, with observations.py, to PettingZoo.
 """

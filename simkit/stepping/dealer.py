@@ -1,18 +1,22 @@
 """The compiled code and the scratch records that all the positions of one match share."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from simkit.engine import blame, steps
-from simkit.engine.build import Build
+from simkit.engine.build import Build, Mode
+from simkit.engine.builtin_policies import contender_of
+from simkit.engine.conformance.first_look import refuse_an_unfair_redeal
+from simkit.engine.identity import digest
 from simkit.engine.match import Contender, Match
 from simkit.engine.seats import new_me
 from simkit.engine.simulator import Entry, Records
-from simkit.errors import RunError
-from simkit.kit import Me
+from simkit.errors import InputError, RunError
+from simkit.kit import Game, Me
 from simkit.kit.context import TRACE_WIDTH
-from simkit.kit.memory import as_numpy, numbers
+from simkit.kit.memory import as_numpy, described, numbers
+from simkit.kit.ruleset import Ruleset
 
 _TRACE_ROOM = 2**16  # entries, for one move
 
@@ -27,6 +31,22 @@ class Dealer:
         place.ctx._header = place.state
         self.state_at: int = place._layout.members["state"][0]
         self.step = self._code(steps.step, int, returns=int)
+        self._redeals_fairly = False
+
+    def __deepcopy__(self, memo: Any) -> "Dealer":
+        return Dealer(self.match, self.build)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Compiled code cannot be pickled, so the other process makes its own. It seats no policy."""
+        match, ruleset = self.match, self.match.ruleset
+        rules = ruleset.players, ruleset.given, ruleset.tables
+        table = match.fixed_seats, match.seed, match.cast
+        return _unpickled, (match.game, self.build.mode, rules, table, _digest_of(ruleset, self.build))
+
+    def refuse_an_unfair_redeal(self) -> None:
+        if not self._redeals_fairly:
+            refuse_an_unfair_redeal(self.match)
+            self._redeals_fairly = True
 
     def _code(
         self, function: Callable[..., Any], *more: Any, returns: type[int] | None = None
@@ -81,3 +101,23 @@ class Dealer:
         return RunError(
             f"{self.match.game.name} failed: {type(error).__name__}: {error}{blame.near_miss(error)}{lines}"
         )
+
+
+def _digest_of(ruleset: Ruleset, build: Build) -> str:
+    """Of all that gives a position's bytes their meaning."""
+    code = [build.fingerprint(function) for function in (steps.step, steps.count_up, steps.redeal)]
+    return digest([code, described(ruleset.game.state._struct), bytes(ruleset.record()._memory)])
+
+
+@lru_cache(maxsize=8)
+def _shared_parts(game: Game, mode: Mode, rules: Any) -> tuple[Ruleset, Build]:
+    return Ruleset(game, *rules), Build(game, mode)
+
+
+def _unpickled(game: Game, mode: Mode, rules: Any, table: Any, expected: str) -> Dealer:
+    ruleset, build = _shared_parts(game, mode, rules)
+    if _digest_of(ruleset, build) != expected:
+        raise InputError(
+            f"this position of {game.name} was pickled under other rules, or by another simkit or Python"
+        )
+    return Dealer(Match(ruleset, (contender_of(game, "random"),) * ruleset.players, *table), build)

@@ -6,121 +6,133 @@ same table, it cannot know which did, and is not told.
 
 import random
 from collections import Counter
-from collections.abc import Iterator
-from itertools import combinations
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from simkit.engine.simulator import Entry
 from simkit.kit import NONE
-from simkit.kit.context import MOVE
 from simkit.kit.records import hides
 from simkit.stepping.dealer import Dealer
-from simkit.stepping.position import Position, first_position
-from simkit.stepping.views import seen_bytes
+from simkit.stepping.imagining import Moment, imagined, other_opening, other_world, question_at
+from simkit.stepping.position import Position
+from simkit.stepping.public_events import public_events
+from simkit.stepping.secret_questions import MOST_IN_A_ROW, is_asked_in_secret
+from simkit.stepping.views import seen_bytes, table_bytes
 
-Audience: TypeAlias = tuple[int, bool]  # a kind of event, and whether it is told to the seat that it names
-_SURVEYED_MOVES, _MOVES_OF_A_GAME = 1500, 300
-_DEALS, _LUCKS = 2, 3
-_ENOUGH_PAIRS = 25  # of outcomes that looked alike, for a kind of event to count as public
-
-
-def played(position: Position, move: int) -> tuple[Position, list[Entry]]:
-    """The position after a move, and all that happened."""
-    dealer = position._dealer
-    position._read()
-    entries = dealer.traced(lambda place: dealer.step(place, move))
-    return Position(dealer, dealer.place._memory), entries
+_WORLDS, _TRIES_OF_A_MOVE = 60, 8  # in search of another move that looks alike
+_WAYS, _ENOUGH_WAYS = 400, 8  # through some secret questions: those tried, and those that must look alike
 
 
-def _seen(position: Position, seat: int) -> bytes:
-    return seen_bytes(position._read().state, seat)
+class Choice(NamedTuple):
+    seat: int
+    move: int
 
 
 class Discretion:
     def __init__(self, dealer: Dealer) -> None:
-        self._public = _public_events(dealer) if hides(dealer.match.game.state._struct) else None
+        self._public = public_events(dealer) if hides(dealer.match.game.state._struct) else None
 
     def may_know(self, entry: Entry, seat: int) -> bool:
         """Of an event. One that the survey never met is kept back."""
         return self._public is None or (entry.event, entry.seat == seat) in self._public
 
-    def is_secret(self, before: Position, move: int, seat: int) -> bool:
-        """Whether another move could have left this seat with the same view."""
+    def known_choice(self, moments: Sequence[Moment], number: int, seat: int, index: int) -> Choice:
+        """The choice that led to a moment of the game `index`, with NONE for what a seat cannot know."""
+        before, moves = moments[number - 1].position, _moves_of(moments[number : number + MOST_IN_A_ROW])
+        choice = Choice(before.actor, moves[0])
         if self._public is None or before.actor == seat:
-            return False
-        after = before.copy()
-        after.apply(move)
-        seen = _seen(after, seat)
-        for world in (before, *(before.redealt(seat, number) for number in range(_DEALS + 1))):
-            for other in world.moves():
-                if other != move:
-                    trial = world.copy()
-                    trial.apply(other)
-                    if _seen(trial, seat) == seen:
-                        return True
-        return False
+            return choice
+        is_hidden = _is_sealed(before) or _another_looks_alike(before, moves, seat)
+        if not is_asked_in_secret(before, seat):
+            return Choice(choice.seat, NONE) if is_hidden else choice
+        ways = [] if is_hidden else _ways_that_look_alike(moments, number, seat, index)
+        if len(ways) >= _ENOUGH_WAYS:
+            if all(choice in way for way in ways):
+                return choice
+            if len({tuple(each.move for each in way) for way in ways}) == 1:
+                return Choice(NONE, choice.move)
+        return Choice(NONE, NONE)
 
 
-class _Outcome(NamedTuple):
-    """Of one move, in one imagined world."""
-
-    deal: int  # of the hidden cards
-    luck: int
-    move: int
-    seen: bytes
-    whole: bytes
-    events: dict[Audience, list[Entry]]
+def _moves_of(moments: Sequence[Moment]) -> list[int]:
+    return [moment.move for moment in moments if moment.move is not None]
 
 
-def _public_events(dealer: Dealer) -> set[Audience]:
-    """From random games."""
-    chooser, met, leaks = random.Random(0), Counter[Audience](), list[set[Audience]]()
-    position, moves_made = first_position(dealer, 0), 0
-    for number in range(_SURVEYED_MOVES):
-        if position.over or moves_made == _MOVES_OF_A_GAME:
-            position, moves_made = first_position(dealer, number), 0
-            continue
-        move = chooser.choice(position.moves())
-        for seat in {position.actor, chooser.randrange(position.players)}:
-            for one, other in combinations(_outcomes(position, move, seat, chooser), 2):
-                if one.seen == other.seen:
-                    audiences = one.events.keys() | other.events.keys()
-                    met.update(audiences)
-                    if _differ_in_secret(one, other):
-                        leaks.append(
-                            {each for each in audiences if one.events.get(each) != other.events.get(each)}
-                        )
-        position.apply(move)
-        moves_made += 1
-    # Several kinds may differ at once. The one that most often does is kept back first, until none is left.
-    public = {audience for audience, pairs in met.items() if pairs >= _ENOUGH_PAIRS}
-    while leaks := [each for each in leaks if each]:
-        differing = Counter(audience for each in leaks for audience in each)
-        worst = max(differing, key=lambda audience: (differing[audience] / met[audience], audience))
-        public.discard(worst)
-        leaks = [each for each in leaks if worst not in each]
-    return public
+def _is_sealed(position: Position) -> bool:
+    assembly = position._dealer.match.game._assembly
+    return bool(assembly and assembly.machine and question_at(position) in assembly.machine.sealed_stops)
 
 
-def _differ_in_secret(one: _Outcome, other: _Outcome) -> bool:
-    """Of two that look alike. Dice that reach the same position by another road hide nothing."""
-    if one.deal == other.deal:
-        return one.whole != other.whole
-    return (one.luck, one.move) == (other.luck, other.move)
+class _Sight(NamedTuple):
+    table: bytes
+    with_locals: bytes
 
 
-def _outcomes(position: Position, move: int, seat: int, chooser: random.Random) -> Iterator[_Outcome]:
-    """In worlds that the seat cannot tell apart before the move."""
-    lucks = [chooser.getrandbits(62) for _ in range(_LUCKS)]
-    for deal in range(_DEALS):
-        dealt = position.redealt(seat, chooser.getrandbits(62))
-        for luck in [] if dealt.over else lucks:
-            # Sometimes another move, since an event may give away a choice that is secret.
-            is_the_same = move in dealt.moves() and (seat == dealt.actor or luck != lucks[0])
-            made = move if is_the_same else chooser.choice(dealt.moves())
-            after, entries = played(dealt._redealt(NONE, luck), made)
-            events: dict[Audience, list[Entry]] = {}
-            for entry in sorted(entries):
-                if entry.event != MOVE:
-                    events.setdefault((entry.event, entry.seat == seat), []).append(entry)
-            yield _Outcome(deal, luck, made, _seen(after, seat), bytes(after._read().state._memory), events)
+def _sight(position: Position, seat: int) -> _Sight:
+    state = position._read().state
+    table = table_bytes(state, seat)
+    return _Sight(table, table if position.over else seen_bytes(state, seat))
+
+
+def _another_looks_alike(before: Position, moves: list[int], seat: int) -> bool:
+    """Than the first of `moves`. The rest are those that followed it."""
+    real, tries = list(_sights_after(before, moves, seat)), Counter[int]()
+    for world in filter(None, (before, *(other_world(before, seat, key) for key in range(_WORLDS)))):
+        for other in world.moves():
+            tries[other] += 1
+            if other == moves[0] or tries[other] > _TRIES_OF_A_MOVE:
+                continue
+            for ours, theirs in zip(real, _sights_after(world, [other, *moves[1:]], seat), strict=False):
+                if ours == theirs:
+                    return True
+                if ours.table != theirs.table:
+                    break
+    return False
+
+
+def _sights_after(position: Position, moves: list[int], seat: int) -> Iterator[_Sight]:
+    """At each open question, until another seat is asked. Up to then, a local may hold the mover's secret."""
+    mover, unmade = position.actor, list(moves)
+    for _ in range(MOST_IN_A_ROW):
+        legal = position.moves()
+        move = next((each for each in unmade if each in legal), legal[0])
+        if move in unmade:
+            unmade.remove(move)
+        if (moment := imagined(position, move)) is None:
+            return
+        position = moment.position
+        if not is_asked_in_secret(position, seat):
+            yield _sight(position, seat)
+            if position.over or position.actor != mover or not unmade:
+                return
+
+
+def _ways_that_look_alike(
+    moments: Sequence[Moment], number: int, seat: int, index: int
+) -> list[list[Choice]]:
+    """Imagined ways through the secret questions around a moment, which end as the real way did."""
+    first, last = number - 1, number
+    while first > 0 and is_asked_in_secret(moments[first - 1].position, seat):
+        first -= 1
+    while is_asked_in_secret(moments[last].position, seat):
+        last += 1
+        if last == len(moments):
+            return []
+    real_moves, end = _moves_of(moments[first + 1 : last + 1]), _sight(moments[last].position, seat)
+    chooser, ways, lead_in = random.Random(0), [], moments[first].move
+    for key in range(_WAYS):
+        if lead_in is None:
+            moment: Moment | None = other_opening(moments[0].position._dealer, index, key)
+        else:
+            world = other_world(moments[first - 1].position, seat, key)
+            moment = imagined(world, lead_in) if world else None
+        way: list[Choice] = []
+        while moment and is_asked_in_secret(moment.position, seat) and len(way) < MOST_IN_A_ROW:
+            legal = moment.position.moves()
+            # The real moves are the likeliest to end alike, whoever makes them.
+            likely = [move for move in real_moves if move in legal] if key % 2 else []
+            way.append(Choice(moment.position.actor, chooser.choice(likely or legal)))
+            moment = imagined(moment.position, way[-1].move)
+        if moment and _sight(moment.position, seat) == end:
+            ways.append(way)
+    return ways

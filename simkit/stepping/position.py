@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+from operator import index
 from struct import unpack_from
 from typing import Any
 
@@ -10,6 +11,7 @@ from simkit.engine import steps
 from simkit.errors import InputError
 from simkit.kit import GameState, members
 from simkit.kit.chance import derive
+from simkit.kit.memory import Pointer
 from simkit.stepping import views
 from simkit.stepping.dealer import Dealer
 from simkit.stepping.telling import move_in_words
@@ -20,7 +22,8 @@ _HEADER = {name: offset for name, (offset, _) in GameState._struct.members.items
 class Position:
     """A game at one decision. `simkit.start` gives the first, and seats are counted from 0.
 
-    The positions that come from one call of `start` must all be used on one thread at a time.
+    The positions that come from one call of `start` must all be used on one thread at a time. One that is
+    made by `copy.deepcopy` or `pickle` can go to another thread or process.
     """
 
     # Compiled code takes this very object, and finds the bytes through `_address`.
@@ -64,6 +67,11 @@ class Position:
         """Another position, which would meet the same hidden cards and the same luck."""
         return Position(self._dealer, self._bytes)
 
+    __copy__ = copy
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _moved_to, (self._dealer, bytes(self._bytes))
+
     def redealt(self, seat: int, seed: int) -> Position:
         """A copy that looks the same to one seat, with all that is hidden from it, and all luck, drawn again.
 
@@ -71,7 +79,8 @@ class Position:
             seat: The seat that must not be able to tell.
             seed: The same seed gives the same copy.
         """
-        return self._redealt(self._checked(seat), seed)
+        self._dealer.refuse_an_unfair_redeal()
+        return self._redealt(self._checked(seat), index(seed))
 
     def _redealt(self, seat: int, seed: int) -> Position:
         other = self.copy()
@@ -81,6 +90,10 @@ class Position:
         except Exception as error:
             raise self._dealer.failure(error) from error
         return other
+
+    def _take_luck_from(self, other: Position) -> None:
+        start, streams = steps.Place._struct.members["streams"]
+        ctypes.memmove(self._address + start, other._address + start, streams.size)
 
     @property
     def over(self) -> bool:
@@ -108,15 +121,21 @@ class Position:
         Args:
             move: Any move of this game.
         """
-        return move_in_words(move, self._dealer.match.ruleset)
+        return move_in_words(index(move), self._dealer.match.ruleset)
 
     def view(self, seat: int) -> dict[str, Any]:
         """All that a seat sees, as plain data under the names of the game's fields. The rest is left out.
 
+        Its "actor" is None while a secret decides who is asked.
+
         Args:
             seat: Whose view it is.
         """
-        return views.view_of(self._read().state, self._dealer.match.ruleset, self._checked(seat))
+        from simkit.stepping.secret_questions import may_see_the_actor  # which itself works on positions
+
+        seat = self._checked(seat)
+        actor = self.actor if may_see_the_actor(self, seat) else None
+        return views.view_of(self._read().state, self._dealer.match.ruleset, seat) | {"actor": actor}
 
     def scores(self) -> list[int]:
         """Each seat's points, were the game to end now. They may rest on cards that are hidden."""
@@ -149,13 +168,22 @@ class Position:
         return self._read()
 
 
-def first_position(dealer: Dealer, index: int) -> Position:
+def _moved_to(dealer: Dealer, memory: bytes) -> Position:
+    """A position's links must lead to its own dealer's records."""
+    place, moved = dealer.place, bytearray(memory)
+    for start, layout in place._layout.members.values():
+        if isinstance(layout, Pointer):
+            moved[start : start + layout.size] = place._memory[start : start + layout.size]
+    return Position(dealer, moved)
+
+
+def first_position(dealer: Dealer, number: int) -> Position:
     """Of the game that has this number in a run of the dealer's match."""
-    dealer.traced(lambda place: begin(dealer, index))
+    dealer.traced(lambda place: begin(dealer, number))
     return Position(dealer, dealer.place._memory)
 
 
-def begin(dealer: Dealer, index: int) -> None:
+def begin(dealer: Dealer, number: int) -> None:
     """In the dealer's own place."""
-    dealer.set_up(dealer.place, dealer.records.job, *divmod(index, len(dealer.match.seatings)))
+    dealer.set_up(dealer.place, dealer.records.job, *divmod(number, len(dealer.match.seatings)))
     dealer.step(dealer.place, steps.LOOK)

@@ -7,25 +7,19 @@ from typing import NamedTuple
 from simkit.engine import steps
 from simkit.engine.match import Contender
 from simkit.engine.search import search
-from simkit.engine.simulator import Entry
 from simkit.errors import InputError
 from simkit.kit import NONE, Me
 from simkit.kit.chance import derive
 from simkit.kit.context import MOVE
 from simkit.render.words import listed
 from simkit.stepping.dealer import Dealer
-from simkit.stepping.discretion import Discretion, played
-from simkit.stepping.position import Position, begin
+from simkit.stepping.discretion import Discretion
+from simkit.stepping.imagining import Moment, opening, played
+from simkit.stepping.position import Position
 from simkit.stepping.telling import tell
 
 MAX_MOVES = 20_000  # in one sitting, since each keeps its position
 _PLAYOUTS, _PLAYOUT_SECONDS = 400, 0.3
-
-
-class Moment(NamedTuple):
-    position: Position
-    move: int | None  # that led here
-    entries: list[Entry]  # all that happened on the way
 
 
 class LogLine(NamedTuple):
@@ -55,8 +49,7 @@ class Sitting:
         self._players = [dealer.new_player(policy) for policy in self.policies]
         self._imagined = [dealer.new_player(_quick(policy)) for policy in self.policies]
         self._lines: dict[tuple[int, int | None], list[LogLine]] = {}
-        entries = dealer.traced(lambda place: begin(dealer, index))
-        self.moments = [Moment(Position(dealer, dealer.place._memory), None, entries)]
+        self.moments: list[Moment] = [opening(dealer, index)]
         for move in moves:
             self._make(move)
         self._seat_the_bots()
@@ -88,8 +81,7 @@ class Sitting:
             raise InputError("that move is not legal now")
         if len(self.moments) > MAX_MOVES:
             raise InputError(f"this game has gone on for {MAX_MOVES:,} moves, which is the limit")
-        position, entries = played(self.position, move)
-        self.moments.append(Moment(position, move, entries))
+        self.moments.append(played(self.position, move))
 
     def _choice(self, me: Me) -> int:
         self.dealer.records.ctx._game = self.index  # which says which of several learners plays
@@ -118,7 +110,12 @@ class Sitting:
         self.moments.pop()
         while self.position.actor not in self.people:
             self.moments.pop()
-        self._lines = {key: lines for key, lines in self._lines.items() if key[0] < len(self.moments)}
+        # What another seat is told of a move can rest on the moves that have just been taken back.
+        self._lines = {
+            (number, seat): lines
+            for (number, seat), lines in self._lines.items()
+            if number < len(self.moments) and seat == self.position.actor
+        }
         self._seat_the_bots()
 
     def hint(self) -> int:
@@ -141,11 +138,14 @@ class Sitting:
         lines, discretion = [], self._discretion
         if seat is not None:
             entries = [each for each in entries if each.event == MOVE or discretion.may_know(each, seat)]
-            if move is not None and discretion.is_secret(self.moments[number - 1].position, move, seat):
+            if move is not None:
                 first, *entries = entries
-                lines.append(
-                    LogLine(first.turn, f"Seat {first.seat + 1} makes a choice that you cannot see.")
-                )
+                known = discretion.known_choice(self.moments, number, seat, self.index)
+                if known.move != NONE:
+                    entries.insert(0, first._replace(seat=known.seat))
+                elif known.seat != NONE:
+                    text = f"Seat {known.seat + 1} makes a choice that you cannot see."
+                    lines.append(LogLine(first.turn, text))
         steps_told = tell(entries, self.dealer.match.ruleset)
         return lines + [LogLine(step["turn"], step["text"]) for step in steps_told if step["text"]]
 
@@ -154,6 +154,8 @@ class Sitting:
 
         With None, it is from all that lies on the table and in every hand.
         """
+        if seat is not None:
+            self.dealer.refuse_an_unfair_redeal()
         dealer, wins, games, began = self.dealer, [0.0] * position.players, 0, time.monotonic()
         while games < (1 if position.over else _PLAYOUTS) and (
             games == 0 or time.monotonic() < began + seconds

@@ -111,7 +111,7 @@ def _words(steps: Sequence[_Step], ruleset: Ruleset, text: str) -> str:
     named = partial(_named, ruleset=ruleset)
     first, kind = steps[0], steps[0].kind
     return text.format(
-        seat=named(first.seat, "seat"),
+        seat="somebody" if first.seat == NONE else named(first.seat, "seat"),
         item=named(first.item, kind.item),
         amount=named(first.amount, kind.amount),
         names=listed([f"{named(step.item, kind.item)}" for step in steps]),

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from simkit.engine.search.sight import bits_seen_by
+from simkit.engine.search.sight import bits_on_the_table, bits_seen_by, lasting_bits
 from simkit.kit import NONE, GameState, Record, Sealed, known_copies, known_role, known_top
 from simkit.kit.kinds import Names
-from simkit.kit.memory import Layout, Row, Scalar, Struct, distance
+from simkit.kit.memory import Layout, Row, distance
 from simkit.kit.records import Field
 from simkit.kit.ruleset import Ruleset
 from simkit.kit.zones.zone import Zone, ZoneField
@@ -97,17 +97,13 @@ def seen_bytes(state: Any, seat: int) -> bytes:
     return seen
 
 
-def numbers_in(layout: Layout, start: int = 0) -> list[tuple[int, str]]:
-    """The offset and the type of every number in a state."""
-    if isinstance(layout, Scalar):
-        return [(start, layout.code)]
-    if isinstance(layout, Struct):
-        return [
-            each for offset, member in layout.members.values() for each in numbers_in(member, start + offset)
-        ]
-    assert isinstance(layout, Row)
-    length = [(start, "q")] if layout.grows else []
-    places = range(
-        start + layout.start, start + layout.start + layout.length * layout.item.size, layout.item.size
-    )
-    return length + [each for place in places for each in numbers_in(layout.item, place)]
+def table_bytes(state: Any, seat: int) -> bytes:
+    """Likewise, but with zeros for who is being asked what, and for the locals of the rules."""
+    seen: bytes = (np.frombuffer(state._memory, np.uint8) & bits_on_the_table(seat, state._layout)).tobytes()
+    return seen
+
+
+def lasting_bytes(state: Any) -> bytes:
+    """All of a state, hidden or not, with those same zeros."""
+    lasting: bytes = (np.frombuffer(state._memory, np.uint8) & lasting_bits(state._layout)).tobytes()
+    return lasting

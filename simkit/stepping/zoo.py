@@ -1,22 +1,25 @@
 """A game as a PettingZoo environment, with action masks. docs/guides/python.md describes it."""
 
 import random
+from copy import deepcopy
+from operator import index
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from simkit.engine.search.sight import bits_seen_by
 from simkit.errors import InputError, RunError
 from simkit.kit import amount_of, kind_of, move_of
+from simkit.kit.records import hides
 from simkit.stepping import views
 from simkit.stepping.dealer import Dealer
+from simkit.stepping.observations import LARGEST, Observer
 from simkit.stepping.position import Position, first_position
 
 SPARE_ACTIONS = 64
 _SURVEYED_MOVES = 50_000
-_GAMES_FOR_A_SEED = 2**32
+_GAMES = 2**48  # to draw from. A game's number gives its deal, and its seating of the roles.
 
 
 def _known_moves(dealer: Dealer) -> list[int]:
@@ -42,27 +45,25 @@ class Environment(AECEnv):
         game = dealer.match.game
         self.metadata = {"name": f"simkit_{game.name}", "render_modes": ["ansi"], "is_parallelizable": False}
         self.render_mode = "ansi"
-        self._dealer, self._moves, self._next_game = dealer, _known_moves(dealer), 0
+        self._dealer, self._moves = dealer, _known_moves(dealer)
         self._actions = {move: action for action, move in enumerate(self._moves)}
-        self._numbers = numbers = views.numbers_in(game.state._struct)
-        self._places = {
-            code: [place for place, (_, its) in enumerate(numbers) if its == code] for _, code in numbers
-        }
-        self._offsets = {
-            code: np.array([numbers[place][0] for place in places]) for code, places in self._places.items()
-        }
+        self._observer, self._seeds = Observer(dealer.match.ruleset), random.Random()
         self.possible_agents = [f"seat_{seat}" for seat in range(dealer.match.players)]
-        actions, size, most = len(self._moves) + SPARE_ACTIONS, len(numbers) + dealer.match.players, 2.0**63
+        actions, size = len(self._moves) + SPARE_ACTIONS, self._observer.size + dealer.match.players
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
                 {
-                    "observation": spaces.Box(-most, most, (size,), np.float32),
+                    "observation": spaces.Box(-LARGEST, LARGEST, (size,), np.float32),
                     "action_mask": spaces.Box(0, 1, (actions,), np.int8),
                 }
             )
             for agent in self.possible_agents
         }
+
+    def __copy__(self) -> "Environment":
+        """A copy that shared the game in progress would be of no use."""
+        return deepcopy(self)
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -72,9 +73,8 @@ class Environment(AECEnv):
 
     def reset(self, seed: int | None = None, options: Any = None) -> None:
         if seed is not None:
-            self._next_game = seed % 2**30 * _GAMES_FOR_A_SEED
-        self.position: Position = first_position(self._dealer, self._next_game)
-        self._next_game += 1
+            self._seeds.seed(str(index(seed)))  # as a number, -1 would be the same seed as 1
+        self.position: Position = first_position(self._dealer, self._seeds.randrange(_GAMES))
         self.agents = list(self.possible_agents)
         self.rewards, self._cumulative_rewards = (
             dict.fromkeys(self.agents, 0.0),
@@ -98,15 +98,14 @@ class Environment(AECEnv):
 
     def observe(self, agent: str) -> dict[str, Any]:
         seat, state = self.possible_agents.index(agent), self.position._read().state
-        seen = np.zeros(state._layout.size + 8, np.uint8)
-        seen[: state._layout.size] = np.frombuffer(state._memory, np.uint8) & bits_seen_by(
-            seat, state._layout
-        )
-        observation = np.zeros(self.observation_spaces[agent]["observation"].shape, np.float32)
-        for code, places in self._places.items():
-            size = np.dtype(code).itemsize
-            observation[places] = seen[: len(seen) // size * size].view(code)[self._offsets[code] // size]
-        observation[len(self._numbers) + seat] = 1
+        # While a seat is asked, who it is and what the rules have in hand may be its secret.
+        sees_the_question = seat == self.position.actor and not self.position.over
+        if sees_the_question or not hides(state._layout):
+            seen = views.seen_bytes(state, seat)
+        else:
+            seen = views.table_bytes(state, seat)
+        own_mark = np.arange(self.position.players) == seat
+        observation = np.concatenate([self._observer.observe(seen), own_mark], dtype=np.float32)
         mask = np.zeros(self.action_spaces[agent].n, np.int8)
         if seat == self.position.actor:
             mask[list(self._legal())] = 1
@@ -118,6 +117,7 @@ class Environment(AECEnv):
             self._was_dead_step(action)
             return
         legal = self._legal()
+        action = action.item() if isinstance(action, np.ndarray) else action
         if action not in legal:
             raise InputError(f"action {action} is masked out")
         self._cumulative_rewards[agent] = 0.0

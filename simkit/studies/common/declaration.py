@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, Generic, ParamSpec, TypeVar, cast, get_type_hints
 
 from simkit.inputs import arguments
+from simkit.kit.numpy_values import without_numpy
 from simkit.studies.common.flags import Declared, declared_by
 from simkit.studies.common.options import Sharding, StudyOptions
 from simkit.studies.common.result import Result
@@ -63,7 +64,7 @@ class Study(Generic[Arguments, OptionsT, PlanT, ResultT]):
                 signature.bind(*args, **kwargs)
             except TypeError as error:
                 raise TypeError(f"{self.name}() {error}") from None
-            return self.answer(self.options(*args, **kwargs))
+            return self.answer(self.options(*without_numpy(args), **without_numpy(kwargs)))
 
         function.__module__ = "simkit"
         function.__name__ = function.__qualname__ = self.name

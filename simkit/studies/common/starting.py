@@ -24,7 +24,7 @@ def start(
     *,
     players: Whole | None = None,
     seed: Whole = 0,
-    index: Whole = 0,
+    index: Whole | None = None,
     set: Settings = None,
     rules: Paths = None,
     add: Paths = None,
@@ -37,7 +37,8 @@ def start(
         game: The game's name, or a kit.Game.
         players: Number of players. Default: the game's.
         seed: The same seed and index give the same deal and the same luck.
-        index: The game's number in a run with that seed.
+        index: The game's number in a run with that seed. Default: the first deal, with the roles falling by
+            the seed unless `role` gives them.
         set: Settings to change, as for `run`.
         rules: Rule files, as for `run`.
         add: Rows to add to tables, as for `run`.
@@ -53,8 +54,11 @@ def start(
     match = read_match(
         game, players, "random", set, False, seed, rules=rules, add=add, plugin=plugin, role=role
     )
-    with blaming("index"):
-        number = whole_number(index, "index", 0, MAX_GAMES)
+    if index is None:
+        number = 0 if match.chosen_roles else _drawn_seating(match)
+    else:
+        with blaming("index"):
+            number = whole_number(index, "index", 0, MAX_GAMES)
     return first_position(dealer_for(match), number)
 
 
@@ -65,9 +69,13 @@ def dealer_for(match: Match, ctrl_c: CtrlC | None = None) -> Dealer:
     return Dealer(Coach(build, cores(), [match]).ready_match(match, ctrl_c or CtrlC()), build)
 
 
+def _drawn_seating(match: Match) -> int:
+    return derive(0, match.seed) % len(match.role_seatings)
+
+
 def with_roles_drawn(match: Match) -> Match:
     """For one game, in which the policies keep their seats and the roles fall by chance."""
-    cast = match.role_seatings[derive(0, match.seed) % len(match.role_seatings)]
+    cast = match.role_seatings[_drawn_seating(match)]
     return replace(match, fixed_seats=True, cast=cast if match.cast else ())
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.console import Console
 
-from simkit.errors import InputError
+from simkit.errors import InputError, RunError
 from simkit.kit import Piece
 from simkit.render.page import Line, Page, show
 from simkit.render.words import capitalised, counted
@@ -91,13 +91,13 @@ def _act(sitting: Sitting, seat: int) -> bool:
         elif answer == "h":
             _say([Line(f"`{sitting.policies[seat].label}` {position.text(sitting.hint())}.")])
         elif answer == "c":
-            chances = sitting.chances(position, seat)
-            shares = ", ".join(f"seat {other} {share:.0%}" for other, share in enumerate(chances.shares, 1))
-            _say(
-                [
-                    Line(
-                        f"If bots played on from what you know, in {counted(chances.games, 'games')}:"
-                        f" {shares}."
-                    )
-                ]
-            )
+            _say([Line(_chances(sitting, seat))])
+
+
+def _chances(sitting: Sitting, seat: int) -> str:
+    try:
+        chances = sitting.chances(sitting.position, seat)
+    except RunError as error:
+        return f"The chances cannot be worked out: {error}"
+    shares = ", ".join(f"seat {other} {share:.0%}" for other, share in enumerate(chances.shares, 1))
+    return f"If bots played on from what you know, in {counted(chances.games, 'games')}: {shares}."
