@@ -4,7 +4,7 @@ import platform
 import sys
 
 from benchmarks import batches, footprint, learning, peers, scaling, search, speed, targets
-from simkit.runner.pool import cores
+from simkit.runner.machines import cores
 
 PARTS = {
     "speed": speed.per_core,

@@ -12,11 +12,11 @@ from simkit.engine.build import Build, Mode
 from simkit.engine.simulator import Simulator
 from simkit.inputs.matches import read_match
 from simkit.runner.interrupts import CtrlC
-from simkit.runner.pool import cores
+from simkit.runner.machines import cores
+from simkit.runner.players import syllabuses_of
 from simkit.runner.training import Pupil, train
 from simkit.stats.intervals import ALPHA
 from simkit.studies.common import duels
-from simkit.studies.common.coaching import syllabuses_of
 from tests.learning.toys import AUCTION
 
 WANTED = 0.85  # of the wins against random play, with a draw as half

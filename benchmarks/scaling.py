@@ -9,7 +9,7 @@ from unittest.mock import patch
 import simkit
 from simkit.engine.build import Build, Code
 from simkit.runner import helpers
-from simkit.runner.pool import cores
+from simkit.runner.machines import cores
 
 GAME = "wild-vikings"
 MANY = 16  # cores

@@ -11,8 +11,7 @@ from simkit.errors import InputError as InputError
 from simkit.errors import Interrupted as Interrupted
 from simkit.errors import RunError as RunError
 from simkit.studies.common import catalogue as _catalogue
-
-__version__ = "0.2.0"
+from simkit.version import __version__ as __version__
 
 if TYPE_CHECKING:
     # For editors and type checkers, which cannot follow __getattr__.
@@ -38,17 +37,18 @@ if TYPE_CHECKING:
     from simkit.studies.report.study import report as report
     from simkit.studies.run.study import run as run
     from simkit.studies.sensitivity.study import sensitivity as sensitivity
-    from simkit.studies.studio.study import studio as studio
     from simkit.studies.sweep.study import sweep as sweep
     from simkit.studies.tournament.study import tournament as tournament
     from simkit.studies.train.study import train as train
     from simkit.studies.tune.study import tune as tune
+    from simkit.web.serving import studio as studio
 else:
     _MODULES = {
         "load": "simkit.studies.common.loading",
         "start": "simkit.studies.common.starting",
         "env": "simkit.studies.common.starting",
         "Position": "simkit.stepping.position",
+        "studio": "simkit.web.serving",
     }
     __all__ = ["InputError", "Interrupted", "RunError", *_MODULES]
     # `list` is public too, but `import *` must not hide the built-in.

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
@@ -24,12 +25,13 @@ REQUIREMENT_UNDECIDED = 4
 INTERRUPTED = 130
 
 
-def answer(name: str, options: StudyOptions, as_json: bool) -> None:
+@contextmanager
+def errors_as_messages(is_debugging: bool = False) -> Iterator[None]:
+    """Each ends the program, with its exit code."""
     try:
-        result = catalogue.study(name).answer(options)
-        _print(result, as_json)
+        yield
     except (InputError, RunError) as error:
-        if options.is_debugging and error.__cause__:
+        if is_debugging and error.__cause__:
             raise
         from simkit.render.page import printable
 
@@ -40,6 +42,13 @@ def answer(name: str, options: StudyOptions, as_json: bool) -> None:
     except OSError as error:
         click.echo(f"Error: {error}", err=True)
         os._exit(FAILED)  # an ordinary exit would try the same write again
+
+
+def answer(name: str, options: StudyOptions, as_json: bool) -> None:
+    try:
+        with errors_as_messages(options.is_debugging):
+            result = catalogue.study(name).answer(options)
+            _print(result, as_json)
     except KeyboardInterrupt as interrupt:
         partial = interrupt.result if isinstance(interrupt, Interrupted) else None
         _end_after_ctrl_c(partial, options, as_json)

@@ -4,21 +4,36 @@ from typing import Any
 
 import click
 
-from simkit.cli.answering import answer
+from simkit.cli.answering import answer, errors_as_messages
 from simkit.studies.common import catalogue
 from simkit.studies.common.flags import Declared, declared_by
+from simkit.web.options import Options as StudioOptions
 
 
 def command_for(name: str) -> click.Command:
     options = catalogue.options(name)
 
     def callback(as_json: bool, **values: Any) -> None:
-        given = {key: value for key, value in values.items() if value not in (None, ())}
-        answer(name, options(**given), as_json)
+        answer(name, options(**_given(values)), as_json)
 
     parameters = [_parameter(each) for each in declared_by(options)]
     parameters.append(click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object."))
     return click.Command(name, callback=callback, params=parameters, help=_first_paragraph(options))
+
+
+def studio_command() -> click.Command:
+    def callback(**values: Any) -> None:
+        from simkit.web.serving import studio  # which loads Flask and the engine
+
+        with errors_as_messages():
+            studio(**_given(values))
+
+    parameters = [_parameter(each) for each in declared_by(StudioOptions)]
+    return click.Command("studio", callback=callback, params=parameters, help=_first_paragraph(StudioOptions))
+
+
+def _given(values: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value not in (None, ())}
 
 
 def _first_paragraph(options: type) -> str:

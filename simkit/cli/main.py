@@ -1,4 +1,4 @@
-"""The `simkit` command. It has a subcommand for each study."""
+"""The `simkit` command. It has a subcommand for each study, and one for the studio."""
 
 import gc
 import io
@@ -6,13 +6,13 @@ import sys
 
 import click
 
-import simkit
-from simkit.cli.commands import command_for
+from simkit.cli.commands import command_for, studio_command
 from simkit.studies.common import catalogue
+from simkit.version import __version__
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(simkit.__version__, prog_name="simkit")
+@click.version_option(__version__, prog_name="simkit")
 def cli() -> None:
     """Monte Carlo balance analysis for tabletop games.
 
@@ -22,6 +22,7 @@ def cli() -> None:
 
 for _name in catalogue.names():
     cli.add_command(command_for(_name))
+cli.add_command(studio_command())
 
 
 def main() -> None:

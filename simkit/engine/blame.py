@@ -34,7 +34,7 @@ def lines_behind(error: BaseException, build: Build) -> list[Line]:
 
 def policy_behind(lines: list[Line], match: Match) -> str | None:
     """The name of the policy whose own function the error came through, if any."""
-    for policy in (each.policy for seat in match.contenders for each in seat.with_inner()):
+    for policy in (each.policy for each in match.all_policies()):
         player = getattr(policy, "player", policy.choose)
         code = getattr(getattr(player, "choose", player), "__code__", None)
         own_lines = (

@@ -56,9 +56,17 @@ class Match:
     def players(self) -> int:
         return self.ruleset.players
 
+    @property
+    def has_rivals(self) -> bool:
+        return self.game.kind != "cooperative" and self.players > 1
+
     @cached_property
     def contenders(self) -> tuple[Contender, ...]:
         return tuple(dict.fromkeys(self.lineup))
+
+    def all_policies(self) -> list[Contender]:
+        """Those at the table, and every one that their parameters name."""
+        return [each for seat in self.contenders for each in seat.with_inner()]
 
     @cached_property
     def role_seatings(self) -> tuple[tuple[int, ...], ...]:

@@ -1,23 +1,42 @@
-"""What goes to stderr while games are played."""
+"""Progress: on stderr, or to the callbacks of a front end."""
 
-import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
+from typing import NamedTuple
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 from simkit.render.page import printable
 
-AS_LINES = "SIMKIT_PROGRESS_AS_LINES"  # the studio sets this, and reads the lines that begin with it
+
+class Listener(NamedTuple):
+    on_message: Callable[[str], None]
+    on_progress: Callable[[float, str], None]  # the share that is done, and of what
+
+
+_LISTENER = ContextVar[Listener | None]("listener", default=None)
 _IS_DRAWING = ContextVar("is_drawing", default=False)
 
 
+@contextmanager
+def reporting_to(listener: Listener) -> Iterator[None]:
+    """In place of stderr, for all that this thread starts within the block."""
+    token = _LISTENER.set(listener)
+    try:
+        yield
+    finally:
+        _LISTENER.reset(token)
+
+
 def announce(text: str) -> None:
-    print(printable(text), file=sys.stderr, flush=True)
+    if listener := _LISTENER.get():
+        listener.on_message(printable(text))
+    else:
+        print(printable(text), file=sys.stderr, flush=True)
 
 
 @cache
@@ -28,8 +47,8 @@ def announce_compiling(title: str) -> None:
 @contextmanager
 def progress_bar(total: int, unit: str = "games") -> Iterator[Callable[[int], None]]:
     """Gives a function to call with the number finished. Draws on a terminal only, one bar at a time."""
-    if AS_LINES in os.environ:
-        yield lambda finished: announce(f"{AS_LINES} {finished / max(1, total):.3f} {unit}")
+    if listener := _LISTENER.get():
+        yield lambda finished: listener.on_progress(finished / max(1, total), unit)
         return
     if _IS_DRAWING.get() or not (sys.stderr and sys.stderr.isatty()):
         yield lambda finished: None

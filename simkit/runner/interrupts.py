@@ -5,22 +5,39 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
 from typing import Any, Self, TypeVar
 
 from simkit.engine.contract import Flag
+from simkit.errors import Interrupted
 
 T = TypeVar("T")
 POLL_SECONDS = 0.05  # between looks at whether to stop
+_STOP = ContextVar[threading.Event | None]("stop", default=None)
+
+
+@contextmanager
+def stopped_by(event: threading.Event) -> Iterator[None]:
+    """For a front end with no terminal. Within the block, setting the event is as good as Ctrl-C."""
+    token = _STOP.set(event)
+    try:
+        yield
+    finally:
+        _STOP.reset(token)
 
 
 class CtrlC:
     """Inside its `with` block, Ctrl-C only sets `pressed`, for the work to act on when it is safe."""
 
     def __init__(self) -> None:
-        self.pressed = False
+        self._is_pressed, self._stop = False, _STOP.get()
         self.caught: KeyboardInterrupt | None = None  # its traceback shows where uncompiled code was
         self._at_once = False
         self._usual: Any = None
+
+    @property
+    def pressed(self) -> bool:
+        return self._is_pressed or bool(self._stop and self._stop.is_set())
 
     def __enter__(self) -> Self:
         in_main_thread = threading.current_thread() is threading.main_thread()
@@ -33,7 +50,7 @@ class CtrlC:
             signal.signal(signal.SIGINT, self._usual)
 
     def _press(self, number: int, frame: object) -> None:
-        self.pressed = True
+        self._is_pressed = True
         if self._at_once:
             self._at_once = False
             raise KeyboardInterrupt
@@ -45,7 +62,7 @@ class CtrlC:
             self._at_once = True
             yield
         except KeyboardInterrupt as interrupt:
-            self.pressed, self.caught = True, interrupt
+            self._is_pressed, self.caught = True, interrupt
         finally:
             self._at_once = False
 
@@ -60,16 +77,18 @@ def begun(call: Callable[[], T]) -> Future[T]:
         except BaseException as error:
             future.set_exception(error)
 
-    threading.Thread(target=do, name="simkit", daemon=True).start()
+    threading.Thread(target=copy_context().run, args=(do,), name="simkit", daemon=True).start()
     return future
 
 
 def interruptible(work: Callable[[Flag], T]) -> T:
     """Make one long call on another thread. Its flag is raised if this one is interrupted."""
-    halt = Flag()
+    halt, stop = Flag(), _STOP.get()
     future = begun(lambda: work(halt))
     try:
         while not future.done():
+            if stop and stop.is_set():
+                raise Interrupted
             wait([future], timeout=POLL_SECONDS)
     finally:
         halt.raised = True

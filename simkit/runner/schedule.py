@@ -9,18 +9,15 @@ MAX_CHUNK_GAMES = 2**16  # with rows kept, this bounds the memory in flight
 
 
 class Claim(NamedTuple):
-    number: int  # its place among all the chunks
     task: int
     first: int
     stop: int
 
 
 class Schedule:
-    def __init__(
-        self, tasks: Sequence[Task], seconds: float, keep_rows: bool, fixed_size: int | None = None
-    ) -> None:
-        self._tasks, self._seconds, self._keep_rows, self._fixed_size = tasks, seconds, keep_rows, fixed_size
-        self._claimed = self._task = 0
+    def __init__(self, tasks: Sequence[Task], seconds: float, keep_rows: bool) -> None:
+        self._tasks, self._seconds, self._keep_rows = tasks, seconds, keep_rows
+        self._task = 0
         self._block = tasks[0].first if tasks else 0
         self._size = 1
 
@@ -40,9 +37,8 @@ class Schedule:
         if self._task == len(tasks) - 1:
             # Smaller near the end, so that the workers finish together.
             size = min(size, max(size // 16, -(-(task.stops[-1] - first) // workers)))
-        self._block = min(first + (self._fixed_size or size), task.stop_after(first))
-        self._claimed += 1
-        return Claim(self._claimed - 1, self._task, first, self._block)
+        self._block = min(first + size, task.stop_after(first))
+        return Claim(self._task, first, self._block)
 
     def took(self, claim: Claim, seconds: float) -> None:
         blocks = claim.stop - claim.first

@@ -1,95 +1,84 @@
-"""Takes learners through their courses on several threads."""
+"""Takes learners through their courses, a stage at a time, and shows how far they have got."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from functools import cache, partial
-from typing import Any, NamedTuple
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import NamedTuple
 
 from simkit.engine.build import Build
-from simkit.engine.contract import Flag
-from simkit.engine.learning.gradients import CHUNKS
-from simkit.engine.learning.learner import Learner
-from simkit.engine.learning.practice import Course
+from simkit.engine.learning.learner import Syllabus
 from simkit.engine.learning.progress import Progress
 from simkit.errors import Interrupted, RunError
-from simkit.runner import helpers
-from simkit.runner.interrupts import POLL_SECONDS, CtrlC
+from simkit.render.progress import announce, progress_bar
+from simkit.render.words import counted, duration
+from simkit.runner.executor import Executor
+from simkit.runner.jobs import Training
+
+_SECONDS_TO_ESTIMATE = 4.0
 
 
 class Pupil(NamedTuple):
-    course: Course
+    syllabus: Syllabus
     progress: Progress
-    on_stage: Callable[[Progress], None]  # called on the pupil's own thread, after each stage
-    # Has a helper process take it through a stage, on so many threads. It gives None if none could.
-    elsewhere: Callable[[Progress, int, Flag], Progress | None] | None = None
+    on_stage: Callable[[Progress], None]  # called after each
 
 
-def share_out(
-    pool: ThreadPoolExecutor, others: int, work: Callable[[Any], Any], jobs: Iterable[Any]
-) -> list[Any]:
-    """Like map(). The caller works too, since a batch is so short that waking a thread is a real cost."""
-    waiting, results = iter(list(enumerate(jobs))), {}
-
-    def take_jobs() -> None:
-        for number, job in waiting:
-            results[number] = work(job)
-
-    helping = [pool.submit(take_jobs) for _ in range(others)]
-    take_jobs()
-    for each in helping:
-        each.result()
-    return [results[number] for number in range(len(results))]
-
-
-def advance_on(
-    threads: int, learner: Learner, progress: Progress, on_batch: Callable[[Progress], None] = lambda _: None
-) -> Progress:
-    """One more stage."""
-    with ThreadPoolExecutor(threads, "simkit") as pool:
-        return learner.advance(progress, on_batch, partial(share_out, pool, threads - 1))
-
-
-def train(
-    pupils: Sequence[Pupil], build: Build, threads: int, ctrl_c: CtrlC, show: Callable[[list[Progress]], None]
-) -> None:
-    """Until all are done. Raises Interrupted after Ctrl-C. `show` is often told how far each has got."""
-    halt = Flag()
+def train(pupils: Sequence[Pupil], build: Build, executor: Executor, is_quiet: bool = False) -> None:
+    """Until all are done. Raises Interrupted after Ctrl-C."""
     latest = [pupil.progress for pupil in pupils]
-    threads_each = max(1, min(CHUNKS, threads // len(pupils)))
-    # A tenth to a third of learning is in Python.
-    is_crowded = len(pupils) > 1 and min(threads, len(pupils) * threads_each) >= helpers.FEWEST_THREADS
-    helped_from = time.monotonic() + helpers.SECONDS_ALONE
+    threads_each = executor.threads_for_each(len(pupils))
+    waiting = deque(range(len(pupils)))
+    running: dict[Future[Progress], tuple[int, Training]] = {}
 
-    def teach(number: int) -> None:
-        course, progress, on_stage, elsewhere = pupils[number]
+    def go_on(number: int, job: Training) -> None:
+        running[executor.submit(job, latest[number], threads_each)] = number, job
 
-        def note(so_far: Progress) -> None:
-            latest[number] = so_far
+    def left() -> int:
+        under_way = {number: job.spent for number, job in running.values()}
+        spent = [max(each.spent, under_way.get(number, 0)) for number, each in enumerate(latest)]
+        return sum(max(0, each.budget - so_far) for each, so_far in zip(latest, spent, strict=True))
 
-        learner_here = cache(lambda: Learner(course, build, halt))
-        while not progress.is_done:
-            after = None
-            if elsewhere and is_crowded and time.monotonic() >= helped_from:
-                after = elsewhere(progress, threads_each, halt)
-            progress = after or advance_on(threads_each, learner_here(), progress, note)
-            note(progress)
-            on_stage(progress)
+    with _showing_progress(pupils, is_quiet) as show:
+        while waiting or running:
+            # No more begin than can run at once, so that those which are done survive a Ctrl-C.
+            while waiting and len(running) < max(1, executor.workers):
+                number = waiting.popleft()
+                go_on(number, Training(pupils[number].syllabus, build, is_alone=len(pupils) == 1))
+            finished = executor.finished(running, lambda: show(left()))
+            if not finished:
+                raise Interrupted from executor.ctrl_c.caught
+            for future in finished:
+                number, job = running.pop(future)
+                try:
+                    latest[number] = future.result()
+                except RunError as error:
+                    raise RunError(f"while a player was learning, {error}") from error
+                if not latest[number].is_done:
+                    go_on(number, job)
+                pupils[number].on_stage(latest[number])
 
-    teachers = ThreadPoolExecutor(min(threads, len(pupils)), "simkit")
-    try:
-        lessons = [teachers.submit(teach, number) for number in range(len(pupils))]
-        while True:
-            finished, unfinished = wait(lessons, POLL_SECONDS, FIRST_EXCEPTION)
-            for lesson in finished:
-                lesson.result()
-            if not unfinished:
-                return
-            if ctrl_c.pressed:
-                raise Interrupted from ctrl_c.caught
-            show(latest)
-    except RunError as error:
-        raise RunError(f"while a player was learning, {error}") from error
-    finally:
-        halt.raised = True
-        teachers.shutdown(cancel_futures=True)
+
+@contextmanager
+def _showing_progress(pupils: Sequence[Pupil], is_quiet: bool) -> Iterator[Callable[[int], None]]:
+    """A bar on a terminal, and everywhere a line that says how long it will take, if it takes long."""
+    total = sum(pupil.progress.budget for pupil in pupils)
+    at_first = total - sum(pupil.progress.spent for pupil in pupils)
+    unit = "games" if pupils[0].progress.counts_games else "decisions"
+    first: tuple[float, int] | None = None  # the time and the count, once it has compiled and begun
+    has_told = is_quiet
+
+    def show(left: int) -> None:
+        nonlocal first, has_told
+        show_bar(total - left)
+        if first is None and left < at_first:
+            first = time.monotonic(), left
+        if first and not has_told and time.monotonic() > first[0] + _SECONDS_TO_ESTIMATE and left < first[1]:
+            has_told, seconds = True, left * (time.monotonic() - first[0]) / (first[1] - left)
+            who = f"{counted(len(pupils), 'players')} to learn {pupils[0].syllabus.course.match.game.title}"
+            wait = duration(max(1.0, seconds))
+            announce(f"Training {who}, which may take up to {wait} more. The result is kept for later runs.")
+
+    with progress_bar(total, f"{unit} of practice") as show_bar:
+        yield show

@@ -138,9 +138,7 @@ def test_a_match_is_hashable_and_equal_to_one_written_otherwise():
     ],
 )
 def test_bad_input_is_refused_before_any_game(arguments, message, monkeypatch):
-    monkeypatch.setattr(
-        "simkit.studies.common.playing.play", lambda *_, **__: pytest.fail("games were played")
-    )
+    monkeypatch.setattr("simkit.runner.playing.play", lambda *_, **__: pytest.fail("games were played"))
     with pytest.raises(simkit.InputError) as raised:
         simkit.run(**{"game": "wild-vikings"} | arguments)
     assert message in str(raised.value)

@@ -17,7 +17,7 @@ from simkit.engine.learning.thinking import LOWEST_LOGIT, _exp
 from simkit.engine.learning.vectors import WIDTH
 from simkit.engine.learning.wiring import as_matrix
 from simkit.inputs.matches import read_match
-from simkit.studies.common.coaching import syllabuses_of
+from simkit.runner.players import syllabuses_of
 from tests.helpers import timeless
 
 GAMES = 3

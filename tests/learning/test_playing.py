@@ -12,7 +12,7 @@ from simkit.engine.conformance import Suite, faults
 from simkit.engine.learning import readings, senses
 from simkit.inputs.matches import read_match
 from simkit.runner.interrupts import CtrlC
-from simkit.studies.common.coaching import Coach
+from simkit.runner.players import Coach
 from tests.helpers import near_rate
 from tests.kit.test_secrets import BLIND, GUESS, PEEKED, SEALED
 from tests.learning.toys import AUCTION, FINISH, POKER, RACE

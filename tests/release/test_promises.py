@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import simkit
-from simkit.runner.store import Store
+from simkit.runner.checkpoints import Store
 from tests.release.surface import STUDIES, pinned, surface
 
 STORED = Path(__file__).with_name("format-1")

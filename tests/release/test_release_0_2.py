@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import simkit
-from simkit.runner.store import Store
+from simkit.runner.checkpoints import Store
 from simkit.studies.merge import study as merge
 from tests.release.surface import LATER_STUDIES
 from tests.release.test_promises import _holds

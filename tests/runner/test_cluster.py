@@ -118,7 +118,7 @@ def test_learners_and_their_variants_learn_on_the_workers_what_they_would_here(s
     arguments = {"change": "goal=30", "policy": "learned:decisions=30000,learners=2,seed=77", "games": 400}
     with monkeypatch.context() as patch:
         patch.setenv("SIMKIT_CACHE_DIR", str(tmp_path))
-        patch.setattr("simkit.studies.common.coaching.train", None)
+        patch.setattr("simkit.runner.players.train", None)
         there = simkit.compare("pig", cluster=shared[0], **arguments)
     assert timeless(there) == timeless(simkit.compare("pig", **arguments))
 
@@ -127,7 +127,7 @@ def test_learners_and_their_variants_learn_on_the_workers_what_they_would_here(s
     ("how", "cause"), [("SIGSTOP", "has not answered"), ("SIGKILL", "was lost|has not answered")]
 )
 def test_a_scheduler_that_freezes_or_dies_is_named(how, cause, tmp_path, monkeypatch, capfd):
-    monkeypatch.setattr("simkit.runner.connection.ANSWER_SECONDS", 4)
+    monkeypatch.setattr("simkit.runner.dask.ANSWER_SECONDS", 4)
     merge = Tally.merge
     with cluster(tmp_path, 1) as (address, client, (_, scheduler)):
         client.close()
@@ -140,7 +140,7 @@ def test_a_scheduler_that_freezes_or_dies_is_named(how, cause, tmp_path, monkeyp
 
 
 def test_an_unreachable_scheduler_is_named(monkeypatch):
-    monkeypatch.setattr("simkit.runner.connection.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("simkit.runner.dask.CONNECT_SECONDS", 1)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(simkit.InputError, match="cannot reach a Dask scheduler"):

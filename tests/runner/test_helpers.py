@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from simkit.runner.helpers import NoHelpError, by_a_helper
 
 import simkit
 from simkit import games
@@ -18,7 +19,6 @@ from simkit.engine.task import Task
 from simkit.inputs.matches import read_match
 from simkit.kit import registry
 from simkit.runner import helpers
-from simkit.runner.helpers import NoHelpError, by_a_helper
 from simkit.studies.common import helping
 from tests.helpers import timeless
 from tests.toys import LOTTERY
@@ -108,7 +108,7 @@ def test_games_and_their_watches_are_the_same_with_helpers(replies, tmp_path):
 
 
 def test_learners_are_the_same_with_helpers(replies, monkeypatch):
-    monkeypatch.setattr("simkit.studies.common.coaching.Coach._load", lambda coach, syllabus: None)
+    monkeypatch.setattr("simkit.runner.players.Coach._load", lambda coach, syllabus: None)
     arguments = {"policy": "learned:decisions=60k,learners=2", "games": 100}
     alone = simkit.run("pig", threads=1, **arguments)
     assert not replies

@@ -5,12 +5,12 @@ from functools import reduce
 
 import numpy as np
 import pytest
+from simkit.runner.pool import Pool
 
 import simkit
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
 from simkit.runner.interrupts import CtrlC
-from simkit.runner.pool import Pool
 from tests.helpers import simulator, timeless
 from tests.toys import LOTTERY
 

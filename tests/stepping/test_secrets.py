@@ -13,8 +13,8 @@ from simkit.inputs.matches import read_match
 from simkit.stepping.discretion import Discretion
 from simkit.stepping.sitting import Sitting
 from simkit.studies.common.starting import dealer_for
-from simkit.studies.studio.sittings import PERSON, Sittings
-from simkit.studies.studio.workshop import Workshop
+from simkit.web.sittings import PERSON, Sittings
+from simkit.web.workshop import Workshop
 from tests.stepping.secret_games import BRAWL, HOWL, MISSION, VILLAGE
 
 FAIR_WAYS, UNFAIR_WAYS = ["by_options", "no_options"], ["two_questions", "only_the_wolf", "by_a_local"]

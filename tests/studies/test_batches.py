@@ -74,9 +74,7 @@ def test_alternatives(text, values):
     ],
 )
 def test_a_bad_grid_is_refused_before_any_game(arguments, message, monkeypatch):
-    monkeypatch.setattr(
-        "simkit.studies.common.playing.play", lambda *_, **__: pytest.fail("games were played")
-    )
+    monkeypatch.setattr("simkit.runner.playing.play", lambda *_, **__: pytest.fail("games were played"))
     with pytest.raises(simkit.InputError, match=message):
         simkit.sweep(GAME, **arguments)
 

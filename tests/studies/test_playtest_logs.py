@@ -9,8 +9,8 @@ import pytest
 import simkit
 from simkit import kit
 from simkit.render.sheets import csv_text
-from simkit.studies.studio.sittings import PERSON, Sittings
-from simkit.studies.studio.workshop import Workshop
+from simkit.web.sittings import PERSON, Sittings
+from simkit.web.workshop import Workshop
 
 Source = IntEnum("Source", "DIE", start=0)
 Side = IntEnum("Side", "WOLF VILLAGER", start=0)

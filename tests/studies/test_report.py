@@ -167,7 +167,7 @@ def test_the_stated_command_repeats_the_report(found, tmp_path):
 
 
 def test_plot_redraws_at_the_width_asked_without_playing(saved, tmp_path, monkeypatch):
-    monkeypatch.setattr("simkit.studies.common.playing.play", None)
+    monkeypatch.setattr("simkit.runner.playing.play", None)
     simkit.plot(
         saved.out,
         figure=["cards", "seats"],

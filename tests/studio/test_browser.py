@@ -7,9 +7,9 @@ import threading
 import pytest
 
 from simkit import games
-from simkit.studies.studio.server import Studio
-from simkit.studies.studio.study import listen
-from simkit.studies.studio.workshop import Workshop
+from simkit.web.server import Studio
+from simkit.web.serving import listen
+from simkit.web.workshop import Workshop
 
 pytestmark = pytest.mark.slow
 HOSTILE = "<img src=x onerror=alert(1)>"

@@ -8,8 +8,8 @@ import pytest
 
 import simkit
 from simkit import kit
-from simkit.studies.studio.server import Studio
-from simkit.studies.studio.workshop import MAX_UPLOAD_BYTES, Workshop
+from simkit.web.server import Studio
+from simkit.web.workshop import MAX_UPLOAD_BYTES, Workshop
 from tests.bazaar import BAZAAR
 from tests.helpers import ROOT
 

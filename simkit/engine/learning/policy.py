@@ -134,7 +134,7 @@ def is_learned(contender: Contender) -> bool:
 
 def learners_in(match: Match) -> int:
     """They take turns, a block of games each. It is 1 at a table where nobody has learned."""
-    return max(len(each.networks) or 1 for seat in match.contenders for each in seat.with_inner())
+    return max(len(each.networks) or 1 for each in match.all_policies())
 
 
 def kernel_build(build: Build) -> Build:

@@ -107,7 +107,7 @@ def study_cards(session: Session, question: Question) -> CardsSummary:
     )
     of_market, of_pairs, others = None, None, []
     if question.bought or question.of_pairs:
-        good = session.workload.coach.ready_match(
+        good = session.workload.players.ready_match(
             good_play.good_table(match, budget.decisions), session.ctrl_c
         )
         others.append(Task(good, ()))

@@ -17,7 +17,7 @@ Bounds: TypeAlias = tuple[float, float] | None
 
 def aim_at(match: Match) -> Aim:
     """Rivals play the same number of turns as each other, so only wins can tell them apart."""
-    return "wins" if match.game.aim == "turns" and duels.has_rivals(match) else match.game.aim
+    return "wins" if match.game.aim == "turns" and match.has_rivals else match.game.aim
 
 
 def merit(match: Match, tally: Tally, policy: Contender, alpha: float) -> Estimate:

@@ -28,19 +28,15 @@ class Standing(WinRate, Share, MeanScore):
     length: float  # the mean
 
 
-def has_rivals(match: Match) -> bool:
-    return match.game.kind != "cooperative" and match.players > 1
-
-
 def is_foregone(match: Match, tally: Tally, tolerance: float) -> bool:
     """A table without rivals that nearly always wins, or never does, has no room to show a difference."""
     rate = tally.sums[DECIDED] / tally.games
-    return not has_rivals(match) and min(rate, 1 - rate) < 2 * tolerance
+    return not match.has_rivals and min(rate, 1 - rate) < 2 * tolerance
 
 
 def duel(match: Match, lone: Contender, table: Contender) -> Match:
     """Where there are no rivals, the lone policy takes every seat."""
-    other = table if has_rivals(match) else lone
+    other = table if match.has_rivals else lone
     return replace(match, lineup=(lone,) + (other,) * (match.players - 1))
 
 
@@ -54,7 +50,7 @@ def mean_score(match: Match, tally: Tally, policy: Contender, alpha: float) -> E
 
 def share(match: Match, tally: Tally, policy: Contender, alpha: float) -> Estimate:
     """Of the games with a winner, or without rivals of all games. Its interval allows for those cut off."""
-    column = Columns(match).by_name[f"policy.{policy.label}.{'share' if has_rivals(match) else 'win_rate'}"]
+    column = Columns(match).by_name[f"policy.{policy.label}.{'share' if match.has_rivals else 'win_rate'}"]
     found = estimate(tally, column, alpha)
     return Estimate(found.value, found.bounds and had_all_ended(found.bounds, column, tally))
 

@@ -16,8 +16,8 @@ from simkit.errors import blaming
 from simkit.inputs.arguments import Count
 from simkit.inputs.policies import MAX_NESTING, keys_written, with_values
 from simkit.inputs.values import whole_number
+from simkit.runner.players import RELEARNING, practice_table
 from simkit.studies.common import duels
-from simkit.studies.common.coaching import RELEARNING, practice_table
 from simkit.studies.common.planning import read_blocks
 from simkit.studies.common.session import Session, reseeded
 
@@ -99,7 +99,7 @@ def adapted(
 
     Practice against one table is itself an advantage, so compare them only with one another.
     """
-    start, has_rivals = dict(player.values)["start"], duels.has_rivals(match)
+    start, has_rivals = dict(player.values)["start"], match.has_rivals
     assert isinstance(start, Contender)
     syllabuses = []
     for handicap in handicaps:
@@ -112,7 +112,7 @@ def adapted(
             syllabuses.append(
                 Syllabus(course, max(1, decisions // RELEARNING), earlier=network, is_adapting=True)
             )
-    networks = iter(session.workload.coach.teach(syllabuses, session.ctrl_c))
+    networks = iter(session.workload.players.teach(syllabuses, session.ctrl_c))
     return [
         replace(handicapped(player, handicap), networks=tuple(next(networks) for _ in player.networks))
         for handicap in handicaps
@@ -125,10 +125,9 @@ def afresh(
     """For each handicap, one player that learns from nothing with it, alone at the table."""
     random, practice = contender_of(match.game, "random"), practice_table(match, _ADAPTING_SEED, MAX_LEARNERS)
     syllabuses = [
-        Syllabus(Course(practice, random, table, duels.has_rivals(match), *each), decisions)
-        for each in handicaps
+        Syllabus(Course(practice, random, table, match.has_rivals, *each), decisions) for each in handicaps
     ]
-    networks = session.workload.coach.teach(syllabuses, session.ctrl_c)
+    networks = session.workload.players.teach(syllabuses, session.ctrl_c)
     learned = contender_of(match.game, "learned")
     return [
         replace(handicapped(learned, each), networks=(network,))

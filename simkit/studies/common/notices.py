@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from simkit.render.page import Line, Page, Tone
 from simkit.render.words import capitalised, counted, duration, short, with_interval
+from simkit.runner.playing import Timing
 from simkit.studies.common import phrases
-from simkit.studies.common.summary import Envelope, GameSummary, MatchSummary, Requirement, Timing
+from simkit.studies.common.summary import Envelope, GameSummary, MatchSummary, Requirement
 
 TONES: dict[str, Tone] = {
     "balanced": "good",

@@ -89,13 +89,13 @@ class Rules(GameArgument, Sources):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Machines(StudyOptions):
+class Where(StudyOptions):
     threads: Whole | None = option("N", "Threads to play on.", usually="every core")
     cluster: Any = option("ADDRESS", "Play on the workers of this Dask scheduler.")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Playing(Rules, Machines):
+class Playing(Rules, Where):
     """For any study that plays games."""
 
     games: Count = games_option("Games to play, such as 50000, 1e6 or 2M.", "100000")

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from simkit.engine.match import Contender, Match
-from simkit.engine.outside import OutsidePolicy
 from simkit.engine.task import Task
 from simkit.errors import InputError, blaming
 from simkit.inputs.arguments import Count
@@ -14,10 +13,9 @@ from simkit.inputs.settings import Setting
 from simkit.inputs.values import normal, real_number, whole_number
 from simkit.inputs.variants import Variants
 from simkit.kit.paths import output_path
-from simkit.runner.pool import cores
-from simkit.studies.common.coaching import Coach, refuse_what_cannot_learn
-from simkit.studies.common.options import KeepingGames, Lineup, Machines, Playing, Precision, Saving
-from simkit.studies.common.playing import Workload, build_for, compiled_build
+from simkit.runner.machines import Machines, cores
+from simkit.runner.workload import Workload, workload_for
+from simkit.studies.common.options import KeepingGames, Lineup, Playing, Precision, Saving, Where
 
 DEFAULT_GAMES = 100_000
 MIN_DEALS = 100  # by default, where roles make a block long
@@ -143,38 +141,15 @@ def read_out(options: Saving) -> Path | None:
     return None
 
 
-def workload_of(tasks: Sequence[Task], options: Machines, varied_from: Sequence[Match] = ()) -> Workload:
-    """Call it last in a plan: it plays a few games uncompiled, to find faults in the game's code early.
-
-    `varied_from` is for a study of variants. It has the rules as given, at each size of table. Learned
-    players learn those first, and then each variant's.
-    """
-    uncompiled = isinstance(options, Lineup) and options.uncompiled
-    if options.threads is None:
-        threads = cores()
-    else:
-        threads = whole_number(options.threads, "--threads", 1, MAX_THREADS)
-    if options.cluster is not None and uncompiled:
-        raise InputError("give --cluster or --uncompiled, not both", key="uncompiled")
-    matches = [match for task in tasks for match in task.matches]
-    for match in matches:
-        refuse_what_cannot_learn(match)
-    if any(
-        isinstance(each.policy, OutsidePolicy)
-        for match in matches
-        for seat in match.contenders
-        for each in seat.with_inner()
-    ):
-        if options.cluster is not None:
-            raise InputError("a policy that is a Python object cannot go to a cluster", key="cluster")
-        threads = 1  # it may keep things between calls, and Python runs one thread at a time anyway
-    build = build_for(tasks, uncompiled, isinstance(options, Playing) and options.unchecked, threads)
-    # In plain Python, learning would take days.
-    for_learning = compiled_build(build.game, unchecked=False) if uncompiled else build
-    if varied_from:
-        coach = Coach(
-            for_learning, threads, [*varied_from, *matches], are_variants=True, cluster=options.cluster
-        )
-    else:
-        coach = Coach(for_learning, threads, matches, cluster=options.cluster)
-    return Workload(tasks, build, 1 if uncompiled else threads, coach, options.cluster)
+def workload_of(tasks: Sequence[Task], options: Where, varied_from: Sequence[Match] = ()) -> Workload:
+    """Call it last in a plan, since it plays a few games to find faults in the game's code."""
+    threads = (
+        cores() if options.threads is None else whole_number(options.threads, "--threads", 1, MAX_THREADS)
+    )
+    return workload_for(
+        tasks,
+        Machines(threads, options.cluster),
+        uncompiled=isinstance(options, Lineup) and options.uncompiled,
+        unchecked=isinstance(options, Playing) and options.unchecked,
+        varied_from=varied_from,
+    )

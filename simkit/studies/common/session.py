@@ -11,12 +11,15 @@ from simkit.engine.tally import Tally
 from simkit.engine.task import Task
 from simkit.errors import Interrupted
 from simkit.kit.chance import derive
+from simkit.runner import playing
 from simkit.runner.folder import Folder, open_folder
 from simkit.runner.interrupts import CtrlC
-from simkit.studies.common import playing, saving
+from simkit.runner.playing import Timing
+from simkit.runner.workload import Workload
+from simkit.studies.common import saving
 from simkit.studies.common.charted import ChartedResult
 from simkit.studies.common.planning import PlayingPlan
-from simkit.studies.common.summary import CutOffCount, PlayedSummary, Timing, match_summary, timed
+from simkit.studies.common.summary import CutOffCount, PlayedSummary, match_summary, timed
 
 ResultT = TypeVar("ResultT", bound=ChartedResult[Any])
 
@@ -42,7 +45,7 @@ class Session:
     """Plays rounds of games, each of which may depend on the last, and counts them."""
 
     def __init__(
-        self, workload: playing.Workload, ctrl_c: CtrlC, folder: Folder | None, whole: "Session | None" = None
+        self, workload: Workload, ctrl_c: CtrlC, folder: Folder | None, whole: "Session | None" = None
     ) -> None:
         self.workload = workload
         self.ctrl_c = ctrl_c
@@ -114,14 +117,14 @@ class Session:
 
     def as_played(self, match: Match) -> Match:
         """With the networks of any players that have learned."""
-        return self.workload.coach.known(Task(match, ())).match
+        return self.workload.players.known(Task(match, ())).match
 
     def _timing(self) -> Timing:
         seconds, resumed = self._effort.seconds, self._effort.games_resumed
         return {
             "games_per_second": (self.games - resumed) / seconds if seconds else 0.0,
             "seconds": seconds,
-            "threads": self.workload.threads,
+            "threads": self.workload.machines.threads,
             "games_resumed": resumed,
         }
 

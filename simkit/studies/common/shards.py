@@ -13,9 +13,11 @@ from simkit.errors import InputError, Interrupted
 from simkit.render.page import Line, Page
 from simkit.render.shell import command_line
 from simkit.render.words import counted
+from simkit.runner import playing
 from simkit.runner.folder import SUMMARY, open_folder
 from simkit.runner.interrupts import CtrlC
-from simkit.studies.common import playing, saving
+from simkit.runner.workload import Workload
+from simkit.studies.common import saving
 from simkit.studies.common.options import Sharding
 from simkit.studies.common.planning import PlayingPlan
 from simkit.studies.common.result import Result
@@ -53,12 +55,12 @@ class ShardResult(Result[ShardSummary]):
         ]
 
 
-def can_be_divided(workload: playing.Workload) -> bool:
+def can_be_divided(workload: Workload) -> bool:
     """A run that stops when it knows enough, or that keeps its games, must play them in order."""
     return all(len(task.stops) == 1 and not task.keeps for task in workload.tasks)
 
 
-def whole_workload(plan: PlayingPlan) -> dict[str, playing.Workload]:
+def whole_workload(plan: PlayingPlan) -> dict[str, Workload]:
     return {"": plan.workload} if can_be_divided(plan.workload) else {}
 
 
@@ -67,10 +69,10 @@ def part_of(task: Task, shard: int, shards: int) -> Task:
     return replace(task, first=blocks * (shard - 1) // shards, stops=(blocks * shard // shards,))
 
 
-def keyed(workloads: Mapping[str, playing.Workload], ctrl_c: CtrlC) -> dict[str, list[tuple[str, Task]]]:
+def keyed(workloads: Mapping[str, Workload], ctrl_c: CtrlC) -> dict[str, list[tuple[str, Task]]]:
     """Each task with its key, once any learned players have been trained."""
     return {
-        name: [(task_key(task, each.build), task) for task in each.coach.ready(each.tasks, ctrl_c)]
+        name: [(task_key(task, each.build), task) for task in each.players.ready(each.tasks, ctrl_c)]
         for name, each in workloads.items()
     }
 
@@ -88,7 +90,7 @@ def read_shard(options: Sharding) -> tuple[int, int]:
 
 
 def play_shard(
-    study: str, options: Sharding, workloads: Mapping[str, playing.Workload], out: Path | None
+    study: str, options: Sharding, workloads: Mapping[str, Workload], out: Path | None
 ) -> ShardResult:
     shard, shards = read_shard(options)
     if out is None:

@@ -11,12 +11,10 @@ from simkit.inputs.matches import read_match
 from simkit.inputs.values import whole_number
 from simkit.kit.chance import derive
 from simkit.runner.interrupts import CtrlC
-from simkit.runner.pool import cores
+from simkit.runner.workload import workload_for
 from simkit.stepping.dealer import Dealer
 from simkit.stepping.position import Position, first_position
-from simkit.studies.common.coaching import Coach, refuse_what_cannot_learn
 from simkit.studies.common.planning import MAX_GAMES
-from simkit.studies.common.playing import build_for
 
 
 def start(
@@ -64,9 +62,8 @@ def start(
 
 def dealer_for(match: Match, ctrl_c: CtrlC | None = None) -> Dealer:
     """Any learned player at the table is trained first."""
-    refuse_what_cannot_learn(match)
-    build = build_for([Task(match, ())])
-    return Dealer(Coach(build, cores(), [match]).ready_match(match, ctrl_c or CtrlC()), build)
+    workload = workload_for([Task(match, ())])
+    return Dealer(workload.players.ready_match(match, ctrl_c or CtrlC()), workload.build)
 
 
 def _drawn_seating(match: Match) -> int:

@@ -6,13 +6,14 @@ The keys are released, and a CSV file's columns follow the order in which a row'
 from collections.abc import Sequence
 from typing import Any, NotRequired, TypedDict
 
-from simkit import __version__
 from simkit.engine.columns import TRUNCATED
 from simkit.engine.match import Contender, Match
 from simkit.engine.tally import Tally
+from simkit.runner.playing import Timing
 from simkit.stats.conditions import Status
 from simkit.stats.intervals import Estimate
 from simkit.studies.common.players import PlayedBy, played_by
+from simkit.version import __version__
 
 FORMAT = 1
 
@@ -66,13 +67,6 @@ class MatchSummary(GameSummary):
     score_unit: str
     versions: Versions
     played_by: NotRequired[list[PlayedBy]]  # results of the first release have none
-
-
-class Timing(TypedDict):
-    games_per_second: float
-    seconds: float
-    threads: int
-    games_resumed: int
 
 
 class Timed(TypedDict, total=False):

@@ -9,9 +9,10 @@ from simkit.engine.tally import Tally
 from simkit.engine.task import Task
 from simkit.errors import InputError, Interrupted, blaming
 from simkit.inputs.settings import Setting, read_settings
+from simkit.runner import playing
 from simkit.stats import stopping
 from simkit.stats.differences import difference, label_of, margin_for
-from simkit.studies.common import measures, planning, playing, saving
+from simkit.studies.common import measures, planning, saving
 from simkit.studies.common.changes import Change, changed, changes_between
 from simkit.studies.common.criteria import Criteria, read_aims, read_criteria
 from simkit.studies.common.declaration import Study
@@ -88,7 +89,7 @@ def execute(plan: Plan) -> CompareResult:
             [measures.Wanted(plan.variant, tally.variant, plan.variant_criteria.metrics)], session
         )
         complete = not played.interrupted
-        baseline, variant = plan.workload.coach.known(plan.workload.tasks[0]).matches
+        baseline, variant = plan.workload.players.known(plan.workload.tasks[0]).matches
         criteria = with_play_tested(session, baseline, plan.baseline_criteria, tally)
         before = summarise(baseline, criteria, tally, complete)
         criteria = with_play_tested(session, variant, plan.variant_criteria, tally.variant)

@@ -3,7 +3,8 @@ from typing import TypedDict
 
 from simkit.stats.differences import Label
 from simkit.studies.common.changes import Change
-from simkit.studies.common.summary import GameSummary, Interval, Requirement, Timing
+from simkit.runner.playing import Timing
+from simkit.studies.common.summary import GameSummary, Interval, Requirement
 from simkit.studies.run.summary import RunSummary, every_game_has_a_winner
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from simkit.studies.common.flags import argument, switch
-from simkit.studies.common.options import Machines, Sharding, StudyOptions, out_option
+from simkit.studies.common.options import Sharding, StudyOptions, Where, out_option
 
 if TYPE_CHECKING:
     from simkit.inputs.arguments import FilePath
@@ -18,7 +18,7 @@ class FileArgument(StudyOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(FileArgument, Machines, Sharding):
+class Options(FileArgument, Where, Sharding):
     """Run a TOML file of steps, or repeat one from its manifest.json."""
 
     dry_run: bool = switch("Check the file, and give the cells, games and estimated time.")

@@ -10,9 +10,11 @@ from simkit.inputs import experiments
 from simkit.inputs.experiments import Step
 from simkit.kit import paths
 from simkit.render.progress import announce
+from simkit.runner import pilots
 from simkit.runner.folder import SUMMARY, open_folder
 from simkit.runner.interrupts import CtrlC
-from simkit.studies.common import catalogue, planning, playing, saving, shards
+from simkit.runner.workload import Workload
+from simkit.studies.common import catalogue, planning, saving, shards
 from simkit.studies.common.charted import ChartedResult
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.options import StudyOptions
@@ -40,7 +42,7 @@ class CheckedStep:
     name: str
     command: str
     options: StudyOptions
-    workload: playing.Workload | None  # None for a study that plays no batch of games
+    workload: Workload | None  # None for a study that plays no batch of games
 
 
 @dataclass(frozen=True)
@@ -122,7 +124,7 @@ def _estimated(step: CheckedStep) -> StepRow:
         tasks = workload.tasks
         samples = dict.fromkeys((0, len(tasks) // 2, len(tasks) - 1))
         with CtrlC() as ctrl_c:
-            paces = [playing.seconds_for_a_game(workload, tasks[number], ctrl_c) for number in samples]
+            paces = [pilots.seconds_for_a_game(workload, tasks[number], ctrl_c) for number in samples]
         row["cells"] = len(tasks)
         row["games"] = workload.games
         row["seconds"] = workload.games * fmean(paces)
@@ -167,7 +169,7 @@ def _section(name: str, result: Result[Any]) -> StepSection:
     return StepSection(name, result._page(), result._shown() if isinstance(result, ChartedResult) else [])
 
 
-def _divided(plan: Plan) -> dict[str, playing.Workload]:
+def _divided(plan: Plan) -> dict[str, Workload]:
     """The other steps choose their games by what earlier ones showed, so `merge` plays those."""
     steps = [step for step in plan.steps if step.command in ("run", "sweep", "compare")]
     return {

@@ -49,7 +49,7 @@ def against(
     session: Session, match: Match, player: Contender, rivals: Sequence[Contender], met: Contender | None
 ) -> list[RivalRow]:
     """Without rivals, the learned player has a row of its own, first."""
-    has_rivals = duels.has_rivals(match)
+    has_rivals = match.has_rivals
     tables = list(rivals) if has_rivals else [player, *rivals]
     tasks = []
     for number, rival in enumerate(tables):
@@ -69,7 +69,7 @@ def yardstick(
     match: Match, player: Contender, rivals: Sequence[Contender], rows: Sequence[RivalRow]
 ) -> Contender:
     """The strongest quick rival; or the finished player itself, if none but chance can give it a game."""
-    if not duels.has_rivals(match):
+    if not match.has_rivals:
         return player
     key: Literal["mean_score", "win_rate"] = "mean_score" if aims.aim_at(match) == "points" else "win_rate"
     quick = {
@@ -125,9 +125,7 @@ def late_gain(
     # Two players that hardly ever win, or do not finish, are level without having learned the game.
     assert tally.variant is not None
     seldom_wins = (
-        aim != "points"
-        and not duels.has_rivals(match)
-        and tally.variant.sums[DECIDED] < COMMON_WINS * tally.games
+        aim != "points" and not match.has_rivals and tally.variant.sums[DECIDED] < COMMON_WINS * tally.games
     )
     if gain.bounds[1] < least and not seldom_wins and tally.most_cut_off < _LEAST_GAIN:
         return gain, "settled"

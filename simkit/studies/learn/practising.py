@@ -18,8 +18,7 @@ from simkit.engine.learning.saving import (
 )
 from simkit.render.progress import announce
 from simkit.render.words import counted
-from simkit.runner.training import Pupil, train
-from simkit.studies.common.coaching import showing_progress
+from simkit.runner.training import Pupil
 from simkit.studies.common.session import Session
 
 FORMAT = 1
@@ -67,8 +66,8 @@ class Career:
 
 def practise(session: Session, syllabus: Syllabus) -> Career:
     """Raises Interrupted after Ctrl-C."""
-    coach = session.workload.coach
-    key = syllabus_key(syllabus, coach.build)
+    store = session.workload.players
+    key = syllabus_key(syllabus, store.build)
     path = session.folder.checkpoints.with_name(_CHECKPOINT) if session.folder else None
     career = (_resumed(path, key) if path else None) or Career(syllabus.beginning())
     if career.progress.spent:
@@ -86,17 +85,11 @@ def practise(session: Session, syllabus: Syllabus) -> Career:
         career.shortcut = progress
         save()
 
-    _teach(session, Pupil(syllabus.course, career.progress, on_stage))
-    coach.keep(syllabus, career.progress)
+    store.train([Pupil(syllabus, career.progress, on_stage)], session.ctrl_c)
+    store.keep(syllabus, career.progress)
     if shortcut := career.shortcut or career.begin_shortcut(syllabus.budget):
-        _teach(session, Pupil(syllabus.course, shortcut, on_stage_of_shortcut), is_quiet=True)
+        store.train([Pupil(syllabus, shortcut, on_stage_of_shortcut)], session.ctrl_c, is_quiet=True)
     return career
-
-
-def _teach(session: Session, pupil: Pupil, is_quiet: bool = False) -> None:
-    coach = session.workload.coach
-    with showing_progress([pupil], is_quiet) as show:
-        train([pupil], coach.build, coach.threads, session.ctrl_c, show)
 
 
 def _resumed(path: Path, key: str) -> Career | None:

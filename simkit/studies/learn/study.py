@@ -11,8 +11,8 @@ from simkit.inputs.players import SavedPlayer, player_as_text
 from simkit.inputs.policies import POLICY_FILE, read_policy, with_values
 from simkit.inputs.values import whole_number
 from simkit.kit.settings import Value
+from simkit.runner.players import has_a_learner, syllabuses_of
 from simkit.studies.common import aims, duels, planning, saving
-from simkit.studies.common.coaching import has_a_learner, syllabuses_of
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.session import Session, open_session
 from simkit.studies.common.summary import as_measure
@@ -141,7 +141,7 @@ def _summary(
         "practice_decisions": decisions,
         "practice_games": games,
         "kept_to_the_bot": start.policy is not RANDOM and network.names == FIXED_ROWS,
-        "curve_against": table.label if duels.has_rivals(match) else None,
+        "curve_against": table.label if match.has_rivals else None,
         "curve": curve,
         "late_gain": as_measure(gain),
         "verdict": verdict if halfway is not finished else "undecided",

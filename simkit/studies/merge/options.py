@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from simkit.studies.common.flags import argument
-from simkit.studies.common.options import Machines, StudyOptions
+from simkit.studies.common.options import StudyOptions, Where
 
 if TYPE_CHECKING:
     from simkit.inputs.arguments import FilePath
@@ -16,5 +16,5 @@ class FolderArgument(StudyOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(FolderArgument, Machines):
+class Options(FolderArgument, Where):
     """Put the shards in a folder together, and save there the result that one run would have given."""

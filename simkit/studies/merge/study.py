@@ -9,9 +9,9 @@ from simkit.engine.task import Task
 from simkit.errors import InputError
 from simkit.kit.paths import path_of
 from simkit.render.words import listed
+from simkit.runner.checkpoints import Store
 from simkit.runner.folder import SUMMARY, Folder
 from simkit.runner.interrupts import CtrlC
-from simkit.runner.store import Store
 from simkit.studies.common import catalogue, shards
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.result import Result

@@ -13,8 +13,9 @@ from simkit.inputs.policies import with_values
 from simkit.inputs.settings import Setting
 from simkit.inputs.values import lookup
 from simkit.kit.paths import path_of
+from simkit.runner import playing
 from simkit.stats import logs
-from simkit.studies.common import good_play, planning, playing, saving
+from simkit.studies.common import good_play, planning, saving
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.session import open_session
 from simkit.studies.common.summary import CutOffCount, as_measure

@@ -1,15 +1,14 @@
 from dataclasses import dataclass
 
-from simkit.engine.build import Mode
-from simkit.engine.contract import Flag
 from simkit.engine.match import Match
-from simkit.engine.simulator import Simulator
 from simkit.engine.task import Task
 from simkit.errors import InputError, Interrupted, RunError, blaming
 from simkit.inputs.settings import read_settings
 from simkit.inputs.values import lookup, whole_number
-from simkit.runner.interrupts import CtrlC, interruptible
-from simkit.studies.common import planning, playing
+from simkit.runner import playing
+from simkit.runner.interrupts import CtrlC
+from simkit.runner.workload import Workload
+from simkit.studies.common import planning
 from simkit.studies.common.declaration import Study
 from simkit.studies.replay.options import Options
 from simkit.studies.replay.result import ReplayResult
@@ -48,18 +47,12 @@ def plan(options: Options) -> Plan:
 
 def execute(plan: Plan) -> ReplayResult:
     index = _find(plan.find, plan.workload) if plan.find else plan.index
-    build = plan.workload.build
-    with CtrlC() as ctrl_c:
-        match = plan.workload.coach.ready_match(plan.match, ctrl_c)
-
-    def play_it(halt: Flag) -> ReplayResult:
-        return ReplayResult(tell_game(Simulator(match, build, halt), index))
-
-    # A debugger needs the game on the main thread.
-    return play_it(Flag()) if build.mode is Mode.UNCOMPILED else interruptible(play_it)
+    return ReplayResult(
+        plan.workload.with_simulator(plan.match, lambda simulator: tell_game(simulator, index))
+    )
 
 
-def _find(wanted: str, workload: playing.Workload) -> int:
+def _find(wanted: str, workload: Workload) -> int:
     key = wanted.replace("-", "_")
     with CtrlC() as ctrl_c:
         played = playing.play(workload, ctrl_c, is_enough=lambda tally: key in tally.first_with)

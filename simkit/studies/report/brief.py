@@ -6,7 +6,7 @@ from typing import NamedTuple
 from simkit.engine.match import Match
 from simkit.engine.search import search
 from simkit.engine.task import Task
-from simkit.studies.common import playing
+from simkit.runner import pilots
 from simkit.studies.common.criteria import Criteria
 from simkit.studies.common.planning import read_blocks, to_two_figures
 
@@ -44,7 +44,7 @@ class Brief(NamedTuple):
 
 
 def games_for(match: Match, effort: Effort) -> int:
-    cost, usual = max(1.0, playing.decisions_in(match)), match.lineup[0]
+    cost, usual = max(1.0, pilots.decisions_in(match)), match.lineup[0]
     if usual.policy.choose is search:
         # Each iteration of each decision plays out what is left of the game, which is half of it on average.
         cost *= int(str(dict(usual.values)["iterations"])) * cost / 2

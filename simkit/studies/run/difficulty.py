@@ -7,7 +7,7 @@ from simkit.engine.columns import DECIDED, Columns
 from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
-from simkit.studies.common import playing
+from simkit.runner import playing
 from simkit.studies.common.criteria import Criteria
 from simkit.studies.common.planning import read_blocks
 from simkit.studies.common.session import Session

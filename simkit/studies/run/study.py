@@ -5,8 +5,9 @@ from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
 from simkit.errors import InputError, Interrupted
+from simkit.runner import playing
 from simkit.stats import stopping
-from simkit.studies.common import measures, planning, playing, saving, shards
+from simkit.studies.common import measures, planning, saving, shards
 from simkit.studies.common.criteria import Criteria, read_criteria
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.session import open_session

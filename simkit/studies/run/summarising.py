@@ -12,9 +12,9 @@ from simkit.stats.intervals import Estimate, estimate, quantile, standard_deviat
 from simkit.stats.verdict import role_shares, seat_shares
 from simkit.studies.common.breakdown import breakdown_of
 from simkit.studies.common.criteria import Criteria
+from simkit.runner.playing import Timing
 from simkit.studies.common.summary import (
     Requirement,
-    Timing,
     as_mean_score,
     as_measure,
     as_share,

@@ -12,10 +12,11 @@ from simkit.inputs.metrics import is_a_rate, other_metrics
 from simkit.inputs.settings import read_settings
 from simkit.inputs.values import lookup, several
 from simkit.inputs.variants import read_grid
+from simkit.runner import playing
 from simkit.stats import stopping
 from simkit.stats.conditions import Effects
 from simkit.stats.intervals import ALPHA, estimate
-from simkit.studies.common import measures, planning, playing, saving, shards
+from simkit.studies.common import measures, planning, saving, shards
 from simkit.studies.common.criteria import Criteria, read_criteria
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.phrases import describe_cell

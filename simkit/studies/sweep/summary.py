@@ -1,6 +1,7 @@
 from typing import Any, TypedDict
 
-from simkit.studies.common.summary import GameSummary, Measure, Requirement, Timing
+from simkit.runner.playing import Timing
+from simkit.studies.common.summary import GameSummary, Measure, Requirement
 from simkit.studies.run.summary import RunSummary
 
 SEATS = "seats"  # as a metric, it stands for every seat's win rate

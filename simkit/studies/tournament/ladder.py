@@ -16,9 +16,11 @@ from simkit.inputs.values import whole_number, whole_numbers
 from simkit.kit.settings import Value
 from simkit.render.progress import announce
 from simkit.render.words import counted, duration, listed
+from simkit.runner import pilots
 from simkit.runner.interrupts import CtrlC
+from simkit.runner.workload import Workload
 from simkit.stats.intervals import ALPHA, MIN_BLOCKS
-from simkit.studies.common import aims, duels, playing
+from simkit.studies.common import aims, duels
 from simkit.studies.common.planning import MAX_GAMES, read_blocks, to_two_figures
 from simkit.studies.common.session import Session, reseeded
 from simkit.studies.common.summary import share_bounds
@@ -79,7 +81,7 @@ def _search_over(match: Match, iterations: int) -> Contender:
 
 def _affordable_blocks(match: Match, top: Match, budgets: Sequence[int], work: float) -> int:
     table = match.lineup[0]
-    decisions = playing.decisions_in(duels.duel(match, table, table))
+    decisions = pilots.decisions_in(duels.duel(match, table, table))
     # Each decision of a search plays out what is left of the game, which is half of it on average.
     for_a_game = sum(budgets) * decisions**2 / 2 * top.lineup.count(top.lineup[0]) / top.players
     return max(MIN_BLOCKS, to_two_figures(work / max(1, for_a_game) / len(top.seatings)))
@@ -89,7 +91,7 @@ def _iterations(policy: Contender) -> int | None:
     return int(str(dict(policy.values)["iterations"])) if policy.policy.name == "search" else None
 
 
-def announce_time(workload: playing.Workload, ctrl_c: CtrlC) -> None:
+def announce_time(workload: Workload, ctrl_c: CtrlC) -> None:
     """From a moment's play of a small search, since the time grows in step with the iterations."""
     searches = [task for task in workload.tasks if _iterations(task.match.lineup[0])]
     others = [task for task in workload.tasks if task not in searches]
@@ -98,14 +100,14 @@ def announce_time(workload: playing.Workload, ctrl_c: CtrlC) -> None:
     small = with_values(top.match.lineup[0], {"iterations": _TIMED_ITERATIONS}, top.match.ruleset)
     sample = replace(top, match=duels.duel(top.match, small, top.match.lineup[-1]))
     games = top.stops[-1] * top.block_games
-    seconds = playing.seconds_for_a_game(workload, sample, ctrl_c) * games * sum(budgets) / _TIMED_ITERATIONS
+    seconds = pilots.seconds_for_a_game(workload, sample, ctrl_c) * games * sum(budgets) / _TIMED_ITERATIONS
     if others:
         other_games = sum(task.stops[-1] * task.block_games for task in others)
-        seconds += playing.seconds_for_a_game(workload, others[-1], ctrl_c) * other_games
+        seconds += pilots.seconds_for_a_game(workload, others[-1], ctrl_c) * other_games
     announce(
         f"Searching with {listed([f'{each:,}' for each in budgets])} iterations, {games:,} games each."
         f" The ladder should take about {duration(max(1, seconds))}"
-        f" on {counted(workload.threads, 'threads')} here."
+        f" on {counted(workload.machines.threads, 'threads')} here."
     )
 
 
@@ -118,7 +120,7 @@ def climb(session: Session, match: Match, tasks: Sequence[Task], tolerance: floa
         raise Interrupted
     others = [rung for rung in rungs if rung is not own]
     # Without rivals there is no fair share, so each rung is set against what the policy itself wins.
-    level = None if duels.has_rivals(match) else own
+    level = None if match.has_rivals else own
     if level and others:
         for rung in rungs:
             rung["fair"] = level["win_rate"]

@@ -41,7 +41,7 @@ def read_field(match: Match, named: Sequence[Contender] = ()) -> list[Contender]
 
 def pairings(match: Match, field: Sequence[Contender], games: Count) -> list[Task]:
     """Each has deals of its own, so that their errors are independent."""
-    if not duels.has_rivals(match):
+    if not match.has_rivals:
         pairs = [(each, each) for each in field]
     elif match.players == 2:
         pairs = list(combinations(field, 2))  # one match shows both sides
@@ -65,7 +65,7 @@ def play_all(session: Session, match: Match, tasks: Sequence[Task], tolerance: f
             shares.setdefault(lone.label, []).append(duels.share(duel, tally, lone, ALPHA))
             scores.setdefault(lone.label, []).append(duels.mean_score(duel, tally, lone, ALPHA))
 
-    has_rivals, aim = duels.has_rivals(match), aims.aim_at(match)
+    has_rivals, aim = match.has_rivals, aims.aim_at(match)
     ratings = rate(session, match, played) if has_rivals else Ratings({}, {}, 0.0)
     ranking: list[RankedPolicy] = [
         {
@@ -137,7 +137,7 @@ def _gaps_between_tables(cells: Sequence[Pairing]) -> rivalry.Edges:
 def _edges_by_aim(played: Sequence[tuple[Match, Tally]], tolerance: float) -> rivalry.Edges:
     match, alpha = played[0][0], ALPHA / (2 * len(played))
     unit = aims.unit_of(match, [tally for _, tally in played])
-    if not duels.has_rivals(match):
+    if not match.has_rivals:
         return {
             (one[0].lineup[0].label, other[0].lineup[0].label): aims.edge(one, other, unit, alpha, tolerance)
             for one, other in permutations(played, 2)

@@ -33,7 +33,7 @@ class Opposition(NamedTuple):
 
     def described(self) -> AtTable:
         against = self.rival.label if self.rival else SELF
-        return {"players": self.match.players, "against": against if duels.has_rivals(self.match) else None}
+        return {"players": self.match.players, "against": against if self.match.has_rivals else None}
 
 
 class Showing(NamedTuple):
@@ -142,7 +142,7 @@ def _win_rate_and_lead(match: Match, tally: Tally) -> tuple[float, float]:
 
     lone, rival = match.lineup[0], match.lineup[-1]
     lead = figure(lone, "mean_score")
-    if duels.has_rivals(match):
+    if match.has_rivals:
         lead -= figure(rival, "mean_score")
     return figure(lone, "win_rate"), lead
 

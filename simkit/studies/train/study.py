@@ -99,7 +99,7 @@ def _with_something_to_train(match: Match) -> Match:
 
 
 def _read_rivals(match: Match, against: Sequence[str]) -> list[Contender | None]:
-    if not duels.has_rivals(match):
+    if not match.has_rivals:
         if against:
             raise InputError(
                 f"--against is for games with rivals, and in this one {match.game.name} has none"

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from simkit.engine.contract import Flag
-from simkit.engine.simulator import Simulator
 from simkit.render.page import Line
 from simkit.studies.common import phrases
 from simkit.studies.common.session import Session
@@ -17,8 +15,7 @@ from simkit.studies.report.summary import ReportSummary
 
 def plan(brief: Brief) -> Work[ReplaySummary]:
     def do(session: Session) -> ReplaySummary:
-        match = session.workload.coach.ready_match(brief.match, session.ctrl_c)
-        return tell_game(Simulator(match, session.workload.build, Flag()), 0)
+        return session.workload.with_simulator(brief.match, lambda each: tell_game(each, 0), session.ctrl_c)
 
     return Work((), do)
 

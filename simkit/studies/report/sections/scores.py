@@ -14,7 +14,6 @@ from simkit.render.dots import name_rows
 from simkit.render.page import Line, printable
 from simkit.render.words import capitalised, counted, percent
 from simkit.stats.intervals import MIN_BLOCKS, quantile
-from simkit.studies.common import duels
 from simkit.studies.common.summary import has_rivals
 from simkit.studies.report import remedies, topics
 from simkit.studies.report.brief import Brief
@@ -43,7 +42,7 @@ class Scores(TypedDict):
 
 
 def plan(brief: Brief) -> Work[Scores]:
-    if not duels.has_rivals(brief.match):
+    if not brief.match.has_rivals:
         return Work((), lambda session: {"margins": []})
     task = watched_task(brief)
     return Work([task], lambda session: _margins(session.play([task])[0]))

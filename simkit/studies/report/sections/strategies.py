@@ -37,7 +37,7 @@ def plan(brief: Brief) -> Work[Strategies] | None:
         found = round_robin.play_all(session.part(), match, tasks, tolerance)
         best = next((each for each in field if each.label == found["dominant"]), None)
         usual: AtTheUsualTable = {}
-        if best and best != match.lineup[0] and duels.has_rivals(match):
+        if best and best != match.lineup[0] and match.has_rivals:
             task = brief.task(duels.duel(match, best, match.lineup[0]))
             usual["at_the_usual_table"] = duels.standing(
                 task.match, session.play([task])[0], best, ALPHA, ALPHA

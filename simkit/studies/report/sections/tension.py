@@ -18,7 +18,6 @@ from simkit.render.style import ink, line_colour
 from simkit.render.words import with_interval
 from simkit.stats.intervals import ALPHA
 from simkit.stats.moments import ratio_of, steady_leader
-from simkit.studies.common import duels
 from simkit.studies.common.summary import Interval, Measure, as_measure
 from simkit.studies.report import remedies
 from simkit.studies.report.brief import Brief
@@ -53,7 +52,7 @@ def watched_task(brief: Brief) -> Task:
 
 
 def plan(brief: Brief) -> Work[Tension] | None:
-    if not duels.has_rivals(brief.match):
+    if not brief.match.has_rivals:
         return None
     task = watched_task(brief)
     return Work([task], lambda session: _measure(brief.match, session.play([task])[0]))

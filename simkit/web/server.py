@@ -14,10 +14,10 @@ from simkit.render.page import printable
 from simkit.render.sheets import csv_text
 from simkit.studies.playtests.study import playtests
 from simkit.studies.report.brief import EFFORTS
-from simkit.studies.studio import results
-from simkit.studies.studio.sittings import Sittings
-from simkit.studies.studio.what_if import WhatIf
-from simkit.studies.studio.workshop import MAX_UPLOAD_BYTES, Workshop, refuse_a_file, within
+from simkit.web import results
+from simkit.web.sittings import Sittings
+from simkit.web.what_if import WhatIf
+from simkit.web.workshop import MAX_UPLOAD_BYTES, Workshop, refuse_a_file, within
 
 _STATIC = Path(__file__).with_name("static")
 _PAGE_POLICY = (

@@ -1,22 +1,23 @@
 """The results in the studio's folder, and the report that it may be making."""
 
 import json
-import os
-import subprocess
-import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from simkit.errors import InputError
+from simkit.errors import InputError, Interrupted
 from simkit.render.page import Line, Page, printable
-from simkit.render.progress import AS_LINES
+from simkit.render.progress import Listener, reporting_to
 from simkit.runner.folder import SUMMARY
+from simkit.runner.interrupts import begun, stopped_by
 from simkit.studies.common.loading import load
-from simkit.studies.studio.workshop import Workshop, within
+from simkit.studies.report.study import report
+from simkit.web.workshop import Workshop, within
 
 _DEPTHS = ("*", "*/*")
 
@@ -68,7 +69,7 @@ def shown(folder: Path, name: str) -> dict[str, Any]:
 
 
 class Report:
-    """It is `simkit report`, in a process of its own, so that it can be stopped at any moment."""
+    """It is `simkit report`, on a thread of its own."""
 
     def __init__(self, workshop: Workshop, game: str, players: int, effort: str) -> None:
         self.name = next(
@@ -76,46 +77,45 @@ class Report:
             for number in count(1)
             if not (workshop.folder / (name := f"{game}-report-{number}") / SUMMARY).exists()
         )
-        words = [
-            "report",
-            game,
-            f"--players={players}",
-            f"--effort={effort}",
-            f"--out={workshop.folder / self.name}",
-        ]
-        words += [f"--plugin={path}" for path in workshop.plugins]
-        words += [f"--rules={path}" for path in workshop.rules_of(game)]
         self.state, self.share, self.messages = "running", 0.0, list[str]()
-        self._process = subprocess.Popen(
-            [sys.executable, "-m", "simkit", *words],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            env=os.environ | {AS_LINES: "1", "PYTHONIOENCODING": "utf-8"},
-            encoding="utf-8",
-            errors="replace",
+        self._stop = threading.Event()
+        make = partial(
+            report,
+            workshop.game(game),
+            players=players,
+            effort=effort,
+            plugin=workshop.plugins,
+            rules=workshop.rules_of(game),
+            out=workshop.folder / self.name,
         )
-        threading.Thread(target=self._follow, name="simkit", daemon=True).start()
+        begun(lambda: self._make(make))
 
-    def _follow(self) -> None:
-        with self._process as process:
-            for line in process.stderr or ():
-                words = line.split()
-                if words[:1] != [AS_LINES]:
-                    self.messages = [*self.messages[-9:], printable(line.rstrip())]
-                elif words[-1] == "sections":
-                    self.share = float(words[1])
-        if self.state == "running":
-            self.state = "failed" if process.returncode else "done"
+    def _make(self, make: Callable[[], object]) -> None:
+        try:
+            with reporting_to(Listener(self._note, self._advance)), stopped_by(self._stop):
+                make()
+            self.state = "done"
+        except Interrupted:
+            self.state = "cancelled"
+        except Exception as error:
+            self._note(printable(f"Error: {error}"))
+            self.state = "failed"
+
+    def _note(self, message: str) -> None:
+        self.messages = [*self.messages[-9:], message]
+
+    def _advance(self, share: float, unit: str) -> None:
+        if unit == "sections":
+            self.share = share
 
     def cancel(self) -> None:
-        if self.state == "running":
-            self.state = "cancelled"
-            self._process.terminate()
+        """It is still running until it has let go of its folder."""
+        self._stop.set()
 
     def as_data(self) -> dict[str, Any]:
         return {"name": self.name, "state": self.state, "share": self.share, "messages": self.messages}
 
 
-def refuse_a_second(report: Report | None) -> None:
-    if report and report.state == "running":
+def refuse_a_second(earlier: Report | None) -> None:
+    if earlier and earlier.state == "running":
         raise InputError("a report is being made; wait for it, or cancel it")

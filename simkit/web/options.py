@@ -1,3 +1,5 @@
+"""The flags of `simkit studio`, which are the arguments of serving.studio()."""
+
 from __future__ import annotations
 
 from dataclasses import dataclass, field

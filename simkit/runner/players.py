@@ -1,12 +1,10 @@
 """Gives each `learned` at a table its networks: from memory, from the cache, or by training them now."""
 
 import json
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from simkit.engine import cache
 from simkit.engine.build import Build
@@ -22,37 +20,28 @@ from simkit.engine.learning.saving import DAMAGE, network_as_data, network_from
 from simkit.engine.learning.shipped import hand_written_part, shipped_networks
 from simkit.engine.match import Contender, Match
 from simkit.engine.task import Task
-from simkit.errors import InputError, Interrupted
+from simkit.errors import InputError
 from simkit.kit.chance import derive
 from simkit.kit.policy import parameters_of
-from simkit.render.progress import announce, progress_bar
-from simkit.render.words import counted, duration
 from simkit.runner.interrupts import CtrlC
+from simkit.runner.machines import Machines
 from simkit.runner.training import Pupil, train
-from simkit.studies.common.duels import has_rivals
 
 RELEARNING = 4  # a variant's player goes on from a shared one, for this part of the budget
 _FILE = "network.json"
-_SECONDS_TO_ESTIMATE = 4.0
 _SKETCH_DECISIONS = 100_000
 
 
-class Coach:
+class PlayerStore:
     """The first of `matches` at each size of table has the rules that the shared players learn.
 
     With `are_variants`, every match relearns, even under those rules, so that all have equal budgets.
     """
 
     def __init__(
-        self,
-        build: Build,
-        threads: int,
-        matches: Sequence[Match],
-        are_variants: bool = False,
-        cluster: Any = None,
+        self, build: Build, machines: Machines, matches: Sequence[Match], are_variants: bool = False
     ) -> None:
-        self.build, self.threads, self._are_variants = build, threads, are_variants
-        self._cluster, self._matches = cluster, matches
+        self.build, self._machines, self._are_variants = build, machines, are_variants
         self._shared: dict[object, Match] = {}
         for match in matches:
             self._shared.setdefault(_table_of(match), match)
@@ -75,9 +64,9 @@ class Coach:
         """With the networks that it already has, for a summary to describe."""
         return self._task(task, {})
 
-    def sketch(self) -> "Coach":
+    def sketch(self) -> "PlayerStore":
         """One whose players learn only for a moment, which is enough to time their games."""
-        sketch = Coach(self.build, self.threads, [])
+        sketch = PlayerStore(self.build, replace(self._machines, cluster=None), [])
         sketch._is_a_sketch = True
         return sketch
 
@@ -135,33 +124,15 @@ class Coach:
         for syllabus in syllabuses:
             self._load(syllabus)
         new = [each for each in dict.fromkeys(syllabuses) if each not in self._learned]
-        if new and self._cluster is not None:
-            self._teach_on_the_cluster(new, ctrl_c)
-        elif new:
-            pupils = [self._pupil(each) for each in new]
-            with showing_progress(pupils, is_quiet=self._is_a_sketch) as show:
-                train(pupils, self.build, self.threads, ctrl_c, show)
+        pupils = [Pupil(each, each.beginning(), partial(self.keep, each)) for each in new]
+        self.train(pupils, ctrl_c, is_quiet=self._is_a_sketch)
         return [self._learned[each] for each in syllabuses]
 
-    def _pupil(self, syllabus: Syllabus) -> Pupil:
-        from simkit.studies.common.helping import stages_elsewhere
-
-        elsewhere = stages_elsewhere(syllabus, self.build, self._matches[0]) if self._matches else None
-        return Pupil(syllabus.course, syllabus.beginning(), partial(self.keep, syllabus), elsewhere)
-
-    def _teach_on_the_cluster(self, syllabuses: list[Syllabus], ctrl_c: CtrlC) -> None:
-        """Each learner goes whole to one thread of a worker, and learns there what it would here."""
-        from simkit.runner.connection import Connection
-        from simkit.studies.common import remote
-
-        plugins = remote.plugins_of(self._matches[0], self.build)
-        parcels = [remote.lesson_of(each, syllabus_key(each, self.build), plugins) for each in syllabuses]
-        with Connection(self._cluster, ctrl_c) as cluster, progress_bar(len(parcels), "learners") as show:
-            for done, data in enumerate(cluster.each(remote.learn_parcel, parcels)):
-                self._store(syllabuses[done], network_from(data))
-                show(done + 1)
-        if ctrl_c.pressed:
-            raise Interrupted from ctrl_c.caught
+    def train(self, pupils: Sequence[Pupil], ctrl_c: CtrlC, is_quiet: bool = False) -> None:
+        """From wherever each has got to. Raises Interrupted after Ctrl-C."""
+        if pupils := [each for each in pupils if not each.progress.is_done]:
+            with self._machines.executor(self.build, ctrl_c) as executor:
+                train(pupils, self.build, executor, is_quiet)
 
     def _load(self, syllabus: Syllabus) -> None:
         if syllabus not in self._learned:
@@ -172,10 +143,9 @@ class Coach:
                 self._learned[syllabus] = network_from(json.loads((folder / _FILE).read_bytes()))
 
     def keep(self, syllabus: Syllabus, progress: Progress) -> None:
-        if progress.is_done:
-            self._store(syllabus, progress.network)
-
-    def _store(self, syllabus: Syllabus, network: Network) -> None:
+        if not progress.is_done:
+            return
+        network = progress.network
         self._learned[syllabus] = network
         with cache.locked_folder(syllabus_key(syllabus, self.build)) as folder, suppress(OSError):
             (folder / _FILE).write_text(json.dumps(network_as_data(network)), encoding="utf-8")
@@ -190,20 +160,20 @@ def _has_to_learn(contender: Contender) -> bool:
 
 
 def has_a_learner(match: Match) -> bool:
-    return any(is_learned(each) for seat in match.contenders for each in seat.with_inner())
+    return any(is_learned(each) for each in match.all_policies())
 
 
 def has_a_shipped_player(match: Match) -> bool:
-    policies = [each.policy for seat in match.contenders for each in seat.with_inner()]
+    policies = [each.policy for each in match.all_policies()]
     return any(shipped_networks(policy, match.players) for policy in policies)
 
 
 def refuse_what_cannot_learn(match: Match) -> None:
-    learners = [each for seat in match.contenders for each in seat.with_inner() if is_learned(each)]
+    learners = [each for each in match.all_policies() if is_learned(each)]
     if learners and not can_learn(match.game):
         size = f"{bytes_read(match.game):,} bytes; the limit is {MAX_STATE_BYTES:,}"
         raise InputError(f"the state of {match.game.name} is too large to learn: {size}", key="policy")
-    if not has_rivals(match) and any(dict(each.values)["against"] != NOBODY for each in learners):
+    if not match.has_rivals and any(dict(each.values)["against"] != NOBODY for each in learners):
         raise InputError(
             f"`against` needs rivals, and this table of {match.game.name} has none", key="policy"
         )
@@ -260,32 +230,4 @@ def practice_table(match: Match, seed: int, learner: int) -> Match:
     """Its deals share nothing with those of any study."""
     lineup = (contender_of(match.game, "random"),) * match.players
     own_seed = derive(derive(1, seed), learner) % 2**63
-    return Match(match.ruleset, lineup, seed=own_seed, cast=match.cast, bans=match.bans)
-
-
-@contextmanager
-def showing_progress(
-    pupils: Sequence[Pupil], is_quiet: bool = False
-) -> Iterator[Callable[[list[Progress]], None]]:
-    """A bar on a terminal, and everywhere a line that says how long it will take, if it takes long."""
-    total = sum(pupil.progress.budget for pupil in pupils)
-    unit = "games" if pupils[0].progress.counts_games else "decisions"
-    first: tuple[float, int] | None = None  # the time and the count, once it has compiled and begun
-    has_told = is_quiet
-
-    def show(latest: list[Progress]) -> None:
-        nonlocal first, has_told
-        left = sum(max(0, each.budget - each.spent) for each in latest)
-        show_bar(total - left)
-        if first is None and any(
-            now is not pupil.progress for now, pupil in zip(latest, pupils, strict=True)
-        ):
-            first = time.monotonic(), left
-        if first and not has_told and time.monotonic() > first[0] + _SECONDS_TO_ESTIMATE and left < first[1]:
-            has_told, seconds = True, left * (time.monotonic() - first[0]) / (first[1] - left)
-            who = f"{counted(len(pupils), 'players')} to learn {pupils[0].course.match.game.title}"
-            wait = duration(max(1.0, seconds))
-            announce(f"Training {who}, which may take up to {wait} more. The result is kept for later runs.")
-
-    with progress_bar(total, f"{unit} of practice") as show_bar:
-        yield show
+    return Match(match.ruleset, lineup, seed=own_seed, cast=match.cast, bans=match.bans, files=match.files)

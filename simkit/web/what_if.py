@@ -1,28 +1,25 @@
 """A variant beside its baseline, on ever more games, until a new edit takes its place."""
 
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
-from simkit.engine.contract import Flag
 from simkit.engine.match import Match
 from simkit.engine.tally import Tally
-from simkit.engine.task import Task, TaskRunner, Watch
+from simkit.engine.task import Task, Watch
 from simkit.engine.watch.cards import decks_of
 from simkit.errors import InputError, Interrupted, RunError
 from simkit.inputs.cards import cards_of
 from simkit.inputs.files.layers import FORMAT
 from simkit.render.settings_files import settings_file
-from simkit.runner.interrupts import CtrlC
-from simkit.runner.pool import cores
+from simkit.runner import playing
+from simkit.runner.interrupts import CtrlC, stopped_by
+from simkit.runner.workload import workload_for
 from simkit.stats.intervals import MIN_BLOCKS, Estimate
 from simkit.studies.common import card_effects, phrases
 from simkit.studies.common.changes import changes_between
-from simkit.studies.common.coaching import Coach
 from simkit.studies.common.criteria import Criteria
 from simkit.studies.common.options import Tolerance
-from simkit.studies.common.playing import build_for
 from simkit.studies.common.summary import as_measure, match_summary
 from simkit.studies.run.summarising import summarise
 
@@ -32,12 +29,12 @@ _FIRST_GAMES, _LOOKS = 200, 10  # they double, to about 100,000
 class WhatIf:
     def __init__(self, baseline: Match, variant: Match) -> None:
         self._matches = baseline, variant
-        self._halt, self._ctrl_c = Flag(), CtrlC()
+        self._stop = threading.Event()
         self.figures: dict[str, Any] = {"state": "preparing", "sides": None, "fault": None}
         threading.Thread(target=self._work, name="simkit", daemon=True).start()
 
     def cancel(self) -> None:
-        self._halt.raised = self._ctrl_c.pressed = True
+        self._stop.set()
 
     def rule_file(self) -> str:
         variant = self._matches[1]
@@ -47,47 +44,44 @@ class WhatIf:
 
     def _work(self) -> None:
         try:
-            self._play(self._ready())
+            with stopped_by(self._stop):
+                self._play(CtrlC())
         except (InputError, RunError) as error:
             self.figures = {"state": "failed", "sides": None, "fault": str(error)}
         except Interrupted:
             pass  # another edit has taken its place
 
-    def _ready(self) -> list[TaskRunner]:
+    def _play(self, ctrl_c: CtrlC) -> None:
         """A learned player learns the baseline only, since a variant's own would take a minute."""
         baseline, variant = self._matches
-        build = build_for([Task(baseline, (), variant)])
-        lineup = Coach(build, cores(), [baseline]).ready_match(baseline, self._ctrl_c).lineup
+        workload = workload_for([Task(baseline, (), variant)])
+        lineup = workload.players.ready_match(baseline, ctrl_c).lineup
         if lineup[0].networks:
             baseline, variant = replace(baseline, lineup=lineup), replace(variant, lineup=lineup)
         self._matches = baseline, variant
 
-        tasks = [Task(match, (), watch=_watch_for(match)) for match in dict.fromkeys(self._matches)]
-        return [TaskRunner(task, build, self._halt) for task in tasks]
-
-    def _play(self, runners: list[TaskRunner]) -> None:
-        baseline, variant = self._matches
         tallies: list[Tally] = []
         first, stop = 0, max(MIN_BLOCKS, _FIRST_GAMES // len(baseline.seatings))
-        with ThreadPoolExecutor(len(runners)) as pool:
-            for look in range(1, _LOOKS + 1):
-                futures = [pool.submit(runner.play, first, stop) for runner in runners]
-                parts = [chunk.tally for future in futures if (chunk := future.result())]
-                if self._halt.raised:
-                    return
-                tallies = (
-                    [old.merge(new) for old, new in zip(tallies, parts, strict=True)] if tallies else parts
-                )
-                games = str(tallies[-1].games)
-                self.figures = {
-                    "state": "done" if look == _LOOKS else "playing",
-                    "fault": None,
-                    "sides": [_side(baseline, tallies[0]), _side(variant, tallies[-1])],
-                    "changes": changes_between(baseline.ruleset, variant.ruleset),
-                    "played_by": phrases.who_played([match_summary("run", variant)]),
-                    "command": phrases.command(match_summary("run", variant), "run", "--games", games),
-                }
-                first, stop = stop, 2 * stop
+        for look in range(1, _LOOKS + 1):
+            tasks = [
+                Task(each, (stop,), first=first, watch=_watch_for(each))
+                for each in dict.fromkeys(self._matches)
+            ]
+            parts = [each for each in playing.play(replace(workload, tasks=tasks), ctrl_c).tallies if each]
+            if ctrl_c.pressed:
+                return
+            tallies = [old.merge(new) for old, new in zip(tallies, parts, strict=True)] if tallies else parts
+            self.figures = {
+                "state": "done" if look == _LOOKS else "playing",
+                "fault": None,
+                "sides": [_side(baseline, tallies[0]), _side(variant, tallies[-1])],
+                "changes": changes_between(baseline.ruleset, variant.ruleset),
+                "played_by": phrases.who_played([match_summary("run", variant)]),
+                "command": phrases.command(
+                    match_summary("run", variant), "run", "--games", str(tallies[-1].games)
+                ),
+            }
+            first, stop = stop, 2 * stop
 
 
 def _watch_for(match: Match) -> Watch | None:

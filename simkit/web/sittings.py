@@ -24,7 +24,7 @@ from simkit.stepping.dealer import Dealer
 from simkit.stepping.discretion import Discretion
 from simkit.stepping.sitting import Sitting, ending_of
 from simkit.studies.common.starting import dealer_for, with_roles_drawn
-from simkit.studies.studio.workshop import Workshop, refuse_a_file
+from simkit.web.workshop import Workshop, refuse_a_file
 
 FORMAT = 1
 PERSON = "person"
