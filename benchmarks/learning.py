@@ -13,8 +13,8 @@ from simkit.engine.simulator import Simulator
 from simkit.inputs.matches import read_match
 from simkit.runner.interrupts import CtrlC
 from simkit.runner.machines import cores
-from simkit.runner.players import syllabuses_of
-from simkit.runner.training import Pupil, train
+from simkit.runner.players import training_runs_of
+from simkit.runner.training import Trainee, train
 from simkit.stats.intervals import ALPHA
 from simkit.studies.common import duels
 from tests.learning.toys import AUCTION
@@ -45,17 +45,17 @@ def _our_seconds() -> float:
     while True:
         policy = f"learned:learners=1,decisions={decisions}"
         match = read_match("tic-tac-toe", policy=[policy, "random"])
-        (syllabus,) = syllabuses_of(match.lineup[0], match)
+        (training_run,) = training_runs_of(match.lineup[0], match)
         build = build or Build(
             match.game, Mode.FAST
         )  # the first budget pays for compiling, and is not counted
-        stages = []
-        pupil = Pupil(replace(syllabus.course, bot=None), syllabus.beginning(), stages.append)
+        iterations = []
+        trainee = Trainee(replace(training_run.setup, bot=None), training_run.beginning(), iterations.append)
         began = time.perf_counter()
         with CtrlC() as ctrl_c:
-            train([pupil], build, cores(), ctrl_c, lambda _: None)
+            train([trainee], build, cores(), ctrl_c, lambda _: None)
         seconds = time.perf_counter() - began
-        player = replace(match.lineup[0], networks=(stages[-1].network,))
+        player = replace(match.lineup[0], networks=(iterations[-1].network,))
         duel = duels.duel(match, player, match.lineup[1])
         tally = Simulator(duel, build).play(0, JUDGED_GAMES // 2).tally
         if decisions > 1000 and duels.win_rate(duel, tally, player, ALPHA).number >= WANTED:

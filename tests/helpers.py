@@ -6,12 +6,12 @@ from pathlib import Path
 
 from simkit.engine.build import Build, Mode
 from simkit.engine.loop import Table
+from simkit.engine.naming import fill_cards
 from simkit.engine.seats import context_for
 from simkit.engine.simulator import Simulator
 from simkit.inputs.matches import read_match
 from simkit.kit import Stream, below
 from simkit.kit.chance import restart
-from simkit.kit.naming import fill_cards
 from simkit.kit.settings import fill
 
 ROOT = Path(__file__).parents[1]

@@ -120,7 +120,7 @@ def assert_the_studio_serves_its_page(command, folder):
             address = re.search(r"http://127\.0\.0\.1:\S+", studio.stderr.readline())[0]
             direct = build_opener(ProxyHandler({}))
             assert b"Playtests" in direct.open(address).read()
-            assert b"sittings" in direct.open(urljoin(address, "static/play.js")).read()
+            assert b"playthroughs" in direct.open(urljoin(address, "static/play.js")).read()
         finally:
             studio.terminate()
 

@@ -9,7 +9,7 @@ from simkit.engine.sides import count_roles, whole_teams, winning_teams
 from simkit.kit import Array, Context, Int8, Int64, List, Me, Record, clear, field, size_of
 from simkit.kit.chance import derive, restart
 from simkit.kit.context import BEGUN, MAX_COLUMNS, MAX_SOURCES, UNBOUNDED, trace
-from simkit.kit.primitives import checking
+from simkit.kit.internal.primitives import checking
 from simkit.kit.records import MAX_SEATS, Link
 
 BINS = 4096

@@ -14,8 +14,9 @@ from typing import Any
 from simkit.engine import cache, contract
 from simkit.engine.graph import Function, Graph
 from simkit.errors import RunError
-from simkit.kit import Context, Game, Moves, highest, note, primitives
+from simkit.kit import Context, Game, Moves, highest, note
 from simkit.kit.game import Measure
+from simkit.kit.internal import primitives
 from simkit.kit.memory import Row, Struct
 
 Argument = Row | Struct | type[int]

@@ -1,13 +1,13 @@
 """The policies that every game has: `random`, `search`, `learned` and `default`."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from simkit.engine.learning.policy import LEARNED, play_as_learned
-from simkit.engine.learning.readings import MAX_STATE_BYTES, bytes_read
+from simkit.engine.learned.policy import LEARNED
 from simkit.engine.match import Contender
+from simkit.engine.network.state_features import MAX_STATE_BYTES, bytes_read
 from simkit.engine.search import search_policy
 from simkit.kit import Game, Me, Moves, Policy, pick
 from simkit.kit.policy import parameters_of
@@ -57,22 +57,10 @@ def small_search(game: Game) -> Policy:
     )
 
 
-def policy_called(game: Game, name: str, keys: Collection[str] = ()) -> Policy:
-    """`keys` are the parameters given. With those of a search, a `default` that learns is a small search.
-
-    It always was one in the first release, and programs that set its iterations must keep working.
-    """
-    policy = policies_of(game)[name]
-    is_stand_in = name == "default" and policy.choose is play_as_learned
-    if is_stand_in and any(key in parameters_of(small_search(game)) for key in keys):
-        return small_search(game)
-    return policy
-
-
 def contender_of(game: Game, name: str, given: Mapping[str, Value | Contender] | None = None) -> Contender:
     """One of a game's policies, with its defaults wherever no parameter is given."""
     given = given or {}
-    policy = policy_called(game, name, given)
+    policy = policies_of(game)[name]
     values: list[tuple[str, Value | Contender]] = []
     for key, knob in parameters_of(policy).items():
         if key in given:

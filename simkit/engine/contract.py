@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from simkit.engine.learning import vectors
-from simkit.kit import Context, Moves, Record, Stream, memory, primitives, seats, sets
+from simkit.engine import vectors
+from simkit.kit import Context, Moves, Record, Stream, memory, seats, sets
+from simkit.kit.internal import primitives
 from simkit.kit.zones import counts
 
 

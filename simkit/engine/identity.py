@@ -4,24 +4,24 @@ from functools import cache, lru_cache
 from hashlib import sha256
 from pathlib import Path
 
-from simkit.engine import batch, contract, learning
+from simkit.engine import batch, contract
 from simkit.engine import watch as watching
 from simkit.engine.build import Build, ask
 from simkit.engine.columns import Columns
-from simkit.engine.learning.learner import Syllabus
-from simkit.engine.learning.network import Network
-from simkit.engine.learning.schooling import cards_in, code_digest, rules_digest
-from simkit.engine.learning.senses import Senses, senses_of
-from simkit.engine.learning.shipped import networks_of
-from simkit.engine.learning.thinking import think
+from simkit.engine.learned.shipped import networks_of
 from simkit.engine.match import Contender, Match
+from simkit.engine.naming import cards_named
+from simkit.engine.network.features import Features, features_of
+from simkit.engine.network.forward import forward_pass
+from simkit.engine.network.history import cards_in, code_digest, rules_digest
+from simkit.engine.network.weights import Network
 from simkit.engine.outside import OutsidePolicy
+from simkit.engine.ruleset import Ruleset
 from simkit.engine.task import Task
+from simkit.engine.training.learner import TrainingRun
 from simkit.engine.watch.cards import decks_of
 from simkit.kit import Policy, Record
 from simkit.kit.memory import Layout, Row, Scalar, Struct
-from simkit.kit.naming import cards_named
-from simkit.kit.ruleset import Ruleset
 
 
 def _described(layout: Layout) -> str:
@@ -50,12 +50,12 @@ def policy_code(policy: Policy, build: Build) -> str:
 
 def _network(network: Network, ruleset: Ruleset, build: Build) -> object:
     """It finds its rows by the names of what it reads, so those decide its play too."""
-    return network.digest, build.fingerprint(think), _senses_digest(senses_of(ruleset))
+    return network.digest, build.fingerprint(forward_pass), _features_digest(features_of(ruleset))
 
 
 @lru_cache(maxsize=8)
-def _senses_digest(senses: Senses) -> str:
-    return digest([list(senses.meanings.items()), list(senses.kinds)])
+def _features_digest(features: Features) -> str:
+    return digest([list(features.meanings.items()), list(features.kinds)])
 
 
 def _seat(contender: Contender, match: Match, build: Build) -> object:
@@ -102,22 +102,34 @@ def task_key(task: Task, build: Build) -> str:
     return digest([game_code(build), watch, *(_match(match, build) for match in task.matches)])
 
 
-def syllabus_key(syllabus: Syllabus, build: Build) -> str:
+def training_key(training_run: TrainingRun, build: Build) -> str:
     """Changes whenever the learner would end with another network."""
-    course, earlier = syllabus.course, syllabus.earlier
-    match, rules = course.match, course.match.ruleset
+    setup, earlier = training_run.setup, training_run.earlier
+    match, rules = setup.match, setup.match.ruleset
     return digest(
         [
             (_learning_code(), game_code(build), _match(match, build)),
-            (_senses_digest(senses_of(rules)), cards_in(rules), rules_digest(rules), code_digest(rules.game)),
-            [_seat(each, match, build) for each in (course.start, course.bot) if each],
-            (course.meets_only_the_bot, course.bans, course.musts),
-            (syllabus.budget, syllabus.counts_games, syllabus.is_adapting, syllabus.is_fine_tuning),
-            earlier and (earlier.digest, earlier.schooling),
+            (
+                _features_digest(features_of(rules)),
+                cards_in(rules),
+                rules_digest(rules),
+                code_digest(rules.game),
+            ),
+            [_seat(each, match, build) for each in (setup.start, setup.bot) if each],
+            (setup.meets_only_the_bot, setup.bans, setup.musts),
+            (
+                training_run.budget,
+                training_run.counts_games,
+                training_run.is_adapting,
+                training_run.is_fine_tuning,
+            ),
+            earlier and (earlier.digest, earlier.history),
         ]
     )
 
 
 @cache
 def _learning_code() -> str:
-    return digest([path.read_bytes() for path in sorted(Path(learning.__file__).parent.glob("*.py"))])
+    engine = Path(__file__).parent
+    files = [path for folder in ("network", "learned", "training") for path in (engine / folder).glob("*.py")]
+    return digest([path.read_bytes() for path in sorted([*files, engine / "vectors.py"])])

@@ -22,9 +22,9 @@ from simkit.kit import (
 )
 from simkit.kit.chance import pick, restart, uniform
 from simkit.kit.context import MOVE, OFFERED, STANDING, trace
+from simkit.kit.internal.primitives import auditing, checking
 from simkit.kit.memory import wipe
 from simkit.kit.moves import MAX_MOVES
-from simkit.kit.primitives import auditing, checking
 from simkit.kit.records import MAX_SEATS, Link
 
 

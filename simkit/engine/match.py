@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import permutations, product
 
-from simkit.engine.learning.network import Network
+from simkit.engine.network.weights import Network
+from simkit.engine.ruleset import Ruleset
 from simkit.kit import Game, Policy
-from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import Value
 
 MAX_SEATINGS = 50_000

@@ -6,18 +6,18 @@ from typing import Any
 from simkit.engine.build import Build, Code, ask
 from simkit.engine.builtin_policies import RANDOM
 from simkit.engine.contract import Flag
-from simkit.engine.learning.policy import LEARNED, equip, play_as_learned
-from simkit.engine.learning.shipped import networks_of, shipped_networks
+from simkit.engine.learned.policy import LEARNED, equip, play_as_learned
+from simkit.engine.learned.shipped import networks_of, shipped_networks
 from simkit.engine.loop import Table
 from simkit.engine.match import Contender, Match
+from simkit.engine.naming import fill_cards
 from simkit.engine.outside import OutsidePolicy
+from simkit.engine.ruleset import Ruleset
 from simkit.engine.search import make_room, search
 from simkit.kit import Context, Game, Me, Policy
 from simkit.kit.context import new_context
 from simkit.kit.memory import Pointer, allocate
-from simkit.kit.naming import fill_cards
 from simkit.kit.policy import parameters_of
-from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import fill
 
 

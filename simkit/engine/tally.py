@@ -8,7 +8,7 @@ from hashlib import sha256
 from operator import add
 
 from simkit.engine.columns import FIRST_SEAT, TRUNCATED
-from simkit.engine.learning.network import MAX_LEARNERS
+from simkit.engine.network.weights import MAX_LEARNERS
 
 SUMS = "sums"  # among one learner's moments: its blocks, and then their sum in each column
 

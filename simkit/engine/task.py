@@ -13,7 +13,7 @@ import numpy as np
 from simkit.engine.build import Build
 from simkit.engine.columns import Columns
 from simkit.engine.contract import Flag
-from simkit.engine.learning.policy import learners_in
+from simkit.engine.learned.policy import learners_in
 from simkit.engine.match import Match
 from simkit.engine.simulator import WATCHED_ENTRIES, Chunk, Marks, Simulator
 from simkit.engine.tally import SUMS, Tally, of_learner

@@ -5,7 +5,8 @@ from dataclasses import fields
 from importlib import import_module
 from pathlib import Path
 
-from simkit.kit import Game, registry
+from simkit.kit import Game
+from simkit.kit.internal import registry
 
 # A user's game may have the name of any other shipped game, since theirs may have had it first.
 RESERVED = ("connect-four", "pig", "raiders", "survival", "tic-tac-toe", "wild-vikings")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from simkit.engine.match import Contender, Match
+from simkit.engine.ruleset import Ruleset
 from simkit.errors import InputError, blaming
 from simkit.inputs.arguments import Paths, Policies, Settings, Texts
 from simkit.inputs.files import layers
@@ -14,8 +15,7 @@ from simkit.inputs.roles import read_cast
 from simkit.inputs.settings import Setting, apply_setting, read_settings
 from simkit.inputs.values import normal, several, whole_number
 from simkit.kit import Game, Policy
-from simkit.kit.paths import path_of
-from simkit.kit.ruleset import Ruleset
+from simkit.kit.internal.paths import path_of
 from simkit.stepping.python_policy import is_a_python_player, python_policy
 
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from simkit.engine.learning.network import HAS, IS, MAX_LEARNERS, REACHES, Network
-from simkit.engine.learning.saving import DAMAGE, network_as_data, network_from
-from simkit.engine.learning.senses import senses_of
+from simkit.engine.network.features import features_of
+from simkit.engine.network.migration import with_inputs_moved
+from simkit.engine.network.saving import DAMAGE, network_as_data, network_from
+from simkit.engine.network.weights import HAS, IS, MAX_LEARNERS, REACHES, Network
+from simkit.engine.ruleset import Ruleset
 from simkit.errors import InputError
-from simkit.kit.ruleset import Ruleset
 
 FORMAT = 1
 _KIND = "simkit learned player"
@@ -33,7 +34,7 @@ def player_as_text(player: SavedPlayer, ruleset: Ruleset) -> str:
         "game": ruleset.game.name,
         "players": ruleset.players,
         "start": player.start,
-        "moves": list(senses_of(ruleset).kinds),
+        "moves": list(features_of(ruleset).kinds),
         "learners": [network_as_data(network) for network in player.networks],
     }
     return json.dumps(data, separators=(",", ":")) + "\n"
@@ -46,7 +47,9 @@ def read_player(text: str, path: Path, ruleset: Ruleset) -> SavedPlayer:
             raise InputError(f"{path} is not a player that `simkit learn` saved")
         if data["format"] != FORMAT:
             raise InputError(f"{path} has format {data['format']!r}, which needs a newer simkit")
-        networks = tuple(network_from(each) for each in data["learners"])
+        networks = tuple(
+            with_inputs_moved(network_from(each), ruleset.game._moved_inputs) for each in data["learners"]
+        )
         if not 1 <= len(networks) <= MAX_LEARNERS:
             raise ValueError("it holds no learner, or too many")
         misfit = _misfit(data, networks[0], ruleset)
@@ -65,13 +68,13 @@ def _misfit(data: Any, network: Network, ruleset: Ruleset) -> str | None:
         return f"it learned {data['game']}, not {ruleset.game.name}"
     if data["players"] != ruleset.players:
         return f"it learned at a table of {data['players']}, not {ruleset.players}"
-    senses = senses_of(ruleset)
-    if gone := [kind for kind in data["moves"] if kind not in senses.kinds]:
+    features = features_of(ruleset)
+    if gone := [kind for kind in data["moves"] if kind not in features.kinds]:
         return f"the game no longer has the move {gone[0]!r}"
-    if new := [kind for kind in senses.kinds if kind not in data["moves"]]:
+    if new := [kind for kind in features.kinds if kind not in data["moves"]]:
         return f"it has never met the move {new[0]!r}"
     subjects = {str(name[1]) for name in network.names if name[0] in (REACHES, IS, HAS)}
-    unknown = sorted(subjects - senses.subjects.keys())
+    unknown = sorted(subjects - features.subjects.keys())
     if len(unknown) > _MOST_UNKNOWN * len(subjects):
         return f"the game's state no longer has most of what it looks at, such as {unknown[0]}"
     return None

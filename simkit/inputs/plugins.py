@@ -23,11 +23,12 @@ from simkit.inputs.fresh_imports import (
     users_modules,
     without_bytecode,
 )
-from simkit.inputs.pickled_games import note_origin
+from simkit.inputs.origins import note_origin
 from simkit.inputs.values import lookup, normal
-from simkit.kit import Game, Policy, StateMetric, registry
-from simkit.kit.flow.source import FlowError
-from simkit.kit.paths import note_read
+from simkit.kit import Game, Policy, StateMetric
+from simkit.kit.internal import registry
+from simkit.kit.internal.paths import note_read
+from simkit.kit.lowering.source import FlowError
 from simkit.kit.state_metrics import with_metrics
 from simkit.kit.tables import tables_of
 

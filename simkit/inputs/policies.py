@@ -6,19 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from simkit.engine.builtin_policies import contender_of, policies_of, policy_called
-from simkit.engine.learning.policy import LEARNED, is_learned, play_as_learned
+from simkit.engine.builtin_policies import contender_of, policies_of
+from simkit.engine.learned.policy import LEARNED, is_learned, play_as_learned
 from simkit.engine.match import Contender
+from simkit.engine.naming import cards_named, read_cards, write_cards
+from simkit.engine.ruleset import Ruleset
 from simkit.engine.search import search
 from simkit.errors import InputError, blaming
 from simkit.inputs.players import is_a_player, read_player
 from simkit.inputs.settings import Setting
 from simkit.inputs.values import knob_value, lookup, normal, real_number
+from simkit.kit.internal.paths import path_of
 from simkit.kit.kinds import Kind
-from simkit.kit.naming import cards_named, read_cards, write_cards
-from simkit.kit.paths import path_of
 from simkit.kit.policy import MAX_BANS, parameters_of
-from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import Value
 from simkit.kit.sheets.grids import read_text
 
@@ -69,7 +69,7 @@ def read_policy(text: str, ruleset: Ruleset, depth: int = 0) -> Contender:
     known = policies_of(ruleset.game)
     name, _, rest = text.partition(":")
     name = lookup(f"policy for {ruleset.game.name}:", name.strip(), known)
-    policy = policy_called(ruleset.game, name, keys_written(text))
+    policy = known[name]
     knobs = parameters_of(policy)
     extras = ["noise", "never", "file"] if policy.choose is play_as_learned else ["noise", "never"]
     given: dict[str, Value | Contender] = {}

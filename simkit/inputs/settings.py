@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from simkit.engine.ruleset import Ruleset, settings_of
 from simkit.errors import InputError
 from simkit.inputs.arguments import Settings
 from simkit.inputs.values import knob_value, lookup, normal, several, whole_number
 from simkit.kit.notation import MAX_AMOUNT, parse
-from simkit.kit.ruleset import Ruleset, settings_of
 from simkit.kit.settings import Value
 from simkit.kit.tables import tables_of
 

@@ -4,11 +4,11 @@ import os
 from typing import Any
 
 from simkit.errors import InputError, blaming
-from simkit.kit.lookup import lookup as lookup
-from simkit.kit.lookup import normal as normal
-from simkit.kit.values import knob_value as knob_value
-from simkit.kit.values import real_number as real_number
-from simkit.kit.values import whole_number as whole_number
+from simkit.kit.internal.lookup import lookup as lookup
+from simkit.kit.internal.lookup import normal as normal
+from simkit.kit.sheets.values import knob_value as knob_value
+from simkit.kit.sheets.values import real_number as real_number
+from simkit.kit.sheets.values import whole_number as whole_number
 
 
 def whole_numbers(given: Any, where: str, low: float, high: float) -> list[int]:

@@ -7,8 +7,8 @@ from simkit.errors import InputError
 from simkit.kit.chance import Stream, below, pick, shuffle, uniform
 from simkit.kit.context import Context, note
 from simkit.kit.decks import Deck, EventDeck
-from simkit.kit.flow.questions import Question, ask, ask_move, end_game, question, turns
 from simkit.kit.game import Game, NoRules, highest
+from simkit.kit.internal.primitives import not_inlined
 from simkit.kit.kinds import Kinds, Metric, kind
 from simkit.kit.memory import Array, List, clear, copy
 from simkit.kit.moves import NONE, Moves, amount_of, append_if, is_among, item_of, kind_of, move_of
@@ -16,7 +16,7 @@ from simkit.kit.notation import Effect, phrase
 from simkit.kit.pieces import Piece
 from simkit.kit.piles import deal, draw, move_all, redeal
 from simkit.kit.policy import Me, Policy, avoids, best, consider
-from simkit.kit.primitives import not_inlined
+from simkit.kit.questions import Question, ask, ask_move, end_game, question, turns
 from simkit.kit.records import GameState, Int8, Int16, Int64, Record, field, next_seat
 from simkit.kit.sealed import Sealed, unseal
 from simkit.kit.seats import rivals_of, seats_from

@@ -2,8 +2,8 @@
 
 from typing import TypeVar
 
+from simkit.kit.internal.primitives import checking, wrapping_add, wrapping_multiply
 from simkit.kit.memory import Array
-from simkit.kit.primitives import checking, wrapping_add, wrapping_multiply
 from simkit.kit.records import Int64, Record
 
 T = TypeVar("T")

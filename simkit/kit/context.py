@@ -1,9 +1,9 @@
 """What a game may use but a policy may not: the streams of chance, and the sink for notes."""
 
 from simkit.kit.chance import Stream
+from simkit.kit.internal.primitives import checking, not_inlined
 from simkit.kit.memory import Array, List
 from simkit.kit.moves import MAX_MOVES
-from simkit.kit.primitives import checking, not_inlined
 from simkit.kit.records import MAX_SEATS, GameState, Int16, Int64, Link, Record, field
 
 MAX_SOURCES = 16

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, Literal, TypeAlias
 
-from simkit.kit.assembly import Assembly, assemble, not_given
 from simkit.kit.context import Context
 from simkit.kit.decks import Deck, EventDeck
-from simkit.kit.game_faults import faults_in
+from simkit.kit.internal.numpy_values import without_numpy
+from simkit.kit.internal.registry import register
 from simkit.kit.kinds import Kinds, Metric
+from simkit.kit.lowering.assembly import Assembly, assemble, not_given
+from simkit.kit.lowering.game_faults import faults_in
 from simkit.kit.moves import Moves
-from simkit.kit.numpy_values import without_numpy
 from simkit.kit.pieces import Piece
 from simkit.kit.policy import Policy
 from simkit.kit.records import GameState, Record
-from simkit.kit.registry import register
 from simkit.kit.settings import member_names
 
 Measure: TypeAlias = Callable[[Any, Any, int], int]
@@ -132,6 +132,8 @@ class Game:
     board: Callable[[Any, Any], Sequence[Piece]] | None = None
 
     _assembly: Assembly | None = field(default=None, repr=False)
+    # For players that were saved when the state had fields which repeated others: each, and what it repeated.
+    _moved_inputs: Mapping[str, str] = field(default_factory=dict, repr=False)
     # An event for each StateMetric.
     _readings: tuple[tuple[int, Measure], ...] = field(default=(), repr=False)
 

@@ -2,8 +2,8 @@
 
 from typing import TypeAlias
 
+from simkit.kit.internal.primitives import checking
 from simkit.kit.memory import List, shorten
-from simkit.kit.primitives import checking
 
 MAX_MOVES = 1024
 NONE = -1  # no card, no seat or no move

@@ -5,8 +5,8 @@ from a shuffled pile. So nothing is shuffled, and no state holds the future.
 """
 
 from simkit.kit.chance import Stream, below
+from simkit.kit.internal.primitives import checking
 from simkit.kit.memory import Array
-from simkit.kit.primitives import checking
 
 _SHORT_PILE = 4  # kinds
 

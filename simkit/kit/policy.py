@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from simkit.kit.chance import Stream, below
+from simkit.kit.internal.registry import register
 from simkit.kit.memory import List
 from simkit.kit.moves import item_of, kind_of
 from simkit.kit.records import Int64, Record, field
-from simkit.kit.registry import register
 from simkit.kit.settings import Knob, Value, knobs_of
 
 MAX_BANS = 16

@@ -6,12 +6,12 @@ from typing import Any
 
 from simkit.kit.chance import Stream, below
 from simkit.kit.context import Context
+from simkit.kit.internal.walking import places_in
 from simkit.kit.memory import Array, clear, distance, viewer
 from simkit.kit.moves import NONE, Moves, item_of, kind_of
 from simkit.kit.records import Int64, Record, field, record_of
 from simkit.kit.secret_roles import suppose_role
 from simkit.kit.sets import members
-from simkit.kit.walking import places_in
 
 OPTIONS_FIELD = "_sealed"
 _WORDS, _BITS = 4, 63

@@ -8,9 +8,9 @@ from enum import IntEnum
 from functools import cache
 from typing import Any, Literal, TypeAlias, get_args, get_origin
 
+from simkit.kit.internal.numpy_values import without_numpy
 from simkit.kit.kinds import Names
 from simkit.kit.memory import List, Row, Scalar
-from simkit.kit.numpy_values import without_numpy
 from simkit.kit.records import MAX_SEATS, Field, Record, meaning_of
 
 Provenance: TypeAlias = Literal["rulebook", "published", "assumed"]

@@ -5,8 +5,8 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 from simkit.errors import InputError
-from simkit.kit import registry
 from simkit.kit.game import Game, Measure
+from simkit.kit.internal import registry
 from simkit.kit.kinds import Metric, kind
 
 

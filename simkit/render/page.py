@@ -88,10 +88,3 @@ def as_text(page: Page) -> str:
     written = StringIO()
     show(page, Console(file=written, force_terminal=False, force_jupyter=False))
     return written.getvalue().rstrip("\n")
-
-
-def as_html(page: Page) -> str:
-    """For a notebook."""
-    from simkit.render.templates import template
-
-    return template("notebook.html").render(page=page)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
-from simkit.render.page import Line, printable
+from simkit.render.page import Line, Page, printable
 
 
 def environment(*folders: Path) -> Environment:
@@ -25,3 +25,8 @@ def environment(*folders: Path) -> Environment:
 @cache
 def template(name: str) -> Template:
     return environment().get_template(name)
+
+
+def as_html(page: Page) -> str:
+    """For a notebook."""
+    return template("notebook.html").render(page=page)

@@ -12,13 +12,13 @@ from uuid import uuid4
 
 from simkit.engine.build import Build
 from simkit.engine.contract import Flag
-from simkit.engine.identity import syllabus_key, task_key
-from simkit.engine.learning.gradients import CHUNKS
-from simkit.engine.learning.learner import Learner, Syllabus
-from simkit.engine.learning.progress import Progress
+from simkit.engine.identity import task_key, training_key
 from simkit.engine.match import Match
 from simkit.engine.simulator import Chunk, Records
 from simkit.engine.task import Task, TaskRunner
+from simkit.engine.training.gradients import CHUNKS
+from simkit.engine.training.learner import Learner, TrainingRun
+from simkit.engine.training.progress import Progress
 from simkit.errors import InputError, RunError
 from simkit.inputs.plugins import may_be_from_a_script
 from simkit.runner import messages
@@ -106,16 +106,16 @@ class Playing(Job):
 
 
 class Training(Job):
-    """A call takes a learner's progress and a number of threads, and gives its progress a stage later."""
+    """A call takes a learner's progress and a number of threads. It gives the progress one iteration on."""
 
-    def __init__(self, syllabus: Syllabus, build: Build, is_alone: bool = False) -> None:
-        super().__init__(syllabus.course.match, build)
-        self._syllabus = syllabus
+    def __init__(self, training_run: TrainingRun, build: Build, is_alone: bool = False) -> None:
+        super().__init__(training_run.setup.match, build)
+        self._training_run = training_run
         self.spent = 0  # of its budget. In this process, it rises with each batch.
         self.share_in_python = 0.0 if is_alone else _LEARNING_IN_PYTHON  # one alone meets nobody at the lock
 
     def new_worker(self, halt: Flag) -> Worker:
-        return partial(self._advance, Learner(self._syllabus.course, self.build, halt))
+        return partial(self._advance, Learner(self._training_run.setup, self.build, halt))
 
     def _advance(self, learner: Learner, progress: Progress, threads: int) -> Progress:
         def on_batch(so_far: Progress) -> None:
@@ -126,14 +126,14 @@ class Training(Job):
             return learner.advance(progress, on_batch, partial(_share_out, pool, others))
 
     def key(self) -> str:
-        return syllabus_key(self._syllabus, self.build)
+        return training_key(self._training_run, self.build)
 
     def as_data(self) -> Any:
-        return messages.syllabus_as_data(self._syllabus)
+        return messages.training_run_as_data(self._training_run)
 
     @classmethod
     def from_data(cls, data: Any, build: Build) -> Self:
-        return cls(messages.syllabus_from(data, build.game), build)
+        return cls(messages.training_run_from(data, build.game), build)
 
 
 def _share_out(pool: ThreadPoolExecutor, others: int, work: Worker, parts: Iterable[Any]) -> list[Any]:

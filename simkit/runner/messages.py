@@ -17,15 +17,16 @@ from typing import Any
 
 from simkit.engine.build import Build, Mode
 from simkit.engine.builtin_policies import contender_of, policies_of
-from simkit.engine.learning.learner import Syllabus
-from simkit.engine.learning.practice import Course
-from simkit.engine.learning.saving import network_as_data, network_from
-from simkit.engine.learning.shipped import hand_written_part
+from simkit.engine.learned.shipped import hand_written_part
 from simkit.engine.match import Contender, Match
+from simkit.engine.network.saving import network_as_data, network_from
+from simkit.engine.ruleset import Ruleset
+from simkit.engine.training.learner import TrainingRun
+from simkit.engine.training.self_play import TrainingSetup
 from simkit.inputs.plugins import Catalogue, files_of
 from simkit.inputs.values import lookup
-from simkit.kit import Game, paths
-from simkit.kit.ruleset import Ruleset
+from simkit.kit import Game
+from simkit.kit.internal import paths
 from simkit.runner.builds import compiled_build
 
 
@@ -64,24 +65,24 @@ def match_from(data: Any, game: Game) -> Match:
     return Match(Ruleset(game, *_frozen(data["rules"])), lineup, *_frozen(data["rest"]))
 
 
-def syllabus_as_data(syllabus: Syllabus) -> dict[str, Any]:
-    course = syllabus.course
+def training_run_as_data(training_run: TrainingRun) -> dict[str, Any]:
+    setup = training_run.setup
     return {
-        "match": match_as_data(course.match),
-        "policies": [each and _contender_as_data(each) for each in (course.start, course.bot)],
-        "handicap": (course.meets_only_the_bot, course.bans, course.musts),
-        "budget": (syllabus.budget, syllabus.counts_games),
-        "earlier": syllabus.earlier and network_as_data(syllabus.earlier),
-        "pace": (syllabus.is_adapting, syllabus.is_fine_tuning),
+        "match": match_as_data(setup.match),
+        "policies": [each and _contender_as_data(each) for each in (setup.start, setup.bot)],
+        "handicap": (setup.meets_only_the_bot, setup.bans, setup.musts),
+        "budget": (training_run.budget, training_run.counts_games),
+        "earlier": training_run.earlier and network_as_data(training_run.earlier),
+        "pace": (training_run.is_adapting, training_run.is_fine_tuning),
     }
 
 
-def syllabus_from(data: Any, game: Game) -> Syllabus:
+def training_run_from(data: Any, game: Game) -> TrainingRun:
     start, bot = (each and _contender_from(each, game) for each in data["policies"])
-    course = Course(match_from(data["match"], game), start, bot, *_frozen(data["handicap"]))
+    setup = TrainingSetup(match_from(data["match"], game), start, bot, *_frozen(data["handicap"]))
     budget, counts_games = data["budget"]
     earlier = data["earlier"] and network_from(data["earlier"])
-    return Syllabus(course, budget, counts_games, earlier, *data["pace"])
+    return TrainingRun(setup, budget, counts_games, earlier, *data["pace"])
 
 
 def _contender_as_data(contender: Contender) -> dict[str, Any]:

@@ -9,23 +9,23 @@ from functools import partial
 from simkit.engine import cache
 from simkit.engine.build import Build
 from simkit.engine.builtin_policies import NOBODY, RANDOM, can_learn, contender_of
-from simkit.engine.identity import syllabus_key
-from simkit.engine.learning.learner import Syllabus
-from simkit.engine.learning.network import Network
-from simkit.engine.learning.policy import LEARNED, is_learned
-from simkit.engine.learning.practice import Course
-from simkit.engine.learning.progress import Progress
-from simkit.engine.learning.readings import MAX_STATE_BYTES, bytes_read
-from simkit.engine.learning.saving import DAMAGE, network_as_data, network_from
-from simkit.engine.learning.shipped import hand_written_part, shipped_networks
+from simkit.engine.identity import training_key
+from simkit.engine.learned.policy import LEARNED, is_learned
+from simkit.engine.learned.shipped import hand_written_part, shipped_networks
 from simkit.engine.match import Contender, Match
+from simkit.engine.network.saving import DAMAGE, network_as_data, network_from
+from simkit.engine.network.state_features import MAX_STATE_BYTES, bytes_read
+from simkit.engine.network.weights import Network
 from simkit.engine.task import Task
+from simkit.engine.training.learner import TrainingRun
+from simkit.engine.training.progress import Progress
+from simkit.engine.training.self_play import TrainingSetup
 from simkit.errors import InputError
 from simkit.kit.chance import derive
 from simkit.kit.policy import parameters_of
 from simkit.runner.interrupts import CtrlC
 from simkit.runner.machines import Machines
-from simkit.runner.training import Pupil, train
+from simkit.runner.training import Trainee, train
 
 RELEARNING = 4  # a variant's player goes on from a shared one, for this part of the budget
 _FILE = "network.json"
@@ -45,17 +45,17 @@ class PlayerStore:
         self._shared: dict[object, Match] = {}
         for match in matches:
             self._shared.setdefault(_table_of(match), match)
-        self._learned: dict[Syllabus, Network] = {}
+        self._learned: dict[TrainingRun, Network] = {}
         self._is_a_sketch = False
 
     def ready(self, tasks: Sequence[Task], ctrl_c: CtrlC) -> list[Task]:
         """The same tasks, with every player trained. Raises Interrupted after Ctrl-C."""
         while True:
-            wanted: dict[Syllabus, None] = {}
+            wanted: dict[TrainingRun, None] = {}
             seated = [self._task(task, wanted) for task in tasks]
             if not wanted:
                 return seated
-            self.teach(list(wanted), ctrl_c)
+            self.train_all(list(wanted), ctrl_c)
 
     def ready_match(self, match: Match, ctrl_c: CtrlC) -> Match:
         return self.ready([Task(match, ())], ctrl_c)[0].match
@@ -70,7 +70,7 @@ class PlayerStore:
         sketch._is_a_sketch = True
         return sketch
 
-    def _task(self, task: Task, wanted: dict[Syllabus, None]) -> Task:
+    def _task(self, task: Task, wanted: dict[TrainingRun, None]) -> Task:
         if not any(has_a_learner(match) or has_a_shipped_player(match) for match in task.matches):
             return task
         shared = [self._shared.get(_table_of(match), match) for match in task.matches]
@@ -86,7 +86,7 @@ class PlayerStore:
         return replace(task, match=seated[0], variant=seated[1] if task.variant else None)
 
     def _contender(
-        self, given: Contender, match: Match, base: Match | None, wanted: dict[Syllabus, None]
+        self, given: Contender, match: Match, base: Match | None, wanted: dict[TrainingRun, None]
     ) -> Contender:
         """It adds to `wanted` whatever has to be learned next."""
         values = tuple(
@@ -99,7 +99,7 @@ class PlayerStore:
             and not contender.networks
             and shipped_networks(contender.policy, match.players)
         ):
-            return self._taught(contender, _relearning_of_shipped(contender, match), wanted)
+            return self._trained(contender, _relearning_of_shipped(contender, match), wanted)
         if [each for each in contender.with_inner() if _has_to_learn(each)] != [contender]:
             return contender  # it has nothing to learn, or waits for a policy that it starts from
         earlier: Sequence[Network] = ()
@@ -107,47 +107,47 @@ class PlayerStore:
             earlier = self._contender(given, base, None, wanted).networks
             if not earlier:
                 return contender
-        return self._taught(contender, syllabuses_of(contender, match, earlier), wanted)
+        return self._trained(contender, training_runs_of(contender, match, earlier), wanted)
 
-    def _taught(
-        self, contender: Contender, syllabuses: list[Syllabus], wanted: dict[Syllabus, None]
+    def _trained(
+        self, contender: Contender, training_runs: list[TrainingRun], wanted: dict[TrainingRun, None]
     ) -> Contender:
         if self._is_a_sketch:
-            syllabuses = [replace(syllabuses[0], budget=_SKETCH_DECISIONS, counts_games=False)]
-        missing = [each for each in syllabuses if each not in self._learned]
+            training_runs = [replace(training_runs[0], budget=_SKETCH_DECISIONS, counts_games=False)]
+        missing = [each for each in training_runs if each not in self._learned]
         wanted.update(dict.fromkeys(missing))
         if missing:
             return contender
-        return replace(contender, networks=tuple(self._learned[each] for each in syllabuses))
+        return replace(contender, networks=tuple(self._learned[each] for each in training_runs))
 
-    def teach(self, syllabuses: Sequence[Syllabus], ctrl_c: CtrlC) -> list[Network]:
-        for syllabus in syllabuses:
-            self._load(syllabus)
-        new = [each for each in dict.fromkeys(syllabuses) if each not in self._learned]
-        pupils = [Pupil(each, each.beginning(), partial(self.keep, each)) for each in new]
-        self.train(pupils, ctrl_c, is_quiet=self._is_a_sketch)
-        return [self._learned[each] for each in syllabuses]
+    def train_all(self, training_runs: Sequence[TrainingRun], ctrl_c: CtrlC) -> list[Network]:
+        for training_run in training_runs:
+            self._load(training_run)
+        new = [each for each in dict.fromkeys(training_runs) if each not in self._learned]
+        trainees = [Trainee(each, each.beginning(), partial(self.keep, each)) for each in new]
+        self.train(trainees, ctrl_c, is_quiet=self._is_a_sketch)
+        return [self._learned[each] for each in training_runs]
 
-    def train(self, pupils: Sequence[Pupil], ctrl_c: CtrlC, is_quiet: bool = False) -> None:
+    def train(self, trainees: Sequence[Trainee], ctrl_c: CtrlC, is_quiet: bool = False) -> None:
         """From wherever each has got to. Raises Interrupted after Ctrl-C."""
-        if pupils := [each for each in pupils if not each.progress.is_done]:
+        if trainees := [each for each in trainees if not each.progress.is_done]:
             with self._machines.executor(self.build, ctrl_c) as executor:
-                train(pupils, self.build, executor, is_quiet)
+                train(trainees, self.build, executor, is_quiet)
 
-    def _load(self, syllabus: Syllabus) -> None:
-        if syllabus not in self._learned:
+    def _load(self, training_run: TrainingRun) -> None:
+        if training_run not in self._learned:
             with (
-                cache.locked_folder(syllabus_key(syllabus, self.build)) as folder,
+                cache.locked_folder(training_key(training_run, self.build)) as folder,
                 suppress(OSError, *DAMAGE),
             ):
-                self._learned[syllabus] = network_from(json.loads((folder / _FILE).read_bytes()))
+                self._learned[training_run] = network_from(json.loads((folder / _FILE).read_bytes()))
 
-    def keep(self, syllabus: Syllabus, progress: Progress) -> None:
+    def keep(self, training_run: TrainingRun, progress: Progress) -> None:
         if not progress.is_done:
             return
         network = progress.network
-        self._learned[syllabus] = network
-        with cache.locked_folder(syllabus_key(syllabus, self.build)) as folder, suppress(OSError):
+        self._learned[training_run] = network
+        with cache.locked_folder(training_key(training_run, self.build)) as folder, suppress(OSError):
             (folder / _FILE).write_text(json.dumps(network_as_data(network)), encoding="utf-8")
 
 
@@ -182,7 +182,9 @@ def refuse_what_cannot_learn(match: Match) -> None:
         raise InputError("learned policies at one table need the same number of learners, or 1", key="policy")
 
 
-def syllabuses_of(contender: Contender, match: Match, earlier: Sequence[Network] = ()) -> list[Syllabus]:
+def training_runs_of(
+    contender: Contender, match: Match, earlier: Sequence[Network] = ()
+) -> list[TrainingRun]:
     """One for each of its learners."""
     values, game = dict(contender.values), match.game
     start = values["start"]
@@ -198,8 +200,8 @@ def syllabuses_of(contender: Contender, match: Match, earlier: Sequence[Network]
     )
     budget = max(1, (games or decisions) // (RELEARNING if earlier else 1))
     return [
-        Syllabus(
-            Course(
+        TrainingRun(
+            TrainingSetup(
                 practice_table(match, seed, number), start, rival if has_one_rival else bot, has_one_rival
             ),
             budget,
@@ -210,14 +212,14 @@ def syllabuses_of(contender: Contender, match: Match, earlier: Sequence[Network]
     ]
 
 
-def _relearning_of_shipped(contender: Contender, match: Match) -> list[Syllabus]:
+def _relearning_of_shipped(contender: Contender, match: Match) -> list[TrainingRun]:
     """It practises as a variant's `learned` would, but gently, since it has far more to lose."""
     (shipped,) = shipped_networks(contender.policy, match.players)
     adviser = Contender(contender.policy.name, hand_written_part(contender.policy), contender.values)
     decisions, learners = (int(parameters_of(LEARNED)[key].default) for key in ("decisions", "learners"))
     return [
-        Syllabus(
-            Course(practice_table(match, 0, number), adviser, adviser),
+        TrainingRun(
+            TrainingSetup(practice_table(match, 0, number), adviser, adviser),
             decisions // RELEARNING,
             earlier=shipped,
             is_fine_tuning=True,

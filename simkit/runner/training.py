@@ -1,4 +1,4 @@
-"""Takes learners through their courses, a stage at a time, and shows how far they have got."""
+"""Takes learners through their training, an iteration at a time, and shows how far they have got."""
 
 import time
 from collections import deque
@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from simkit.engine.build import Build
-from simkit.engine.learning.learner import Syllabus
-from simkit.engine.learning.progress import Progress
+from simkit.engine.training.learner import TrainingRun
+from simkit.engine.training.progress import Progress
 from simkit.errors import Interrupted, RunError
 from simkit.render.progress import announce, progress_bar
 from simkit.render.words import counted, duration
@@ -19,17 +19,17 @@ from simkit.runner.jobs import Training
 _SECONDS_TO_ESTIMATE = 4.0
 
 
-class Pupil(NamedTuple):
-    syllabus: Syllabus
+class Trainee(NamedTuple):
+    training_run: TrainingRun
     progress: Progress
-    on_stage: Callable[[Progress], None]  # called after each
+    on_iteration: Callable[[Progress], None]  # called after each
 
 
-def train(pupils: Sequence[Pupil], build: Build, executor: Executor, is_quiet: bool = False) -> None:
+def train(trainees: Sequence[Trainee], build: Build, executor: Executor, is_quiet: bool = False) -> None:
     """Until all are done. Raises Interrupted after Ctrl-C."""
-    latest = [pupil.progress for pupil in pupils]
-    threads_each = executor.threads_for_each(len(pupils))
-    waiting = deque(range(len(pupils)))
+    latest = [trainee.progress for trainee in trainees]
+    threads_each = executor.threads_for_each(len(trainees))
+    waiting = deque(range(len(trainees)))
     running: dict[Future[Progress], tuple[int, Training]] = {}
 
     def go_on(number: int, job: Training) -> None:
@@ -40,12 +40,12 @@ def train(pupils: Sequence[Pupil], build: Build, executor: Executor, is_quiet: b
         spent = [max(each.spent, under_way.get(number, 0)) for number, each in enumerate(latest)]
         return sum(max(0, each.budget - so_far) for each, so_far in zip(latest, spent, strict=True))
 
-    with _showing_progress(pupils, is_quiet) as show:
+    with _showing_progress(trainees, is_quiet) as show:
         while waiting or running:
             # No more begin than can run at once, so that those which are done survive a Ctrl-C.
             while waiting and len(running) < max(1, executor.workers):
                 number = waiting.popleft()
-                go_on(number, Training(pupils[number].syllabus, build, is_alone=len(pupils) == 1))
+                go_on(number, Training(trainees[number].training_run, build, is_alone=len(trainees) == 1))
             finished = executor.finished(running, lambda: show(left()))
             if not finished:
                 raise Interrupted from executor.ctrl_c.caught
@@ -57,15 +57,16 @@ def train(pupils: Sequence[Pupil], build: Build, executor: Executor, is_quiet: b
                     raise RunError(f"while a player was learning, {error}") from error
                 if not latest[number].is_done:
                     go_on(number, job)
-                pupils[number].on_stage(latest[number])
+                trainees[number].on_iteration(latest[number])
 
 
 @contextmanager
-def _showing_progress(pupils: Sequence[Pupil], is_quiet: bool) -> Iterator[Callable[[int], None]]:
+def _showing_progress(trainees: Sequence[Trainee], is_quiet: bool) -> Iterator[Callable[[int], None]]:
     """A bar on a terminal, and everywhere a line that says how long it will take, if it takes long."""
-    total = sum(pupil.progress.budget for pupil in pupils)
-    at_first = total - sum(pupil.progress.spent for pupil in pupils)
-    unit = "games" if pupils[0].progress.counts_games else "decisions"
+    total = sum(trainee.progress.budget for trainee in trainees)
+    at_first = total - sum(trainee.progress.spent for trainee in trainees)
+    title = trainees[0].training_run.setup.match.game.title
+    unit = "games" if trainees[0].progress.counts_games else "decisions"
     first: tuple[float, int] | None = None  # the time and the count, once it has compiled and begun
     has_told = is_quiet
 
@@ -76,7 +77,7 @@ def _showing_progress(pupils: Sequence[Pupil], is_quiet: bool) -> Iterator[Calla
             first = time.monotonic(), left
         if first and not has_told and time.monotonic() > first[0] + _SECONDS_TO_ESTIMATE and left < first[1]:
             has_told, seconds = True, left * (time.monotonic() - first[0]) / (first[1] - left)
-            who = f"{counted(len(pupils), 'players')} to learn {pupils[0].syllabus.course.match.game.title}"
+            who = f"{counted(len(trainees), 'players')} to learn {title}"
             wait = duration(max(1.0, seconds))
             announce(f"Training {who}, which may take up to {wait} more. The result is kept for later runs.")
 

@@ -1,7 +1,7 @@
 """A game played a move at a time from Python, and what each seat may be told of it.
 
-position.py is the public class, and dealer.py holds the compiled code that its copies share. views.py gives
-what a seat sees, telling.py the words for moves and events, and discretion.py those that a seat may read.
+position.py is the public class, and stepper.py holds the compiled code that its copies share. views.py gives
+what a seat sees, telling.py the words for moves and events, and visibility.py those that a seat may read.
 That rests on secret_questions.py and public_events.py, which learn from the games of imagining.py.
 python_policy.py offers positions to Python objects, and zoo.py, with observations.py, to PettingZoo.
 """

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from simkit.engine.learning.readings import scores_are_public
+from simkit.engine.network.state_features import scores_are_public
+from simkit.engine.ruleset import Ruleset
 from simkit.errors import RunError
 from simkit.kit import Piece, Record
 from simkit.kit.memory import Layout, Row, Struct
 from simkit.kit.records import Field, hides
-from simkit.kit.ruleset import Ruleset
 from simkit.kit.tables import tables_of
 from simkit.kit.zones.zone import ZoneField
 from simkit.render.words import capitalised, written
@@ -21,7 +21,7 @@ _MOST_NUMBERS = 40  # of an array that declares no meaning
 
 
 def board_of(position: Position, seat: int) -> list[Piece]:
-    ruleset, view = position._dealer.match.ruleset, position.view(seat)
+    ruleset, view = position._stepper.match.ruleset, position.view(seat)
     tables = {
         name: {str(row["name"]): row for row in ruleset.rows(name)} for name in tables_of(ruleset.game.rules)
     }
@@ -35,12 +35,12 @@ def board_of(position: Position, seat: int) -> list[Piece]:
 
 def scores_seen(position: Position) -> list[int] | None:
     """None while they could give a hidden card away."""
-    return position.scores() if position.over or scores_are_public(position._dealer.match.game) else None
+    return position.scores() if position.over or scores_are_public(position._stepper.match.game) else None
 
 
 def picture_of(position: Position) -> str | None:
     """The game's own `show`, which is given the whole state, and so is only for games that hide nothing."""
-    place, game = position._read(), position._dealer.match.game
+    place, game = position._read(), position._stepper.match.game
     return game.show(place.state, place.rules) if game.show and not hides(game.state._struct) else None
 
 

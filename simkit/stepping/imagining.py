@@ -8,10 +8,10 @@ from simkit.engine.other_deals import with_other_secrets
 from simkit.engine.simulator import Entry
 from simkit.errors import RunError
 from simkit.kit import kind_of
-from simkit.kit.assembly import FLOW_FIELD
 from simkit.kit.chance import derive
-from simkit.stepping.dealer import Dealer
+from simkit.kit.lowering.assembly import FLOW_FIELD
 from simkit.stepping.position import Position, begin
+from simkit.stepping.stepper import Stepper
 
 _SURVEYED_MOVES, _MOVES_OF_A_GAME = 1500, 300
 
@@ -22,22 +22,22 @@ class Moment(NamedTuple):
     entries: list[Entry]  # all that happened on the way
 
 
-def opening(dealer: Dealer, index: int) -> Moment:
-    entries = dealer.traced(lambda place: begin(dealer, index))
-    return Moment(Position(dealer, dealer.place._memory), None, entries)
+def opening(stepper: Stepper, index: int) -> Moment:
+    entries = stepper.traced(lambda place: begin(stepper, index))
+    return Moment(Position(stepper, stepper.place._memory), None, entries)
 
 
-def other_opening(dealer: Dealer, index: int, key: int) -> Moment:
+def other_opening(stepper: Stepper, index: int, key: int) -> Moment:
     """With the luck of the game that has this number, but other secrets."""
-    with with_other_secrets(dealer.records, key):
-        return opening(dealer, index - index % len(dealer.match.seatings))
+    with with_other_secrets(stepper.records, key):
+        return opening(stepper, index - index % len(stepper.match.seatings))
 
 
 def played(position: Position, move: int) -> Moment:
-    dealer = position._dealer
+    stepper = position._stepper
     position._read()
-    entries = dealer.traced(lambda place: dealer.step(place, move))
-    return Moment(Position(dealer, dealer.place._memory), move, entries)
+    entries = stepper.traced(lambda place: stepper.step(place, move))
+    return Moment(Position(stepper, stepper.place._memory), move, entries)
 
 
 def imagined(position: Position, move: int) -> Moment | None:
@@ -75,14 +75,14 @@ class Sample(NamedTuple):
     move: int
 
 
-def random_play(dealer: Dealer, chooser: random.Random) -> Iterator[Sample]:
+def random_play(stepper: Stepper, chooser: random.Random) -> Iterator[Sample]:
     """The set-ups and the decisions of some random games."""
     game = samples = 0
     while samples < _SURVEYED_MOVES:
         game, samples = game + 1, samples + 1
-        index = game * len(dealer.match.seatings)
+        index = game * len(stepper.match.seatings)
         yield Sample(index, None, 0)
-        position = other_opening(dealer, index, game).position
+        position = other_opening(stepper, index, game).position
         for _ in range(min(_MOVES_OF_A_GAME, _SURVEYED_MOVES - samples)):
             if position.over:
                 break

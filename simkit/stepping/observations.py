@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from simkit.engine.ruleset import Ruleset
 from simkit.kit import Record
 from simkit.kit.memory import COUNT, Layout, Row, Scalar, Struct
 from simkit.kit.records import Field
-from simkit.kit.ruleset import Ruleset
 
 LARGEST = float(np.finfo(np.float32).max)
 # A float32 has 24 binary digits. So a longer number takes several: the nearest, and then what is left over.

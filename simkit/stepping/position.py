@@ -13,7 +13,7 @@ from simkit.kit import GameState, members
 from simkit.kit.chance import derive
 from simkit.kit.memory import Pointer
 from simkit.stepping import views
-from simkit.stepping.dealer import Dealer
+from simkit.stepping.stepper import Stepper
 from simkit.stepping.telling import move_in_words
 
 _HEADER = {name: offset for name, (offset, _) in GameState._struct.members.items()}
@@ -27,17 +27,17 @@ class Position:
     """
 
     # Compiled code takes this very object, and finds the bytes through `_address`.
-    __slots__ = ("_address", "_bytes", "_count", "_dealer", "_state_at", "_step", "_words")
+    __slots__ = ("_address", "_bytes", "_count", "_state_at", "_step", "_stepper", "_words")
 
-    def __init__(self, _dealer: Dealer, _source: Any) -> None:
-        self._dealer, self._state_at = _dealer, _dealer.state_at
+    def __init__(self, _stepper: Stepper, _source: Any) -> None:
+        self._stepper, self._state_at = _stepper, _stepper.state_at
         self._bytes = (ctypes.c_char * len(_source)).from_buffer_copy(_source)
         self._address, self._words = (
             ctypes.addressof(self._bytes),
             memoryview(self._bytes).cast("B").cast("q"),
         )
         self._count: int = self._words[0]
-        self._step = _dealer.step  # kept at hand, since a move takes under a microsecond
+        self._step = _stepper.step  # kept at hand, since a move takes under a microsecond
 
     def moves(self) -> list[int]:
         """The legal moves of the seat that is to act. There are none once the game is over."""
@@ -58,19 +58,19 @@ class Position:
         except Exception as error:
             if move not in self.moves():
                 raise InputError(f"{move!r} is not one of the legal moves") from None
-            raise self._dealer.failure(error) from error
+            raise self._stepper.failure(error) from error
         if count < 0:
             raise InputError(f"{move!r} is not one of the legal moves")
         self._count = count
 
     def copy(self) -> Position:
         """Another position, which would meet the same hidden cards and the same luck."""
-        return Position(self._dealer, self._bytes)
+        return Position(self._stepper, self._bytes)
 
     __copy__ = copy
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _moved_to, (self._dealer, bytes(self._bytes))
+        return _moved_to, (self._stepper, bytes(self._bytes))
 
     def redealt(self, seat: int, seed: int) -> Position:
         """A copy that looks the same to one seat, with all that is hidden from it, and all luck, drawn again.
@@ -79,16 +79,16 @@ class Position:
             seat: The seat that must not be able to tell.
             seed: The same seed gives the same copy.
         """
-        self._dealer.refuse_an_unfair_redeal()
+        self._stepper.refuse_an_unfair_redeal()
         return self._redealt(self._checked(seat), index(seed))
 
     def _redealt(self, seat: int, seed: int) -> Position:
         other = self.copy()
         try:
-            self._dealer.redeal(other, seat, derive(0, seed % 2**63))
-            other._count = self._dealer.step(other, steps.LOOK)
+            self._stepper.redeal(other, seat, derive(0, seed % 2**63))
+            other._count = self._stepper.step(other, steps.LOOK)
         except Exception as error:
-            raise self._dealer.failure(error) from error
+            raise self._stepper.failure(error) from error
         return other
 
     def _take_luck_from(self, other: Position) -> None:
@@ -103,7 +103,7 @@ class Position:
     @property
     def players(self) -> int:
         """How many seats there are."""
-        return self._dealer.match.players
+        return self._stepper.match.players
 
     @property
     def actor(self) -> int:
@@ -121,7 +121,7 @@ class Position:
         Args:
             move: Any move of this game.
         """
-        return move_in_words(index(move), self._dealer.match.ruleset)
+        return move_in_words(index(move), self._stepper.match.ruleset)
 
     def view(self, seat: int) -> dict[str, Any]:
         """All that a seat sees, as plain data under the names of the game's fields. The rest is left out.
@@ -131,11 +131,9 @@ class Position:
         Args:
             seat: Whose view it is.
         """
-        from simkit.stepping.secret_questions import may_see_the_actor  # which itself works on positions
-
         seat = self._checked(seat)
-        actor = self.actor if may_see_the_actor(self, seat) else None
-        return views.view_of(self._read().state, self._dealer.match.ruleset, seat) | {"actor": actor}
+        actor = self.actor if self._stepper.may_see_the_actor(self, seat) else None
+        return views.view_of(self._read().state, self._stepper.match.ruleset, seat) | {"actor": actor}
 
     def scores(self) -> list[int]:
         """Each seat's points, were the game to end now. They may rest on cards that are hidden."""
@@ -147,7 +145,7 @@ class Position:
 
     def __repr__(self) -> str:
         now = "over" if self.over else f"seat {self.actor + 1} to act"
-        return f"<Position of {self._dealer.match.game.name}: turn {self.turn}, {now}>"
+        return f"<Position of {self._stepper.match.game.name}: turn {self.turn}, {now}>"
 
     def _checked(self, seat: int) -> int:
         if seat not in range(self.players):
@@ -156,34 +154,34 @@ class Position:
 
     def _read(self) -> Any:
         """As a record, which holds only until another position is read."""
-        place = self._dealer.place
+        place = self._stepper.place
         place._memory[:] = self._words.cast("B")
         return place
 
     def _counted_up(self) -> Any:
         try:
-            self._dealer.count_up(self)
+            self._stepper.count_up(self)
         except Exception as error:
-            raise self._dealer.failure(error) from error
+            raise self._stepper.failure(error) from error
         return self._read()
 
 
-def _moved_to(dealer: Dealer, memory: bytes) -> Position:
-    """A position's links must lead to its own dealer's records."""
-    place, moved = dealer.place, bytearray(memory)
+def _moved_to(stepper: Stepper, memory: bytes) -> Position:
+    """A position's links must lead to its own stepper's records."""
+    place, moved = stepper.place, bytearray(memory)
     for start, layout in place._layout.members.values():
         if isinstance(layout, Pointer):
             moved[start : start + layout.size] = place._memory[start : start + layout.size]
-    return Position(dealer, moved)
+    return Position(stepper, moved)
 
 
-def first_position(dealer: Dealer, number: int) -> Position:
-    """Of the game that has this number in a run of the dealer's match."""
-    dealer.traced(lambda place: begin(dealer, number))
-    return Position(dealer, dealer.place._memory)
+def first_position(stepper: Stepper, number: int) -> Position:
+    """Of the game that has this number in a run of the stepper's match."""
+    stepper.traced(lambda place: begin(stepper, number))
+    return Position(stepper, stepper.place._memory)
 
 
-def begin(dealer: Dealer, number: int) -> None:
-    """In the dealer's own place."""
-    dealer.set_up(dealer.place, dealer.records.job, *divmod(number, len(dealer.match.seatings)))
-    dealer.step(dealer.place, steps.LOOK)
+def begin(stepper: Stepper, number: int) -> None:
+    """In the stepper's own place."""
+    stepper.set_up(stepper.place, stepper.records.job, *divmod(number, len(stepper.match.seatings)))
+    stepper.step(stepper.place, steps.LOOK)

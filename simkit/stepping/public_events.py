@@ -13,7 +13,6 @@ from typing import NamedTuple, TypeAlias
 from simkit.engine.simulator import Entry
 from simkit.kit import NONE
 from simkit.kit.context import MOVE
-from simkit.stepping.dealer import Dealer
 from simkit.stepping.imagining import (
     Moment,
     favourite,
@@ -25,6 +24,7 @@ from simkit.stepping.imagining import (
 )
 from simkit.stepping.position import Position
 from simkit.stepping.secret_questions import MOST_IN_A_ROW, is_asked_in_secret
+from simkit.stepping.stepper import Stepper
 from simkit.stepping.views import lasting_bytes, seen_bytes, table_bytes
 
 Audience: TypeAlias = tuple[int, bool]  # a kind of event, and whether it is told to the seat that it names
@@ -43,14 +43,14 @@ class _Outcome(NamedTuple):
     events: dict[Audience, list[Entry]]
 
 
-def public_events(dealer: Dealer) -> set[Audience]:
+def public_events(stepper: Stepper) -> set[Audience]:
     """From random games."""
     chooser, met, leaks = random.Random(0), Counter[Audience](), list[set[Audience]]()
-    for game, position, move in random_play(dealer, chooser):
-        onlooker = chooser.randrange(dealer.match.players)
+    for game, position, move in random_play(stepper, chooser):
+        onlooker = chooser.randrange(stepper.match.players)
         for seat in {onlooker, position.actor if position else onlooker}:
             if position is None:
-                outcomes = _of_a_set_up(dealer, game, seat, chooser)
+                outcomes = _of_a_set_up(stepper, game, seat, chooser)
             else:
                 outcomes = _of_a_move(position, move, seat, chooser)
             for one, other in combinations(outcomes, 2):
@@ -79,9 +79,9 @@ def _differ_in_secret(one: _Outcome, other: _Outcome) -> bool:
     return (one.luck, one.move) == (other.luck, other.move)
 
 
-def _of_a_set_up(dealer: Dealer, game: int, seat: int, chooser: random.Random) -> Iterator[_Outcome]:
+def _of_a_set_up(stepper: Stepper, game: int, seat: int, chooser: random.Random) -> Iterator[_Outcome]:
     for deal in range(_DEALS):
-        yield from _outcome(other_opening(dealer, game, chooser.getrandbits(62)), seat, deal, game)
+        yield from _outcome(other_opening(stepper, game, chooser.getrandbits(62)), seat, deal, game)
 
 
 def _of_a_move(position: Position, move: int, seat: int, chooser: random.Random) -> Iterator[_Outcome]:

@@ -12,10 +12,12 @@ from simkit.engine.build import Build, Mode
 from simkit.engine.builtin_policies import contender_of
 from simkit.engine.match import Match
 from simkit.engine.outside import OutsidePolicy
-from simkit.kit import Context, Me, Moves, Policy, registry
+from simkit.kit import Context, Me, Moves, Policy
 from simkit.kit.chance import next_bits
-from simkit.stepping.dealer import Dealer
+from simkit.kit.internal import registry
 from simkit.stepping.position import Position
+from simkit.stepping.secret_questions import may_see_the_actor
+from simkit.stepping.stepper import Stepper
 
 
 def _never_called(state: Any, rules: Any, moves: Moves, me: Me) -> int:
@@ -35,8 +37,12 @@ class PythonPolicy(OutsidePolicy):
     def chooser(self, match: Match, build: Build, real_game: Context) -> Callable[[int, int, int], int]:
         if build.mode is Mode.UNCOMPILED:
             build = build.in_mode(Mode.GUARDED)  # only compiled code can take a Position
-        dealer = Dealer(replace(match, lineup=(contender_of(match.game, "random"),) * match.players), build)
-        choose, place, own = getattr(self.player, "choose", self.player), dealer.place, Me()
+        stepper = Stepper(
+            replace(match, lineup=(contender_of(match.game, "random"),) * match.players),
+            build,
+            may_see_the_actor,
+        )
+        choose, place, own = getattr(self.player, "choose", self.player), stepper.place, Me()
 
         def answer(state: int, moves: int, me: int) -> int:
             for record, address in ((place.state, state), (own, me)):
@@ -44,7 +50,7 @@ class PythonPolicy(OutsidePolicy):
             seed = next_bits(own.stream)
             ctypes.memmove(me, own.stream._address, own.stream._layout.size)
             # It gets a redeal, so that nothing it could do with the position shows it a hidden card.
-            position = Position(dealer, place._memory).redealt(place.state.actor, seed)
+            position = Position(stepper, place._memory).redealt(place.state.actor, seed)
             ctypes.memmove(position._address, moves, steps.Place._struct.members["moves"][1].size)
             position._count = position._words[0]
             return index(choose(position))

@@ -12,7 +12,6 @@ from weakref import WeakKeyDictionary
 from simkit.engine.build import Build
 from simkit.kit import NONE
 from simkit.kit.records import hides
-from simkit.stepping.dealer import Dealer
 from simkit.stepping.imagining import (
     favourite,
     imagined,
@@ -22,6 +21,7 @@ from simkit.stepping.imagining import (
     random_play,
 )
 from simkit.stepping.position import Position
+from simkit.stepping.stepper import Stepper
 from simkit.stepping.views import table_bytes
 
 MOST_IN_A_ROW = 32  # the secret questions that are followed, one after another
@@ -31,21 +31,21 @@ _FOUND: WeakKeyDictionary[Build, dict[object, frozenset[int]]] = WeakKeyDictiona
 
 def is_asked_in_secret(position: Position, seat: int) -> bool:
     """Whether a seat must not learn who is to act."""
-    return not position.over and position.actor != seat and question_at(position) in _of(position._dealer)
+    return not position.over and position.actor != seat and question_at(position) in _of(position._stepper)
 
 
 def may_see_the_actor(position: Position, seat: int) -> bool:
     """Once the game is over, the actor is whoever was asked last."""
     if position.over:
-        return not _of(position._dealer)
+        return not _of(position._stepper)
     return not is_asked_in_secret(position, seat)
 
 
-def _of(dealer: Dealer) -> frozenset[int]:
-    match, found = dealer.match, _FOUND.setdefault(dealer.build, {})
+def _of(stepper: Stepper) -> frozenset[int]:
+    match, found = stepper.match, _FOUND.setdefault(stepper.build, {})
     key = match.ruleset, tuple(sorted(match.cast))
     if key not in found:
-        found[key] = _survey(dealer) if hides(match.game.state._struct) else frozenset()
+        found[key] = _survey(stepper) if hides(match.game.state._struct) else frozenset()
     return found[key]
 
 
@@ -57,28 +57,28 @@ class _Stop(NamedTuple):
     table: bytes
 
 
-def _survey(dealer: Dealer) -> frozenset[int]:
+def _survey(stepper: Stepper) -> frozenset[int]:
     chooser, met, blamed = random.Random(0), Counter[int](), Counter[int]()
-    for seat, one, other in _lookalikes(dealer, chooser):
+    for seat, one, other in _lookalikes(stepper, chooser):
         key = chooser.getrandbits(62)
         ways = _way_from(one, seat, key), _way_from(other, seat, key)
         first, second = map(next, ways)
         if (first.actor, first.question) == (second.actor, second.question):
             met[first.question] += 1
-        elif first.actor != second.actor or dealer.match.game.play:
+        elif first.actor != second.actor or stepper.match.game.play:
             detour = _detour([first, *ways[0]], [second, *ways[1]])
             met.update(detour)
             blamed.update(detour)
     return frozenset(each for each in blamed if blamed[each] >= _LEAST_SHARE * met[each]) - {NONE}
 
 
-def _lookalikes(dealer: Dealer, chooser: random.Random) -> Iterator[tuple[int, Position, Position]]:
+def _lookalikes(stepper: Stepper, chooser: random.Random) -> Iterator[tuple[int, Position, Position]]:
     """A seat, and what follows a set-up or a move in two games that it could not tell apart before."""
-    for game, position, move in random_play(dealer, chooser):
-        onlooker = chooser.randrange(dealer.match.players)
+    for game, position, move in random_play(stepper, chooser):
+        onlooker = chooser.randrange(stepper.match.players)
         if position is None:
-            one, other = (other_opening(dealer, game, chooser.getrandbits(62)).position for _ in range(2))
-            yield from ((seat, one, other) for seat in range(dealer.match.players))
+            one, other = (other_opening(stepper, game, chooser.getrandbits(62)).position for _ in range(2))
+            yield from ((seat, one, other) for seat in range(stepper.match.players))
             continue
         for seat in {position.actor, onlooker}:
             world = other_world(position, seat, chooser.getrandbits(62))

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal, TypedDict
 
+from simkit.engine.ruleset import Ruleset
 from simkit.engine.simulator import Entry
 from simkit.kit import NONE, amount_of, item_of, kind_of
 from simkit.kit.context import MOVE, STANDING
 from simkit.kit.kinds import Kind, Names
-from simkit.kit.ruleset import Ruleset
 from simkit.render.words import capitalised, listed
 
 

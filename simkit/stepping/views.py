@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from simkit.engine.search.sight import bits_on_the_table, bits_seen_by, lasting_bits
+from simkit.engine.ruleset import Ruleset
+from simkit.engine.sight import bits_on_the_table, bits_seen_by, lasting_bits
 from simkit.kit import NONE, GameState, Record, Sealed, known_copies, known_role, known_top
 from simkit.kit.kinds import Names
 from simkit.kit.memory import Layout, Row, distance
 from simkit.kit.records import Field
-from simkit.kit.ruleset import Ruleset
 from simkit.kit.zones.zone import Zone, ZoneField
 
 _HIDDEN = object()

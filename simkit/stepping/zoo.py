@@ -13,22 +13,22 @@ from simkit.errors import InputError, RunError
 from simkit.kit import amount_of, kind_of, move_of
 from simkit.kit.records import hides
 from simkit.stepping import views
-from simkit.stepping.dealer import Dealer
 from simkit.stepping.observations import LARGEST, Observer
 from simkit.stepping.position import Position, first_position
+from simkit.stepping.stepper import Stepper
 
 SPARE_ACTIONS = 64
 _SURVEYED_MOVES = 50_000
 _GAMES = 2**48  # to draw from. A game's number gives its deal, and its seating of the roles.
 
 
-def _known_moves(dealer: Dealer) -> list[int]:
+def _known_moves(stepper: Stepper) -> list[int]:
     """Those of some random games, and each again with every other item that its kind can name."""
-    chooser, met, ruleset = random.Random(0), set[int](), dealer.match.ruleset
-    position = first_position(dealer, 0)
+    chooser, met, ruleset = random.Random(0), set[int](), stepper.match.ruleset
+    position = first_position(stepper, 0)
     for number in range(_SURVEYED_MOVES):
         if position.over:
-            position = first_position(dealer, number)
+            position = first_position(stepper, number)
         else:
             met.update(position.moves())
             position.apply(chooser.choice(position.moves()))
@@ -40,16 +40,16 @@ def _known_moves(dealer: Dealer) -> list[int]:
 
 
 class Environment(AECEnv):
-    def __init__(self, dealer: Dealer) -> None:
+    def __init__(self, stepper: Stepper) -> None:
         super().__init__()
-        game = dealer.match.game
+        game = stepper.match.game
         self.metadata = {"name": f"simkit_{game.name}", "render_modes": ["ansi"], "is_parallelizable": False}
         self.render_mode = "ansi"
-        self._dealer, self._moves = dealer, _known_moves(dealer)
+        self._stepper, self._moves = stepper, _known_moves(stepper)
         self._actions = {move: action for action, move in enumerate(self._moves)}
-        self._observer, self._seeds = Observer(dealer.match.ruleset), random.Random()
-        self.possible_agents = [f"seat_{seat}" for seat in range(dealer.match.players)]
-        actions, size = len(self._moves) + SPARE_ACTIONS, self._observer.size + dealer.match.players
+        self._observer, self._seeds = Observer(stepper.match.ruleset), random.Random()
+        self.possible_agents = [f"seat_{seat}" for seat in range(stepper.match.players)]
+        actions, size = len(self._moves) + SPARE_ACTIONS, self._observer.size + stepper.match.players
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -74,7 +74,7 @@ class Environment(AECEnv):
     def reset(self, seed: int | None = None, options: Any = None) -> None:
         if seed is not None:
             self._seeds.seed(str(index(seed)))  # as a number, -1 would be the same seed as 1
-        self.position: Position = first_position(self._dealer, self._seeds.randrange(_GAMES))
+        self.position: Position = first_position(self._stepper, self._seeds.randrange(_GAMES))
         self.agents = list(self.possible_agents)
         self.rewards, self._cumulative_rewards = (
             dict.fromkeys(self.agents, 0.0),
@@ -133,7 +133,7 @@ class Environment(AECEnv):
         teams = {state.team[seat] for seat in winners}
         for seat, agent in enumerate(self.agents):
             share = 1 / len(teams) if seat in winners else 0.0
-            self.rewards[agent] = float(scores[seat]) if self._dealer.match.game.aim == "points" else share
+            self.rewards[agent] = float(scores[seat]) if self._stepper.match.game.aim == "points" else share
             self.terminations[agent], self.truncations[agent] = state.over, not state.over
         self._accumulate_rewards()
 

@@ -15,7 +15,7 @@ from simkit.render.sheets import csv_text
 from simkit.studies.playtests.study import playtests
 from simkit.studies.report.brief import EFFORTS
 from simkit.web import results
-from simkit.web.sittings import Sittings
+from simkit.web.playthroughs import Playthroughs
 from simkit.web.what_if import WhatIf
 from simkit.web.workshop import MAX_UPLOAD_BYTES, Workshop, refuse_a_file, within
 
@@ -35,7 +35,11 @@ _STATIC_KINDS = {
 
 class Studio:
     def __init__(self, workshop: Workshop) -> None:
-        self.workshop, self.sittings, self.token = workshop, Sittings(workshop), secrets.token_urlsafe(16)
+        self.workshop, self.playthroughs, self.token = (
+            workshop,
+            Playthroughs(workshop),
+            secrets.token_urlsafe(16),
+        )
         self.what_if: WhatIf | None = None
         self.report: results.Report | None = None
         self.starting = threading.Lock()  # either of those two
@@ -123,44 +127,46 @@ def _page_routes(routes: Blueprint, studio: Studio) -> None:
 
 
 def _playing_routes(routes: Blueprint, studio: Studio) -> None:
-    sittings = studio.sittings
+    playthroughs = studio.playthroughs
 
-    @routes.get("/api/games/<name>/sittings")
+    @routes.get("/api/games/<name>/playthroughs")
     def listed(name: str) -> Any:
-        return sittings.listed(name)
+        return playthroughs.listed(name)
 
-    @routes.post("/api/games/<name>/sittings")
+    @routes.post("/api/games/<name>/playthroughs")
     def begin(name: str) -> Any:
-        with sittings.lock:
+        with playthroughs.lock:
             return {
-                "id": sittings.begin(
+                "id": playthroughs.begin(
                     name, _given("seats", list, []), _given("set", dict, {}), _given("upload", str)
                 )
             }
 
-    @routes.get("/api/sittings/<key>")
+    @routes.get("/api/playthroughs/<key>")
     def shown(key: str) -> Any:
-        with sittings.lock:
-            return sittings.shown(
+        with playthroughs.lock:
+            return playthroughs.shown(
                 key, request.args.get("moment", type=int), request.args.get("seat", type=int)
             )
 
-    @routes.post("/api/sittings/<key>/<any(move, undo):action>")
+    @routes.post("/api/playthroughs/<key>/<any(move, undo):action>")
     def act(key: str, action: str) -> Any:
-        with sittings.lock:
-            sittings.act(key, action, _given("moment", int, -1), _given("choice", int, -1))
-            return sittings.shown(key)
+        with playthroughs.lock:
+            playthroughs.act(key, action, _given("moment", int, -1), _given("choice", int, -1))
+            return playthroughs.shown(key)
 
-    @routes.get("/api/sittings/<key>/<any(hint, chances, curve):question>")
+    @routes.get("/api/playthroughs/<key>/<any(hint, chances, curve):question>")
     def ask(key: str, question: str) -> Any:
-        with sittings.lock:
-            return {"hint": sittings.hint, "chances": sittings.chances, "curve": sittings.curve}[question](
-                key
-            )
+        with playthroughs.lock:
+            return {"hint": playthroughs.hint, "chances": playthroughs.chances, "curve": playthroughs.curve}[
+                question
+            ](key)
 
     @routes.get("/api/games/<name>/playtests.csv")
     def log(name: str) -> Response:
-        return _download(csv_text(sittings.as_a_log(name), ["game", "players"]), "playtests.csv", "text/csv")
+        return _download(
+            csv_text(playthroughs.as_a_log(name), ["game", "players"]), "playtests.csv", "text/csv"
+        )
 
     @routes.post("/api/games/<name>/playtests")
     def judge_a_log(name: str) -> Any:
@@ -230,8 +236,8 @@ def _result_routes(routes: Blueprint, studio: Studio) -> None:
         summary = results.opened(workshop.folder, _given("name", str, "")).to_dict()
         run = summary["main"]["run"] if summary["command"] == "report" else summary
         index = whole_number(_given("index", str, "0"), "the game's number", 0, run["games"] - 1)
-        with studio.sittings.lock:
-            return {"id": studio.sittings.of_a_run(run, index), "game": run["game"]}
+        with studio.playthroughs.lock:
+            return {"id": studio.playthroughs.of_a_run(run, index), "game": run["game"]}
 
     @routes.post("/api/games/<name>/report")
     def begin(name: str) -> Any:

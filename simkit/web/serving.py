@@ -11,7 +11,7 @@ from werkzeug.serving import make_server
 from simkit.errors import InputError, blaming
 from simkit.inputs.arguments import FilePath, GameOrName, Paths, Whole
 from simkit.inputs.values import several, whole_number
-from simkit.kit.paths import output_path
+from simkit.kit.internal.paths import output_path
 from simkit.render.progress import announce
 from simkit.web.server import Studio
 from simkit.web.workshop import Workshop

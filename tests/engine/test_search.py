@@ -4,15 +4,15 @@ import simkit
 from simkit import games
 from simkit.engine.build import Mode
 from simkit.engine.conformance.hidden import split
-from simkit.engine.search.sight import new_sight, view_of
+from simkit.engine.sight import new_sight, view_of
 from simkit.kit import Stream
 from simkit.kit.memory import duplicate
 from tests.helpers import Scene, simulator
 from tests.toys import DUEL, LOTTERY
 
 
-def test_given_a_searchs_parameters_a_default_that_learns_is_the_small_search_that_it_was():
-    result = simkit.run(DUEL, players=2, policy=["default:iterations=50", "random"], games=400)
+def test_a_small_search_over_random_play_says_what_it_is_and_beats_random_play():
+    result = simkit.run(DUEL, players=2, policy=["search:iterations=50,rollout=random", "random"], games=400)
     assert result.to_dict()["played_by"][0]["text"] == "a search of 50 iterations over random play"
     assert result.policies["low"][0] > 0.6
 

@@ -12,8 +12,8 @@ from odf.text import P
 
 import simkit
 from simkit import kit
+from simkit.engine.ruleset import Ruleset
 from simkit.inputs.matches import read_match
-from simkit.kit.ruleset import Ruleset
 from simkit.render.shell import command_line
 
 

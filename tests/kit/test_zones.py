@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simkit import kit
-from simkit.engine.search.sight import bits_seen_by
 from simkit.engine.seats import context_for
+from simkit.engine.sight import bits_seen_by
 from simkit.kit.chance import restart
 from simkit.kit.memory import duplicate
 from simkit.kit.zones.verbs import _highest_place_of

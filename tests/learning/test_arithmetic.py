@@ -8,44 +8,44 @@ import pytest
 import simkit
 from simkit.engine.build import Build, Mode
 from simkit.engine.contract import Flag
-from simkit.engine.learning import gradients
-from simkit.engine.learning.learner import Learner
-from simkit.engine.learning.network import FIXED_ROWS, NO_ROW, SECOND_LAYER
-from simkit.engine.learning.practice import Practice, Sitter
-from simkit.engine.learning.stage import Stage
-from simkit.engine.learning.thinking import LOWEST_LOGIT, _exp
-from simkit.engine.learning.vectors import WIDTH
-from simkit.engine.learning.wiring import as_matrix
+from simkit.engine.network.forward import LOWEST_LOGIT, _exp
+from simkit.engine.network.layout import as_matrix
+from simkit.engine.network.weights import FIXED_ROWS, NO_ROW, SECOND_LAYER
+from simkit.engine.training import gradients
+from simkit.engine.training.iteration import Iteration
+from simkit.engine.training.learner import Learner
+from simkit.engine.training.self_play import Player, SelfPlay
+from simkit.engine.vectors import WIDTH
 from simkit.inputs.matches import read_match
-from simkit.runner.players import syllabuses_of
+from simkit.runner.players import training_runs_of
 from tests.helpers import timeless
 
 GAMES = 3
 
 
 class Classroom:
-    """A few games of a player part of the way through its course, which can be played again."""
+    """A few games of a player part of the way through its training, which can be played again."""
 
     def __init__(self, policy):
         match = read_match("pig", policy=policy, settings={"goal": 20})
-        (syllabus,) = syllabuses_of(match.lineup[0], match)
+        (training_run,) = training_runs_of(match.lineup[0], match)
         build = Build(match.game, Mode.FAST)
-        progress = Learner(syllabus.course, build, Flag()).advance(syllabus.beginning())
+        progress = Learner(training_run.setup, build, Flag()).advance(training_run.beginning())
         noise = np.random.RandomState(1).normal(0, 0.03, progress.network.weights.shape).astype(np.float32)
         noise[NO_ROW] = 0
         network = replace(progress.network, weights=progress.network.weights + noise)
-        self.table = Practice(syllabus.course, build, Flag())
-        self.stage = Stage(syllabus.course, replace(progress, network=network), [self.table], build)
-        self.weights = as_matrix(self.stage.brain.weights)
+        self.table = SelfPlay(training_run.setup, build, Flag())
+        self.iteration = Iteration(
+            training_run.setup, replace(progress, network=network), [self.table], build
+        )
+        self.weights = as_matrix(self.iteration.model.weights)
 
     def play(self):
         """For each decision: its place in the game, its value, the logs of its chances, and its choice."""
-        self.table.play([Sitter(self.stage.brain, is_learning=True)] * 2, 0, GAMES)
-        journal, decisions = self.table.journal, []
-        for step in (journal.steps[number] for number in range(journal.step_count)):
-            logits = np.array(
-                [journal.options[at].logit for at in range(step.first_option, step.stop_option)]
-            )
+        self.table.play([Player(self.iteration.model, is_learning=True)] * 2, 0, GAMES)
+        buffer, decisions = self.table.buffer, []
+        for step in (buffer.steps[number] for number in range(buffer.step_count)):
+            logits = np.array([buffer.options[at].logit for at in range(step.first_option, step.stop_option)])
             logs = logits - np.logaddexp.reduce(logits)
             decisions.append(((step.game, step.seat), step.value, logs, step.chosen))
         return decisions
@@ -54,15 +54,24 @@ class Classroom:
 @pytest.mark.parametrize("start", ["random", "hold"])
 def test_the_gradient_is_that_of_finite_differences(start):
     room = Classroom(f"learned:learners=1,start={start}")
-    lesson, gradient, decisions = room.stage.lesson, room.stage.optimiser.gradients[0], room.play()
-    as_matrix(lesson.mirror)[:] = room.weights[SECOND_LAYER : SECOND_LAYER + WIDTH].T
+    hyperparameters, gradient, decisions = (
+        room.iteration.hyperparameters,
+        room.iteration.optimiser.gradients[0],
+        room.play(),
+    )
+    as_matrix(hyperparameters.mirror)[:] = room.weights[SECOND_LAYER : SECOND_LAYER + WIDTH].T
     # With a whole trace and no shaping, an advantage is just the reward less the value.
-    lesson.trace, lesson.advantage_weight, lesson.value_weight, lesson.curiosity = 1.0, 2.0, 0.5, 0.1
-    lesson.discount = 1.0
+    (
+        hyperparameters.trace,
+        hyperparameters.advantage_weight,
+        hyperparameters.value_weight,
+        hyperparameters.curiosity,
+    ) = 1.0, 2.0, 0.5, 0.1
+    hyperparameters.discount = 1.0
     rewards = np.random.RandomState(2).uniform(size=(GAMES, 2))
     for (game, seat), reward in np.ndenumerate(rewards):
         gradient.rewards[game][seat] = reward
-    gradients.add_up(room.stage.brain, room.table.journal, lesson, gradient)
+    gradients.add_up(room.iteration.model, room.table.buffer, hyperparameters, gradient)
     slopes = as_matrix(gradient.rows).copy()
     advantages = [rewards[where] - value for where, value, _, _ in decisions]
 
@@ -75,7 +84,7 @@ def test_the_gradient_is_that_of_finite_differences(start):
         )
 
     rows = [row for row in range(NO_ROW + 1, len(slopes)) if slopes[row].any()]
-    sorts = {room.stage.wiring.names[row][0] for row in rows}
+    sorts = {room.iteration.layout.names[row][0] for row in rows}
     assert sorts >= {"fixed", "reaches", "is", "chosen", "offered"} | (
         {"advised"} if start == "hold" else set()
     )

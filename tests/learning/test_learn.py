@@ -10,7 +10,7 @@ import pytest
 
 import simkit
 from simkit.games import charter
-from simkit.studies.learn import practising
+from simkit.studies.learn import training
 from tests.helpers import timeless
 from tests.learning.toys import RACE
 
@@ -43,16 +43,16 @@ def test_the_saved_player_is_the_one_that_its_parameters_train(saved):
 
 
 def test_after_ctrl_c_it_goes_on_to_the_same_player(saved, tmp_path, monkeypatch, capsys):
-    save, stages = practising._save, []
+    save, iterations = training._save, []
 
     def save_and_interrupt(career, *arguments):
         save(career, *arguments)
-        stages.append(career.progress.spent)
-        if len(stages) == 5:
+        iterations.append(career.progress.spent)
+        if len(iterations) == 5:
             os.kill(os.getpid(), signal.SIGINT)
 
     with monkeypatch.context() as patch, pytest.raises(simkit.Interrupted):
-        patch.setattr(practising, "_save", save_and_interrupt)
+        patch.setattr(training, "_save", save_and_interrupt)
         simkit.learn("pig", out=tmp_path, **PIG)
     resumed = simkit.learn("pig", out=tmp_path, **PIG)
     assert "Going on from a checkpoint" in capsys.readouterr().err

@@ -9,10 +9,10 @@ import simkit
 from simkit import games, kit
 from simkit.engine.build import Build, Mode
 from simkit.engine.conformance import Suite, faults
-from simkit.engine.learning import readings, senses
+from simkit.engine.network import features, state_features
 from simkit.inputs.matches import read_match
 from simkit.runner.interrupts import CtrlC
-from simkit.runner.players import Coach
+from simkit.runner.players import PlayerStore
 from tests.helpers import near_rate
 from tests.kit.test_secrets import BLIND, GUESS, PEEKED, SEALED
 from tests.learning.toys import AUCTION, FINISH, POKER, RACE
@@ -40,7 +40,7 @@ def peeking_faults(game, seed):
         game, suite.player_counts[-1], policy=f"learned:decisions=60000,learners=1,seed={seed}"
     )
     with CtrlC() as ctrl_c:
-        player = Coach(Build(game, Mode.FAST), 1, [match]).ready_match(match, ctrl_c).lineup[0]
+        player = PlayerStore(Build(game, Mode.FAST), 1, [match]).ready_match(match, ctrl_c).lineup[0]
     suite.contenders = lambda noise: [(replace(player, noise=noise), suite.games)]
     return faults(suite, "no-peeking")
 
@@ -62,9 +62,9 @@ def test_it_passes_the_check_for_peeking(game):
 
 
 def test_that_check_would_catch_a_player_that_saw_everything(monkeypatch):
-    seen = readings.bits_seen_by
-    monkeypatch.setattr(readings, "bits_seen_by", lambda seat, struct: seen(seat, struct) | 255)
-    monkeypatch.setattr(senses, "_RECENT", deque())
+    seen = state_features.bits_seen_by
+    monkeypatch.setattr(state_features, "bits_seen_by", lambda seat, struct: seen(seat, struct) | 255)
+    monkeypatch.setattr(features, "_RECENT", deque())
     assert "peeks" in peeking_faults(DUEL, 1)[0]
 
 
@@ -72,8 +72,8 @@ def test_a_score_that_reads_a_hidden_field_is_not_an_input():
     def with_hidden_score(state, rules, seat):
         return state.hands[seat].count(0)
 
-    assert readings.scores_are_public(POKER)
-    assert not readings.scores_are_public(replace(POKER, score=with_hidden_score))
+    assert state_features.scores_are_public(POKER)
+    assert not state_features.scores_are_public(replace(POKER, score=with_hidden_score))
 
 
 @pytest.mark.parametrize("policy", [BRIEFLY, "search:rollout=random,iterations=2000"])

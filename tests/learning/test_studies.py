@@ -11,8 +11,8 @@ import simkit
 from simkit.engine.build import Build, Mode
 from simkit.engine.builtin_policies import contender_of
 from simkit.engine.contract import Flag
-from simkit.engine.learning.learner import Gains, Learner
-from simkit.engine.learning.practice import Course
+from simkit.engine.training.learner import Gains, Learner
+from simkit.engine.training.self_play import TrainingSetup
 from simkit.inputs.matches import read_match
 from simkit.stats.intervals import Estimate, across_learners
 from simkit.studies.common import coaching
@@ -130,7 +130,9 @@ def test_a_learner_that_never_wins_uses_its_whole_budget_and_is_not_called_settl
 @pytest.mark.parametrize(("gain_in_score", "has_levelled_off"), [(0.0, True), (0.2, False)])
 def test_a_learner_whose_wins_are_level_goes_on_while_its_score_rises(gain_in_score, has_levelled_off):
     match = read_match("pig")
-    learner = Learner(Course(match, contender_of(match.game, "random")), Build(match.game, Mode.FAST), Flag())
+    learner = Learner(
+        TrainingSetup(match, contender_of(match.game, "random")), Build(match.game, Mode.FAST), Flag()
+    )
     gains = Gains(np.zeros(1000), gain_in_score + np.resize([-1.0, 1.0], 1000), win_rate=0.5)
     assert learner._has_levelled_off(gains) == has_levelled_off
 

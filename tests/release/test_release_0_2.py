@@ -40,7 +40,7 @@ def test_a_saved_player_plays_the_same_games():
 
 def test_a_game_of_the_studio_opens_where_it_was_left(stored):
     client = Client(stored / "studio")
-    now = client(f"sittings/{EXPECTED['studio']['id']}")
+    now = client(f"playthroughs/{EXPECTED['studio']['id']}")
     client.studio.close()
     assert (now["moment"], now["is_live"]) == (EXPECTED["studio"]["moment"], True)
 

@@ -17,7 +17,7 @@ from simkit.engine.identity import task_key
 from simkit.engine.simulator import Records
 from simkit.engine.task import Task
 from simkit.inputs.matches import read_match
-from simkit.kit import registry
+from simkit.kit.internal import registry
 from simkit.runner import helpers
 from simkit.studies.common import helping
 from tests.helpers import timeless
@@ -108,11 +108,11 @@ def test_games_and_their_watches_are_the_same_with_helpers(replies, tmp_path):
 
 
 def test_learners_are_the_same_with_helpers(replies, monkeypatch):
-    monkeypatch.setattr("simkit.runner.players.Coach._load", lambda coach, syllabus: None)
+    monkeypatch.setattr("simkit.runner.players.Coach._load", lambda coach, training_run: None)
     arguments = {"policy": "learned:decisions=60k,learners=2", "games": 100}
     alone = simkit.run("pig", threads=1, **arguments)
     assert not replies
-    monkeypatch.setattr(helpers, "BUSY_LOCK", 100)  # so that every reply is a stage
+    monkeypatch.setattr(helpers, "BUSY_LOCK", 100)  # so that every reply is an iteration
     assert timeless(simkit.run("pig", threads=4, **arguments)) == timeless(alone)
     assert len(replies) >= 4 and all(replies)
 

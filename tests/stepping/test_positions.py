@@ -5,9 +5,9 @@ import pytest
 import simkit
 from simkit import games
 from simkit.inputs.matches import read_match
-from simkit.stepping.discretion import Discretion
-from simkit.stepping.sitting import Sitting
-from simkit.studies.common.starting import dealer_for
+from simkit.stepping.playthrough import Playthrough
+from simkit.stepping.visibility import Visibility
+from simkit.studies.common.starting import stepper_for
 from tests.arena import ROSHAMBO
 from tests.bazaar import BAZAAR
 from tests.helpers import timeless
@@ -18,9 +18,9 @@ ALL_GAMES = [
 ]
 
 
-def sitting_of(game, people=(), index=0, **arguments):
-    dealer = dealer_for(read_match(game, **arguments))
-    return Sitting(dealer, Discretion(dealer), index, people)
+def playthrough_of(game, people=(), index=0, **arguments):
+    stepper = stepper_for(read_match(game, **arguments))
+    return Playthrough(stepper, Visibility(stepper), index, people)
 
 
 def test_a_game_is_played_by_hand_and_a_copy_goes_its_own_way():
@@ -47,11 +47,11 @@ def test_an_illegal_move_is_refused_and_changes_nothing(move):
     ("game", "policy"), [("wild-vikings", "default"), ("charter", "money"), ("pig", "random")]
 )
 def test_stepping_plays_the_very_game_that_a_run_does(game, policy):
-    sitting = sitting_of(game, index=5, policy=policy, seed=3)
-    sitting.play_on()
+    playthrough = playthrough_of(game, index=5, policy=policy, seed=3)
+    playthrough.play_on()
     told = simkit.replay(game, index=5, policy=policy, seed=3).to_dict()
-    assert sitting.position.scores() == [seat["score"] for seat in told["seats"]]
-    assert [line.text for lines in sitting.log(None) for line in lines] == [
+    assert playthrough.position.scores() == [seat["score"] for seat in told["seats"]]
+    assert [line.text for lines in playthrough.log(None) for line in lines] == [
         step["text"] for step in told["steps"] if step["text"]
     ]
 
@@ -95,29 +95,29 @@ def test_a_view_has_ones_own_hand_and_only_the_size_of_another():
     ],
 )
 def test_a_log_keeps_back_what_a_seat_cannot_know_and_tells_the_rest(game, policy, hidden, shown):
-    sitting = sitting_of(game, policy=policy)
-    sitting.play_on()
+    playthrough = playthrough_of(game, policy=policy)
+    playthrough.play_on()
     whole, known = (
-        "\n".join(line.text for lines in sitting.log(seat) for line in lines) for seat in (None, 0)
+        "\n".join(line.text for lines in playthrough.log(seat) for line in lines) for seat in (None, 0)
     )
     assert all(text in whole and text not in known for text in hidden)
     assert [text for text in shown if text not in known] == []
 
 
 def test_undo_goes_back_to_ones_own_decision_and_the_luck_stays():
-    sitting = sitting_of("pig", people=[0], policy="hold")
-    roll = sitting.position.moves()[0]
-    sitting.play(roll)
-    first = sitting.moments[1].position.view(0)
-    sitting.undo()
-    assert (sitting.moves, sitting.can_undo) == ([], False)
-    sitting.play(roll)
-    assert sitting.moments[1].position.view(0) == first
+    playthrough = playthrough_of("pig", people=[0], policy="hold")
+    roll = playthrough.position.moves()[0]
+    playthrough.play(roll)
+    first = playthrough.moments[1].position.view(0)
+    playthrough.undo()
+    assert (playthrough.moves, playthrough.can_undo) == ([], False)
+    playthrough.play(roll)
+    assert playthrough.moments[1].position.view(0) == first
 
 
 def test_the_chances_at_the_start_are_those_of_a_run():
-    sitting = sitting_of("tic-tac-toe", people=[0], policy="random")
-    chances = sitting.chances(sitting.position, 0, seconds=1000)
+    playthrough = playthrough_of("tic-tac-toe", people=[0], policy="random")
+    chances = playthrough.chances(playthrough.position, 0, seconds=1000)
     assert chances.shares[0] == pytest.approx(0.585 + 0.127 / 2, abs=3 * 0.45 / chances.games**0.5)
 
 

@@ -10,10 +10,10 @@ import pytest
 import simkit
 from simkit.engine.conformance import Suite, faults
 from simkit.inputs.matches import read_match
-from simkit.stepping.discretion import Discretion
-from simkit.stepping.sitting import Sitting
-from simkit.studies.common.starting import dealer_for
-from simkit.web.sittings import PERSON, Sittings
+from simkit.stepping.playthrough import Playthrough
+from simkit.stepping.visibility import Visibility
+from simkit.studies.common.starting import stepper_for
+from simkit.web.playthroughs import PERSON, Playthroughs
 from simkit.web.workshop import Workshop
 from tests.stepping.secret_games import BRAWL, HOWL, MISSION, VILLAGE
 
@@ -29,13 +29,16 @@ def first_action(env):
 
 
 def logs_of(game, games, seat=0, **arguments):
-    """For each game between random players: the sitting, its whole log, and one seat's."""
-    dealer = dealer_for(read_match(game, policy="random", **arguments))
-    discretion = Discretion(dealer)
+    """For each game between random players: the playthrough, its whole log, and one seat's."""
+    stepper = stepper_for(read_match(game, policy="random", **arguments))
+    visibility = Visibility(stepper)
     for index in range(games):
-        sitting = Sitting(dealer, discretion, index, ())
-        sitting.play_on()
-        yield sitting, *([line.text for lines in sitting.log(who) for line in lines] for who in (None, seat))
+        playthrough = Playthrough(stepper, visibility, index, ())
+        playthrough.play_on()
+        yield (
+            playthrough,
+            *([line.text for lines in playthrough.log(who) for line in lines] for who in (None, seat)),
+        )
 
 
 def secrets_check(game, **settings):
@@ -133,12 +136,12 @@ def test_check_passes_rules_that_keep_their_secrets_or_show_them_on_purpose(game
 @pytest.mark.parametrize("way", FAIR_WAYS + UNFAIR_WAYS)
 def test_a_log_reads_the_same_whoever_had_a_choice_to_seal(way):
     logs = logs_of(MISSION, 24, settings={"way": way})
-    assert len({tuple(log[:-1]) for sitting, _, log in logs if wolf_in(sitting.position)}) == 1
+    assert len({tuple(log[:-1]) for playthrough, _, log in logs if wolf_in(playthrough.position)}) == 1
 
 
 def test_a_log_tells_what_was_done_in_secret_if_the_table_shows_it_but_not_who_did_it():
-    for sitting, whole, log in logs_of(HOWL, 12):
-        wolf = wolf_in(sitting.position)
+    for playthrough, whole, log in logs_of(HOWL, 12):
+        wolf = wolf_in(playthrough.position)
         assert log[0] == (whole[0].replace(f"Seat {wolf + 1}", "Somebody") if wolf else whole[0])
 
 
@@ -148,8 +151,8 @@ def test_a_log_names_a_seat_whose_role_is_shown_as_it_acts():
 
 def test_a_log_keeps_the_night_dark_and_tells_the_dawn():
     at_night = ("bites", "looks at", "sleeps", "prowls")
-    for sitting, whole, log in logs_of(VILLAGE, 20):
-        if sitting.position.view(0)["role"][0] == "seer":
+    for playthrough, whole, log in logs_of(VILLAGE, 20):
+        if playthrough.position.view(0)["role"][0] == "seer":
             continue  # it may know what a seat that it has looked at must have done
         of_others = [line for line in log if not line.startswith("Seat 1")]
         assert not [line for line in of_others if any(word in line for word in at_night)]
@@ -183,8 +186,8 @@ def test_the_terminal_and_the_studio_name_no_seat_that_acts_in_secret(monkeypatc
 
     workshop = Workshop(replace(HOWL), [], [], tmp_path)
     workshop.make_its_folder()
-    sittings = Sittings(workshop)
+    playthroughs = Playthroughs(workshop)
     monkeypatch.setattr("secrets.randbits", random.Random(0).getrandbits)
-    keys = [sittings.begin("howl", [PERSON, *["random"] * 3], {}, None) for _ in range(6)]
-    lines = [line["text"] for key in keys for line in sittings.shown(key)["log"]]
+    keys = [playthroughs.begin("howl", [PERSON, *["random"] * 3], {}, None) for _ in range(6)]
+    lines = [line["text"] for key in keys for line in playthroughs.shown(key)["log"]]
     assert lines and all(line.startswith("Somebody howls") for line in lines)

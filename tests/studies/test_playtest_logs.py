@@ -9,7 +9,7 @@ import pytest
 import simkit
 from simkit import kit
 from simkit.render.sheets import csv_text
-from simkit.web.sittings import PERSON, Sittings
+from simkit.web.playthroughs import PERSON, Playthroughs
 from simkit.web.workshop import Workshop
 
 Source = IntEnum("Source", "DIE", start=0)
@@ -345,12 +345,12 @@ def test_the_games_of_the_studio_are_read_as_they_ended(game, seats, judged, tmp
     monkeypatch.setattr("secrets.randbits", lambda bits: next(seeds))
     workshop = Workshop(game, [], [], tmp_path / "results")
     workshop.make_its_folder()
-    sittings = Sittings(workshop)
+    playthroughs = Playthroughs(workshop)
     for _ in range(6):
-        key = sittings.begin(game.name, [PERSON] * seats, {}, None)
-        while (now := sittings.shown(key))["is_live"]:
-            sittings.act(key, "move", now["moment"])
-    rows = sittings.as_a_log(game.name)
+        key = playthroughs.begin(game.name, [PERSON] * seats, {}, None)
+        while (now := playthroughs.shown(key))["is_live"]:
+            playthroughs.act(key, "move", now["moment"])
+    rows = playthroughs.as_a_log(game.name)
     scores = [int(score) for row in rows for score in row["scores"].split("/")]
     found = judged(csv_text(rows, ["game", "players"]), game)
     assert_gives(found, games=6, length=seats, mean_score=round(sum(scores) / len(scores), 2))

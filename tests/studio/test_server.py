@@ -31,11 +31,11 @@ class Client:
         return self.raw.post(f"{self.base}/api/uploads", data={"file": (io.BytesIO(content), name)})
 
     def finish(self, key):
-        now = self(f"sittings/{key}")
+        now = self(f"playthroughs/{key}")
         while now["is_live"]:
             now = self(
-                f"sittings/{key}/move",
-                {"moment": now["moment"], "choice": self(f"sittings/{key}/hint")["choice"]},
+                f"playthroughs/{key}/move",
+                {"moment": now["moment"], "choice": self(f"playthroughs/{key}/hint")["choice"]},
             )
         return now
 
@@ -76,7 +76,7 @@ def test_it_reads_only_its_own_folder_and_takes_only_small_sheets(client, tmp_pa
         assert "private" not in client.raw.get(f"{client.base}/files/{name}").text
     assert (
         "no policy from a file"
-        in client("games/pig/sittings", {"seats": ["person", f"@{tmp_path}"]}, 400)["error"]
+        in client("games/pig/playthroughs", {"seats": ["person", f"@{tmp_path}"]}, 400)["error"]
     )
     assert "has no" in client("games/pig/what-if", {"upload": "../../../outside.png"}, 400)["error"]
     assert "only sheets" in client.upload("game.py", b"print()").json["error"]
@@ -86,31 +86,31 @@ def test_it_reads_only_its_own_folder_and_takes_only_small_sheets(client, tmp_pa
 
 
 def test_a_restart_loses_no_game_a_second_click_is_no_move_and_games_export_as_a_log(client, tmp_path):
-    key = client("games/pig/sittings", {"seats": ["person", "hold"]})["id"]
-    moved = client(f"sittings/{key}/move", {"moment": 0, "choice": 0})
-    assert client(f"sittings/{key}/move", {"moment": 0, "choice": 0}) == moved
+    key = client("games/pig/playthroughs", {"seats": ["person", "hold"]})["id"]
+    moved = client(f"playthroughs/{key}/move", {"moment": 0, "choice": 0})
+    assert client(f"playthroughs/{key}/move", {"moment": 0, "choice": 0}) == moved
     restarted = Client(tmp_path / "results")
-    assert restarted(f"sittings/{key}") == moved
-    assert restarted(f"sittings/{key}/undo", {"moment": moved["moment"]})["moment"] == 0
+    assert restarted(f"playthroughs/{key}") == moved
+    assert restarted(f"playthroughs/{key}/undo", {"moment": moved["moment"]})["moment"] == 0
     ended = restarted.finish(key)
     assert max(ended["scores"]) >= 100
-    assert restarted(f"sittings/{key}/curve")[-1]["shares"] in ([1, 0], [0, 1])
+    assert restarted(f"playthroughs/{key}/curve")[-1]["shares"] in ([1, 0], [0, 1])
     upload = restarted.upload("log.csv", restarted("games/pig/playtests.csv").encode()).json["upload"]
     assert "1 real game from log.csv" in restarted("games/pig/playtests", {"upload": upload})[0]["text"]
 
 
 def test_no_response_changes_with_the_cards_that_a_person_cannot_see(client):
-    key = client("games/charter/sittings", {"seats": ["person", "money"]})["id"]
-    sitting = client.studio.sittings._open[key][1]
+    key = client("games/charter/playthroughs", {"seats": ["person", "money"]})["id"]
+    playthrough = client.studio.playthroughs._open[key][1]
     for number in range(25):
-        before = [client(f"sittings/{key}{rest}") for rest in ("", "?seat=1&moment=0", "/hint")]
-        true = sitting.moments[-1]
-        sitting.moments[-1] = true._replace(position=true.position.redealt(0, number))
-        assert [client(f"sittings/{key}{rest}") for rest in ("", "?seat=1&moment=0", "/hint")] == before
-        sitting.moments[-1] = true
+        before = [client(f"playthroughs/{key}{rest}") for rest in ("", "?seat=1&moment=0", "/hint")]
+        true = playthrough.moments[-1]
+        playthrough.moments[-1] = true._replace(position=true.position.redealt(0, number))
+        assert [client(f"playthroughs/{key}{rest}") for rest in ("", "?seat=1&moment=0", "/hint")] == before
+        playthrough.moments[-1] = true
         assert not any(line["text"].startswith("Seat 2 draws") for line in before[0]["log"])
-        client(f"sittings/{key}/move", {"moment": before[0]["moment"], "choice": before[2]["choice"]})
-        if sitting.position.over:
+        client(f"playthroughs/{key}/move", {"moment": before[0]["moment"], "choice": before[2]["choice"]})
+        if playthrough.position.over:
             break
     assert number > 5
 
@@ -141,7 +141,7 @@ def test_a_game_of_a_saved_run_is_the_one_that_replay_tells(client, tmp_path):
     assert client("result?name=mine")["games"] == 50
     key = client("result/game", {"name": "mine", "index": "7"})["id"]
     told = simkit.replay("pig", index=7, **arguments).to_dict()
-    assert client(f"sittings/{key}?moment=99999")["scores"] == [seat["score"] for seat in told["seats"]]
+    assert client(f"playthroughs/{key}?moment=99999")["scores"] == [seat["score"] for seat in told["seats"]]
 
 
 def test_a_saved_plug_in_is_read_again_and_a_fault_in_it_is_a_message(tmp_path):
@@ -164,7 +164,7 @@ def test_a_crash_in_a_users_game_is_a_message_and_the_server_lives_on(tmp_path):
         lambda state, rules, moves, me: moves[state.turn * 9] if state.turn > 3 else moves[0],
     )
     client = Client(tmp_path, replace(BAZAAR, policies=(broken,)))
-    assert "IndexError" in client("games/bazaar/sittings", {"seats": ["broken", "broken"]}, 400)["error"]
+    assert "IndexError" in client("games/bazaar/playthroughs", {"seats": ["broken", "broken"]}, 400)["error"]
     assert "IndexError" in client.what_if("bazaar", 200, policy="broken")["fault"]
     assert client("games/bazaar")["title"] == "Bazaar"
 

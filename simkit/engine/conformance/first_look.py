@@ -16,8 +16,8 @@ from simkit.engine.conformance.play import same
 from simkit.engine.conformance.secrets import sealed_choices_tell_nothing
 from simkit.engine.conformance.suite import Suite
 from simkit.engine.identity import digest, game_code, policy_code, task_key
-from simkit.engine.learning.policy import is_learned
-from simkit.engine.learning.shipped import hand_written_part
+from simkit.engine.learned.policy import is_learned
+from simkit.engine.learned.shipped import hand_written_part
 from simkit.engine.match import Contender, Match
 from simkit.engine.outside import OutsidePolicy
 from simkit.engine.search import search
@@ -25,7 +25,7 @@ from simkit.engine.simulator import Simulator
 from simkit.engine.task import Task
 from simkit.errors import RunError
 from simkit.kit import Game, Sealed
-from simkit.kit.walking import places_in
+from simkit.kit.internal.walking import places_in
 
 VERSION = 4  # raise it when the checks grow stricter, so that what passed before is tried again
 GAMES = 3

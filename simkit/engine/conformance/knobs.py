@@ -6,10 +6,10 @@ from dataclasses import replace
 from simkit.engine.conformance.play import same
 from simkit.engine.conformance.suite import NOISE, Suite
 from simkit.engine.match import Match
+from simkit.engine.naming import write_cards
+from simkit.engine.ruleset import Ruleset
 from simkit.kit import Policy
-from simkit.kit.naming import write_cards
 from simkit.kit.policy import parameters_of
-from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import Knob, Value
 from simkit.kit.tables import tables_of
 

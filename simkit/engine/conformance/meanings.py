@@ -6,11 +6,11 @@ from typing import Any
 from simkit.engine.conformance.parts import Part, called
 from simkit.engine.conformance.probe import Probe
 from simkit.engine.conformance.suite import NOISE, Suite
+from simkit.engine.ruleset import Ruleset
 from simkit.engine.search import search
 from simkit.kit import NONE, Array, Record
 from simkit.kit.memory import Scalar, plain
 from simkit.kit.records import Field
-from simkit.kit.ruleset import Ruleset
 
 
 def fields_hold_what_they_say(suite: Suite) -> Iterator[str]:

@@ -2,11 +2,11 @@
 
 from typing import Any, NamedTuple
 
+from simkit.engine.ruleset import Ruleset
 from simkit.kit import Array, Record
 from simkit.kit.kinds import Names
 from simkit.kit.memory import Row, Struct, plain
 from simkit.kit.records import hides
-from simkit.kit.ruleset import Ruleset
 
 
 class Part(NamedTuple):

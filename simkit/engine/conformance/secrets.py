@@ -11,10 +11,10 @@ from simkit.engine.conformance.parts import Part, differing, split
 from simkit.engine.conformance.suite import Suite
 from simkit.engine.conformance.twins import Pair, Twins
 from simkit.kit import Sealed
+from simkit.kit.internal.walking import places_in
 from simkit.kit.memory import plain
 from simkit.kit.records import hides
 from simkit.kit.secret_roles import ROLES_FIELD
-from simkit.kit.walking import places_in
 
 _ADVICE_ON_LOCALS = "Leave a secret in its zone or its hidden field and read it from there, or reveal it"
 _ADVICE_ON_SEALING = (

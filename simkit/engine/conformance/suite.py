@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from simkit.engine.build import Build, Mode
 from simkit.engine.builtin_policies import contender_of, policies_of
-from simkit.engine.learning.policy import play_as_learned
-from simkit.engine.learning.shipped import hand_written_part
+from simkit.engine.learned.policy import play_as_learned
+from simkit.engine.learned.shipped import hand_written_part
 from simkit.engine.match import Contender, Match
+from simkit.engine.ruleset import Ruleset
 from simkit.engine.search import search
 from simkit.engine.simulator import Chunk, Simulator
 from simkit.errors import RunError
 from simkit.kit import Game
-from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import Value
 
 NOISE = 0.1  # takes a policy to positions that it would never reach by itself

@@ -9,11 +9,11 @@ from simkit.engine.builtin_policies import contender_of
 from simkit.engine.conformance.probe import Probe
 from simkit.engine.conformance.suite import Suite
 from simkit.engine.other_deals import with_other_secrets
-from simkit.engine.search.sight import bits_seen_by, lasting_bits
 from simkit.engine.seats import context_for
+from simkit.engine.sight import bits_seen_by, lasting_bits
 from simkit.kit import Context
-from simkit.kit.assembly import FLOW_FIELD
 from simkit.kit.chance import derive, restart
+from simkit.kit.lowering.assembly import FLOW_FIELD
 from simkit.kit.memory import copy, duplicate
 
 _STEPS = 4

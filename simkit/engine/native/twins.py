@@ -8,8 +8,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from simkit.engine import contract
-from simkit.engine.learning import vectors
+from simkit.engine import contract, vectors
 from simkit.engine.native import counts as native_counts
 from simkit.engine.native import enums as enums  # registers its overloads
 from simkit.engine.native import seats as native_seats
@@ -28,7 +27,8 @@ from simkit.engine.native.refs import (
     resize,
     set_length,
 )
-from simkit.kit import memory, primitives, seats, sets
+from simkit.kit import memory, seats, sets
+from simkit.kit.internal import primitives
 from simkit.kit.zones import counts
 
 TWINS: dict[Callable[..., Any], Any] = {}

@@ -1,4 +1,4 @@
-"""The twins of learning/vectors.py. LLVM splits a whole row into as many registers as the processor needs."""
+"""The twins of engine/vectors.py. LLVM splits a whole row into as many registers as the processor needs."""
 
 from typing import Any
 
@@ -6,8 +6,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from simkit.engine.learning.vectors import LANES, WIDTH
 from simkit.engine.native.refs import WORD, at, item_of_array
+from simkit.engine.vectors import LANES, WIDTH
 
 _FLOAT, _PLACE = ir.FloatType(), ir.IntType(32)
 _ROW = ir.VectorType(_FLOAT, WIDTH)

@@ -1,7 +1,7 @@
 """`search`: information-set Monte Carlo tree search. docs/statistics.md explains the method.
 
-root.py shares the iterations among the moves on offer, future.py plays one imagined game, tree.py
-steers its first decisions, and sight.py tells what a seat can tell apart.
+root.py shares the iterations among the moves on offer, future.py plays one imagined game, and tree.py
+steers its first decisions.
 """
 
 from typing import Any
@@ -9,8 +9,8 @@ from typing import Any
 from simkit.engine.loop import Table
 from simkit.engine.search.future import Aim, Scratch
 from simkit.engine.search.root import search
-from simkit.engine.search.sight import Sight, new_sight
 from simkit.engine.search.tree import Tree, new_tree
+from simkit.engine.sight import Sight, new_sight
 from simkit.kit import Array, Context, Game, Int8, Me, Policy, field, parameter
 from simkit.kit.records import Link, record_of
 

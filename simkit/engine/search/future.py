@@ -5,9 +5,9 @@ from typing import Any
 
 from simkit.engine.contract import apply, invariants, is_raised, legal, score, winners
 from simkit.engine.loop import decide, sit_down
-from simkit.engine.search.sight import view_of
 from simkit.engine.search.tree import find, learn, place_of, steer
 from simkit.engine.sides import winning_teams
+from simkit.engine.sight import view_of
 from simkit.kit import Array, GameState, Int64, List, Me, Record, Stream, copy, field, has, size_of
 from simkit.kit.chance import derive, restart
 from simkit.kit.context import MAX_SOURCES

@@ -6,7 +6,7 @@ from simkit.games.raiders.components import Rules
 from simkit.games.raiders.greedy import greedy
 from simkit.games.raiders.moves import Action, Event
 from simkit.games.raiders.planner import POLICIES
-from simkit.games.raiders.state import Source, State, Step, current_task, show_the_question
+from simkit.games.raiders.state import Source, State, Step
 from simkit.games.raiders.terms import Ability, Building, Deed, Goods, Site, Worker
 from simkit.kit import Deck, Game, Metric, Policy, highest
 
@@ -22,7 +22,6 @@ __all__ = [
     "State",
     "Step",
     "Worker",
-    "current_task",
 ]
 
 GAME = Game(
@@ -40,7 +39,12 @@ GAME = Game(
     chance=Source,
     prepare=components.prepare,
     play=turns.play,
-    before_asking=show_the_question,
+    _moved_inputs={
+        "tasks[0].step": "_flow.question.label",
+        "tasks[0].item": "_flow.question.about[0]",
+        "tasks[0].amount": "_flow.question.about[1]",
+        "tasks[0].times": "_flow.question.about[2]",
+    },
     score=scoring.score,
     winners=highest(scoring.score, scoring.valkyrie_track, scoring.armour_track),
     resample=hidden.resample,

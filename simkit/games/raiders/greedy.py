@@ -3,10 +3,10 @@
 from simkit.games.raiders.components import MAX_STRENGTH, Rules, Townsfolk
 from simkit.games.raiders.moves import Action
 from simkit.games.raiders.raids import strength_at
-from simkit.games.raiders.state import Player, State, Step, current_task
+from simkit.games.raiders.state import Player, State, Step
 from simkit.games.raiders.terms import PLUNDER, Building, Deed, Goods, Worker
 from simkit.games.raiders.village import can_offer, yield_of
-from simkit.kit import Me, Moves, amount_of, below, item_of, kind_of
+from simkit.kit import Me, Moves, amount_of, below, item_of, kind_of, question
 
 _RAID, _HIRE, _CARD = 1000, 50, 4  # gains are in tenths of a point
 _PRICES = (6, 9, 12, 10, 6)  # by Goods
@@ -83,13 +83,13 @@ def _gain(state: State, rules: Rules, player: Player, move: int) -> int:
         settlement = rules.settlements[item]
         return _RAID + int(10 * settlement.expected[min(strength_at(player, settlement), MAX_STRENGTH)])
     if action == Action.COLLECT:
-        task = current_task(state)
+        asked = question(state)
         return _goods(
             state,
             rules,
             player,
             item,
-            yield_of(player, rules, item, task.amount) if task.step == Step.USE else 1,
+            yield_of(player, rules, item, asked.about[1]) if asked.label == Step.USE else 1,
         )
     if action == Action.HIRE:
         return (10 + rules.townsfolk[item].strength) * (1 if len(player.crew) < rules.crew_limit else -1)
@@ -113,7 +113,7 @@ def _gain(state: State, rules: Rules, player: Player, move: int) -> int:
             - _PRICES[Goods.LIVESTOCK]
         )
     if action == Action.LOOT:
-        space, plunder = state.board[current_task(state).item][amount - 1], 0
+        space, plunder = state.board[question(state).about[0]][amount - 1], 0
         for goods in PLUNDER:
             plunder += _PRICES[goods] * space.pieces[goods]
         return plunder + space.worker

@@ -14,7 +14,7 @@ from simkit.games.raiders.components import (
     Rules,
 )
 from simkit.games.raiders.terms import BUILDINGS, GOODS, SITES, Building, Worker
-from simkit.kit import Array, Context, GameState, Int8, Int16, List, Record, field, question
+from simkit.kit import Array, GameState, Int8, Int16, List, Record, field
 
 
 class Source(IntEnum):
@@ -25,7 +25,10 @@ class Source(IntEnum):
 
 
 class Step(IntEnum):
-    """The label of each question. The comments say what its item and its amount are."""
+    """The label of each question. The comments say what its first two numbers of `about` are.
+
+    The third is how many times it is still to be asked, where it repeats.
+    """
 
     TURN = 0
     TAKE = 1
@@ -51,30 +54,12 @@ class Step(IntEnum):
     TRADE = 21
     PICK = 22
     SWAP_HANDS = 23
-    # The rest are never asked. They stay for the policies that name them.
-    END_DEAL = 24
-    DEED = 25
-    FINISH_TRADE = 26
-    GAIN = 27
-    BATTLE = 28
-    LIMITS = 29
-    END_TURN = 30
 
 
 ANY_PLUNDER = -1
 # The terms of a hire are one of these, or else a flat price.
 AT_THE_BARRACKS = -1
 BY_SWAPPING = -2
-
-
-class Task(Record):
-    """The question that is being asked. The rules give its item, amount and times as `about`."""
-
-    step: Int8
-    seat: Int8 = field(holds="seat")
-    item: Int16
-    amount: Int16
-    times: Int16  # that it is still to be asked
 
 
 class Perks(Record):
@@ -142,23 +127,9 @@ class State(GameState):
     dice: List[Int8] = field(MAX_DICE)
     on_show: List[Int8] = field(MAX_ON_SHOW, holds=Rules.offerings)
     in_play: List[Int8] = field(2, holds=Rules.townsfolk)  # a card at the Town Hall, and one being hired
-    tasks: List[Task] = field(1)  # for policies to read; the rules do not
     seats: Array[Player] = field(MAX_PLAYERS, per="seat")
     board: Array[Array[Space]] = field(MAX_SETTLEMENTS, MAX_SPACES)
     deck: Pile
     discards: Array[Int16] = field(MAX_KINDS, per=Rules.townsfolk)
     stack: Pile  # of offerings
     offered: Array[Int16] = field(MAX_KINDS, per=Rules.offerings)
-
-
-def show_the_question(state: State, rules: Rules, ctx: Context) -> None:
-    asked = question(state)
-    if len(state.tasks) == 0:
-        state.tasks.add()
-    task = current_task(state)
-    task.step, task.seat = asked.label, state.actor
-    task.item, task.amount, task.times = asked.about[0], asked.about[1], max(1, asked.about[2])
-
-
-def current_task(state: State) -> Task:
-    return state.tasks[0]

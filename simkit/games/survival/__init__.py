@@ -1,16 +1,17 @@
 """Survival Scandinavia, on a stand-in card list. The names exported here are what a policy's author needs."""
 
-from simkit.games.survival import audit, components, hidden, options, rounds, scoring, turns
+from simkit.games.survival import audit, components, hidden, options, rounds, scoring
 from simkit.games.survival.board import board
 from simkit.games.survival.cards import held
 from simkit.games.survival.components import Rules
+from simkit.games.survival.events import skip_events_without_effect
 from simkit.games.survival.moves import Action, Event
 from simkit.games.survival.planner import POLICIES
-from simkit.games.survival.state import Source, State, Step, current_task
+from simkit.games.survival.state import Source, State, Step
 from simkit.games.survival.terms import CardKind, Peril, Power
 from simkit.kit import Deck, EventDeck, Game, Metric
 
-__all__ = ["GAME", "Action", "CardKind", "Peril", "Power", "Rules", "State", "Step", "current_task", "held"]
+__all__ = ["GAME", "Action", "CardKind", "Peril", "Power", "Rules", "State", "Step", "held"]
 
 GAME = Game(
     name="survival",
@@ -29,7 +30,12 @@ GAME = Game(
     chance=Source,
     prepare=options.prepare,
     play=rounds.play,
-    before_asking=turns.before_asking,
+    before_asking=skip_events_without_effect,
+    _moved_inputs={
+        "tasks[0].step": "_flow.question.label",
+        "tasks[0].amount": "_flow.question.about[0]",
+        "tasks[0].verb": "_flow.question.about[1]",
+    },
     board=board,
     score=scoring.score,
     winners=scoring.winners,

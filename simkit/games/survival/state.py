@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from simkit.games.survival.components import MAX_CARDS, MAX_KINDS, MAX_PLAYERS, Rules
-from simkit.kit import Array, GameState, Int16, Int64, List, Record, field, question
+from simkit.kit import Array, GameState, Int16, Int64, List, Record, field
 
 # A card on the move is its row of the table, plus this if it belongs to the bank and not to the deck.
 BANKED = MAX_KINDS
@@ -17,7 +17,7 @@ class Source(IntEnum):
 
 
 class Step(IntEnum):
-    """The label of each question."""
+    """The label of each question. Where one repeats, `about` has the times left and the verb."""
 
     TURN = 0
     DISCARD = 1
@@ -30,17 +30,6 @@ class Step(IntEnum):
     ASK = 8
     GIVE = 9
     ANSWER = 10
-    PHRASE = 11  # never asked; it stays for the policies that name it
-
-
-class Task(Record):
-    """The question that is being asked."""
-
-    step: int
-    seat: int = field(holds="seat")
-    verb: int
-    item: int
-    amount: int  # how many times it is still to be asked
 
 
 class Player(Record):
@@ -94,20 +83,6 @@ class State(GameState):
     assault: Assault
     trade: Trade
     seats: Array[Player] = field(MAX_PLAYERS, per="seat")
-    tasks: List[Task] = field(1)  # for policies to read; the rules do not
-
-
-def show_the_question(state: State) -> None:
-    asked = question(state)
-    if len(state.tasks) == 0:
-        state.tasks.add()
-    task = current_task(state)
-    task.step, task.seat = asked.label, state.actor
-    task.amount, task.verb = max(1, asked.about[0]), asked.about[1]
-
-
-def current_task(state: State) -> Task:
-    return state.tasks[0]
 
 
 def is_alive(state: State, seat: int) -> bool:

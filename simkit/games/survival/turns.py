@@ -11,18 +11,12 @@ from simkit.games.survival.events import (
     die,
     is_missing,
     resolutions,
-    skip_events_without_effect,
     tick_off,
 )
 from simkit.games.survival.moves import Action, Cause, Event
-from simkit.games.survival.state import Player, State, Step, show_the_question
+from simkit.games.survival.state import Player, State, Step
 from simkit.games.survival.terms import Power
 from simkit.kit import Context, amount_of, ask_move, has, item_of, kind_of, members, move_of, note
-
-
-def before_asking(state: State, rules: Rules, ctx: Context) -> None:
-    skip_events_without_effect(state, rules, ctx)
-    show_the_question(state)
 
 
 def take_turn(state: State, rules: Rules, seat: int, ctx: Context) -> None:

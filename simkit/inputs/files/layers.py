@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from simkit.engine.ruleset import Ruleset
 from simkit.errors import InputError
 from simkit.inputs.files.settings import Entry
 from simkit.inputs.files.sources import Source, open_source
 from simkit.inputs.settings import apply_setting
 from simkit.inputs.values import normal, whole_number
-from simkit.kit.ruleset import Ruleset
 from simkit.kit.sheets.grids import Grid
 from simkit.kit.sheets.rows import Row, Sheet, read_sheet
 from simkit.kit.tables import RowError, Table, tables_of

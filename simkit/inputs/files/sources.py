@@ -11,7 +11,7 @@ from pathlib import Path
 from simkit.errors import InputError
 from simkit.inputs.files import settings
 from simkit.inputs.values import lookup
-from simkit.kit.paths import path_of
+from simkit.kit.internal.paths import path_of
 from simkit.kit.sheets.choosing import TEXT, WORKBOOKS, Choices, grid_in, with_choices
 from simkit.kit.sheets.grids import Grid
 from simkit.kit.sheets.headers import plain

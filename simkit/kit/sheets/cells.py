@@ -4,10 +4,10 @@ import re
 import unicodedata
 
 from simkit.errors import InputError
-from simkit.kit.lookup import normal
+from simkit.kit.internal.lookup import normal
 from simkit.kit.settings import Knob, Value
 from simkit.kit.sheets.grids import DateOrTime, Unreadable
-from simkit.kit.values import knob_value
+from simkit.kit.sheets.values import knob_value
 
 MAX_NAME = 100
 _NOTHING = {"", "-", "\u2013", "\u2014"}

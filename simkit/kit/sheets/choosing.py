@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from simkit.errors import InputError
-from simkit.kit.lookup import lookup
+from simkit.kit.internal.lookup import lookup
 from simkit.kit.sheets.grids import Grid, read_csv
 from simkit.kit.sheets.headers import ROWS_SEARCHED
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from simkit.errors import InputError
-from simkit.kit.paths import note_read
+from simkit.kit.internal.paths import note_read
 
 MAX_TEXT_BYTES = 10 * 2**20
 MAX_ROWS = 10_000

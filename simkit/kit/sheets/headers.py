@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from simkit.errors import InputError
-from simkit.kit.lookup import lookup, normal
+from simkit.kit.internal.lookup import lookup, normal
 from simkit.kit.sheets.cells import tidy
 from simkit.kit.sheets.grids import MAX_COLUMNS, Grid
 

@@ -6,21 +6,36 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Protocol, TypeAlias
 
 from simkit.errors import InputError
 from simkit.kit.settings import Knob, Value
 from simkit.kit.sheets import counts
 from simkit.kit.sheets.cells import name_key, read_effect, read_name, read_value, tidy
+from simkit.kit.sheets.choosing import Choices
 from simkit.kit.sheets.grids import MAX_COLUMNS, Grid, cell_name, encoding_note
 from simkit.kit.sheets.headers import Header, Headings, plain
 from simkit.kit.sheets.skipping import is_no_card
-from simkit.kit.values import knob_value
-
-if TYPE_CHECKING:
-    from simkit.kit.tables import Table
+from simkit.kit.sheets.values import knob_value
 
 Row: TypeAlias = dict[str, Value]
+
+
+class Table(Protocol):
+    """What reading a sheet needs to know of a table. tables.py has the class."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def record(self) -> type: ...
+    @property
+    def choices(self) -> Choices: ...
+    @property
+    def knobs(self) -> dict[str, Knob]: ...
+    @property
+    def columns(self) -> tuple[str, ...]: ...
+    @property
+    def optional(self) -> tuple[str, ...]: ...
 
 
 @dataclass

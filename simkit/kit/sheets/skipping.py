@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from simkit.kit.lookup import normal
+from simkit.kit.internal.lookup import normal
 from simkit.kit.sheets.cells import tidy
 from simkit.kit.sheets.grids import Grid, Unreadable
 from simkit.kit.sheets.headers import plain

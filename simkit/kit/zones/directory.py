@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from simkit.kit.context import Context
+from simkit.kit.internal.primitives import not_inlined
+from simkit.kit.internal.walking import Place, places_in
 from simkit.kit.memory import Array, viewer, word_of
-from simkit.kit.primitives import not_inlined
 from simkit.kit.records import Int16, Int64, Record, field, record_of
 from simkit.kit.sets import members
 from simkit.kit.tables import tables_of
-from simkit.kit.walking import Place, places_in
 from simkit.kit.zones.knowledge import COUNTS, PUBLIC, Memories
 from simkit.kit.zones.pools import MAX_POOLS, bytes_for, pools_of
 from simkit.kit.zones.redeal import zone_at

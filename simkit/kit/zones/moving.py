@@ -1,8 +1,8 @@
 """The steps that every verb is made of: one card or all of them change zone, or one card gets a place."""
 
 from simkit.kit.chance import Stream, below
+from simkit.kit.internal.primitives import not_inlined
 from simkit.kit.moves import NONE
-from simkit.kit.primitives import not_inlined
 from simkit.kit.sets import has, members
 from simkit.kit.zones import knowledge, pools, witnessing
 from simkit.kit.zones.counts import pour_counts

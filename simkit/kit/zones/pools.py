@@ -9,9 +9,9 @@ Each onlooker has one Pools record for each family of zones that hold the same c
 """
 
 from simkit.kit.context import UNBOUNDED
+from simkit.kit.internal.primitives import not_inlined
 from simkit.kit.memory import Array, Row, Scalar, aligned, viewer
 from simkit.kit.moves import NONE
-from simkit.kit.primitives import not_inlined
 from simkit.kit.records import Int64, Record, field
 from simkit.kit.sets import has, members, size_of
 from simkit.kit.zones.knowledge import row_of

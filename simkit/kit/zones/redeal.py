@@ -8,9 +8,9 @@ rest, and keep the copies that the seat has counted in each zone.
 from typing import Any, NamedTuple
 
 from simkit.kit.chance import Stream, below
+from simkit.kit.internal.primitives import not_inlined
 from simkit.kit.memory import viewer
 from simkit.kit.moves import NONE
-from simkit.kit.primitives import not_inlined
 from simkit.kit.sets import has, members, size_of
 from simkit.kit.zones import knowledge
 from simkit.kit.zones.knowledge import COUNTS, PUBLIC, memories_of, memory_of, notes_on

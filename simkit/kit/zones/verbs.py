@@ -2,9 +2,9 @@
 
 from simkit.kit.chance import Stream, below
 from simkit.kit.context import Context, note
+from simkit.kit.internal.primitives import not_inlined
 from simkit.kit.memory import Array
 from simkit.kit.moves import NONE
-from simkit.kit.primitives import not_inlined
 from simkit.kit.records import MAX_SEATS
 from simkit.kit.sets import has, members
 from simkit.kit.zones import knowledge, moving, witnessing

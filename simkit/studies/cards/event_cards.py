@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from simkit.engine.columns import Columns
 from simkit.engine.match import Match
+from simkit.engine.ruleset import Ruleset
 from simkit.engine.task import Task
 from simkit.inputs.settings import apply_setting
 from simkit.inputs.values import lookup
 from simkit.kit import EventDeck
-from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import Value
 from simkit.kit.tables import tables_of
 from simkit.stats.differences import difference, label_of

@@ -3,9 +3,9 @@ from dataclasses import dataclass
 from simkit import games
 from simkit.engine.conformance import CHECKS, faults
 from simkit.engine.conformance.suite import Suite
+from simkit.engine.ruleset import Ruleset
 from simkit.inputs.files.layers import Reading
 from simkit.inputs.matches import read_game, read_rules
-from simkit.kit.ruleset import Ruleset
 from simkit.render.progress import announce
 from simkit.runner.interrupts import interruptible
 from simkit.studies.check.options import Options

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal, TypedDict
 
-from simkit.kit.ruleset import Ruleset
+from simkit.engine.ruleset import Ruleset
 from simkit.kit.tables import tables_of
 from simkit.render.page import Table
 from simkit.render.words import written

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, Generic, ParamSpec, TypeVar, cast, get_type_hints
 
 from simkit.inputs import arguments
-from simkit.kit.numpy_values import without_numpy
+from simkit.kit.internal.numpy_values import without_numpy
 from simkit.studies.common.flags import Declared, declared_by
 from simkit.studies.common.options import Sharding, StudyOptions
 from simkit.studies.common.result import Result

@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from simkit.engine.builtin_policies import RANDOM, can_learn, contender_of, policies_of
-from simkit.engine.learning.learner import Syllabus
-from simkit.engine.learning.network import MAX_LEARNERS
-from simkit.engine.learning.policy import LEARNED, is_learned
-from simkit.engine.learning.practice import Course
+from simkit.engine.learned.policy import LEARNED, is_learned
 from simkit.engine.match import Contender, Match
+from simkit.engine.network.weights import MAX_LEARNERS
 from simkit.engine.search import search
 from simkit.engine.task import Task
+from simkit.engine.training.learner import TrainingRun
+from simkit.engine.training.self_play import TrainingSetup
 from simkit.errors import blaming
 from simkit.inputs.arguments import Count
 from simkit.inputs.policies import MAX_NESTING, keys_written, with_values
@@ -45,7 +45,7 @@ def has_good_players(match: Match) -> bool:
 
 
 def can_be_practised_with(policy: Contender) -> bool:
-    """A search is too slow to be asked at every decision of a course."""
+    """A search is too slow to be asked at every decision of training."""
     is_slow = any(each.policy.choose is search for each in policy.with_inner())
     return not is_slow and policy.label.count("(") < MAX_NESTING - 1
 
@@ -101,18 +101,18 @@ def adapted(
     """
     start, has_rivals = dict(player.values)["start"], match.has_rivals
     assert isinstance(start, Contender)
-    syllabuses = []
+    training_runs = []
     for handicap in handicaps:
         for number, network in enumerate(player.networks):
             # Each meets the very players that it will be judged against.
             rival = replace(table, networks=table.networks[number : number + 1] or table.networks)
-            course = Course(
+            setup = TrainingSetup(
                 practice_table(match, _ADAPTING_SEED, number), start, rival, has_rivals, *handicap
             )
-            syllabuses.append(
-                Syllabus(course, max(1, decisions // RELEARNING), earlier=network, is_adapting=True)
+            training_runs.append(
+                TrainingRun(setup, max(1, decisions // RELEARNING), earlier=network, is_adapting=True)
             )
-    networks = iter(session.workload.players.teach(syllabuses, session.ctrl_c))
+    networks = iter(session.workload.players.train_all(training_runs, session.ctrl_c))
     return [
         replace(handicapped(player, handicap), networks=tuple(next(networks) for _ in player.networks))
         for handicap in handicaps
@@ -124,10 +124,11 @@ def afresh(
 ) -> list[Contender]:
     """For each handicap, one player that learns from nothing with it, alone at the table."""
     random, practice = contender_of(match.game, "random"), practice_table(match, _ADAPTING_SEED, MAX_LEARNERS)
-    syllabuses = [
-        Syllabus(Course(practice, random, table, match.has_rivals, *each), decisions) for each in handicaps
+    training_runs = [
+        TrainingRun(TrainingSetup(practice, random, table, match.has_rivals, *each), decisions)
+        for each in handicaps
     ]
-    networks = session.workload.players.teach(syllabuses, session.ctrl_c)
+    networks = session.workload.players.train_all(training_runs, session.ctrl_c)
     learned = contender_of(match.game, "learned")
     return [
         replace(handicapped(learned, each), networks=(network,))

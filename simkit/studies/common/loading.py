@@ -5,7 +5,7 @@ from typing import Any
 
 from simkit.errors import InputError
 from simkit.inputs.arguments import FilePath
-from simkit.kit.paths import path_of
+from simkit.kit.internal.paths import path_of
 from simkit.runner.folder import SUMMARY
 from simkit.studies.common import catalogue
 from simkit.studies.common.summary import FORMAT

@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from simkit.kit.ruleset import STAND_IN
+from simkit.engine.ruleset import STAND_IN
 from simkit.render.shell import command_line
 from simkit.render.words import listed, percent, short, written
 from simkit.studies.common.summary import CutOff, Envelope, MatchSummary

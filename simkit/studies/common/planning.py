@@ -12,7 +12,7 @@ from simkit.inputs.matches import read_contenders, read_match
 from simkit.inputs.settings import Setting
 from simkit.inputs.values import normal, real_number, whole_number
 from simkit.inputs.variants import Variants
-from simkit.kit.paths import output_path
+from simkit.kit.internal.paths import output_path
 from simkit.runner.machines import Machines, cores
 from simkit.runner.workload import Workload, workload_for
 from simkit.studies.common.options import KeepingGames, Lineup, Playing, Precision, Saving, Where

@@ -5,13 +5,13 @@ from statistics import fmean
 from typing import Literal, NotRequired, TypedDict
 
 from simkit.engine.builtin_policies import NOBODY, RANDOM
-from simkit.engine.learning.network import Network
-from simkit.engine.learning.policy import is_learned
-from simkit.engine.learning.schooling import cards_in, code_digest, rules_digest
-from simkit.engine.learning.shipped import networks_of
+from simkit.engine.learned.policy import is_learned
+from simkit.engine.learned.shipped import networks_of
 from simkit.engine.match import Contender
+from simkit.engine.network.history import cards_in, code_digest, rules_digest
+from simkit.engine.network.weights import Network
+from simkit.engine.ruleset import Ruleset
 from simkit.engine.search import search
-from simkit.kit.ruleset import Ruleset
 from simkit.render.words import counted, listed, short
 
 _MOST_CARDS_NAMED = 5
@@ -61,20 +61,20 @@ def _how_it_learned(contender: Contender) -> str:
 
 
 def _learned(label: str, networks: Sequence[Network], how: str, ruleset: Ruleset) -> PlayedBy:
-    schoolings = [network.schooling for network in networks]
-    if not schoolings:
+    histories = [network.history for network in networks]
+    if not histories:
         return {"policy": label, "kind": "learned", "text": "learned"}
-    games = round(fmean(each.games for each in schoolings))
+    games = round(fmean(each.games for each in histories))
     text = f"learned {how} in {counted(games, 'games')} of practice"
-    if len(schoolings) > 1:
-        text += f", by each of {len(schoolings)} learners who take turns"
-    has_other_values = schoolings[0].rules != rules_digest(ruleset)
-    has_other_code = schoolings[0].code not in ("", code_digest(ruleset.game))
+    if len(histories) > 1:
+        text += f", by each of {len(histories)} learners who take turns"
+    has_other_values = histories[0].rules != rules_digest(ruleset)
+    has_other_code = histories[0].code not in ("", code_digest(ruleset.game))
     if has_other_code:
         text += ", before the rules' code was changed"
     elif has_other_values:
         text += ", under other rules than these"
-    if unseen := [card for card in cards_in(ruleset) if card not in schoolings[0].cards]:
+    if unseen := [card for card in cards_in(ruleset) if card not in histories[0].cards]:
         if len(unseen) > _MOST_CARDS_NAMED:
             unseen = [*unseen[: _MOST_CARDS_NAMED - 1], f"{len(unseen) - _MOST_CARDS_NAMED + 1} more"]
         text += f", and without {listed(unseen)}"
@@ -82,8 +82,8 @@ def _learned(label: str, networks: Sequence[Network], how: str, ruleset: Ruleset
         "policy": label,
         "kind": "learned",
         "text": text,
-        "learners": len(schoolings),
-        "practice_decisions": round(fmean(each.decisions for each in schoolings)),
+        "learners": len(histories),
+        "practice_decisions": round(fmean(each.decisions for each in histories)),
         "practice_games": games,
         "has_other_rules": has_other_values or has_other_code,
     }

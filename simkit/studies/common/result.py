@@ -11,7 +11,7 @@ from copy import deepcopy
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeAlias, TypeVar
 
-from simkit.render.page import Page, as_html, as_text
+from simkit.render.page import Page, as_text
 from simkit.studies.common.summary import Envelope, Requirement
 
 if TYPE_CHECKING:
@@ -99,4 +99,6 @@ class Result(Generic[SummaryT]):
         return as_text(self._page())
 
     def _repr_html_(self) -> str:
+        from simkit.render.templates import as_html  # Jinja is slow to import
+
         return as_html(self._page())

@@ -8,12 +8,14 @@ from simkit.engine.task import Task
 from simkit.errors import InputError, blaming
 from simkit.inputs.arguments import GameOrName, Paths, Settings, Texts, Whole
 from simkit.inputs.matches import read_match
+from simkit.inputs.pickled_games import make_games_picklable
 from simkit.inputs.values import whole_number
 from simkit.kit.chance import derive
 from simkit.runner.interrupts import CtrlC
 from simkit.runner.workload import workload_for
-from simkit.stepping.dealer import Dealer
 from simkit.stepping.position import Position, first_position
+from simkit.stepping.secret_questions import may_see_the_actor
+from simkit.stepping.stepper import Stepper
 from simkit.studies.common.planning import MAX_GAMES
 
 
@@ -57,13 +59,14 @@ def start(
     else:
         with blaming("index"):
             number = whole_number(index, "index", 0, MAX_GAMES)
-    return first_position(dealer_for(match), number)
+    return first_position(stepper_for(match), number)
 
 
-def dealer_for(match: Match, ctrl_c: CtrlC | None = None) -> Dealer:
+def stepper_for(match: Match, ctrl_c: CtrlC | None = None) -> Stepper:
     """Any learned player at the table is trained first."""
+    make_games_picklable()  # for the sake of its positions
     workload = workload_for([Task(match, ())])
-    return Dealer(workload.players.ready_match(match, ctrl_c or CtrlC()), workload.build)
+    return Stepper(workload.players.ready_match(match, ctrl_c or CtrlC()), workload.build, may_see_the_actor)
 
 
 def _drawn_seating(match: Match) -> int:
@@ -110,4 +113,4 @@ def env(
             f"env needs PettingZoo: pip install 'simkit-balance[pettingzoo]' ({error})"
         ) from None
     match = read_match(game, players, "random", set, rules=rules, add=add, plugin=plugin, role=role)
-    return Environment(dealer_for(match))
+    return Environment(stepper_for(match))

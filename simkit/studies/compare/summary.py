@@ -1,9 +1,9 @@
 import re
 from typing import TypedDict
 
+from simkit.runner.playing import Timing
 from simkit.stats.differences import Label
 from simkit.studies.common.changes import Change
-from simkit.runner.playing import Timing
 from simkit.studies.common.summary import GameSummary, Interval, Requirement
 from simkit.studies.run.summary import RunSummary, every_game_has_a_winner
 

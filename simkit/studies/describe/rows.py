@@ -1,9 +1,9 @@
 """What a game declares, as rows. `list` and `export` show some of them too."""
 
+from simkit.engine.ruleset import Ruleset
 from simkit.kit import Game
 from simkit.kit.kinds import Kind
 from simkit.kit.notation import spelling
-from simkit.kit.ruleset import Ruleset
 from simkit.kit.settings import Knob
 from simkit.kit.tables import tables_of
 from simkit.studies.describe.summary import About, ColumnRow, GameTable, KnobRow, PhraseRow, SettingRow

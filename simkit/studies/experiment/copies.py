@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from simkit.inputs.experiments import MAX_MANIFEST_BYTES
 from simkit.inputs.plugins import files_of
-from simkit.kit import paths
+from simkit.kit.internal import paths
 from simkit.kit.sheets.grids import read_bytes
 
 _MOST_MARKS = 10  # commas and the like within one path

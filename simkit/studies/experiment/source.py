@@ -11,7 +11,7 @@ from typing import Any, cast
 
 from simkit.engine.identity import digest
 from simkit.inputs import experiments
-from simkit.kit import paths
+from simkit.kit.internal import paths
 from simkit.studies.common.summary import PlayedSummary
 from simkit.studies.experiment.copies import Packed
 from simkit.studies.experiment.summary import Manifest

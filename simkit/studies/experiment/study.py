@@ -8,7 +8,7 @@ from typing import Any
 from simkit.errors import InputError, Interrupted, RunError
 from simkit.inputs import experiments
 from simkit.inputs.experiments import Step
-from simkit.kit import paths
+from simkit.kit.internal import paths
 from simkit.render.progress import announce
 from simkit.runner import pilots
 from simkit.runner.folder import SUMMARY, open_folder

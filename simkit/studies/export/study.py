@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simkit.engine.disk import check_writable
+from simkit.engine.ruleset import Ruleset
 from simkit.errors import InputError
 from simkit.inputs.matches import read_game, read_rules
 from simkit.inputs.values import several
-from simkit.kit.paths import output_path
-from simkit.kit.ruleset import Ruleset
+from simkit.kit.internal.paths import output_path
 from simkit.render.shell import command_line
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.summary import envelope

@@ -7,8 +7,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from simkit.engine.ruleset import Ruleset
 from simkit.inputs.files.layers import FORMAT
-from simkit.kit.ruleset import Ruleset
 from simkit.render.settings_files import settings_file
 from simkit.render.sheets import csv_text
 from simkit.studies.describe.rows import column_rows, game_tables, phrase_rows, setting_rows

@@ -6,11 +6,11 @@ from typing import Literal
 
 from simkit.engine.builtin_policies import RANDOM
 from simkit.engine.columns import DECIDED, Columns
-from simkit.engine.learning.learner import COMMON_WINS
-from simkit.engine.learning.network import Network
 from simkit.engine.match import Contender, Match
+from simkit.engine.network.weights import Network
 from simkit.engine.search import search
 from simkit.engine.task import Task
+from simkit.engine.training.learner import COMMON_WINS
 from simkit.stats.differences import difference
 from simkit.stats.intervals import ALPHA, MIN_BLOCKS, Estimate
 from simkit.studies.common import aims, duels
@@ -27,7 +27,7 @@ _AGAINST, _CURVE, _LATE = range(3)  # each has deals of its own
 
 
 def games_to_judge(player: Contender) -> int:
-    games = to_two_figures(_SHARE_OF_PRACTICE * player.networks[0].schooling.games)
+    games = to_two_figures(_SHARE_OF_PRACTICE * player.networks[0].history.games)
     return max(FEWEST_GAMES, min(games, MOST_GAMES))
 
 
@@ -36,10 +36,10 @@ def _task(match: Match, games: int) -> Task:
 
 
 def _games_against(rival: Contender, player: Contender, match: Match) -> int:
-    games, schooling = games_to_judge(player), player.networks[0].schooling
+    games, history = games_to_judge(player), player.networks[0].history
     if rival.policy.choose is not search:
         return games
-    decisions = schooling.decisions / schooling.games
+    decisions = history.decisions / history.games
     # Each iteration plays out what is left of the game, and random play takes longer than good play.
     for_a_game = int(str(dict(rival.values)["iterations"])) * decisions**2 * match.players
     return min(games, to_two_figures(_SEARCH_WORK / for_a_game))
@@ -92,8 +92,8 @@ def curve(
     tasks = [_task(duels.duel(fresh, _earlier(player, network), table), games) for network in selves]
     return [
         {
-            "decisions": network.schooling.decisions,
-            "games": network.schooling.games,
+            "decisions": network.history.decisions,
+            "games": network.history.games,
             **as_measure(aims.merit(task.match, tally, task.match.lineup[0], ALPHA)),
         }
         for network, task, tally in zip(selves, tasks, session.play(tasks), strict=True)

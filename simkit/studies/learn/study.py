@@ -1,9 +1,9 @@
 from dataclasses import dataclass, replace
 
 from simkit.engine.builtin_policies import RANDOM, contender_of, policies_of
-from simkit.engine.learning.network import FIXED_ROWS, Network
-from simkit.engine.learning.policy import LEARNED, is_learned
+from simkit.engine.learned.policy import LEARNED, is_learned
 from simkit.engine.match import Contender, Match
+from simkit.engine.network.weights import FIXED_ROWS, Network
 from simkit.engine.task import Task
 from simkit.errors import InputError, blaming
 from simkit.inputs.matches import listed_policies, policy_texts, read_game, with_plugins
@@ -11,16 +11,16 @@ from simkit.inputs.players import SavedPlayer, player_as_text
 from simkit.inputs.policies import POLICY_FILE, read_policy, with_values
 from simkit.inputs.values import whole_number
 from simkit.kit.settings import Value
-from simkit.runner.players import has_a_learner, syllabuses_of
+from simkit.runner.players import has_a_learner, training_runs_of
 from simkit.studies.common import aims, duels, planning, saving
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.session import Session, open_session
 from simkit.studies.common.summary import as_measure
 from simkit.studies.learn import judging
 from simkit.studies.learn.options import Options
-from simkit.studies.learn.practising import Career, practise
 from simkit.studies.learn.result import FIGURES, TABLES, LearnResult
 from simkit.studies.learn.summary import LearnSummary
+from simkit.studies.learn.training import Career, train_with_checkpoints
 
 DEFAULT_DECISIONS = 16_000_000
 SMALL_SEARCH = "search:iterations=50,rollout=random"
@@ -102,16 +102,16 @@ def _usual_rivals(match: Match, start: Contender) -> list[Contender]:
 
 def execute(plan: Plan) -> LearnResult:
     with open_session(plan, "learn", lambda: [*saving.file_names(TABLES, FIGURES), POLICY_FILE]) as session:
-        (syllabus,) = syllabuses_of(plan.player, plan.match)
-        syllabus = replace(syllabus, earlier=plan.earlier)
-        career = practise(session, syllabus)
+        (training_run,) = training_runs_of(plan.player, plan.match)
+        training_run = replace(training_run, earlier=plan.earlier)
+        career = train_with_checkpoints(session, training_run)
         network = career.progress.network
         player = replace(plan.player, networks=(network,))
         if plan.earlier:
             player = replace(player, label="learned")  # no parameters would train the same player again
-        result = LearnResult(_summary(session, plan, player, career, syllabus.course.bot))
+        result = LearnResult(_summary(session, plan, player, career, training_run.setup.bot))
         result._player = player_as_text(
-            SavedPlayer((network,), syllabus.course.start.label), plan.match.ruleset
+            SavedPlayer((network,), training_run.setup.start.label), plan.match.ruleset
         )
         return session.finish(result)
 
@@ -120,12 +120,12 @@ def _summary(
     session: Session, plan: Plan, player: Contender, career: Career, met: Contender | None
 ) -> LearnSummary:
     match, network = replace(plan.match, lineup=(player,) * plan.match.players), player.networks[0]
-    before = plan.earlier.schooling if plan.earlier else None
+    before = plan.earlier.history if plan.earlier else None
     rows = judging.against(session, match, player, plan.rivals, met)
     table = judging.yardstick(match, player, plan.rivals, rows)
-    decisions = network.schooling.decisions - (before.decisions if before else 0)
-    games = network.schooling.games - (before.games if before else 0)
-    finished = replace(network, schooling=network.schooling._replace(decisions=decisions, games=games))
+    decisions = network.history.decisions - (before.decisions if before else 0)
+    games = network.history.games - (before.games if before else 0)
+    finished = replace(network, history=network.history._replace(decisions=decisions, games=games))
     curve = judging.curve(session, match, player, [*career.milestones, finished], table)
     halfway = career.shortcut.network if career.shortcut else finished
     gain, verdict = judging.late_gain(session, match, player, halfway)

@@ -7,7 +7,7 @@ from typing import Any
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
 from simkit.errors import InputError
-from simkit.kit.paths import path_of
+from simkit.kit.internal.paths import path_of
 from simkit.render.words import listed
 from simkit.runner.checkpoints import Store
 from simkit.runner.folder import SUMMARY, Folder

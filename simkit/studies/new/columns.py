@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from simkit.kit.lookup import normal
+from simkit.kit.internal.lookup import normal
 from simkit.kit.sheets.cells import TICKS, bare, is_blank, tidy
 from simkit.kit.sheets.grids import Unreadable
 from simkit.kit.sheets.headers import plain

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from simkit.errors import InputError
-from simkit.kit.lookup import normal
+from simkit.kit.internal.lookup import normal
 from simkit.kit.sheets import counts
 from simkit.kit.sheets.cells import name_key, tidy
 from simkit.kit.sheets.grids import MAX_COLUMNS, Grid, cell_name

@@ -7,7 +7,7 @@ from typing import Any
 
 from simkit import kit
 from simkit.errors import InputError
-from simkit.kit.paths import path_of
+from simkit.kit.internal.paths import path_of
 from simkit.kit.sheets.choosing import grid_in, with_choices
 from simkit.kit.sheets.grids import Grid
 from simkit.kit.sheets.rows import Sheet

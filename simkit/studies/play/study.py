@@ -7,10 +7,10 @@ from simkit.errors import InputError, blaming
 from simkit.inputs.matches import read_match
 from simkit.inputs.values import whole_numbers
 from simkit.runner.interrupts import CtrlC
-from simkit.stepping.discretion import Discretion
-from simkit.stepping.sitting import Sitting, ending_of
+from simkit.stepping.playthrough import Playthrough, ending_of
+from simkit.stepping.visibility import Visibility
 from simkit.studies.common.declaration import Study
-from simkit.studies.common.starting import dealer_for, with_roles_drawn
+from simkit.studies.common.starting import stepper_for, with_roles_drawn
 from simkit.studies.common.summary import match_summary
 from simkit.studies.play.options import Options
 from simkit.studies.play.result import PlayResult
@@ -49,11 +49,11 @@ def plan(options: Options) -> Plan:
 
 def execute(plan: Plan) -> PlayResult:
     with CtrlC() as ctrl_c:
-        dealer = dealer_for(plan.match, ctrl_c)
-    sitting = Sitting(dealer, Discretion(dealer), 0, plan.people)
-    converse(sitting)
-    position = sitting.position
-    summary = match_summary("play", dealer.match, position.over)
+        stepper = stepper_for(plan.match, ctrl_c)
+    playthrough = Playthrough(stepper, Visibility(stepper), 0, plan.people)
+    converse(playthrough)
+    position = playthrough.position
+    summary = match_summary("play", stepper.match, position.over)
     summary["cast"] = None  # roles may be secret
     return PlayResult(
         {

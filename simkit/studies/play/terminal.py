@@ -9,33 +9,33 @@ from simkit.kit import Piece
 from simkit.render.page import Line, Page, show
 from simkit.render.words import capitalised, counted
 from simkit.stepping.boards import board_of, picture_of, scores_seen
-from simkit.stepping.sitting import Sitting
+from simkit.stepping.playthrough import Playthrough
 
 _PROMPT = "Type a number, or h for a hint, c for the chances, u to undo, or q to quit."
 
 
-def converse(sitting: Sitting) -> None:
+def converse(playthrough: Playthrough) -> None:
     """Until the game is over, or the person leaves it."""
     told = 0
-    sitting.play_on()
+    playthrough.play_on()
     while True:
-        seat = sitting.viewer
-        _say([Line(line.text) for lines in sitting.log(seat)[told:] for line in lines])
-        if sitting.position.over:
+        seat = playthrough.viewer
+        _say([Line(line.text) for lines in playthrough.log(seat)[told:] for line in lines])
+        if playthrough.position.over:
             return
-        _say(_table(sitting, seat))
-        told = len(sitting.moments)
-        if not _act(sitting, seat):
+        _say(_table(playthrough, seat))
+        told = len(playthrough.moments)
+        if not _act(playthrough, seat):
             return
-        told = min(told, len(sitting.moments))
+        told = min(told, len(playthrough.moments))
 
 
 def _say(page: Page) -> None:
     show(page, Console(stderr=True))
 
 
-def _table(sitting: Sitting, seat: int) -> Page:
-    position, game = sitting.position, sitting.dealer.match.game
+def _table(playthrough: Playthrough, seat: int) -> Page:
+    position, game = playthrough.position, playthrough.stepper.match.game
     page: Page = [
         Line(),
         Line(
@@ -67,9 +67,9 @@ def _all_described(pieces: Sequence[Piece]) -> str:
     return ", ".join(map(_described, pieces))
 
 
-def _act(sitting: Sitting, seat: int) -> bool:
+def _act(playthrough: Playthrough, seat: int) -> bool:
     """Asks until the position changes. False if the person leaves."""
-    position = sitting.position
+    position = playthrough.position
     moves = {str(number): move for number, move in enumerate(position.moves(), 1)}
     while True:
         _say([Line(_PROMPT, "quiet")])
@@ -80,23 +80,23 @@ def _act(sitting: Sitting, seat: int) -> bool:
         if answer == "q":
             return False
         if answer in moves:
-            sitting.play(moves[answer])
+            playthrough.play(moves[answer])
             return True
         if answer == "u":
             try:
-                sitting.undo()
+                playthrough.undo()
                 return True
             except InputError as error:
                 _say([Line(f"{capitalised(str(error))}.")])
         elif answer == "h":
-            _say([Line(f"`{sitting.policies[seat].label}` {position.text(sitting.hint())}.")])
+            _say([Line(f"`{playthrough.policies[seat].label}` {position.text(playthrough.hint())}.")])
         elif answer == "c":
-            _say([Line(_chances(sitting, seat))])
+            _say([Line(_chances(playthrough, seat))])
 
 
-def _chances(sitting: Sitting, seat: int) -> str:
+def _chances(playthrough: Playthrough, seat: int) -> str:
     try:
-        chances = sitting.chances(sitting.position, seat)
+        chances = playthrough.chances(playthrough.position, seat)
     except RunError as error:
         return f"The chances cannot be worked out: {error}"
     shares = ", ".join(f"seat {other} {share:.0%}" for other, share in enumerate(chances.shares, 1))

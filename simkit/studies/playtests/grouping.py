@@ -22,18 +22,18 @@ def rows_by_game(sheet: Sheet) -> list[list[int]]:
         return [[row] for row, _ in labelled]
     if sheet.column("game"):
         return _numbered(sheet, labelled)
-    sittings = [[row for row, _ in rows] for _, rows in groupby(labelled, key=lambda each: each[1])]
+    playthroughs = [[row for row, _ in rows] for _, rows in groupby(labelled, key=lambda each: each[1])]
     return [
         rows
-        for sitting in sittings
-        for rows in _parted_by_blank_rows(sheet, sitting) or _split(sheet, sitting)
+        for playthrough in playthroughs
+        for rows in _parted_by_blank_rows(sheet, playthrough) or _split(sheet, playthrough)
     ]
 
 
-def _parted_by_blank_rows(sheet: Sheet, sitting: list[int]) -> list[list[int]] | None:
+def _parted_by_blank_rows(sheet: Sheet, playthrough: list[int]) -> list[list[int]] | None:
     """None unless each part is a game, since a blank row may also be a slip."""
     parts: list[list[int]] = []
-    for row in sitting:
+    for row in playthrough:
         if not parts or row != parts[-1][-1] + 1:
             parts.append([])
         parts[-1].append(row)
@@ -100,12 +100,12 @@ def _numbered(sheet: Sheet, labelled: list[tuple[int, tuple[str, ...]]]) -> list
     return games
 
 
-def _split(sheet: Sheet, sitting: list[int]) -> list[list[int]]:
+def _split(sheet: Sheet, playthrough: list[int]) -> list[list[int]]:
     """A game ends when it has all its players, or when a seat or a player recurs."""
     games: list[list[int]] = []
     seen: set[str] = set()
     stated = None
-    for row in sitting:
+    for row in playthrough:
         _, who = _who(sheet, row)
         if not games or who in seen or len(games[-1]) == stated:
             games.append([])
@@ -115,21 +115,21 @@ def _split(sheet: Sheet, sitting: list[int]) -> list[list[int]]:
     doubtful = [rows for rows in games if not _is_one_whole_game(sheet, rows, games[0])]
     if not doubtful:
         return games
-    ways = _ways_to_split(sheet, sitting)
+    ways = _ways_to_split(sheet, playthrough)
     if len(ways) != 1:
         where = f"{sheet.grid.label}, row {doubtful[0][0] + 1}"
         raise InputError(f"{where}: cannot tell which rows make one game. {_ADVICE}")
     return ways[0]
 
 
-def _ways_to_split(sheet: Sheet, sitting: list[int]) -> list[list[list[int]]]:
+def _ways_to_split(sheet: Sheet, playthrough: list[int]) -> list[list[list[int]]]:
     """Up to two ways to make games of a possible size, each with its winner and with nobody in it twice."""
     fewest, most = sheet.game.players
     ways: list[list[list[list[int]]]] = [[[]]]  # for each number of rows from the first
-    for end in range(1, len(sitting) + 1):
+    for end in range(1, len(playthrough) + 1):
         found = []
         for start in range(max(0, end - most), end - fewest + 1):
-            rows = sitting[start:end]
+            rows = playthrough[start:end]
             if ways[start] and _could_be_a_game(sheet, rows):
                 found += [[*earlier, rows] for earlier in ways[start]]
         ways.append(found[:2])

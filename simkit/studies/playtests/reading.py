@@ -13,7 +13,7 @@ _WORDS = {
     "end": "when it ended",
     "title": "the game's title",
     "game": "which game it is",
-    "session": "which sitting it is",
+    "session": "which playthrough it is",
     "won": "who won",
     "winner": "who won",
     "side won": "who won",

@@ -12,7 +12,7 @@ from simkit.errors import Interrupted, blaming
 from simkit.inputs.policies import with_values
 from simkit.inputs.settings import Setting
 from simkit.inputs.values import lookup
-from simkit.kit.paths import path_of
+from simkit.kit.internal.paths import path_of
 from simkit.runner import playing
 from simkit.stats import logs
 from simkit.studies.common import good_play, planning, saving

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from simkit.errors import InputError
 from simkit.inputs.values import lookup, real_number, several, several_names
-from simkit.kit.paths import output_path, path_of
+from simkit.kit.internal.paths import output_path, path_of
 from simkit.runner.folder import SUMMARY, open_folder
 from simkit.studies.common import saving
 from simkit.studies.common.charted import ChartedResult

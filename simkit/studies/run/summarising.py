@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from simkit.engine.columns import OUTCOMES, Columns
 from simkit.engine.match import Match
 from simkit.engine.tally import Tally
+from simkit.runner.playing import Timing
 from simkit.stats import stopping
 from simkit.stats.breakdown import turns_by_seat
 from simkit.stats.conditions import Effects, Judgement, judge
@@ -12,7 +13,6 @@ from simkit.stats.intervals import Estimate, estimate, quantile, standard_deviat
 from simkit.stats.verdict import role_shares, seat_shares
 from simkit.studies.common.breakdown import breakdown_of
 from simkit.studies.common.criteria import Criteria
-from simkit.runner.playing import Timing
 from simkit.studies.common.summary import (
     Requirement,
     as_mean_score,

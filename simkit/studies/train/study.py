@@ -5,7 +5,7 @@ from typing import Literal
 
 from simkit.engine.builtin_policies import SMALL_SEARCH_ITERATIONS
 from simkit.engine.columns import Columns
-from simkit.engine.learning.policy import is_learned
+from simkit.engine.learned.policy import is_learned
 from simkit.engine.match import Contender, Match
 from simkit.engine.task import Task
 from simkit.errors import InputError, blaming

@@ -7,10 +7,10 @@ from math import hypot, inf, isfinite
 
 from simkit.engine.columns import Columns
 from simkit.engine.match import Match
+from simkit.engine.ruleset import Ruleset
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
 from simkit.errors import Interrupted
-from simkit.kit.ruleset import Ruleset
 from simkit.stats.conditions import Effects, Judgement, Status, judge
 from simkit.stats.verdict import furthest_gap
 from simkit.studies.common import measures

@@ -3,11 +3,11 @@
 import { SEAT_COLOURS, ask, button, choice, drawn, guarded, make, ofGame, patiently, percent, table, when } from "./common.js";
 import { variantOf } from "./what-if.js";
 
-export async function showPlay(area, { game, go, sitting }) {
-  if (!sitting) return showSetUp(area, game, go);
-  const leave = button("Other games", () => go({ sitting: "" }));
+export async function showPlay(area, { game, go, playthrough }) {
+  if (!playthrough) return showSetUp(area, game, go);
+  const leave = button("Other games", () => go({ playthrough: "" }));
   area.append(leave);
-  const table = new Table(area, `sittings/${encodeURIComponent(sitting)}`, leave);
+  const table = new Table(area, `playthroughs/${encodeURIComponent(playthrough)}`, leave);
   table.show(await patiently(ask(table.path)));
 }
 
@@ -19,7 +19,7 @@ async function showSetUp(area, game, go) {
   const useVariant = make("input", { type: "checkbox" });
   const begin = async () => {
     const wanted = { seats: seats.map((seat) => seat.value), ...(useVariant.checked ? variant : {}) };
-    go({ sitting: (await patiently(ask(ofGame(game, "/sittings"), wanted))).id });
+    go({ playthrough: (await patiently(ask(ofGame(game, "/playthroughs"), wanted))).id });
   };
   const form = make("section", {},
     make("h2", {}, game.title),
@@ -30,11 +30,11 @@ async function showSetUp(area, game, go) {
     make("details", {}, make("summary", {}, "How the policies play"),
       table(["Policy", "How it plays"], game.policies.map((policy) => [policy.name, policy.help]))));
   area.append(form);
-  const rows = (await ask(ofGame(game, "/sittings"))).map((each) => [
+  const rows = (await ask(ofGame(game, "/playthroughs"))).map((each) => [
     when(each.saved_at),
     String(each.players),
     String(each.turn),
-    button(each.is_over ? "Look back" : "Go on", () => go({ sitting: each.id })),
+    button(each.is_over ? "Look back" : "Go on", () => go({ playthrough: each.id })),
   ]);
   if (rows.length) area.append(make("section", {}, make("h2", {}, "Your games"), table(["Last move", "Players", "Length", ""], rows)));
 }

@@ -58,8 +58,8 @@ async function resultNamed(name, go) {
   const result = await ask(`result?name=${encodeURIComponent(name)}`);
   const index = make("input", { value: "0", size: 8, inputMode: "numeric" });
   const step = async (number) => {
-    const sitting = await patiently(ask("result/game", { name, index: String(number) }));
-    go({ tab: "play", sitting: sitting.id, game: sitting.game, players: "" });
+    const playthrough = await patiently(ask("result/game", { name, index: String(number) }));
+    go({ tab: "play", playthrough: playthrough.id, game: playthrough.game, players: "" });
   };
   const notable = Object.entries(result.notable_games).filter(([, number]) => number !== null);
   return make("section", {},

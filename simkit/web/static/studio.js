@@ -25,14 +25,14 @@ async function show() {
     select.value = chosen;
     select.onchange = () => onchange(select.value);
   };
-  picker("game", files.games, name, (game) => go({ game, players: "", sitting: "" }));
+  picker("game", files.games, name, (game) => go({ game, players: "", playthrough: "" }));
   for (const each of document.querySelectorAll("nav button")) {
     each.onclick = () => go({ tab: each.dataset.tab });
     each.ariaCurrent = each.dataset.tab === tab ? "page" : null;
   }
   const game = await ask(`games/${encodeURIComponent(name)}${players ? `?players=${encodeURIComponent(players)}` : ""}`);
   if (number !== shown) return;
-  picker("players", game.player_counts, game.players, (count) => go({ players: count, sitting: "" }));
+  picker("players", game.player_counts, game.players, (count) => go({ players: count, playthrough: "" }));
   document.title = `${game.title}: simkit studio`;
   // A tab goes on with its work only while this is on the page.
   const area = document.createElement("div");

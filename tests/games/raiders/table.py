@@ -1,11 +1,11 @@
 """A game of Raiders to arrange by hand. Every move is followed by the invariants."""
 
-from simkit.games.raiders import GAME, Action, Building, Goods, Worker, current_task
+from simkit.games.raiders import GAME, Action, Building, Goods, Worker
 from simkit.games.raiders.cards import insert, to_hand
 from simkit.games.raiders.crew import muster
 from simkit.games.raiders.state import Source
 from simkit.games.raiders.terms import NO_WORKER, PIECES, VALKYRIE
-from simkit.kit import amount_of, item_of, kind_of, move_of
+from simkit.kit import amount_of, item_of, kind_of, move_of, question
 from tests.helpers import Scene, stream_giving
 
 BLACK, GREY, WHITE = Worker
@@ -145,4 +145,4 @@ class Table(Scene):
 
     @property
     def step(self):
-        return current_task(self.state).step
+        return question(self.state).label

@@ -1,10 +1,10 @@
 """A game of Survival Scandinavia to arrange by hand. Every move is followed by the invariants."""
 
-from simkit.games.survival import GAME, Action, current_task, held
+from simkit.games.survival import GAME, Action, held
 from simkit.games.survival.cards import discard_all, to_hand, to_table, turn_over
 from simkit.games.survival.events import skip_events_without_effect
 from simkit.games.survival.state import BANKED
-from simkit.kit import amount_of, item_of, kind_of, members, move_all, move_of
+from simkit.kit import amount_of, item_of, kind_of, members, move_all, move_of, question
 from tests.helpers import Scene
 
 PASS, EAT, STARVE = map(move_of, (Action.PASS, Action.EAT, Action.STARVE))
@@ -124,4 +124,4 @@ class Camp(Scene):
 
     @property
     def step(self):
-        return current_task(self.state).step
+        return question(self.state).label

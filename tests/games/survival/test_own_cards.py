@@ -7,10 +7,10 @@ import pytest
 
 import simkit
 from simkit.engine.build import Build, Mode
+from simkit.engine.ruleset import Ruleset
 from simkit.engine.simulator import Simulator
 from simkit.games.survival import GAME, Action
 from simkit.inputs.matches import read_match
-from simkit.kit.ruleset import Ruleset
 from tests.games.survival.camp import Camp
 
 USUAL = Ruleset(GAME, 4)

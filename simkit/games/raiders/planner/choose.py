@@ -10,16 +10,16 @@ from simkit.games.raiders.planner.survey import catch_up, take_stock
 from simkit.games.raiders.planner.turn import best_use, follow_plan, plan_turn, replan_taking, take_spoils
 from simkit.games.raiders.raids import strength_at
 from simkit.games.raiders.scoring import score
-from simkit.games.raiders.state import State, Step, Task, current_task
+from simkit.games.raiders.state import State, Step
 from simkit.games.raiders.terms import NO_WORKER
-from simkit.kit import Moves, amount_of, best, consider, item_of, kind_of, not_inlined
+from simkit.kit import Moves, Question, amount_of, best, consider, item_of, kind_of, not_inlined, question
 
 
 def choose(state: State, rules: Rules, moves: Moves, me: Planner) -> int:
-    task = current_task(state)
-    step = task.step
+    asked = question(state)
+    step = asked.label
     if step in (Step.USE, Step.TAKE):
-        planned = follow_plan(state, moves, me, step == Step.TAKE, task.item)
+        planned = follow_plan(state, moves, me, step == Step.TAKE, asked.about[0])
         if planned >= 0:
             return planned
     elif step == Step.MAKE_ROOM and kind_of(moves[0]) == Action.SKIP:
@@ -34,31 +34,31 @@ def choose(state: State, rules: Rules, moves: Moves, me: Planner) -> int:
         return plan_turn(state, rules, moves, me)
     if step == Step.TAKE:
         return replan_taking(state, rules, me)
-    favourite = _favourite(state, rules, me, task)
+    favourite = _favourite(state, rules, me, asked)
     for move in moves:
-        consider(me, move, -HOPELESS if move == favourite else _value(state, rules, me, task, move))
+        consider(me, move, -HOPELESS if move == favourite else _value(state, rules, me, asked, move))
     return best(me)
 
 
-def _favourite(state: State, rules: Rules, me: Planner, task: Task) -> int:
+def _favourite(state: State, rules: Rules, me: Planner, asked: Question) -> int:
     """The best move, for decisions that are also made in imagination; otherwise -1."""
     choice, now = me.choice, me.survey.now
     choice.worth, choice.move = HOPELESS, -1
-    if task.step == Step.USE:
-        best_use(state, rules, me, now, worth(me, now), task.item, task.amount, choice)
-    elif task.step == Step.HIRE:
-        try_hires(state, rules, me, now, task.amount, choice)
-    elif task.step == Step.OFFER:
-        try_offerings(state, rules, me, now, task.amount, choice)
+    if asked.label == Step.USE:
+        best_use(state, rules, me, now, worth(me, now), asked.about[0], asked.about[1], choice)
+    elif asked.label == Step.HIRE:
+        try_hires(state, rules, me, now, asked.about[1], choice)
+    elif asked.label == Step.OFFER:
+        try_offerings(state, rules, me, now, asked.about[1], choice)
     return choice.move
 
 
 @not_inlined
-def _value(state: State, rules: Rules, me: Planner, task: Task, move: int) -> float:
+def _value(state: State, rules: Rules, me: Planner, asked: Question, move: int) -> float:
     action, item, amount = kind_of(move), item_of(move), amount_of(move)
     survey = me.survey
-    if task.step == Step.REROLL:
-        return _after_reroll(state, rules, task.item, move)
+    if asked.label == Step.REROLL:
+        return _after_reroll(state, rules, asked.about[0], move)
     if action == Action.SKIP:
         return 1000.0  # its favourite is banned
     if action == Action.VISIT:
@@ -69,16 +69,16 @@ def _value(state: State, rules: Rules, me: Planner, task: Task, move: int) -> fl
     if action in (Action.LOSE, Action.DISMISS):
         value = survey.cards[item]
         alive = value.as_crew + survey.strength * rules.townsfolk[item].strength
-        return -value.to_lose if task.step == Step.DIE else -alive
+        return -value.to_lose if asked.label == Step.DIE else -alive
     after = imagine(me, survey.now)
     if action == Action.LOOT:
-        take_spoils(state, rules, me, after, state.board[task.item][amount - 1])
-    elif task.step == Step.CLAIM:
+        take_spoils(state, rules, me, after, state.board[asked.about[0]][amount - 1])
+    elif asked.label == Step.CLAIM:
         after.goods[item] += 1
     elif action == Action.PAY:
-        after.goods[item] -= min(task.amount, after.goods[item])
+        after.goods[item] -= min(asked.about[1], after.goods[item])
     elif action in (Action.STEAL, Action.TARGET, Action.SWAP_WORKER, Action.TRADE):
-        return _against_rival(state, rules, me, task, move)
+        return _against_rival(state, rules, me, asked, move)
     return worth(me, after)
 
 
@@ -93,12 +93,12 @@ def _after_reroll(state: State, rules: Rules, place: int, move: int) -> float:
     return total / len(rules.die)
 
 
-def _against_rival(state: State, rules: Rules, me: Planner, task: Task, move: int) -> float:
+def _against_rival(state: State, rules: Rules, me: Planner, asked: Question, move: int) -> float:
     """What it gains comes first; then it picks on the leader."""
     action, item, rival = kind_of(move), item_of(move), state.seats[amount_of(move)]
     survey, value = me.survey, 0.01 * score(state, rules, amount_of(move))
     if action == Action.STEAL:
-        stolen = min(task.amount, rival.goods[item])
+        stolen = min(asked.about[1], rival.goods[item])
         imagine(me, survey.now).goods[item] += stolen
         return value + worth(me, me.trial) + harm(state, me, stolen * survey.prices[item].next)
     if action == Action.SWAP_WORKER:
@@ -107,4 +107,4 @@ def _against_rival(state: State, rules: Rules, me: Planner, task: Task, move: in
         return value + swing * (1 + (survey.now.worker == NO_WORKER and item != state.placed))
     if action == Action.TRADE:
         return value - item
-    return value + (rival.hand_size if task.step == Step.SWAP_HANDS else 0)
+    return value + (rival.hand_size if asked.label == Step.SWAP_HANDS else 0)

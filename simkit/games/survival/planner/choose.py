@@ -7,12 +7,23 @@ from simkit.games.survival.planner.conflict import attack_value, chance_of_succe
 from simkit.games.survival.planner.mind import Planner
 from simkit.games.survival.planner.prices import cost_of, on_the_table, take_stock, to_give
 from simkit.games.survival.planner.turn import take_turn
-from simkit.games.survival.state import State, Step, current_task
-from simkit.kit import Moves, amount_of, best, consider, is_among, item_of, kind_of, move_of, not_inlined
+from simkit.games.survival.state import State, Step
+from simkit.kit import (
+    Moves,
+    amount_of,
+    best,
+    consider,
+    is_among,
+    item_of,
+    kind_of,
+    move_of,
+    not_inlined,
+    question,
+)
 
 
 def choose(state: State, rules: Rules, moves: Moves, me: Planner) -> int:
-    step, offer = current_task(state).step, me.offer
+    step, offer = question(state).label, me.offer
     if me.survey.turn != state.turn:
         take_stock(state, rules, me)
     if step == Step.TURN:

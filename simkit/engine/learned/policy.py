@@ -1,0 +1,190 @@
+"""Seats a network at a table, as the policy `learned`."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from simkit.engine.build import Build, Mode
+from simkit.engine.contract import call_policy, score
+from simkit.engine.learned.lookahead import Lookahead, can_look_ahead, look_ahead, new_lookahead
+from simkit.engine.loop import Table, decide, sit_down
+from simkit.engine.match import Contender, Match
+from simkit.engine.network.features import Features, features_of
+from simkit.engine.network.forward import forward_pass
+from simkit.engine.network.layout import NetworkLayout
+from simkit.engine.network.records import (
+    READINGS_AT_ONCE,
+    STRANGE_MOVES,
+    Change,
+    Model,
+    News,
+    Option,
+    RolloutBuffer,
+    Sighting,
+    Step,
+    StrangeMove,
+    Workspace,
+    many,
+)
+from simkit.engine.network.state_features import scores_are_public
+from simkit.engine.network.weights import MAX_LEARNERS, Network
+from simkit.engine.search.tree import place_of
+from simkit.kit import NONE, Array, Context, GameState, Int64, Me, Moves, Policy, field, parameter
+from simkit.kit.chance import next_bits, uniform
+from simkit.kit.game import NoRules
+from simkit.kit.memory import numbers
+from simkit.kit.moves import MAX_MOVES
+from simkit.kit.records import Link
+
+LEAST_CHANCE = 0.5  # in earnest play, a move must be this near to the likeliest
+RIVALS_WEIGHT = 0.5  # below 1, so that a table where nobody scores is not as good as any other
+_OPTIONS_FOR_A_STEP, _CHANGES_FOR_A_STEP = 16, 128
+
+
+class Learned(Me):
+    decisions: Int64 = parameter(
+        4_000_000, "the most decisions that each learner practises", low=1000, high=10**12
+    )
+    games: Int64 = parameter(0, "if not 0, the most games that it practises instead", high=10**11)
+    learners: int = parameter(4, "how many learn, each on its own", low=1, high=MAX_LEARNERS)
+    seed: int = parameter(0, "of their practice", high=2**31 - 1)
+    start: Link[Table] = parameter("random", "a policy whose play they start from, and improve on")
+    against: Link[Table] = parameter("", "a policy that they practise against alone, to find its weaknesses")
+    workspace: Link[Workspace]
+    real_game: Link[Context]  # whose number says which learner plays it, even within a search
+    models: Array[Link[Model]] = field(MAX_LEARNERS)
+    model_count: int
+    games_in_a_block: int
+    forward_address: Int64  # where forward_pass() is
+    lookahead: Link[Lookahead]
+    lookahead_address: Int64  # where look_ahead() is, or 0 in a game that cannot be looked ahead in
+    reads_scores: bool
+
+
+def play_as_learned(state: Any, rules: Any, moves: Moves, me: Learned) -> int:
+    workspace, steering = me.workspace, me._steering
+    workspace.is_new_game = not steering.has_begun or workspace.seat != state.actor
+    if workspace.is_new_game:
+        steering.has_begun, workspace.seat = True, state.actor
+        workspace.game = me.real_game._game
+        workspace.model = me.models[workspace.game // me.games_in_a_block % me.model_count]
+    steering.decisions += 1
+    workspace.decisions = steering.decisions
+    if me.reads_scores:
+        for seat in range(state.players):
+            workspace.scores[seat] = score(state, rules, seat)
+        if workspace.buffer.is_kept:
+            workspace.standing = _standing(state, workspace.scores)
+    sound = moves
+    if me.lookahead_address:
+        call_policy(me.lookahead_address, state, rules, moves, me.lookahead)
+        sound = me.lookahead.sound
+    workspace.advised = _advice(state, rules, moves, sound, me)
+    workspace.luck = uniform(me.stream)
+    place = call_policy(me.forward_address, state, rules, sound, workspace)
+    steering.outlook = workspace.outlook
+    return sound[workspace.advised if _is_out_of_its_depth(workspace) else place]
+
+
+def _is_out_of_its_depth(workspace: Workspace) -> bool:
+    """A game twice as long as those that it practised is left to its adviser, which knows how to end it."""
+    is_in_earnest = workspace.least_chance > 0
+    return is_in_earnest and workspace.advised != NONE and workspace.decisions > workspace.model.patience // 2
+
+
+def _standing(state: GameState, scores: Array[int]) -> float:
+    """rewards.py works out the same for the end of a game."""
+    ours = theirs = rivals = 0
+    for seat in range(state.players):
+        if state.team[seat] == state.team[state.actor]:
+            ours += scores[seat]
+        else:
+            theirs += scores[seat]
+            rivals += 1
+    return ours / (state.players - rivals) - RIVALS_WEIGHT * theirs / max(1, rivals)
+
+
+def _advice(state: Any, rules: Any, moves: Moves, sound: Moves, me: Learned) -> int:
+    """The place of the bot's move among the sound ones, if it is there."""
+    table = me.start
+    bot = table.seated[state.actor]
+    if bot._steering.code == 0:
+        return NONE
+    if me.workspace.is_new_game:
+        sit_down(bot, next_bits(me.stream))
+    table.moves.clear()
+    for move in moves:
+        table.moves.append(move)
+    return place_of(sound, decide(state, rules, table, bot))
+
+
+LEARNED = Policy(
+    "learned",
+    "Learns the game by playing it, from the rules alone, and then plays at speed.",
+    play_as_learned,
+    Learned,
+    pinned=("decisions", "games", "learners", "seed"),
+    version=3,
+)
+
+
+def is_learned(contender: Contender) -> bool:
+    return contender.policy.choose is play_as_learned
+
+
+def learners_in(match: Match) -> int:
+    """They take turns, a block of games each. It is 1 at a table where nobody has learned."""
+    return max(len(each.networks) or 1 for each in match.all_policies())
+
+
+def kernel_build(build: Build) -> Build:
+    """The network's own code needs none of the guards that a user's rules get."""
+    if build.mode in (Mode.FAST, Mode.UNCOMPILED):
+        return build
+    return build.in_mode(Mode.FAST)
+
+
+def new_buffer(features: Features, steps: int = 0) -> RolloutBuffer:
+    """With no steps, it is for a player that does not learn."""
+    buffer = RolloutBuffer()
+    buffer.is_kept, buffer.step_room = steps > 0, steps + 1
+    buffer.option_room = steps * _OPTIONS_FOR_A_STEP + 2 * MAX_MOVES
+    buffer.change_room = steps * _CHANGES_FOR_A_STEP
+    buffer.steps, buffer.options = many(Step, buffer.step_room), many(Option, buffer.option_room)
+    buffer.changes = many(Change, buffer.change_room)
+    if steps:
+        buffer.sightings = many(Sighting, len(features.subjects))
+        buffer.strange_moves = many(StrangeMove, STRANGE_MOVES)
+    return buffer
+
+
+@lru_cache(maxsize=4 * MAX_LEARNERS)
+def _model_of(network: Network, features: Features) -> Model:
+    return NetworkLayout(network, features).model()
+
+
+def equip(me: Any, networks: Sequence[Network], match: Match, build: Build, real_game: Context) -> None:
+    """Give a new record of the policy all that it needs to play."""
+    ruleset = match.ruleset
+    features = features_of(ruleset)
+    me.real_game, me.games_in_a_block = real_game, len(match.seatings)
+    readings = READINGS_AT_ONCE * max(
+        len(feature_list) for feature_list in features.feature_list
+    )  # at the most
+    workspace = me.workspace
+    workspace.words, workspace.values, workspace.buffer = (
+        numbers(readings),
+        numbers(readings),
+        new_buffer(features),
+    )
+    workspace.changed, workspace.news = numbers(readings + 1), many(News, readings + 1)
+    workspace.least_chance = LEAST_CHANCE
+    for number, network in enumerate(networks):
+        me.models[number] = _model_of(network, features)
+    me.model_count, me.reads_scores = len(networks), scores_are_public(ruleset.game)
+    layouts = [GameState._struct, NoRules._struct, Table().moves._layout, Workspace._struct]
+    if can_look_ahead(ruleset):
+        me.lookahead = lookahead = new_lookahead(ruleset.game)
+        arguments = [ruleset.game.state._struct, ruleset.game.rules._struct, layouts[2], lookahead._layout]
+        me.lookahead_address = build.code(look_ahead, arguments, int).address
+    me.forward_address = kernel_build(build).code(forward_pass, layouts, int).address

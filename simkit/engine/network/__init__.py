@@ -1,0 +1,9 @@
+"""The small network that `learned` plays with. docs/learning.md explains the method.
+
+What it is:     weights.py holds its rows by name, saving.py turns them into JSON and back, and history.py
+                tells which rules it learned. migration.py follows a game's inputs when they move.
+What it reads:  state_features.py lists what a seat may read of a state, and features.py gathers that, and
+                the names of the moves, for a table.
+How it decides: layout.py lays a network out in the records of records.py. encoding.py keeps the first layer
+                up to date, and forward.py is the forward pass.
+"""

@@ -1,0 +1,154 @@
+"""One decision: from what a seat sees, through two layers, to a chance for each move."""
+
+from typing import Any
+
+from simkit.engine.network.encoding import encode
+from simkit.engine.network.records import (
+    ADVISED_ROW,
+    MOVE_PARTS,
+    OFFERED_ROW,
+    STRANGE_MOVES,
+    Option,
+    RolloutBuffer,
+    Step,
+    View,
+    Workspace,
+)
+from simkit.engine.network.weights import ADVICE, BIAS, NO_ROW, SECOND_LAYER, VALUE
+from simkit.engine.vectors import Vector, add_rows, add_scaled, combine, dot, scale_where_negative
+from simkit.kit import NONE, Array, Moves, clear, copy, kind_of, not_inlined
+from simkit.kit.internal.primitives import wrapping_multiply
+from simkit.kit.moves import MAX_MOVES
+
+LEAK = 0.125  # the slope of a unit below zero
+LOWEST_LOGIT = -30.0
+_KIND_AND_ITEM = 2**32 - 1
+_SPREAD = 0x2545F4914F6CDD1D  # any large odd number
+
+
+def forward_pass(state: Any, rules: Any, moves: Moves, workspace: Workspace) -> int:
+    """The place of the chosen move among those offered."""
+    buffer, weights = workspace.buffer, workspace.model.weights
+    step = buffer.steps[buffer.step_count]
+    step.first_change = buffer.change_count
+    encode(state, workspace)
+    step.stop_change = buffer.change_count
+    step.first_option, step.stop_option = buffer.option_count, buffer.option_count + len(moves)
+    step.advised = workspace.advised
+
+    workspace.rows[0], workspace.signs[0] = BIAS, 1
+    for place in range(len(moves)):
+        option = buffer.options[step.first_option + place]
+        _recognise(workspace, moves[place], option)
+        workspace.rows[1 + place], workspace.signs[1 + place] = option.offered, 1
+    copy(step.first, workspace.sums)
+    add_rows(step.first, weights, workspace.rows, workspace.signs, 1 + len(moves))
+    if step.advised != NONE:
+        for row in buffer.options[step.first_option + step.advised].rows:
+            if row != NO_ROW:
+                add_scaled(step.first, weights[row + ADVISED_ROW], 1.0)
+    _activate(step.first)
+    combine(step.second, step.first, weights, SECOND_LAYER)
+    _activate(step.second)
+
+    workspace.outlook = step.value = dot(step.second, weights[VALUE])
+    _weigh_options(step, buffer.options, weights)
+    least_chance = workspace.least_chance if workspace.decisions <= workspace.model.patience else 0.0
+    step.chosen = _draw(step, buffer.options, least_chance, workspace.luck)
+    if buffer.is_kept:
+        step.game, step.seat, step.standing = workspace.game, workspace.seat, workspace.standing
+        _turn_the_page(buffer, step)
+    return step.chosen
+
+
+def _activate(layer: Vector) -> None:
+    scale_where_negative(layer, layer, LEAK)
+    layer[0] = 1.0  # which makes the first weight of each row that reads it a bias
+
+
+def slot_of(move: int, last_slot: int) -> int:
+    return wrapping_multiply(move, _SPREAD) >> 40 & last_slot
+
+
+def _find(view: View, move: int) -> int:
+    """The move's slot, or else an empty one."""
+    slot = slot_of(move, view.last_slot)
+    while view.moves[slot].move != move and view.moves[slot].offered != NO_ROW:
+        slot = slot + 1 & view.last_slot
+    return slot
+
+
+def _recognise(workspace: Workspace, move: int, option: Option) -> None:
+    view = workspace.model.views[workspace.seat]
+    known = view.moves[_find(view, move)]
+    if known.offered == NO_ROW:
+        _make_do(workspace, move, option)
+    else:
+        copy(option.rows, known.rows)
+        option.offered = known.offered
+
+
+@not_inlined
+def _make_do(workspace: Workspace, move: int, option: Option) -> None:
+    """A move that it has never met is judged by its kind, and by its item if it has met that."""
+    model, view = workspace.model, workspace.model.views[workspace.seat]
+    clear(option.rows)
+    option.offered = NO_ROW
+    if kind_of(move) < model.kinds:
+        option.rows[0] = model.kind_rows[kind_of(move)]
+        option.rows[1] = view.moves[_find(view, move & _KIND_AND_ITEM)].rows[1]
+        option.offered = option.rows[0] + OFFERED_ROW
+    if workspace.buffer.is_kept:
+        strange = workspace.buffer.strange_moves[slot_of(move, STRANGE_MOVES - 1)]
+        strange.move, strange.seat, strange.is_seen = move, workspace.seat, True
+
+
+def _weigh_options(step: Step, options: Array[Option], weights: Array[Vector]) -> None:
+    """Leaves the likeliest move with a chance of 1, and the others in proportion."""
+    highest, kind_row, of_kind = -1e300, NO_ROW, 0.0
+    for place in range(step.first_option, step.stop_option):
+        option = options[place]
+        if option.rows[0] != kind_row:
+            kind_row = option.rows[0]
+            of_kind = dot(step.second, weights[kind_row])
+        logit = of_kind
+        for part in range(1, MOVE_PARTS):
+            if option.rows[part] != NO_ROW:
+                logit += dot(step.second, weights[option.rows[part]])
+        if place - step.first_option == step.advised:
+            logit += dot(step.second, weights[ADVICE])
+        option.logit = logit
+        highest = max(highest, logit)
+    for place in range(step.first_option, step.stop_option):
+        option = options[place]
+        option.chance = _exp(max(option.logit - highest, LOWEST_LOGIT))
+
+
+def _exp(power: float) -> float:
+    """For powers from LOWEST_LOGIT to 0. The system's own exp() may differ from one machine to the next."""
+    small = power * (1 / 256)
+    result = 1 + small * (1 + small * (1 / 2 + small * (1 / 6)))
+    for _ in range(8):
+        result *= result
+    return result
+
+
+def _draw(step: Step, options: Array[Option], least_chance: float, luck: float) -> int:
+    total = 0.0
+    for place in range(step.first_option, step.stop_option):
+        if options[place].chance >= least_chance:
+            total += options[place].chance
+    left, chosen = luck * total, step.first_option
+    for place in range(step.first_option, step.stop_option):
+        if options[place].chance >= least_chance and left >= 0:
+            left -= options[place].chance
+            chosen = place
+    return chosen - step.first_option
+
+
+def _turn_the_page(buffer: RolloutBuffer, step: Step) -> None:
+    if buffer.step_count + 1 == buffer.step_room or step.stop_option + MAX_MOVES > buffer.option_room:
+        buffer.is_full = True
+    if not buffer.is_full:
+        buffer.step_count += 1
+        buffer.option_count = step.stop_option

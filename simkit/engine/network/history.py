@@ -1,0 +1,56 @@
+"""Tells whether a network learned under the rules that it is asked to play."""
+
+import ast
+import inspect
+import textwrap
+from functools import lru_cache
+from hashlib import sha256
+from types import FunctionType
+
+from simkit.engine.contract import primitive
+from simkit.engine.graph import Graph
+from simkit.engine.ruleset import Ruleset
+from simkit.kit import Game
+from simkit.kit.tables import tables_of
+
+
+def rules_digest(ruleset: Ruleset) -> str:
+    """The order of a table's rows does not count, since a network follows cards by name."""
+    tables = [sorted(map(repr, ruleset.rows(name))) for name in tables_of(ruleset.game.rules)]
+    settings = {key: value for key, value in ruleset.values.items() if not key.startswith("max_")}
+    return sha256(repr([settings, tables]).encode()).hexdigest()[:16]
+
+
+@lru_cache(maxsize=16)
+def code_digest(game: Game) -> str:
+    """Of what the author wrote, less comments and layout, so it is the same under any Python and simkit."""
+    given = game._assembly.given if game._assembly else {}
+    entries = [game.play, game.before_asking, game.score, game.winners, game.prepare]
+    entries += [given.get(name) for name in ("setup", "legal", "apply")]
+    graph, parts = Graph({}, primitive, lambda twin, _: twin, ""), set()
+    for entry in entries:
+        for function in graph.reached_from(entry) if isinstance(entry, FunctionType) else ():
+            if not function.__module__.startswith("simkit.kit"):
+                parts.add(_source_of(function) + graph.constants_of(function))
+    return sha256(repr([game.version, game.kind, game.aim, sorted(parts)]).encode()).hexdigest()[:16]
+
+
+def _source_of(function: FunctionType) -> str:
+    code = function.__code__
+    try:
+        if function.__name__ == "<lambda>":  # whose own line may be no whole statement
+            nodes = ast.walk(ast.parse("".join(inspect.findsource(function)[0])))
+            lambdas = [node for node in nodes if isinstance(node, ast.Lambda)]
+            return "".join(ast.unparse(node) for node in lambdas if node.lineno == code.co_firstlineno)
+        tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
+    except (OSError, SyntaxError):  # it was typed at a prompt
+        literals = [each for each in code.co_consts if isinstance(each, int | float | str)]
+        return repr((code.co_code, code.co_names, literals))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef) and ast.get_docstring(node):
+            node.body = node.body[1:]
+    return ast.unparse(tree)
+
+
+def cards_in(ruleset: Ruleset) -> tuple[str, ...]:
+    return tuple(card for table in tables_of(ruleset.game.rules) for card in ruleset.names(table))

@@ -1,0 +1,218 @@
+"""One iteration of training: batch after batch of games, each followed by one change of the weights."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simkit.engine.build import Build
+from simkit.engine.columns import TRUNCATED
+from simkit.engine.learned.policy import kernel_build
+from simkit.engine.network.features import features_of
+from simkit.engine.network.layout import NetworkLayout, as_matrix, vectors
+from simkit.engine.network.records import Model, RolloutBuffer
+from simkit.engine.network.weights import REACHES, SECOND_LAYER
+from simkit.engine.training import gradients
+from simkit.engine.training.gradients import CHUNKS, Gradient, Hyperparameters, Optimiser
+from simkit.engine.training.progress import Gauges, Progress, Scales
+from simkit.engine.training.rewards import Floats, Results
+from simkit.engine.training.self_play import Player, SelfPlay, TrainingSetup
+from simkit.engine.vectors import WIDTH
+from simkit.kit.chance import derive
+from simkit.kit.memory import Row, Scalar, allocate, as_numpy
+from simkit.kit.records import MAX_SEATS
+
+Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # map(), or a pool's
+
+# One set of these serves every game. docs/learning.md says what each is for.
+CHUNK_DECISIONS = 4000
+RATE = 0.007
+RATE_BATCHES = 500  # after three times as many, the rate has halved
+COUNT_PACE = 0.2  # many rungs are reached at once, and their steps add up
+DAMPING = 1.0
+TRACE = 0.9
+VALUE_WEIGHT = 0.5
+SHAPING = 3.0
+SHAPING_ENDS = 0.9  # as a share of the training
+FIRST_CURIOSITY, LAST_CURIOSITY = 0.08, 0.005
+HASTE = 0.01  # the discount for each decision, at first
+SELF_PLAY = 0.6  # of its tables
+NOISES = (0.0, 0.0, 0.1, 0.3)  # of its past selves
+_LONGEST = 6  # a game of practice is cut off at this many times the usual length
+_CLEAR_CORRELATION = 0.4
+_GAUGE_PACE = 0.05
+_GAMES_APART = 2**12  # in number, between the first games of two chunks
+
+
+class Played(NamedTuple):
+    results: Results
+    rewards: Floats
+    standings: Floats
+    decisions: int
+    trainees: int
+
+
+class Iteration:
+    def __init__(
+        self, setup: TrainingSetup, progress: Progress, tables: Sequence[SelfPlay], build: Build
+    ) -> None:
+        self.setup, self.progress, self.tables = setup, progress, tables
+        self.layout = NetworkLayout(progress.network, features_of(setup.match.ruleset), is_learning=True)
+        self.model = self.layout.model()
+        self.past = [self.layout.model(network) for network in progress.past]
+        self.hyperparameters, self.optimiser = Hyperparameters(), _new_optimiser(self.layout)
+        self._random = np.random.RandomState(derive(setup.match.seed, progress.decisions) % 2**32)
+        code = kernel_build(build).code
+        self._add_up = code(
+            gradients.add_up,
+            [Model._struct, RolloutBuffer._struct, Hyperparameters._struct, Gradient._struct],
+        ).call
+        self._follow = code(gradients.follow, [Model._struct, Optimiser._struct, int, int]).call
+
+    def run(self, stop: int, spread: Spread, on_batch: Callable[[Progress], None]) -> Progress:
+        """Practise until so much of the budget is spent in all."""
+        progress = self.progress
+        while progress.spent < stop:
+            gauges = progress.gauges
+            self._set_hyperparameters(gauges, progress.share)
+            jobs = [(chunk, self._lineup(), gauges) for chunk in range(CHUNKS)]
+            played: list[Played] = list(spread(self._play_chunk, jobs))
+            # The first batch only finds out the game's scales.
+            self.optimiser.rate = _rate(progress) if gauges.batches else 0.0
+            self._follow(self.model, self.optimiser, 0, len(self.layout.names))
+            games = sum(len(each.results.scores) for each in played)
+            # Where few moves or none are a choice, the games count, so that the training ends.
+            decisions = max(games, sum(each.decisions for each in played))
+            progress = replace(
+                progress,
+                decisions=progress.decisions + decisions,
+                games=progress.games + games,
+                gauges=self._gauged(gauges, played),
+            )
+            on_batch(progress)
+        patience = int(4 * progress.gauges.decisions_in_a_game) + 20
+        return replace(progress, network=replace(self.layout.network_in(self.model), patience=patience))
+
+    def _set_hyperparameters(self, gauges: Gauges, share: float) -> None:
+        hyperparameters = self.hyperparameters
+        as_matrix(hyperparameters.mirror)[:] = as_matrix(self.model.weights)[
+            SECOND_LAYER : SECOND_LAYER + WIDTH
+        ].T
+        hyperparameters.trace = TRACE
+        youth, scales = max(0.0, 1 - share / SHAPING_ENDS), gauges.scales
+        hyperparameters.curiosity = LAST_CURIOSITY + (FIRST_CURIOSITY - LAST_CURIOSITY) * (1 - share) * (
+            1 - share
+        )
+        hyperparameters.shaping = SHAPING * youth * youth * scales.agreement / scales.standing_spread
+        hyperparameters.discount = 1 - HASTE * youth
+        hyperparameters.advantage_weight = 1 / gauges.advantage_size
+        hyperparameters.value_weight = VALUE_WEIGHT / gauges.advantage_size
+
+    def _lineup(self) -> list[Player]:
+        """Only against itself, a player settles into habits that nobody else shares."""
+        setup, random, players = self.setup, self._random, self.setup.match.players
+        trainee = Player(self.model, is_learning=True)
+        if setup.meets_only_the_bot:
+            other = Player()
+        elif setup.match.game.kind == "cooperative" or not self.past or random.random_sample() < SELF_PLAY:
+            other = trainee
+        elif setup.bot and random.randint(2):
+            other = Player()
+        else:
+            other = Player(
+                self.past[random.randint(len(self.past))], noise=NOISES[random.randint(len(NOISES))]
+            )
+        lineup = [other] * players
+        lineup[random.randint(players)] = trainee
+        return lineup
+
+    def _play_chunk(self, job: tuple[int, list[Player], Gauges]) -> Played:
+        chunk, lineup, gauges = job
+        table, gradient = self.tables[chunk], self.optimiser.gradients[chunk]
+        first, count, max_turns = (gauges.batches * CHUNKS + chunk) * _GAMES_APART, 2, None
+        if gauges.batches:
+            # There is much to learn from a few games at first, so early batches are small.
+            decisions = min(self.progress.first_chunk + gauges.batches, CHUNK_DECISIONS)
+            trainees = 1 if self.setup.meets_only_the_bot else len(lineup)
+            count = math.ceil(decisions / max(1.0, gauges.decisions_in_a_game * trainees))
+            max_turns = int(_LONGEST * gauges.scales.length) + 20
+        results = table.play(lineup, first, count, max_turns)
+        rewards, standings = results.rewards(gauges.scales), results.standings()
+        _fill(gradient.rewards, rewards)
+        _fill(gradient.standings, standings)
+        gradient.first_game = first
+        self._add_up(self.model, table.buffer, self.hyperparameters, gradient)
+        learning = sum(player.is_learning for player in lineup)
+        return Played(results, rewards, standings, table.buffer.step_count, learning)
+
+    def _gauged(self, gauges: Gauges, played: list[Played]) -> Gauges:
+        pace = max(_GAUGE_PACE, 1 / (gauges.batches + 1))
+
+        def towards(old: float, new: float) -> float:
+            return old + pace * (new - old)
+
+        chunks = [self.optimiser.gradients[chunk] for chunk in range(CHUNKS)]
+        decisions = sum(each.decisions for each in played)
+        seats_played = sum(each.trainees * len(each.results.scores) for each in played)
+        advantage_size = math.sqrt(sum(each.squared_advantages for each in chunks) / max(1, decisions))
+        scales = _scales_of(played, gauges.scales)
+        return Gauges(
+            Scales(*map(towards, gauges.scales, scales)),
+            towards(gauges.decisions_in_a_game, decisions / seats_played),
+            max(0.01, towards(gauges.advantage_size, advantage_size)),
+            gauges.batches + 1,
+        )
+
+
+def _rate(progress: Progress) -> float:
+    return RATE * (1 - progress.share) / math.sqrt(1 + progress.gauges.batches / RATE_BATCHES)
+
+
+def _fill(table: Any, values: Any) -> None:
+    games, seats = values.shape
+    np.frombuffer(table._memory).reshape(-1, MAX_SEATS)[:games, :seats] = values
+
+
+def _scales_of(played: list[Played], old: Scales) -> Scales:
+    batch = [each.results for each in played]
+    scores = np.concatenate([each.scores for each in batch])
+    standings = np.concatenate([each.standings for each in played])
+    lengths = np.concatenate([each.lengths[each.outcomes != TRUNCATED] for each in batch])
+    length = max(1.0, exact_mean(lengths)) if len(lengths) else 2 * old.length
+    has_ended = np.concatenate([each.outcomes[:, 0] != TRUNCATED for each in batch])
+    rewards = np.concatenate([each.rewards for each in played])
+    agreement = _agreement(standings[has_ended], rewards[has_ended])
+    return Scales(exact_mean(scores), _spread(scores), _spread(standings), min(length, 2.0**24), agreement)
+
+
+def _agreement(standings: Any, rewards: Any) -> float:
+    """1 where points clearly go with winning, or nothing yet tells; -1 where the fewest points win."""
+    if len(rewards) == 0 or rewards.min() == rewards.max() or standings.min() == standings.max():
+        return 1.0
+    ours, theirs = standings - exact_mean(standings), rewards - exact_mean(rewards)
+    correlation = exact_mean(ours * theirs) / math.sqrt(exact_mean(ours**2) * exact_mean(theirs**2))
+    return max(-1.0, min(correlation / _CLEAR_CORRELATION, 1.0))
+
+
+def exact_mean(values: Any) -> float:
+    """NumPy's own sums may round differently from one processor to the next."""
+    return float(math.fsum(values.ravel().tolist()) / values.size)
+
+
+def _spread(values: Any) -> float:
+    return max(0.5, math.sqrt(exact_mean((values - exact_mean(values)) ** 2)))
+
+
+def _new_optimiser(layout: NetworkLayout) -> Optimiser:
+    rows, optimiser = len(layout.names), Optimiser()
+    optimiser.means, optimiser.squares, optimiser.damping = vectors(rows), vectors(rows), DAMPING
+    optimiser.forgotten, optimiser.paces = (allocate(Row(Scalar("d"), rows)) for _ in range(2))
+    as_numpy(optimiser.paces)[:] = [COUNT_PACE if name[0] == REACHES else 1.0 for name in layout.names]
+    for chunk in range(CHUNKS):
+        gradient = optimiser.gradients[chunk] = Gradient()
+        gradient.rows, gradient.is_touched = vectors(rows), allocate(Row(Scalar("?"), rows))
+        by_game = Row(Row(Scalar("d"), MAX_SEATS), CHUNK_DECISIONS)
+        gradient.rewards, gradient.standings = allocate(by_game), allocate(by_game)
+    return optimiser

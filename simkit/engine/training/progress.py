@@ -1,0 +1,76 @@
+"""How far a learner has got. It is all that is needed to go on, so an iteration's end is a checkpoint."""
+
+from dataclasses import asdict, dataclass, fields
+from typing import Any, NamedTuple
+
+from simkit.engine.network.saving import network_as_data, network_from
+from simkit.engine.network.weights import Network
+
+
+class Scales(NamedTuple):
+    """What is usual in recent games. It keeps rewards near 1, whatever the game counts in."""
+
+    score: float = 0.0
+    score_spread: float = 1.0
+    standing_spread: float = 1.0
+    length: float = 1.0
+    agreement: float = 1.0  # from -1 to 1: how far more points go with more reward
+
+
+@dataclass(frozen=True)
+class Gauges:
+    """Running figures, by which each batch sets the next."""
+
+    scales: Scales = Scales()  # noqa: RUF009 (it is a tuple)
+    decisions_in_a_game: float = 0.0  # for one seat
+    advantage_size: float = 0.3
+    batches: int = 0
+
+
+@dataclass(frozen=True)
+class Progress:
+    network: Network
+    budget: int  # it is cut short if the learner stops improving
+    counts_games: bool = False  # or else the budget is of decisions
+    decisions: int = 0
+    games: int = 0
+    gauges: Gauges = Gauges()
+    past: tuple[Network, ...] = ()  # its own at the ends of earlier iterations, the oldest first
+    idle_iterations: int = 0  # in a row, in which it has not improved
+    may_stop_early: bool = True
+    is_adapting: bool = False  # it already plays well, so its iterations need not start small
+    first_chunk: int = 100  # decisions, in each part of its first batch
+    settles_from: int = 0  # what was spent when it stopped improving, and the share of its training that
+    settled_share: float = 0.0  # was then behind it
+
+    @property
+    def spent(self) -> int:
+        return self.games if self.counts_games else self.decisions
+
+    @property
+    def is_done(self) -> bool:
+        return self.spent >= self.budget
+
+    @property
+    def share(self) -> float:
+        """Of its training, from 0 to 1."""
+        of_the_rest = (self.spent - self.settles_from) / (self.budget - self.settles_from)
+        return min(1.0, self.settled_share + (1 - self.settled_share) * of_the_rest)
+
+
+def progress_as_data(progress: Progress) -> dict[str, Any]:
+    return {
+        **{each.name: getattr(progress, each.name) for each in fields(progress)},
+        "network": network_as_data(progress.network),
+        "gauges": asdict(progress.gauges),
+        "past": [network_as_data(network) for network in progress.past],
+    }
+
+
+def progress_from(data: Any) -> Progress:
+    parts = {
+        "network": network_from(data["network"]),
+        "gauges": Gauges(**data["gauges"] | {"scales": Scales(*data["gauges"]["scales"])}),
+        "past": tuple(network_from(each) for each in data["past"]),
+    }
+    return Progress(**data | parts)

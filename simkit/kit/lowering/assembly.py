@@ -1,0 +1,180 @@
+"""Completes a game from what its author gave: straight-line rules, zones, sealed choices and secret roles.
+
+The state that the engine plays on is a subclass of the author's, with a private field for each of those.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from types import FunctionType
+from typing import Any, TypeAlias
+
+from simkit.kit.chance import Stream
+from simkit.kit.context import Context
+from simkit.kit.lowering.machine import Machine, machine_for
+from simkit.kit.lowering.source import FlowError
+from simkit.kit.records import field, record_of
+from simkit.kit.sealed import OPTIONS_FIELD, Sealing
+from simkit.kit.secret_roles import ROLES_FIELD, KnownRoles, learn_own_role, redeal_roles
+from simkit.kit.zones.directory import MEMORIES_FIELD, POOLS_FIELD, Directory
+from simkit.kit.zones.redeal import redeal_zones
+
+Game: TypeAlias = Any  # a kit.Game, which calls this module as it is made
+
+FLOW_FIELD = "_flow"
+CARDS_SOURCE = "CARDS"
+_COMPLETED = ("state", "chance", "setup", "legal", "apply", "resample", "invariants")
+_INPUTS = (
+    "play",
+    "rules",
+    "players",
+    "kind",
+    "roles",
+    "secret_roles",
+    "allies",
+    "max_depth",
+    "before_asking",
+)
+
+
+def not_given(*arguments: Any) -> None:
+    """The default of `setup`, `legal` and `apply`."""
+    raise TypeError("this game has no such function")
+
+
+@dataclass(frozen=True)
+class Assembly:
+    """Kept with the game, so that dataclasses.replace() can start again from what the author gave."""
+
+    inputs: dict[str, Any]
+    given: dict[str, Any]
+    completed: dict[str, Any]
+    machine: Machine | None
+    card_sources: tuple[int, ...]  # the sources of chance that zones draw on
+
+    @property
+    def is_stale(self) -> bool:
+        return self.machine is not None and self.machine.sources.are_stale()
+
+
+def assemble(game: Game, earlier: Assembly | None) -> Assembly:
+    """`earlier` is that of the game which this one is a changed copy of."""
+    inputs = {name: getattr(game, name) for name in _INPUTS}
+    given = {name: getattr(game, name) for name in _COMPLETED}
+    if earlier:
+        given = {
+            name: earlier.given[name] if value is earlier.completed[name] else value
+            for name, value in given.items()
+        }
+        if (inputs, given) == (earlier.inputs, earlier.given) and not earlier.is_stale:
+            return earlier
+
+    parts, state = dict(given), given["state"]
+    added: dict[str, Any] = {}
+    sealing = Sealing(state, len(game.roles or ()) if game.secret_roles else 0, game.kind == "teams")
+    machine = _machine(game, state, sealing)
+    if machine:
+        added[FLOW_FIELD] = machine.record
+        for name in ("setup", "legal", "apply"):
+            if parts[name] is not_given:
+                parts[name] = getattr(machine, name)
+    zones = Directory(state, game.rules, game.players[1])
+    if zones.places:
+        added[MEMORIES_FIELD] = zones.memories_record()
+    if game.secret_roles:
+        added[ROLES_FIELD] = KnownRoles
+    if sealing.roles and sealing.places():
+        added[OPTIONS_FIELD] = sealing.options_record()
+    if zones.places:
+        added[POOLS_FIELD] = zones.pools_record()  # last, since a learner reads all that comes before it
+    added = {name: record for name, record in added.items() if name not in state._fields}
+    if added or game.secret_roles:  # secret roles hide fields, which the author's own class must not feel
+        parts["state"] = record_of(
+            state.__name__, state, {name: (each, field()) for name, each in added.items()}
+        )
+
+    card_sources: tuple[int, ...] = ()
+    if zones.places:
+        card_sources = _add_zones(parts, zones)
+    if sealing.places():
+        _before_resample(parts, sealing.redealer())
+    if game.secret_roles:
+        _add_secret_roles(parts, game)
+    return Assembly(inputs, given, parts, machine, card_sources)
+
+
+def _machine(game: Game, state: Any, sealing: Sealing) -> Machine | None:
+    if game.play is None:
+        return None
+    if not isinstance(game.play, FunctionType):
+        raise FlowError("`play` must be a plain function")
+    return machine_for(game.play, state, game.rules, game.max_depth, game.before_asking, sealing)
+
+
+def _before_setup(parts: dict[str, Any], first: Callable[[Any, Any, Context], None]) -> None:
+    then = parts["setup"]
+
+    def setup(state: Any, rules: Any, ctx: Context) -> None:
+        first(state, rules, ctx)
+        then(state, rules, ctx)
+
+    parts["setup"] = setup
+
+
+def _before_resample(parts: dict[str, Any], first: Callable[[Any, Any, int, Stream], None]) -> None:
+    then = parts["resample"]
+
+    def resample(state: Any, rules: Any, seat: int, stream: Stream) -> None:
+        first(state, rules, seat, stream)
+        then(state, rules, seat, stream)
+
+    parts["resample"] = resample if then else first
+
+
+def _add_zones(parts: dict[str, Any], zones: Directory) -> tuple[int, ...]:
+    """Returns the sources of chance that they draw on."""
+    names = [member.name for member in parts["chance"] or ()]
+    if CARDS_SOURCE not in names and any(declared.chance is None for _, declared in zones.places):
+        names.append(CARDS_SOURCE)
+        parts["chance"] = IntEnum("Source", names, start=0)
+    usual = names.index(CARDS_SOURCE) if CARDS_SOURCE in names else 0
+    _before_setup(parts, zones.laying_out(parts["state"], usual))
+
+    offsets = tuple(place.offset for place in zones.hidden)
+
+    def redeal(state: Any, rules: Any, seat: int, stream: Stream) -> None:
+        redeal_zones(state, offsets, seat, stream)
+
+    if offsets:
+        _before_resample(parts, redeal)
+
+    audit, own = zones.auditing(), parts["invariants"]
+
+    def zones_are_whole(state: Any, rules: Any) -> None:
+        audit(state)
+
+    def invariants(state: Any, rules: Any) -> None:
+        audit(state)
+        own(state, rules)
+
+    parts["invariants"] = invariants if own else zones_are_whole
+    return tuple(sorted({entry.source for entry in zones.entries(usual)}))
+
+
+def _add_secret_roles(parts: dict[str, Any], game: Game) -> None:
+    allies, in_teams = sum(1 << role for role in set(game.allies)), game.kind == "teams"
+    fields = parts["state"]._fields
+    for name in ("role", "team") if in_teams else ("role",):
+        fields[name] = replace(fields[name], seen_by="owner")
+
+    def hand_out(state: Any, rules: Any, ctx: Context) -> None:
+        for seat in range(state.players):
+            learn_own_role(state, seat, allies)
+
+    def redeal(state: Any, rules: Any, seat: int, stream: Stream) -> None:
+        redeal_roles(state, seat, allies, in_teams, stream)
+
+    _before_setup(parts, hand_out)
+    _before_resample(parts, redeal)

@@ -1,0 +1,125 @@
+"""Joins a game's routines into the three functions that the engine calls."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
+
+from simkit.kit.context import Context
+from simkit.kit.internal.primitives import not_inlined
+from simkit.kit.lowering.routines import Flow, Routine
+from simkit.kit.lowering.source import Sources
+from simkit.kit.lowering.writing import PLAYING, WAITING, Writer
+from simkit.kit.moves import NONE, Moves
+from simkit.kit.records import Record
+from simkit.kit.sealed import Sealing
+
+GENERATED_FILE = "<simkit>"
+_MOST_BLOCKS_INLINED = 20  # larger rules are compiled once, and not into both `setup` and `apply`
+
+
+@dataclass(frozen=True)
+class Machine:
+    record: type[Record]  # for the state's field `_flow`
+    sources: Sources
+    setup: Callable[[Any, Any, Context], None]
+    legal: Callable[[Any, Any, Moves], None]
+    apply: Callable[[Any, Any, int, Context], None]
+    stops: Mapping[int, str]  # a name for each place where the rules can wait, by its number
+    sealed_stops: frozenset[int]  # those whose answers are sealed
+
+
+def machine_for(
+    play: FunctionType,
+    state: type[Record],
+    rules: type[Record],
+    max_depth: int,
+    before_asking: Callable[[Any, Any, Context], None] | None,
+    sealing: Sealing,
+) -> Machine:
+    prepare = before_asking or _do_nothing
+    flow = Flow(play, state, rules)
+    writers: dict[Routine, Writer] = {}
+    # A routine reaches more than any that it calls, so those come first.
+    for routine in sorted(flow.routines.values(), key=lambda each: len(each.reached())):
+        writers[routine] = Writer(routine, flow, max_depth, sealing, writers)
+    play_on = _chain(writers)
+    list_moves = _switch([(each, writers[each]) for each in flow.routines.values() if writers[each].lister])
+    is_recursive = flow.play.leads_to_recursion
+
+    def apply(state: Any, rules: Any, move: int, ctx: Context) -> None:
+        at, laps = state._flow.at, 0
+        while True:
+            at = play_on(state, rules, ctx, move, laps, at)
+            if at == WAITING or not is_recursive:
+                break
+            laps += 1
+        if not state.over:
+            prepare(state, rules, ctx)
+
+    def setup(state: Any, rules: Any, ctx: Context) -> None:
+        apply(state, rules, NONE, ctx)
+
+    def legal(state: Any, rules: Any, moves: Moves) -> None:
+        list_moves(state, rules, moves)
+        if len(moves) == 0:
+            moves.append(NONE)  # the only move, so no policy is asked
+
+    if sum(len(routine.blocks) for routine in flow.routines.values()) > _MOST_BLOCKS_INLINED:
+        not_inlined(apply)
+        not_inlined(legal)
+    return Machine(
+        flow.record(max_depth), flow.sources, setup, legal, apply, _stops(flow), _sealed_stops(flow)
+    )
+
+
+def _stops(flow: Flow) -> dict[int, str]:
+    """An edit to one function leaves the names in the others as they were, unlike the numbers."""
+    return {
+        routine.number_of(wait.after): f"{routine.source.function.__name__} {count}"
+        for routine in flow.routines.values()
+        for count, wait in enumerate(routine.waits, 1)
+    }
+
+
+def _sealed_stops(flow: Flow) -> frozenset[int]:
+    return frozenset(
+        routine.number_of(wait.after)
+        for routine in flow.routines.values()
+        for wait in routine.waits
+        if wait.is_question and "sealed" in wait.arguments
+    )
+
+
+def _do_nothing(state: Any, rules: Any, ctx: Context) -> None:
+    pass
+
+
+def _chain(writers: Mapping[Routine, Writer]) -> Callable[..., int]:
+    """A function that plays on in the routine which is waiting, and then in each of its callers."""
+    lines = []
+    for number, routine in enumerate(writers):
+        stop = routine.first + len(routine.blocks)
+        lines.append(f"if {routine.first} <= _at < {stop}: _at = case{number}({PLAYING})")
+        lines.append(f"if _at == {WAITING}: return _at")
+    return _generated(PLAYING, [*lines, "return _at"], [writer.player for writer in writers.values()])
+
+
+def _switch(askers: Sequence[tuple[Routine, Writer]]) -> Callable[..., None]:
+    """A function that lists the moves of the routine which is waiting."""
+    lines = []
+    for number, (routine, _) in enumerate(askers):
+        condition = (
+            f"state._flow.at < {routine.first + len(routine.blocks)}" if number + 1 < len(askers) else True
+        )
+        lines.append(f"if {condition}: return case{number}(state, rules, moves)")
+    return _generated("state, rules, moves", [*lines, "pass"], [writer.lister for _, writer in askers])
+
+
+def _generated(parameters: str, lines: Sequence[str], cases: Sequence[Any]) -> Callable[..., Any]:
+    scope: dict[str, Any] = {"__name__": __name__}
+    scope |= {f"case{number}": case for number, case in enumerate(cases)}
+    text = "\n ".join([f"def generated({parameters}):", *lines])
+    exec(compile(text, GENERATED_FILE, "exec"), scope)
+    generated: Callable[..., Any] = scope["generated"]
+    return generated
