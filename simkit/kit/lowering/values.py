@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, TypeAlias
 
+from simkit.kit import questions
 from simkit.kit.lowering.source import UNKNOWN, Source, Sources
 from simkit.kit.memory import Layout, Row, Scalar, Struct
 from simkit.kit.seats import rivals_of, seats_from
@@ -213,7 +214,7 @@ class Values:
         if callee is float or (getattr(callee, "__module__", "") == "math" and callee not in _WHOLE_RESULTS):
             return Plain.FRACTION
         source = self._results.sources.of(callee)
-        if source is None or source.yields or callee.__module__.endswith("flow.questions"):
+        if source is None or source.yields or callee.__module__ == questions.__name__:
             return Plain.WHOLE
         return self._results.of(source, self.passed_to(callee, self._source.arguments(call, callee)))
 

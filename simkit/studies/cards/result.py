@@ -12,8 +12,6 @@ from simkit.studies.common.result import Tables, flattened
 if TYPE_CHECKING:
     from simkit.studies.common.charts import Chart
 
-TABLES = FIGURES = ("cards", "events", "market", "pairs")
-
 
 class CardsResult(ChartedResult[CardsSummary]):
     """A result with the DataFrames and the figures `cards` and `events`.
@@ -21,6 +19,9 @@ class CardsResult(ChartedResult[CardsSummary]):
     Cards that are bought add `market`, and the option `pairs` adds `pairs`.
     The rows are in the order of the game's own tables.
     """
+
+    _table_names = ("cards", "events", "market", "pairs")
+    _figure_names = ("cards", "events", "market", "pairs")
 
     def _page(self) -> Page:
         return cards_page(self._summary)

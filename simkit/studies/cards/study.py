@@ -9,9 +9,9 @@ from simkit.inputs.values import lookup, read_tolerance, several
 from simkit.studies.cards import event_cards, held_cards, market, pairs
 from simkit.studies.cards.held_cards import DEALS_PER_GAME
 from simkit.studies.cards.options import Options
-from simkit.studies.cards.result import FIGURES, TABLES, CardsResult
+from simkit.studies.cards.result import CardsResult
 from simkit.studies.cards.summary import CardsSummary
-from simkit.studies.common import card_effects, good_play, planning, saving
+from simkit.studies.common import card_effects, good_play, planning
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.session import Session, open_session
 
@@ -81,7 +81,7 @@ def _check_pairs(question: Question) -> None:
 
 
 def execute(plan: Plan) -> CardsResult:
-    with open_session(plan, "cards", lambda: saving.file_names(TABLES, FIGURES)) as session:
+    with open_session(plan, "cards", CardsResult) as session:
         return session.finish(CardsResult(study_cards(session, plan.question)))
 
 

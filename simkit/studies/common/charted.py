@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -26,6 +26,8 @@ def file_stems(figures: Iterable[str]) -> list[str]:
 
 class ChartedResult(Result[SummaryT]):
     out: Path | None = None  # where it was saved
+    _figure_names: ClassVar[tuple[str, ...]] = ()  # but for any that depend on the game or the options
+    _text_names: ClassVar[tuple[str, ...]] = ()  # of the further files that it may save
     _formats: ClassVar[tuple[str, ...]] = FIGURE_FORMATS
 
     @property
@@ -86,3 +88,11 @@ class ChartedResult(Result[SummaryT]):
     def _texts(self) -> dict[str, str]:
         """Any further files to save, by name."""
         return {}
+
+
+class JudgedResult(ChartedResult[SummaryT]):
+    @property
+    def verdict(self) -> str:
+        """The answer in a word or two. docs/results.md lists them."""
+        summary: Mapping[str, Any] = self._summary
+        return str(summary["verdict"])

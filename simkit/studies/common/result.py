@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeAlias, TypeVar
 
 from simkit.render.page import Page, as_text
 from simkit.studies.common.summary import Envelope, Requirement
@@ -37,6 +37,8 @@ def flattened(row: Mapping[str, Any], *measures: str) -> dict[str, object]:
 class Result(Generic[SummaryT]):
     """Each of `tables` is an attribute too, as a DataFrame. Printing it gives the command's output."""
 
+    _table_names: ClassVar[tuple[str, ...]] = ()  # all that it may have
+
     def __init__(self, summary: SummaryT) -> None:
         self._summary = summary
         self._tables = self._make_tables()
@@ -51,8 +53,12 @@ class Result(Generic[SummaryT]):
         raise NotImplementedError
 
     def _make_tables(self) -> Tables:
-        """The rows of each DataFrame, which are also those of each CSV file."""
-        return {}
+        """The rows of each DataFrame, which are also those of each CSV file.
+
+        Unless a study says otherwise, each is the summary's list of the same name.
+        """
+        summary: Mapping[str, Any] = self._summary
+        return {name: summary[name] for name in self._table_names if name in summary}
 
     def _columns_if_empty(self) -> dict[str, Sequence[str]]:
         """The columns of any table that may have no rows to take them from."""
@@ -60,7 +66,9 @@ class Result(Generic[SummaryT]):
 
     def _requirements(self) -> Sequence[Requirement]:
         """Any that is not met sets the command's exit code."""
-        return []
+        summary: Mapping[str, Any] = self._summary
+        found: Sequence[Requirement] = summary.get("requirements", [])
+        return found
 
     def _has_passed(self) -> bool:
         """If not, the command exits with 1."""

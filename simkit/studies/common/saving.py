@@ -15,8 +15,8 @@ ROWS_FILES = ("games.parquet", "moves.parquet")
 
 
 def file_names(
-    tables: Iterable[str],
-    figures: Iterable[str],
+    tables: Iterable[str] = (),
+    figures: Iterable[str] = (),
     keep_games: bool = False,
     formats: Sequence[str] = FIGURE_FORMATS,
 ) -> list[str]:

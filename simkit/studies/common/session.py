@@ -138,14 +138,23 @@ class Session:
 
 
 @contextmanager
-def open_session(plan: PlayingPlan, command: str, files: Callable[[], Sequence[str]]) -> Iterator[Session]:
-    """`files` names all that the study may save, so that a folder is refused before any game is played.
+def open_session(
+    plan: PlayingPlan,
+    command: str,
+    result: type[ChartedResult[Any]],
+    more_files: Callable[[], Sequence[str]] = tuple,
+) -> Iterator[Session]:
+    """All that the study may save is named first, so that a folder is refused before any game is played.
 
-    It is called only if there is a folder, because naming the figures may import Matplotlib.
+    `more_files` names what the result's class cannot. It is called only if there is a folder, because naming
+    figures may import Matplotlib.
     """
     with CtrlC() as ctrl_c:
         if plan.out is None:
             yield Session(plan.workload, ctrl_c, None)
-        else:
-            with open_folder(plan.out, files(), command) as folder:
-                yield Session(plan.workload, ctrl_c, folder)
+            return
+        usual = saving.file_names(result._table_names, result._figure_names, formats=result._formats)
+        with open_folder(
+            plan.out, [*dict.fromkeys([*usual, *result._text_names, *more_files()])], command
+        ) as folder:
+            yield Session(plan.workload, ctrl_c, folder)

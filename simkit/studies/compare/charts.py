@@ -1,6 +1,5 @@
 """The figure of a comparison: who wins and the largest differences, each with its interval."""
 
-from collections.abc import Callable
 from functools import partial
 
 from matplotlib.axes import Axes
@@ -60,6 +59,3 @@ def _reach(row: DifferenceRow) -> float:
 def _name(row: DifferenceRow) -> str:
     size = f"{row['difference'] * 100:+.2f} points" if row["is_rate"] else f"{row['difference']:+.3g}"
     return printable(f"{row['metric']}: {size}")
-
-
-FIGURES: dict[str, Callable[[CompareSummary], Chart]] = {"differences": differences}

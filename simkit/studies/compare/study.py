@@ -19,7 +19,7 @@ from simkit.studies.common.declaration import Study
 from simkit.studies.common.session import open_session
 from simkit.studies.common.summary import envelope
 from simkit.studies.compare.options import Options
-from simkit.studies.compare.result import TABLES, CompareResult
+from simkit.studies.compare.result import CompareResult
 from simkit.studies.compare.summary import CompareSummary, DifferenceRow
 from simkit.studies.run.difficulty import with_play_tested
 from simkit.studies.run.summarising import summarise
@@ -72,7 +72,8 @@ def execute(plan: Plan) -> CompareResult:
             and _is_precise(plan, tally)
         )
 
-    with open_session(plan, "compare", lambda: _file_names(plan)) as session:
+    kept_games = saving.ROWS_FILES if plan.keeps is not None else ()
+    with open_session(plan, "compare", CompareResult, lambda: kept_games) as session:
         played = playing.play(plan.workload, session.ctrl_c, session.folder, is_enough=is_enough)
         tally = played.tallies[0]
         if tally is None or tally.variant is None:
@@ -115,12 +116,6 @@ def _is_precise(plan: Plan, tally: Tally) -> bool:
     return all(
         row["high"] is not None and row["high"] - row["difference"] <= (plan.precision or 0) for row in rates
     )
-
-
-def _file_names(plan: Plan) -> list[str]:
-    from simkit.studies.compare.charts import FIGURES
-
-    return saving.file_names(TABLES, FIGURES, plan.keeps is not None)
 
 
 def _changes(baseline: Match, variant: Match) -> list[Change]:

@@ -2,9 +2,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from simkit.inputs.policies import POLICY_FILE
 from simkit.render.page import Page
-from simkit.studies.common.charted import ChartedResult
-from simkit.studies.common.result import Tables
+from simkit.studies.common.charted import JudgedResult
 from simkit.studies.common.trained import WithAPlayer
 from simkit.studies.learn.page import learn_page
 from simkit.studies.learn.summary import LearnSummary
@@ -12,17 +12,13 @@ from simkit.studies.learn.summary import LearnSummary
 if TYPE_CHECKING:
     from simkit.studies.common.charts import Chart
 
-TABLES = ("against", "curve")
-FIGURES = ("curve",)
 
-
-class LearnResult(WithAPlayer, ChartedResult[LearnSummary]):
+class LearnResult(WithAPlayer, JudgedResult[LearnSummary]):
     """A result with the DataFrames `against` and `curve`, and the figure "curve"."""
 
-    @property
-    def verdict(self) -> str:
-        """One of "improving", "settled" and "undecided"."""
-        return self._summary["verdict"]
+    _table_names = ("against", "curve")
+    _figure_names = ("curve",)
+    _text_names = (POLICY_FILE,)
 
     @property
     def policy(self) -> str:
@@ -31,9 +27,6 @@ class LearnResult(WithAPlayer, ChartedResult[LearnSummary]):
 
     def _page(self) -> Page:
         return learn_page(self._summary)
-
-    def _make_tables(self) -> Tables:
-        return {"against": self._summary["against"], "curve": self._summary["curve"]}
 
     def _charts(self) -> dict[str, Chart]:
         from simkit.studies.learn.charts import curve

@@ -12,13 +12,13 @@ from simkit.inputs.policies import POLICY_FILE, read_policy, with_values
 from simkit.inputs.values import whole_number
 from simkit.kit.settings import Value
 from simkit.runner.players import has_a_learner, training_runs_of
-from simkit.studies.common import aims, duels, planning, saving
+from simkit.studies.common import aims, duels, planning
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.session import Session, open_session
 from simkit.studies.common.summary import as_measure
 from simkit.studies.learn import judging
 from simkit.studies.learn.options import Options
-from simkit.studies.learn.result import FIGURES, TABLES, LearnResult
+from simkit.studies.learn.result import LearnResult
 from simkit.studies.learn.summary import LearnSummary
 from simkit.studies.learn.training import Career, train_with_checkpoints
 
@@ -101,7 +101,7 @@ def _usual_rivals(match: Match, start: Contender) -> list[Contender]:
 
 
 def execute(plan: Plan) -> LearnResult:
-    with open_session(plan, "learn", lambda: [*saving.file_names(TABLES, FIGURES), POLICY_FILE]) as session:
+    with open_session(plan, "learn", LearnResult) as session:
         (training_run,) = training_runs_of(plan.player, plan.match)
         training_run = replace(training_run, earlier=plan.earlier)
         career = train_with_checkpoints(session, training_run)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from simkit.render.page import Page
-from simkit.studies.common.charted import ChartedResult
+from simkit.studies.common.charted import JudgedResult
 from simkit.studies.common.result import Tables
 from simkit.studies.playtests.page import playtests_page
 from simkit.studies.playtests.summary import PlaytestsSummary
@@ -12,17 +12,12 @@ from simkit.studies.playtests.summary import PlaytestsSummary
 if TYPE_CHECKING:
     from simkit.studies.common.charts import Chart
 
-TABLES = ("figures", "fits")
-FIGURES = ("figures",)
 
-
-class PlaytestsResult(ChartedResult[PlaytestsSummary]):
+class PlaytestsResult(JudgedResult[PlaytestsSummary]):
     """A result with the DataFrames `figures` and `fits`, and the figure "figures"."""
 
-    @property
-    def verdict(self) -> str:
-        """One of "alike", "different" and "nothing to compare"."""
-        return self._summary["verdict"]
+    _table_names = ("figures", "fits")
+    _figure_names = ("figures",)
 
     def _page(self) -> Page:
         return playtests_page(self._summary)

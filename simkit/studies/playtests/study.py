@@ -15,7 +15,7 @@ from simkit.inputs.values import lookup
 from simkit.kit.internal.paths import path_of
 from simkit.runner import playing
 from simkit.stats import logs
-from simkit.studies.common import good_play, planning, saving
+from simkit.studies.common import good_play, planning
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.session import open_session
 from simkit.studies.common.summary import CutOffCount, as_measure
@@ -23,7 +23,7 @@ from simkit.studies.playtests import figures, outcomes
 from simkit.studies.playtests.log import Log, read_log
 from simkit.studies.playtests.options import Options
 from simkit.studies.playtests.records import RealGame
-from simkit.studies.playtests.result import FIGURES, TABLES, PlaytestsResult
+from simkit.studies.playtests.result import PlaytestsResult
 from simkit.studies.playtests.scoring import Simulated, scoring_of
 from simkit.studies.playtests.summary import FigureRow, FitRow, Pace, PlaytestsSummary
 
@@ -104,7 +104,7 @@ def _candidates(match: Match) -> list[Contender]:
 def execute(plan: Plan) -> PlaytestsResult:
     tasks, game, real_games = plan.workload.tasks, plan.match.game, plan.log.games
     kept: list[list[Any]] = [[] for _ in tasks]
-    with open_session(plan, "playtests", lambda: saving.file_names(TABLES, FIGURES)) as session:
+    with open_session(plan, "playtests", PlaytestsResult) as session:
         played = playing.play(
             plan.workload, session.ctrl_c, keep=lambda number, chunk: kept[number].append(chunk.rows)
         )

@@ -105,7 +105,7 @@ def _plan_main(brief: Brief) -> Work[Main]:
 
 
 def execute(plan: Plan) -> ReportResult:
-    with open_session(plan, "report", lambda: _file_names(plan)) as session:
+    with open_session(plan, "report", ReportResult, lambda: _file_names(plan)) as session:
         session.remembers = True  # several sections look at the same games
         main = plan.main.do(session)
         found: dict[str, object] = {}

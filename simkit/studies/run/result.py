@@ -7,26 +7,26 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from simkit.render.page import Page
-from simkit.studies.common.charted import ChartedResult
+from simkit.studies.common.charted import JudgedResult
 from simkit.studies.common.result import Tables
-from simkit.studies.common.summary import Requirement
 from simkit.studies.run.page import run_page
 from simkit.studies.run.summary import Counts, RunSummary
 
 if TYPE_CHECKING:
     from simkit.studies.common.charts import Chart
 
-TABLES = ("seats", "policies", "outcomes", "lengths", "scores", "metrics", "breakdown")
 ROLE_TABLES = ("roles", "matchups")
 
 
-class RunResult(ChartedResult[RunSummary]):
+class RunResult(JudgedResult[RunSummary]):
     """A result with the DataFrames `seats`, `policies`, `outcomes`, `lengths`, `scores` and `metrics`.
 
     Its figures are "seats", "policies", "length", "scores" and the game's own curves. A game with roles
     adds the DataFrames `roles` and `matchups`, and the figure "roles". A game with metrics of its own adds
     the DataFrame `breakdown`, which has them by policy and for winners and losers.
     """
+
+    _table_names = ("seats", "policies", "outcomes", "lengths", "scores", "metrics", "breakdown")
 
     def __init__(self, summary: RunSummary, counts: Counts) -> None:
         self._counts = counts
@@ -40,11 +40,6 @@ class RunResult(ChartedResult[RunSummary]):
             "scores": _read_counts(folder / "scores.csv"),
         }
         return cls(summary, counts)
-
-    @property
-    def verdict(self) -> str:
-        """One of "balanced", "imbalanced" and "undecided"."""
-        return self._summary["verdict"]
 
     @property
     def verdict_reason(self) -> str:
@@ -77,9 +72,6 @@ class RunResult(ChartedResult[RunSummary]):
 
     def _columns_if_empty(self) -> dict[str, Sequence[str]]:
         return {"metrics": ("metric", "value", "low", "high", "family", "is_rate", "help")}
-
-    def _requirements(self) -> Sequence[Requirement]:
-        return self._summary["requirements"]
 
     def _charts(self) -> dict[str, Chart]:
         from simkit.studies.run.charts import charts_of

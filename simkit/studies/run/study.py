@@ -14,7 +14,7 @@ from simkit.studies.common.session import open_session
 from simkit.studies.run.difficulty import with_play_tested
 from simkit.studies.run.judging import has_a_verdict, is_decided
 from simkit.studies.run.options import Options
-from simkit.studies.run.result import ROLE_TABLES, TABLES, RunResult
+from simkit.studies.run.result import ROLE_TABLES, RunResult
 from simkit.studies.run.summarising import counts_of, summarise
 
 MOST_GAMES_TO_DECIDE = 10**7
@@ -75,7 +75,7 @@ def execute(plan: Plan) -> RunResult:
             return is_decided(match, columns, criteria, tally)
         return stopping.is_precise(tally, columns, criteria.precision, criteria.alpha)
 
-    with open_session(plan, "run", lambda: file_names(plan)) as session:
+    with open_session(plan, "run", RunResult, lambda: _more_files(plan)) as session:
         played = playing.play(workload, session.ctrl_c, session.folder, is_enough=is_enough)
         tally = played.tallies[0]
         if tally is None:
@@ -87,11 +87,11 @@ def execute(plan: Plan) -> RunResult:
         return session.finish(RunResult(summary, counts_of(match, criteria, tally)))
 
 
-def file_names(plan: Plan) -> list[str]:
+def _more_files(plan: Plan) -> list[str]:
     from simkit.studies.run.charts import figure_names
 
     game = plan.match.game
-    tables = (*TABLES, *ROLE_TABLES) if game.roles else TABLES
+    tables = ROLE_TABLES if game.roles else ()
     curves = [each.name for each in game.metrics if each.curve]
     return saving.file_names(tables, figure_names(bool(game.roles), curves), plan.keep_games)
 

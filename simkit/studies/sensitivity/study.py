@@ -13,13 +13,13 @@ from simkit.kit.settings import Value
 from simkit.render.words import written
 from simkit.stats.differences import FEW_CUT_OFF, cut_off_games_cannot_undo, difference
 from simkit.stats.intervals import ALPHA, Estimate, estimate, gap_of
-from simkit.studies.common import measures, planning, saving
+from simkit.studies.common import measures, planning
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.nudges import other_values
 from simkit.studies.common.session import Session, open_session
 from simkit.studies.common.summary import as_measure
 from simkit.studies.sensitivity.options import Options
-from simkit.studies.sensitivity.result import FIGURES, TABLES, SensitivityResult
+from simkit.studies.sensitivity.result import SensitivityResult
 from simkit.studies.sensitivity.summary import ChangeRow
 
 DEFAULT_GAMES = 10_000
@@ -81,7 +81,7 @@ def plan(options: Options) -> Plan:
 
 def execute(plan: Plan) -> SensitivityResult:
     column, alpha = Columns(plan.match).by_name.get(plan.metric), ALPHA / len(plan.nudges)
-    with open_session(plan, "sensitivity", lambda: saving.file_names(TABLES, FIGURES)) as session:
+    with open_session(plan, "sensitivity", SensitivityResult) as session:
         tallies = session.play(plan.workload.tasks)
         if column:
             baseline = estimate(tallies[0], column)

@@ -1,19 +1,15 @@
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from simkit.render.page import Page
 from simkit.studies.common.charted import ChartedResult
 from simkit.studies.common.result import Tables
-from simkit.studies.common.summary import Requirement
 from simkit.studies.sweep.page import sweep_page
 from simkit.studies.sweep.summary import SweepSummary
 
 if TYPE_CHECKING:
     from simkit.studies.common.charts import Chart
-
-TABLES = ("cells",)
 
 
 class SweepResult(ChartedResult[SweepSummary]):
@@ -21,6 +17,8 @@ class SweepResult(ChartedResult[SweepSummary]):
 
     It has a figure for each metric, under the metric's name.
     """
+
+    _table_names = ("cells",)
 
     def _page(self) -> Page:
         return sweep_page(self._summary)
@@ -35,9 +33,6 @@ class SweepResult(ChartedResult[SweepSummary]):
             for metric in cell["metrics"]:
                 rows.append({"cell": number, **cell["settings"], **metric, **verdicts, "games": run["games"]})
         return {"cells": rows}
-
-    def _requirements(self) -> Sequence[Requirement]:
-        return self._summary["requirements"]
 
     def _charts(self) -> dict[str, Chart]:
         from simkit.studies.sweep.charts import MetricChart

@@ -25,7 +25,7 @@ from simkit.studies.common.summary import Requirement, as_measure, envelope
 from simkit.studies.run.difficulty import with_play_tested
 from simkit.studies.run.summarising import summarise
 from simkit.studies.sweep.options import Options
-from simkit.studies.sweep.result import TABLES, SweepResult
+from simkit.studies.sweep.result import SweepResult
 from simkit.studies.sweep.summary import SEATS, Cell, CellMetric, SweepSummary, names_within
 
 
@@ -97,9 +97,8 @@ def _usual_metrics(match: Match) -> list[str]:
 
 
 def execute(plan: Plan) -> SweepResult:
-    with open_session(
-        plan, "sweep", lambda: saving.file_names(TABLES, plan.metrics, plan.keep_games)
-    ) as session:
+    more_files = saving.file_names(figures=plan.metrics, keep_games=plan.keep_games)
+    with open_session(plan, "sweep", SweepResult, lambda: more_files) as session:
         played = playing.play(plan.workload, session.ctrl_c, session.folder, by_cell=True)
         wanted = [
             measures.Wanted(cell.task.match, tally, [*plan.metrics, *cell.criteria.metrics])

@@ -3,12 +3,12 @@ from dataclasses import dataclass
 from simkit.engine.match import Match
 from simkit.errors import InputError
 from simkit.inputs.values import read_tolerance
-from simkit.studies.common import planning, saving
+from simkit.studies.common import planning
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.session import open_session
 from simkit.studies.tournament import ladder, round_robin
 from simkit.studies.tournament.options import Options
-from simkit.studies.tournament.result import FIGURES, TABLES, TournamentResult
+from simkit.studies.tournament.result import TournamentResult
 from simkit.studies.tournament.summary import TournamentSummary
 
 
@@ -43,7 +43,7 @@ def plan(options: Options) -> Plan:
 
 
 def execute(plan: Plan) -> TournamentResult:
-    with open_session(plan, "tournament", lambda: saving.file_names(TABLES, FIGURES)) as session:
+    with open_session(plan, "tournament", TournamentResult) as session:
         summary: TournamentSummary
         if plan.is_ladder:
             ladder.announce_time(plan.workload, session.ctrl_c)

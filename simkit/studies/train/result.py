@@ -4,25 +4,20 @@ from typing import TYPE_CHECKING
 
 from simkit.inputs.policies import POLICY_FILE
 from simkit.render.page import Page
-from simkit.studies.common.charted import ChartedResult
-from simkit.studies.common.result import Tables
+from simkit.studies.common.charted import JudgedResult
 from simkit.studies.train.page import train_page
 from simkit.studies.train.summary import TrainSummary
 
 if TYPE_CHECKING:
     from simkit.studies.common.charts import Chart
 
-TABLES = ("parameters", "confirmation", "history")
-FIGURES = ("training",)
 
-
-class TrainResult(ChartedResult[TrainSummary]):
+class TrainResult(JudgedResult[TrainSummary]):
     """A result with the DataFrames `parameters`, `confirmation` and `history`, and the figure "training"."""
 
-    @property
-    def verdict(self) -> str:
-        """One of "stronger", "weaker" and "undecided"."""
-        return self._summary["verdict"]
+    _table_names = ("parameters", "confirmation", "history")
+    _figure_names = ("training",)
+    _text_names = (POLICY_FILE,)
 
     @property
     def policy(self) -> str:
@@ -31,14 +26,6 @@ class TrainResult(ChartedResult[TrainSummary]):
 
     def _page(self) -> Page:
         return train_page(self._summary)
-
-    def _make_tables(self) -> Tables:
-        summary = self._summary
-        return {
-            "parameters": summary["parameters"],
-            "confirmation": summary["confirmation"],
-            "history": summary["history"],
-        }
 
     def _charts(self) -> dict[str, Chart]:
         from simkit.studies.train.charts import training

@@ -11,20 +11,20 @@ from simkit.engine.task import Task
 from simkit.errors import InputError, blaming
 from simkit.inputs.arguments import Texts
 from simkit.inputs.matches import listed_policies, policy_texts, read_game, with_plugins
-from simkit.inputs.policies import POLICY_FILE, read_policy, with_values
+from simkit.inputs.policies import read_policy, with_values
 from simkit.inputs.values import lookup, normal, real_number, several_names, whole_number, whole_numbers
 from simkit.kit.policy import parameters_of
 from simkit.kit.settings import Knob
 from simkit.stats.differences import difference
 from simkit.stats.intervals import ALPHA, Estimate, estimate, mean_of
-from simkit.studies.common import duels, planning, saving
+from simkit.studies.common import duels, planning
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.planning import divided_up, read_blocks
 from simkit.studies.common.session import Session, open_session, reseeded
 from simkit.studies.common.summary import as_mean_score, as_measure, as_win_rate
 from simkit.studies.train.evolution import CONFIRMING, SELF, Opposition, evolve, play_off
 from simkit.studies.train.options import Options
-from simkit.studies.train.result import FIGURES, TABLES, TrainResult
+from simkit.studies.train.result import TrainResult
 from simkit.studies.train.summary import ConfirmationRow, ParameterRow, TrainSummary
 
 DEFAULT_GAMES = 500_000
@@ -131,7 +131,7 @@ def _read_knobs(start: Contender, pin: Texts) -> dict[str, Knob]:
 def execute(plan: Plan) -> TrainResult:
     match = plan.tables[-1].match
     start = match.lineup[0]
-    with open_session(plan, "train", lambda: [*saving.file_names(TABLES, FIGURES), POLICY_FILE]) as session:
+    with open_session(plan, "train", TrainResult) as session:
         each_generation = divided_up(5 * plan.games, 6 * plan.generations)
         hopefuls, history = evolve(
             session, plan.tables, plan.knobs, plan.step, plan.generations, each_generation

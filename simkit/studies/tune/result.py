@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from simkit.inputs.files.layers import FORMAT
 from simkit.render.page import Page
 from simkit.render.settings_files import settings_file
-from simkit.studies.common.charted import ChartedResult
+from simkit.studies.common.charted import JudgedResult
 from simkit.studies.common.result import Tables
 from simkit.studies.tune.page import RULES_FILE, tune_page
 from simkit.studies.tune.summary import TuneSummary, entries, name_of
@@ -13,20 +13,16 @@ from simkit.studies.tune.summary import TuneSummary, entries, name_of
 if TYPE_CHECKING:
     from simkit.studies.common.charts import Chart
 
-TABLES = ("finalists",)
-
 
 def figure_names(goals: int) -> list[str]:
     return [f"goal-{number}" for number in range(1, goals + 1)]
 
 
-class TuneResult(ChartedResult[TuneSummary]):
+class TuneResult(JudgedResult[TuneSummary]):
     """A result with the DataFrame `finalists`, and the figures "goal-1", "goal-2" and so on."""
 
-    @property
-    def verdict(self) -> str:
-        """One of "met", "depends on play", "undecided" and "failed"."""
-        return self._summary["verdict"]
+    _table_names = ("finalists",)
+    _text_names = (RULES_FILE,)
 
     @property
     def settings(self) -> dict[str, Any]:

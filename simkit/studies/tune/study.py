@@ -23,9 +23,8 @@ from simkit.studies.tune import race
 from simkit.studies.tune.confirming import confirm, played_by
 from simkit.studies.tune.goals import size_of_change
 from simkit.studies.tune.options import Options
-from simkit.studies.tune.page import RULES_FILE
 from simkit.studies.tune.race import Candidate
-from simkit.studies.tune.result import TABLES, TuneResult, figure_names
+from simkit.studies.tune.result import TuneResult, figure_names
 from simkit.studies.tune.summary import TuneSummary
 
 DEFAULT_GAMES = 40_000
@@ -135,8 +134,8 @@ def _tasks_at_most(candidates: Sequence[Candidate], others: Sequence[Contender],
 def execute(plan: Plan) -> TuneResult:
     unchanged = plan.candidates[0]
     match, criteria = unchanged.tables[-1]
-    files = [*saving.file_names(TABLES, figure_names(len(criteria.conditions))), RULES_FILE]
-    with open_session(plan, "tune", lambda: files) as session:
+    goal_figures = saving.file_names(figures=figure_names(len(criteria.conditions)))
+    with open_session(plan, "tune", TuneResult, lambda: goal_figures) as session:
         finalists, others_are_open = race.race(session, plan.candidates, plan.games)
         confirmed = confirm(session, unchanged, finalists, plan.other_policies, plan.games)
         if others_are_open and confirmed["verdict"] == "failed":

@@ -11,6 +11,9 @@ class MarathonsSummary(PlayedSummary):
 class MarathonsResult(ChartedResult[MarathonsSummary]):
     """A result with the DataFrame and the figure `counts`."""
 
+    _table_names = ("counts",)
+    _figure_names = ("counts",)
+
     def _finding(self):
         return f"{self._summary['long_games']} of {self._summary['games']} games ran long"
 

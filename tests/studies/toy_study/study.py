@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from simkit.engine.task import Task
 from simkit.errors import blaming
 from simkit.inputs.values import whole_number
-from simkit.studies.common import planning, saving
+from simkit.studies.common import planning
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.session import open_session
 
@@ -27,7 +27,7 @@ def plan(options):
 
 def execute(plan):
     (task,) = plan.workload.tasks
-    with open_session(plan, "marathons", lambda: saving.file_names(["counts"], ["counts"])) as session:
+    with open_session(plan, "marathons", MarathonsResult) as session:
         (tally,) = session.play([task])
         long_games = sum(games for length, games in tally.lengths.items() if length > plan.longer_than)
         summary = {

@@ -7,7 +7,7 @@ from simkit.render.page import Line
 from simkit.render.words import capitalised, counted, in_points, listed, percent
 from simkit.studies.cards import market_page, page
 from simkit.studies.cards.market import Budget
-from simkit.studies.cards.result import FIGURES, CardsResult
+from simkit.studies.cards.result import CardsResult
 from simkit.studies.cards.study import Question, study_cards, tasks_at_most
 from simkit.studies.cards.summary import (
     CardsSummary,
@@ -181,7 +181,7 @@ SECTION = Section(
     plan=plan,
     write=write,
     figures=lambda studied, summary: of_a_study(CardsResult(studied)),
-    figure_names=lambda game: FIGURES,
+    figure_names=lambda game: CardsResult._figure_names,
     findings=findings,
     cautions=cautions,
 )
