@@ -12,7 +12,7 @@ from simkit.engine.build import Build, Mode
 from simkit.engine.simulator import Simulator
 from simkit.inputs.matches import read_match
 from simkit.runner.interrupts import CtrlC
-from simkit.runner.machines import cores
+from simkit.runner.machines import Machines
 from simkit.runner.players import training_runs_of
 from simkit.runner.training import Trainee, train
 from simkit.stats.intervals import ALPHA
@@ -50,10 +50,11 @@ def _our_seconds() -> float:
             match.game, Mode.FAST
         )  # the first budget pays for compiling, and is not counted
         iterations = []
-        trainee = Trainee(replace(training_run.setup, bot=None), training_run.beginning(), iterations.append)
+        without_a_bot = replace(training_run, setup=replace(training_run.setup, bot=None))
+        trainee = Trainee(without_a_bot, training_run.beginning(), iterations.append)
         began = time.perf_counter()
-        with CtrlC() as ctrl_c:
-            train([trainee], build, cores(), ctrl_c, lambda _: None)
+        with CtrlC() as ctrl_c, Machines().executor(build, ctrl_c) as executor:
+            train([trainee], build, executor, is_quiet=True)
         seconds = time.perf_counter() - began
         player = replace(match.lineup[0], networks=(iterations[-1].network,))
         duel = duels.duel(match, player, match.lineup[1])

@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 import simkit
 from simkit.engine.build import Build, Code
-from simkit.runner import helpers
+from simkit.runner import machines, processes
 from simkit.runner.machines import cores
 
 GAME = "wild-vikings"
@@ -73,14 +73,17 @@ def _measure(work: Callable[[int, int], None], size: int, threads: int) -> tuple
 def many_cores() -> Iterator[str]:
     """Efficiency on every core, and the share of the work that is left under this process's lock"""
     count = cores()
-    # As in a long run on 16 cores: the helpers have started, and take the same work that they would there.
-    as_on_many = {"FEWEST_THREADS": 2, "SECONDS_ALONE": 0, "BUSY_LOCK": helpers.BUSY_LOCK * count / MANY}
+    # As in a long run on 16 cores: the processes have started, and take the same work that they would there.
+    as_on_many = {"SECONDS_ALONE": 0, "BUSY_LOCK": processes.BUSY_LOCK * count / MANY}
     for work in (_run, _sweep, _compare, _cards, _tension, _learners):
-        with patch.multiple(helpers, IDLE_SECONDS=60, **as_on_many):
-            work(count, count)  # compiles, and starts the helpers
+        with (
+            patch.multiple(processes, IDLE_SECONDS=60, **as_on_many),
+            patch.object(machines, "THREADS_FOR_PROCESSES", 2),
+        ):
+            work(count, count)  # compiles, and starts the processes
             (one, alone), (every, helped) = _measure(work, 1, 1), _measure(work, count, count)
         efficiency = f"{one / every:.2f} on {count} cores (target 0.85)"
-        shares = f"{alone / one:.1%} in Python, and {helped / (one * count):.1%} left with helpers"
+        shares = f"{alone / one:.1%} in Python, and {helped / (one * count):.1%} left with other processes"
         yield f"{work.__name__.lstrip('_'):<10}{efficiency}; {shares}"
 
 

@@ -67,7 +67,7 @@ def _seat(contender: Contender, match: Match, build: Build) -> object:
             cards_named(each.policy, dict(each.values), ruleset),
             each.noise,
             (each.bans + match.bans, each.musts),
-            [_network(network, ruleset, build) for network in networks_of(each, ruleset.players)],
+            [_network(network, ruleset, build) for network in networks_of(each, ruleset)],
         )
         for each in contender.with_inner()
     ]

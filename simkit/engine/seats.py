@@ -55,7 +55,7 @@ def may_redeal(contender: Contender) -> bool:
 def new_me(contender: Contender, match: Match, build: Build, halt: Flag, real_game: Context) -> Me:
     if not shipped_networks(contender.policy, match.players):
         return _new_me(contender, match, build, halt, real_game)
-    networks = networks_of(contender, match.players)
+    networks = networks_of(contender, match.ruleset)
     me: Any = _new_me(
         replace(contender, policy=LEARNED, values=(), networks=networks), match, build, halt, real_game
     )

@@ -11,7 +11,7 @@ from simkit.engine.build import Build
 from simkit.engine.builtin_policies import NOBODY, RANDOM, can_learn, contender_of
 from simkit.engine.identity import training_key
 from simkit.engine.learned.policy import LEARNED, is_learned
-from simkit.engine.learned.shipped import hand_written_part, shipped_networks
+from simkit.engine.learned.shipped import hand_written_part, networks_of, shipped_networks
 from simkit.engine.match import Contender, Match
 from simkit.engine.network.saving import DAMAGE, network_as_data, network_from
 from simkit.engine.network.state_features import MAX_STATE_BYTES, bytes_read
@@ -214,7 +214,7 @@ def training_runs_of(
 
 def _relearning_of_shipped(contender: Contender, match: Match) -> list[TrainingRun]:
     """It practises as a variant's `learned` would, but gently, since it has far more to lose."""
-    (shipped,) = shipped_networks(contender.policy, match.players)
+    (shipped,) = networks_of(contender, match.ruleset)
     adviser = Contender(contender.policy.name, hand_written_part(contender.policy), contender.values)
     decisions, learners = (int(parameters_of(LEARNED)[key].default) for key in ("decisions", "learners"))
     return [

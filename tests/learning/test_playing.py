@@ -12,6 +12,7 @@ from simkit.engine.conformance import Suite, faults
 from simkit.engine.network import features, state_features
 from simkit.inputs.matches import read_match
 from simkit.runner.interrupts import CtrlC
+from simkit.runner.machines import Machines
 from simkit.runner.players import PlayerStore
 from tests.helpers import near_rate
 from tests.kit.test_secrets import BLIND, GUESS, PEEKED, SEALED
@@ -40,7 +41,9 @@ def peeking_faults(game, seed):
         game, suite.player_counts[-1], policy=f"learned:decisions=60000,learners=1,seed={seed}"
     )
     with CtrlC() as ctrl_c:
-        player = PlayerStore(Build(game, Mode.FAST), 1, [match]).ready_match(match, ctrl_c).lineup[0]
+        player = (
+            PlayerStore(Build(game, Mode.FAST), Machines(1), [match]).ready_match(match, ctrl_c).lineup[0]
+        )
     suite.contenders = lambda noise: [(replace(player, noise=noise), suite.games)]
     return faults(suite, "no-peeking")
 

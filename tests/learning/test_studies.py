@@ -15,7 +15,6 @@ from simkit.engine.training.learner import Gains, Learner
 from simkit.engine.training.self_play import TrainingSetup
 from simkit.inputs.matches import read_match
 from simkit.stats.intervals import Estimate, across_learners
-from simkit.studies.common import coaching
 from tests.helpers import timeless
 from tests.learning.toys import FINISH, RACE
 from tests.side_toys import QUEST
@@ -45,7 +44,7 @@ def test_every_output_says_who_played(policy, kind):
 
 def test_a_player_is_trained_once_and_then_read_from_the_cache(monkeypatch):
     first = simkit.run(RACE, policy=BRIEFLY, games=100)
-    monkeypatch.setattr(coaching, "train", lambda *_: pytest.fail("it was trained again"))
+    monkeypatch.setattr("simkit.runner.players.train", lambda *_: pytest.fail("it was trained again"))
     assert timeless(simkit.run(RACE, policy=BRIEFLY, games=100)) == timeless(first)
 
 

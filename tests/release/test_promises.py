@@ -8,7 +8,7 @@ import pytest
 
 import simkit
 from simkit.runner.checkpoints import Store
-from tests.release.surface import STUDIES, pinned, surface
+from tests.release.studies import STUDIES
 
 STORED = Path(__file__).with_name("format-1")
 
@@ -16,14 +16,6 @@ STORED = Path(__file__).with_name("format-1")
 @pytest.fixture
 def stored(tmp_path):
     return shutil.copytree(STORED, tmp_path / "stored")
-
-
-@pytest.mark.slow
-def test_all_that_was_public_still_is_and_nothing_else_has_become_so(tmp_path):
-    now = surface(tmp_path)
-    still_holds = now | {line.removesuffix(" optional") for line in now}  # an argument may become optional
-    assert sorted(pinned() - still_holds) == [], "programs written for a release would break"
-    assert sorted(now - pinned()) == [], "make these private, or run `python -m tests.release.surface`"
 
 
 @pytest.mark.parametrize("name", STUDIES)

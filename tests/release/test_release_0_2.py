@@ -11,7 +11,7 @@ import pytest
 import simkit
 from simkit.runner.checkpoints import Store
 from simkit.studies.merge import study as merge
-from tests.release.surface import LATER_STUDIES
+from tests.release.studies import LATER_STUDIES
 from tests.release.test_promises import _holds
 from tests.studio.test_server import Client
 

@@ -5,10 +5,12 @@ from dataclasses import replace
 from functools import cache
 
 from simkit.engine.match import Contender
+from simkit.engine.network.migration import with_inputs_moved
 from simkit.engine.network.saving import DAMAGE, network_from
 from simkit.engine.network.weights import Network
+from simkit.engine.ruleset import Ruleset
 from simkit.errors import InputError
-from simkit.kit import Policy
+from simkit.kit import Game, Policy
 from simkit.kit.internal import registry
 
 
@@ -37,5 +39,10 @@ def hand_written_part(policy: Policy) -> Policy:
         return replace(policy, learned=None)
 
 
-def networks_of(contender: Contender, players: int) -> tuple[Network, ...]:
-    return contender.networks or shipped_networks(contender.policy, players)
+def networks_of(contender: Contender, ruleset: Ruleset) -> tuple[Network, ...]:
+    return contender.networks or _migrated(contender.policy, ruleset.game, ruleset.players)
+
+
+@cache
+def _migrated(policy: Policy, game: Game, players: int) -> tuple[Network, ...]:
+    return tuple(with_inputs_moved(each, game._moved_inputs) for each in shipped_networks(policy, players))

@@ -42,7 +42,7 @@ def played_by(contender: Contender, ruleset: Ruleset) -> PlayedBy:
             "kind": "search",
             "text": f"a search of {size} over {_named(rollout, ruleset)}",
         }
-    if networks := networks_of(contender, ruleset.players):
+    if networks := networks_of(contender, ruleset):
         return _learned(label, networks, "on top of a hand-written policy", ruleset)
     return {"policy": label, "kind": "hand-written", "text": "a hand-written policy"}
 

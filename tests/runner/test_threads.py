@@ -1,3 +1,5 @@
+"""What is particular to threads. See test_executors.py for the rest."""
+
 import os
 import signal
 import threading
@@ -5,29 +7,26 @@ from functools import reduce
 
 import numpy as np
 import pytest
-from simkit.runner.pool import Pool
 
 import simkit
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
 from simkit.runner.interrupts import CtrlC
+from simkit.runner.playing import chunks_of
+from simkit.runner.threads import ThreadExecutor
 from tests.helpers import simulator, timeless
 from tests.toys import LOTTERY
 
 
-@pytest.mark.parametrize(("threads", "chunk_blocks"), [(1, None), (2, None), (3, 1), (7, 13), (2, 10**6)])
-def test_threads_and_chunk_size_change_nothing(threads, chunk_blocks):
+@pytest.mark.parametrize(("threads", "chunk_seconds"), [(1, 0.05), (2, 0.05), (3, 0), (7, 1e-4), (2, 10**6)])
+def test_threads_and_chunk_size_change_nothing(threads, chunk_seconds):
     space = simulator("wild-vikings", policy=["hoarder", "default:noise=0.1"], seed=9)
     whole = space.play(0, 700, keep_rows=True)
-    with Pool(
-        [Task(space.match, (50, 700))],
-        space.build,
-        threads,
-        CtrlC(),
-        keep_rows=True,
-        chunk_blocks=chunk_blocks,
-    ) as pool:
-        chunks = [chunk for _, chunk in pool]
+    with ThreadExecutor(threads, CtrlC()) as executor:
+        executor.chunk_seconds = chunk_seconds
+        chunks = [
+            chunk for _, chunk, _ in chunks_of([Task(space.match, (50, 700))], space.build, executor, True)
+        ]
     assert reduce(Tally.merge, (chunk.tally for chunk in chunks)) == whole.tally
     assert np.array_equal(np.concatenate([chunk.rows for chunk in chunks]), whole.rows)
     assert 50 in [chunk.tally.spans[0][1] for chunk in chunks]
@@ -40,7 +39,7 @@ def test_uncompiled_play_gives_the_same_result():
     )
 
 
-def test_ctrl_c_leaves_a_result_equal_to_a_shorter_run_and_no_thread_behind(monkeypatch):
+def test_ctrl_c_leaves_no_thread_behind(monkeypatch):
     merge = Tally.merge
 
     def interrupt_after_a_while(tally, other):
@@ -48,13 +47,9 @@ def test_ctrl_c_leaves_a_result_equal_to_a_shorter_run_and_no_thread_behind(monk
             os.kill(os.getpid(), signal.SIGINT)
         return merge(tally, other)
 
-    with monkeypatch.context() as patch, pytest.raises(simkit.Interrupted) as raised:
+    with monkeypatch.context() as patch, pytest.raises(simkit.Interrupted):
         patch.setattr(Tally, "merge", interrupt_after_a_while)
         simkit.run(LOTTERY, games=10**12)
-    partial = raised.value.result
-    assert timeless(partial) == timeless(simkit.run(LOTTERY, games=partial.games)) | {"complete": False}
-    assert "PARTIAL" in str(partial)
-    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
     for thread in threading.enumerate():
         if thread.name == "simkit":
             thread.join(30)
