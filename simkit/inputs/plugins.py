@@ -145,7 +145,7 @@ def _with_its_sheets_as_they_are(game: Game) -> Game:
     last, successor = _SHEETS_READ.setdefault(game, (stamp, None))
     if stamp != last:
         for table in tables:
-            vars(table).pop("default_rows", None)
+            table.forget_the_sheet()
         with registry.collecting():
             successor = replace(game)  # another object, since much is cached by the game
         _SHEETS_READ[game] = stamp, successor

@@ -128,6 +128,11 @@ class Table:
             raise InputError("\n  ".join(self.own_sheet.faults[:_MOST_FAULTS]))
         return tuple(tuple(row.items()) for row in self.own_sheet.rows)
 
+    def forget_the_sheet(self) -> None:
+        """So that it is read again, after an edit."""
+        vars(self).pop("own_sheet", None)
+        vars(self).pop("default_rows", None)
+
     def store(self, target: Any, rows: list[dict[str, Value]], namer: Namer) -> None:
         if len(rows) > self.room:
             raise InputError(f"{self.name} has {len(rows)} rows, and there is room for {self.room}")

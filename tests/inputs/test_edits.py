@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 import simkit
-from simkit import kit
 from simkit.inputs import fresh_imports, plugins
 from simkit.inputs.matches import read_match
 
@@ -49,7 +48,7 @@ def as_in_a_notebook(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    monkeypatch.setattr(kit.registry, "DEFINED", {})
+    monkeypatch.setattr("simkit.kit.internal.registry.DEFINED", {})
     before = set(sys.modules)
     yield
     fresh_imports.forget(fresh_imports.users_modules().keys() - before)

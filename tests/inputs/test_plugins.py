@@ -116,7 +116,7 @@ def test_a_plug_in_that_cannot_be_used_is_refused(text, message):
 def test_a_policy_comes_from_a_file_from_a_definition_or_as_an_object(monkeypatch):
     simkit.new("lazy", policy_for="pig")
     assert simkit.run("pig", plugin="lazy.py", policy=["lazy:habit=0", "default"]).policies["high"][0] < 0.2
-    monkeypatch.setattr(kit.registry, "DEFINED", {})
+    monkeypatch.setattr("simkit.kit.internal.registry.DEFINED", {})
     timid = kit.Policy("timid", "", lambda state, rules, moves, me: moves[1], game="pig")
     by_name, by_object = (simkit.run("pig", policy=[each, "default"], games=500) for each in ("timid", timid))
     assert by_name.to_dict()["digest"] == by_object.to_dict()["digest"]

@@ -112,4 +112,4 @@ def test_games_that_were_cut_off_rank_no_policy_and_are_named_everywhere():
     assert result.plot("policies").get_title("left").startswith("No policy is clearly ahead")
     assert "Any win rate might be up to 7" in " ".join(str(result).split())
     for kind in ("seats", "policies", "length", "scores"):
-        assert "% cut off" in " ".join(result.plot(kind).texts[-1].get_text().split())
+        assert "76.3% of games were cut off" in " ".join(result.plot(kind).texts[-1].get_text().split())

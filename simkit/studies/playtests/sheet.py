@@ -16,7 +16,7 @@ from simkit.studies.playtests import headings
 from simkit.studies.playtests.cells import text_of
 
 T = TypeVar("T")
-ONLY = "only"  # as in log.csv#only=Pig
+ONLY = "only"  # as in log.csv#only=TITLE
 LABELS = ("date", "title", "game", "session")  # these say which game a row is of, and nothing of how it went
 _NOT_KNOWN = ("?", "??", "n/a", "na", "nan", "null", "unknown", "not recorded")
 _SUMMING_UP = re.compile(r"(?:(?:grand )?totals?|sum|averages?|avg|mean|median):?")
