@@ -122,7 +122,7 @@ class Records:
 
 class Simulator(Records):
     def __init__(self, match: Match, build: Build, halt: Flag | None = None) -> None:
-        # The loop comes first, since a helper process may be compiling the policies meanwhile.
+        # The loop comes first, since another process may be compiling the policies meanwhile.
         layouts = [each._struct for each in (match.game.state, match.game.rules, Context, Table, batch.Job)]
         self._play = build.code(batch.play_games, [*layouts, int, int], int).call
         super().__init__(match, build, halt)

@@ -190,7 +190,7 @@ class Workspace(Record):
     buffer: Link[RolloutBuffer]
     words: Link[Array[Int64]] = field(UNBOUNDED)  # each source, as it then was
     values: Link[Array[Int64]] = field(UNBOUNDED)  # each reading, likewise
-    news: Link[Array[News]] = field(UNBOUNDED)  # these two are for the passes of looking.py
+    news: Link[Array[News]] = field(UNBOUNDED)  # these two are for the passes of encoding.py
     changed: Link[Array[Int64]] = field(UNBOUNDED)  # readings
     rows: Array[int] = field(PENDING_ROWS)  # that are waiting to be added to the first layer,
     signs: Array[int] = field(PENDING_ROWS)  # or with -1 to be taken from it

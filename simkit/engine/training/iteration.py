@@ -32,7 +32,7 @@ RATE = 0.007
 RATE_BATCHES = 500  # after three times as many, the rate has halved
 COUNT_PACE = 0.2  # many rungs are reached at once, and their steps add up
 DAMPING = 1.0
-TRACE = 0.9
+GAE_LAMBDA = 0.9
 VALUE_WEIGHT = 0.5
 SHAPING = 3.0
 SHAPING_ENDS = 0.9  # as a share of the training
@@ -100,7 +100,7 @@ class Iteration:
         as_matrix(hyperparameters.mirror)[:] = as_matrix(self.model.weights)[
             SECOND_LAYER : SECOND_LAYER + WIDTH
         ].T
-        hyperparameters.trace = TRACE
+        hyperparameters.trace = GAE_LAMBDA
         youth, scales = max(0.0, 1 - share / SHAPING_ENDS), gauges.scales
         hyperparameters.curiosity = LAST_CURIOSITY + (FIRST_CURIOSITY - LAST_CURIOSITY) * (1 - share) * (
             1 - share
