@@ -4,6 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+from matplotlib.patches import Rectangle
+
 from simkit.engine.build import Build, Mode
 from simkit.engine.loop import Table
 from simkit.engine.naming import fill_cards
@@ -111,3 +114,19 @@ class Scene:
     def winners(self):
         won = self.game.winners(self.state, self.rules)
         return [seat for seat in range(self.state.players) if won >> seat & 1]
+
+
+def numbers_drawn(ax):
+    """The coordinates of an Axes' lines, dots and bars."""
+    found = [np.ravel(line.get_xydata()) for line in ax.lines]
+    found += [np.ravel(dots.get_offsets()) for dots in ax.collections]
+    found += [np.ravel(path.vertices) for each in ax.collections for path in each.get_paths()]
+    found += [np.ravel(patch.get_bbox().get_points()) for patch in ax.patches if isinstance(patch, Rectangle)]
+    return np.concatenate(found)
+
+
+def draws(ax, values):
+    """Whether each of the values is drawn, as it is or as a percentage."""
+    drawn, values = numbers_drawn(ax), list(values)
+    assert values
+    return any(all(np.isclose(drawn, scale * value).any() for value in values) for scale in (1, 100))

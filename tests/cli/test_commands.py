@@ -56,12 +56,19 @@ def test_json_is_one_object_equal_to_the_python_result():
 
 
 @pytest.mark.parametrize(
-    "line", ["list", "describe wild-vikings", "describe tic-tac-toe", "replay connect-four"]
+    ("line", "rows", "key"),
+    [
+        ("list", "games", "game"),
+        ("describe wild-vikings", "settings", "setting"),
+        ("describe tic-tac-toe", "policies", "policy"),
+        ("replay connect-four", "steps", "text"),
+    ],
 )
-def test_every_command_answers_in_words_and_in_json(line):
+def test_every_command_answers_in_words_and_in_json(line, rows, key):
     printed = json.loads(invoke(f"{line} --json").stdout)
     assert (printed["format"], printed["complete"], type(printed["assumptions"])) == (1, True, list)
-    assert len(invoke(line).stdout.splitlines()) > 5
+    words = invoke(line).stdout
+    assert printed[rows] and [row[key] for row in printed[rows] if row[key] not in words] == []
 
 
 @pytest.mark.parametrize(

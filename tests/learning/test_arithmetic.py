@@ -23,7 +23,7 @@ from tests.helpers import timeless
 GAMES = 3
 
 
-class Classroom:
+class PartlyTrained:
     """A few games of a player part of the way through its training, which can be played again."""
 
     def __init__(self, policy):
@@ -53,13 +53,13 @@ class Classroom:
 
 @pytest.mark.parametrize("start", ["random", "hold"])
 def test_the_gradient_is_that_of_finite_differences(start):
-    room = Classroom(f"learned:learners=1,start={start}")
+    trainee = PartlyTrained(f"learned:learners=1,start={start}")
     hyperparameters, gradient, decisions = (
-        room.iteration.hyperparameters,
-        room.iteration.optimiser.gradients[0],
-        room.play(),
+        trainee.iteration.hyperparameters,
+        trainee.iteration.optimiser.gradients[0],
+        trainee.play(),
     )
-    as_matrix(hyperparameters.mirror)[:] = room.weights[SECOND_LAYER : SECOND_LAYER + WIDTH].T
+    as_matrix(hyperparameters.mirror)[:] = trainee.weights[SECOND_LAYER : SECOND_LAYER + WIDTH].T
     # With a whole trace and no shaping, an advantage is just the reward less the value.
     (
         hyperparameters.trace,
@@ -71,12 +71,12 @@ def test_the_gradient_is_that_of_finite_differences(start):
     rewards = np.random.RandomState(2).uniform(size=(GAMES, 2))
     for (game, seat), reward in np.ndenumerate(rewards):
         gradient.rewards[game][seat] = reward
-    gradients.add_up(room.iteration.model, room.table.buffer, hyperparameters, gradient)
+    gradients.add_up(trainee.iteration.model, trainee.table.buffer, hyperparameters, gradient)
     slopes = as_matrix(gradient.rows).copy()
     advantages = [rewards[where] - value for where, value, _, _ in decisions]
 
     def objective():
-        again = room.play()
+        again = trainee.play()
         assert [each[3] for each in again] == [each[3] for each in decisions]
         return sum(
             advantage * (2.0 * logs[chosen] + 0.5 * value) + 0.1 * logs.mean()
@@ -84,7 +84,7 @@ def test_the_gradient_is_that_of_finite_differences(start):
         )
 
     rows = [row for row in range(NO_ROW + 1, len(slopes)) if slopes[row].any()]
-    sorts = {room.iteration.layout.names[row][0] for row in rows}
+    sorts = {trainee.iteration.layout.names[row][0] for row in rows}
     assert sorts >= {"fixed", "reaches", "is", "chosen", "offered"} | (
         {"advised"} if start == "hold" else set()
     )
@@ -92,17 +92,52 @@ def test_the_gradient_is_that_of_finite_differences(start):
     errors, step = [], 2.0**-10
     for row in rows:
         unit = np.abs(slopes[row]).argmax()
-        weight, sides = room.weights[row, unit], []
+        weight, sides = trainee.weights[row, unit], []
         for sign in (1, -1):
-            room.weights[row, unit] = weight + sign * step
+            trainee.weights[row, unit] = weight + sign * step
             sides.append(objective())
-        room.weights[row, unit] = weight
+        trainee.weights[row, unit] = weight
         errors.append(
             abs((sides[0] - sides[1]) / (2 * step) - slopes[row, unit]) / (0.05 + abs(slopes[row, unit]))
         )
     # A step can cross the kink of a unit, which spoils a few of the differences.
     assert np.quantile(errors, 0.9) < 0.02
     assert max(errors) < 0.3
+
+
+def test_advantages_are_the_generalised_estimates_of_the_shaped_rewards():
+    trainee = PartlyTrained("learned:learners=1")
+    settings, gradient = trainee.iteration.hyperparameters, trainee.iteration.optimiser.gradients[0]
+    settings.trace, settings.discount, settings.shaping = 0.6, 0.9, 0.05
+    trainee.play()
+    buffer, expected = trainee.table.buffer, 0
+    steps = [buffer.steps[number] for number in range(buffer.step_count)]
+    for game, seat in np.ndindex(GAMES, 2):
+        gradient.rewards[game][seat], gradient.standings[game][seat] = seat, 7 + game
+        own = [step for step in steps if (step.game, step.seat) == (game, seat)]
+        values = np.array([*(step.value for step in own), seat])
+        standings = np.array([*(step.standing for step in own), 7 + game])
+        errors = 0.05 * np.diff(standings) + 0.9 * values[1:] - values[:-1]
+        weights = (0.9 * 0.6) ** np.arange(len(own))
+        expected += sum((errors[first:] @ weights[: len(own) - first]) ** 2 for first in range(len(own)))
+    gradients.add_up(trainee.iteration.model, buffer, settings, gradient)
+    assert gradient.squared_advantages == pytest.approx(expected, rel=1e-4)
+
+
+def test_the_weights_follow_adam_on_the_sum_of_the_chunks():
+    trainee, row = PartlyTrained("learned:learners=1"), SECOND_LAYER
+    optimiser = trainee.iteration.optimiser
+    optimiser.rate, optimiser.damping = 0.01, 0.5
+    expected, mean, square = trainee.weights[row].astype(float), 0, 0
+    for step in (1, 2, 3):
+        parts = np.random.RandomState(step).normal(size=(gradients.CHUNKS, WIDTH))
+        for gradient, part in zip(optimiser.gradients, parts, strict=True):
+            as_matrix(gradient.rows)[row], gradient.is_touched[row] = part, True
+        gradients.follow(trainee.iteration.model, optimiser, row, row + 1)
+        slope = parts.sum(axis=0)
+        mean, square = 0.9 * mean + 0.1 * slope, 0.99 * square + 0.01 * slope**2
+        expected += 0.01 * mean / np.sqrt(square / (1 - 0.99**step) + 0.5**2)
+    assert trainee.weights[row] == pytest.approx(expected, abs=1e-6)
 
 
 def test_its_own_exponential_is_close_to_the_true_one():

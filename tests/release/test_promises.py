@@ -8,9 +8,33 @@ import pytest
 
 import simkit
 from simkit.runner.checkpoints import Store
+from tests.helpers import draws
 from tests.release.studies import STUDIES
 
 STORED = Path(__file__).with_name("format-1")
+# The table and column that the first figure of each stored result shows.
+DRAWN = {
+    "run": ("seats", "share"),
+    "run-roles": ("seats", "share"),
+    "run-cooperative": ("seats", "win_rate"),
+    "breakdown": ("seats", "share"),
+    "cards": ("cards", "deal_effect"),
+    "market": ("market", "without"),
+    "tune": ("finalists", "value"),
+    "train": ("history", "win_rate"),
+    "tournament": ("matrix", "share"),
+    "ladder": ("rungs", "share"),
+    "learn": ("curve", "value"),
+    "exploit": ("habits", "challenger"),
+    "sensitivity": ("changes", "value"),
+}
+# These draw numbers that are in no table.
+TITLES = {
+    "compare": "3 of 9 figures moved, and 4 undecided; length moved most",
+    "sweep": "Of 2 cells, the seats are undecided in 2",
+    "report": "Seats: not fair with 2, 3 and 4 players",
+    "playtests": "The real games could have come from the simulation",
+}
 
 
 @pytest.fixture
@@ -31,7 +55,16 @@ def test_a_stored_result_opens_whole(name):
         *result.tables,
         *(f"{key}.{each}" for key in result.tables for each in result.tables[key]),
     }
-    assert result.plot().has_data()
+    assert_that_it_draws_its_numbers(name, result)
+
+
+def assert_that_it_draws_its_numbers(name, result):
+    ax = result.plot()
+    if name in TITLES:
+        assert " ".join(ax.get_title("left").split()) == TITLES[name]
+    else:
+        table, column = DRAWN[name]
+        assert draws(ax, result.tables[table][column].dropna())
 
 
 def _holds(now, then):

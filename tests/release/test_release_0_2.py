@@ -12,7 +12,7 @@ import simkit
 from simkit.runner.checkpoints import Store
 from simkit.studies.merge import study as merge
 from tests.release.studies import LATER_STUDIES
-from tests.release.test_promises import _holds
+from tests.release.test_promises import _holds, assert_that_it_draws_its_numbers
 from tests.studio.test_server import Client
 
 STORED = Path(__file__).with_name("release-0.2")
@@ -30,7 +30,7 @@ def test_a_stored_result_opens_whole(name):
     assert _holds(result.to_dict(), json.loads((STORED / name / "summary.json").read_text()))
     assert result.to_dict()["title"] in str(result)
     assert {path.stem for path in (STORED / name).glob("*.csv")} <= set(result.tables)
-    assert result.plot().has_data()
+    assert_that_it_draws_its_numbers(name, result)
 
 
 def test_a_saved_player_plays_the_same_games():

@@ -45,7 +45,11 @@ def test_a_true_log_passes_with_its_pace_and_one_with_doubled_lengths_is_flagged
     _, rows = simulated(3, 12, 10**6)
     true = simkit.playtests("wild-vikings", log_of(tmp_path, rows, 3), games=3000, out=tmp_path / "out")
     assert (true.verdict, true.to_dict()["pace"]["value"]) == ("alike", 15)
-    assert simkit.load(tmp_path / "out").plot().has_data()
+    places = [
+        label.xy[0] for label in simkit.load(tmp_path / "out").plot().texts if " against " in label.get_text()
+    ]
+    assert np.sign(places).tolist() == np.sign(true.figures["real"] - true.figures["simulated"]).tolist()
+    assert max(np.abs(places)) < 1  # which is the end of the usual range
     doubled = simkit.playtests("wild-vikings", log_of(tmp_path, rows, 3, stretch=2), games=3000)
     assert doubled.figures.set_index("figure")["is_flagged"].loc[lambda flags: flags].index.tolist() == [
         "length"

@@ -3,6 +3,7 @@ import shlex
 import shutil
 
 import numpy as np
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 from PIL import Image
@@ -144,7 +145,10 @@ def test_every_figure_comes_in_three_formats_with_its_numbers(saved):
     assert len(kinds) >= 12
     for kind in kinds:
         assert all((saved.out / f"{kind}.{each}").stat().st_size > 1000 for each in ("png", "svg", "pdf"))
-        assert len((saved.out / f"{kind}.csv").read_text().splitlines()) > 1
+        numbers = pd.read_csv(saved.out / f"{kind}.csv").select_dtypes("number")
+        assert numbers.size and np.allclose(
+            numbers, saved.tables[kind][numbers.columns].astype(float), equal_nan=True
+        )
 
 
 def test_a_cards_name_stays_text_in_markdown(saved):
