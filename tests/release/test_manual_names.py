@@ -9,6 +9,7 @@ import pytest
 
 import simkit
 from simkit.cli.main import cli
+from simkit.inputs.plugins import ENTRY_POINTS
 from tests.arena import ARENA
 from tests.helpers import ROOT
 from tests.release.studies import LATER_STUDIES, STUDIES
@@ -19,8 +20,8 @@ RESULTS_PAGE = (ROOT / "docs/results.md").read_text(encoding="utf-8")
 RELEASED = Path(__file__).with_name("released-names.txt").read_text().split()
 PYTHON_NAME = re.compile(r"(?<![\w./-])(?:sim)?kit(?:\.[A-Za-z_]\w*)+")
 FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]+")
-# The flags of other programs, and one that Click adds.
-OTHER_FLAGS = {"--help", "--no-dashboard"}
+# The flags of Dask's scheduler, and one that Click adds.
+OTHER_FLAGS = {"--help", "--host", "--no-dashboard"}
 
 
 def names_in(text):
@@ -31,6 +32,8 @@ def exists(name):
     if name.startswith("--"):
         options = [each for command in (cli, *cli.commands.values()) for each in command.params]
         return name in OTHER_FLAGS or any(name in each.opts for each in options)
+    if name == ENTRY_POINTS:  # spelled like an attribute, but it is the group that packages register under
+        return True
     first, *rest = name.split(".")
     try:
         reduce(getattr, rest, simkit if first == "simkit" else simkit.kit)
@@ -74,17 +77,24 @@ def new_with_cards(out):
     return simkit.new("mine", cards=sheet)
 
 
+def run_with_a_file(out):
+    rules = out.with_name("short.toml")
+    rules.write_text("goal = 50\n")
+    return simkit.run("pig", rules=rules, policy="random", games=100)
+
+
 STUDY_NAMED = (
     STUDIES
     | LATER_STUDIES
     | {
         "replay": lambda out: simkit.replay("pig"),
+        "run-with-a-file": run_with_a_file,
         "new": new_with_cards,
         "check": lambda out: simkit.check(ARENA, set="rounds=5"),
     }
 )
 STUDIES_OF_HEADING = {
-    "run": ["run", "run-roles", "run-cooperative", "breakdown"],
+    "run": ["run", "run-roles", "run-cooperative", "run-with-a-file", "breakdown"],
     "cards": ["cards", "market"],
     "tournament --ladder": ["ladder"],
 } | {
@@ -111,7 +121,8 @@ STUDIES_OF_HEADING = {
 @pytest.mark.parametrize("heading", STUDIES_OF_HEADING)
 def test_a_result_has_the_keys_that_the_manual_lists(heading, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("simkit.render.figures.save", lambda figure, *_: None)
+    if heading != "report":  # which reads its figures back, to put them in its page
+        monkeypatch.setattr("simkit.render.figures.save", lambda figure, *_: None)
     listed = keys_listed_for(heading) | (keys_listed_for("Every command") if heading == "run" else set())
     results = [STUDY_NAMED[name](tmp_path / name).to_dict() for name in STUDIES_OF_HEADING[heading]]
     assert listed and listed - words_in(json.loads(json.dumps(results))) == set()
