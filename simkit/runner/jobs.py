@@ -24,7 +24,6 @@ from simkit.inputs.plugins import may_be_from_a_script
 from simkit.runner import messages
 from simkit.version import __version__
 
-Worker = Callable[..., Any]
 _LEARNING_IN_PYTHON = 0.25  # of its time
 
 
@@ -33,11 +32,14 @@ class Job(ABC):
 
     def __init__(self, match: Match, build: Build) -> None:
         self.match, self.build, self.id = match, build, uuid4().hex
-        self._idle: list[Worker] = []
+        self._idle: list[Any] = []  # workers. None refers back to the job, so they are freed along with it.
 
     @abstractmethod
-    def new_worker(self, halt: Flag) -> Worker:
-        """A function that does one call at a time."""
+    def new_worker(self, halt: Flag) -> Any:
+        """Whatever does the work, one call at a time."""
+
+    @abstractmethod
+    def call(self, worker: Any, /, *arguments: Any) -> Any: ...
 
     @abstractmethod
     def key(self) -> str:
@@ -56,7 +58,7 @@ class Job(ABC):
             worker = self._idle.pop()
         except IndexError:
             worker = self.new_worker(halt)
-        result = worker(*arguments)
+        result = self.call(worker, *arguments)
         self._idle.append(worker)
         return result
 
@@ -79,10 +81,11 @@ class Playing(Job):
         self._task = task
         self._seconds = self._compiled_seconds = 0.0
 
-    def new_worker(self, halt: Flag) -> Worker:
-        return partial(self._play, TaskRunner(self._task, self.build, halt))
+    def new_worker(self, halt: Flag) -> TaskRunner:
+        return TaskRunner(self._task, self.build, halt)
 
-    def _play(self, runner: TaskRunner, first: int, stop: int, keep_rows: bool) -> tuple[Chunk | None, float]:
+    def call(self, runner: TaskRunner, /, *arguments: Any) -> tuple[Chunk | None, float]:
+        first, stop, keep_rows = arguments
         began, compiled_before = time.perf_counter(), runner.compiled_seconds
         chunk = runner.play(first, stop, keep_rows)
         seconds = time.perf_counter() - began
@@ -114,10 +117,12 @@ class Training(Job):
         self.spent = 0  # of its budget. In this process, it rises with each batch.
         self.share_in_python = 0.0 if is_alone else _LEARNING_IN_PYTHON  # one alone meets nobody at the lock
 
-    def new_worker(self, halt: Flag) -> Worker:
-        return partial(self._advance, Learner(self._training_run.setup, self.build, halt))
+    def new_worker(self, halt: Flag) -> Learner:
+        return Learner(self._training_run.setup, self.build, halt)
 
-    def _advance(self, learner: Learner, progress: Progress, threads: int) -> Progress:
+    def call(self, learner: Learner, /, *arguments: Any) -> Progress:
+        progress, threads = arguments
+
         def on_batch(so_far: Progress) -> None:
             self.spent = so_far.spent
 
@@ -136,7 +141,9 @@ class Training(Job):
         return cls(messages.training_run_from(data, build.game), build)
 
 
-def _share_out(pool: ThreadPoolExecutor, others: int, work: Worker, parts: Iterable[Any]) -> list[Any]:
+def _share_out(
+    pool: ThreadPoolExecutor, others: int, work: Callable[[Any], Any], parts: Iterable[Any]
+) -> list[Any]:
     """Like map(). The caller works too, since a batch is so short that waking a thread is a real cost."""
     waiting, results = iter(list(enumerate(parts))), {}
 
@@ -154,9 +161,11 @@ def _share_out(pool: ThreadPoolExecutor, others: int, work: Worker, parts: Itera
 class Compiling(Job):
     """Seating a match's policies compiles them, and leaves their code in the cache."""
 
-    def new_worker(self, halt: Flag) -> Worker:
-        Records(self.match, self.build)
-        return lambda: None
+    def new_worker(self, halt: Flag) -> Records:
+        return Records(self.match, self.build)
+
+    def call(self, records: Records, /, *arguments: Any) -> None:
+        """Setting it up was all of the work."""
 
     def key(self) -> str:
         return ""  # the cache has keys of its own

@@ -52,12 +52,11 @@ class _Process:
     """A pool of one, so that it keeps what it has set up, and can be killed alone."""
 
     def __init__(self) -> None:
-        from loky import (
-            ProcessPoolExecutor,  # unlike multiprocessing, it does not run the user's script again
-        )
+        from loky import ProcessPoolExecutor
 
-        one_core = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-        self.pool = ProcessPoolExecutor(1, timeout=IDLE_SECONDS, initializer=_serve_the_parent, env=one_core)
+        # One core each, and what a game prints is not lost if the process is killed.
+        env = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONUNBUFFERED": "1"}
+        self.pool = ProcessPoolExecutor(1, timeout=IDLE_SECONDS, initializer=_serve_the_parent, env=env)
         self.job_id = ""  # of the job that it last did
 
     def run(self, job: Job, arguments: tuple[Any, ...], halt: Flag) -> Any:

@@ -1,8 +1,10 @@
 """What is particular to threads. See test_executors.py for the rest."""
 
+import gc
 import os
 import signal
 import threading
+import weakref
 from functools import reduce
 
 import numpy as np
@@ -11,6 +13,7 @@ import pytest
 import simkit
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
+from simkit.runner import jobs
 from simkit.runner.interrupts import CtrlC
 from simkit.runner.playing import chunks_of
 from simkit.runner.threads import ThreadExecutor
@@ -62,3 +65,25 @@ def test_a_run_works_from_another_thread():
     thread.start()
     thread.join()
     assert results == [100]
+
+
+def test_a_studys_records_are_freed_without_waiting_for_the_garbage_collector(monkeypatch):
+    made = weakref.WeakSet()
+    for job in (jobs.Playing, jobs.Training):
+
+        def noted(self, halt, new_worker=job.new_worker):
+            made.add(worker := new_worker(self, halt))
+            kinds.add(type(worker).__name__)
+            return worker
+
+        monkeypatch.setattr(job, "new_worker", noted)
+    monkeypatch.setattr("simkit.runner.players.PlayerStore._load", lambda store, training_run: None)
+    arguments, kinds = {"policy": "learned:decisions=5000,learners=2", "games": 100, "threads": 2}, set()
+    simkit.run("pig", **arguments)  # compiling leaves cycles of its own
+    gc.collect()
+    gc.disable()
+    try:
+        simkit.run("pig", **arguments)
+        assert (kinds, len(made)) == ({"TaskRunner", "Learner"}, 0)
+    finally:
+        gc.enable()
