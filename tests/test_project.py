@@ -86,6 +86,18 @@ def commands_in(page):
     return [line for block in blocks(page, "sh") for line in block.splitlines() if line.startswith("simkit ")]
 
 
+def save_files_shown(page, folder):
+    """The reader is told to save a block by a sentence that ends in the file's name and a colon."""
+    shown = r"Save\s[^`]*\sas\s+`([\w.]+)`:\n\n```\w+\n(.*?)```"
+    for name, text in re.findall(shown, page.read_text(), re.DOTALL | re.IGNORECASE):
+        (folder / name).write_text(text)
+
+
+def assert_output_shown_was_printed(page, printed):
+    for block in blocks(page, "text"):
+        assert " ".join(block.split()) in " ".join(printed.split()), (block, printed)
+
+
 def run_as_shown(line):
     """A comment after a command is something that it must print."""
     done = CliRunner().invoke(cli, shlex.split(line, comments=True)[1:], catch_exceptions=False)
@@ -93,6 +105,7 @@ def run_as_shown(line):
     assert len(done.stdout.splitlines()) >= 2, line
     assert not re.search(r"\b(nan|None|PARTIAL|FAILED)\b|Warning", done.output), (line, done.output)
     assert line.partition("  # ")[2].strip() in " ".join(done.stdout.split()), (line, done.stdout)
+    return done.stdout
 
 
 @pytest.mark.slow
@@ -103,13 +116,24 @@ def run_as_shown(line):
 )
 def test_the_examples_in_the_docs_run_and_print_what_they_say(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for line in commands_in(page):
-        run_as_shown(line)
+    save_files_shown(page, tmp_path)
+    printed = "".join(run_as_shown(line) for line in commands_in(page))
+    if page.parent.name == "guides":
+        assert_output_shown_was_printed(page, printed)
     if code := "\n".join(blocks(page, "python")):
         (tmp_path / "example.py").write_text(code)
         done = python("-W", "error::UserWarning", "example.py", cwd=tmp_path, MPLBACKEND="agg")
         assert done.returncode == 0, done.stderr
         assert len(done.stdout.splitlines()) >= code.count("print(") > 0
+
+
+@pytest.mark.release
+def test_the_readme_opens_with_a_finding_that_its_command_prints(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = ROOT / "README.md"
+    save_files_shown(page, tmp_path)
+    (line,) = re.findall(r"(?m)^    (simkit report .*)", page.read_text())
+    assert_output_shown_was_printed(page, run_as_shown(line))
 
 
 def assert_the_studio_serves_its_page(command, folder):
@@ -233,19 +257,14 @@ def test_it_runs_outside_the_checkout_from_a_wheel_and_from_a_git_url(tmp_path, 
 
 
 @pytest.mark.slow
-def test_the_tutorial_leads_from_new_to_the_verdicts_that_it_states(tmp_path):
-    verdicts = 0
-    for language, block in re.findall(
-        r"```(\w+)\n(.*?)```", (ROOT / "docs/guides/tutorial.md").read_text(), re.DOTALL
-    ):
-        if language != "sh":
-            name, _, text = block.removeprefix("# file: ").partition("\n")
-            assert text.count("\n") < 100
-            (tmp_path / name).write_text(text)
-            continue
-        for line in block.splitlines():
-            done = python("-m", *shlex.split(line, comments=True), cwd=tmp_path)
-            assert done.returncode == 0, (line, done.stdout, done.stderr)
-            assert line.partition("# ")[2] in done.stdout
-            verdicts += "# Verdict" in line
-    assert verdicts == 2
+def test_the_tutorial_leads_to_the_verdicts_that_it_states(tmp_path):
+    page, printed = ROOT / "docs/guides/tutorial.md", ""
+    save_files_shown(page, tmp_path)
+    assert (tmp_path / "dive.py").read_text().count("\n") < 100
+    for line in commands_in(page):
+        done = python("-m", *shlex.split(line, comments=True), cwd=tmp_path)
+        assert done.returncode == 0, (line, done.stdout, done.stderr)
+        assert line.partition("# ")[2] in done.stdout
+        printed += done.stdout
+    assert_output_shown_was_printed(page, printed)
+    assert sum("# Verdict" in line for line in commands_in(page)) == 2
