@@ -4,6 +4,7 @@ A process only ever does what a thread could have done, with the same result. So
 whatever reason, the thread does the work itself, and any real error is raised from there.
 """
 
+import atexit
 import os
 import signal
 import sys
@@ -129,8 +130,9 @@ def _borrow(job: Job) -> _Process:
         return process
 
 
+@atexit.register
 def _forget_all() -> None:
-    """A forked copy of this process must not talk to the same ones."""
+    """A forked copy of this process must not talk to the same ones, and no pool may outlive loky itself."""
     _IDLE.clear()
     _BUSY.clear()
 

@@ -6,7 +6,9 @@ import simkit
 from simkit.stats.intervals import Estimate
 from simkit.stats.synergy import synergy
 from simkit.studies.cards import market
+from simkit.studies.report.sections import cards as report_section
 from tests.bazaar import BAZAAR
+from tests.helpers import ROOT
 
 QUICKLY = {"games": 2000, "decisions": 100_000}
 
@@ -110,3 +112,14 @@ def test_a_good_card_that_the_players_overlook_is_not_dead(tmp_path):
     result = simkit.cards(BAZAAR, set="wares.Lamp.worth=9", policy=player, card="Lamp", **QUICKLY)
     assert standings(result) == {"Lamp": "undecided"}
     assert "The players overlooked Lamp" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("without", "headlines"), [(0.04, ["Lock is a must-have, and may be broken"]), (0.3, [])]
+)
+def test_a_must_have_is_a_finding_if_a_seat_hardly_wins_without_it(without, headlines):
+    studied = simkit.load(ROOT / "tests/release/release-0.2/market").to_dict() | {"pairs": None}
+    (lock,) = (row for row in studied["market"]["cards"] if row["card"] == "Lock")
+    assert lock["standing"] == "must-have"
+    studied["market"]["cards"] = [lock | {"win_rate_without": without, "usual_win_rate": 0.5}]
+    assert [each.headline for each in report_section.findings(studied, {"players": 2})] == headlines

@@ -6,7 +6,7 @@ from dataclasses import replace
 from simkit.render.page import Line
 from simkit.render.words import capitalised, counted, in_points, listed, percent
 from simkit.studies.cards import market_page, page
-from simkit.studies.cards.market import Budget
+from simkit.studies.cards.market import BROKEN_KEEPS, Budget
 from simkit.studies.cards.result import CardsResult
 from simkit.studies.cards.study import Question, study_cards, tasks_at_most
 from simkit.studies.cards.summary import (
@@ -120,7 +120,12 @@ def _of_pairs(pairs: Pairs, players: int) -> Iterator[tuple[tuple[str, str], Fin
 
 
 def _of_the_market(market: Market, but_for: set[str]) -> Iterator[Finding]:
-    for row in with_standing(market, "broken"):
+    hardly_wins_without = [
+        row
+        for row in with_standing(market, "must-have")
+        if (row["win_rate_without"] or 0) < BROKEN_KEEPS * (row["usual_win_rate"] or 0)
+    ]
+    for row in [*with_standing(market, "broken"), *hardly_wins_without]:
         name, loss = row["card"], row["without"]
         if name in but_for:
             continue  # it is needed only for its partner's sake
@@ -130,10 +135,11 @@ def _of_the_market(market: Market, but_for: set[str]) -> Iterator[Finding]:
             " even after practising"
         )
         detail += f" that way, where it would win {percent(row['usual_win_rate'] or 0)}."
+        standing = "broken" if row["standing"] == "broken" else "a must-have, and may be broken"
         interval = in_points(loss["value"], loss["low"], loss["high"])[1]
         yield Finding(
             -(loss["value"] or 0),
-            f"{capitalised(name)} is broken",
+            f"{capitalised(name)} is {standing}",
             detail,
             remedies.for_card(name, True, _A_REAL_CHOICE, market["policy"]),
             interval_is("going without it, on fresh games,", f"{interval} points"),
