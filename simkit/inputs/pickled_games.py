@@ -19,6 +19,7 @@ def _reduce(game: Game) -> tuple[Any, ...]:
 
 @lru_cache(maxsize=8)
 def _find(origin: Origin) -> Game:
+    make_games_picklable()  # this process may have done nothing else with simkit
     for game, its in list(ORIGINS.items()):
         if its == origin:
             return game
