@@ -1,8 +1,10 @@
+import gc
 import os
 import signal
 from pathlib import Path
 
 import matplotlib
+import pytest
 from hypothesis import settings
 
 # Kept between runs, and apart from the user's own cache.
@@ -12,3 +14,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 # A shell starts a background job with Ctrl-C ignored, and the tests that press it would never end.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+gc.set_threshold(200_000)  # as the command line does, since the compiler leaves millions of objects to scan
+
+
+@pytest.fixture
+def no_figures(monkeypatch):
+    """For a test that saves a result and never looks at its figures, which are slow to draw."""
+    monkeypatch.setattr("simkit.studies.common.charted.ChartedResult._draw_all", lambda self, folder: None)

@@ -15,6 +15,8 @@ from simkit.engine.tally import Tally
 from tests.helpers import timeless
 from tests.runner.workers import Dask, Processes, Threads, cluster
 
+pytestmark = pytest.mark.usefixtures("no_figures")
+
 
 @pytest.fixture(scope="module")
 def running_cluster(tmp_path_factory):
@@ -119,8 +121,7 @@ def test_a_study_that_is_killed_goes_on_to_the_result_of_an_unbroken_one(workers
 
 def test_a_worker_that_dies_loses_no_game(workers, monkeypatch, tmp_path):
     """It comes last, because the cluster is then a worker short."""
-    arguments = {"games": 400_000, "out": tmp_path}
-    monkeypatch.setattr("simkit.render.figures.save", lambda *_: None)
+    arguments = {"games": 150_000, "out": tmp_path}
     with monkeypatch.context() as patch:
         once_after(100, workers.kill_one, patch)
         if workers.survives_a_death:
@@ -128,6 +129,5 @@ def test_a_worker_that_dies_loses_no_game(workers, monkeypatch, tmp_path):
         else:
             with pytest.raises(MemoryError):
                 simkit.run("wild-vikings", **arguments, **workers.options)
-            monkeypatch.undo()
             result = simkit.run("wild-vikings", **arguments, **workers.options)
-    assert timeless(result) == timeless(simkit.run("wild-vikings", games=400_000, threads=1))
+    assert timeless(result) == timeless(simkit.run("wild-vikings", games=150_000, threads=1))

@@ -10,8 +10,7 @@ from tests.toys import LOTTERY
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
-    monkeypatch.setattr("simkit.render.figures.save", lambda *_: None)
+def run(tmp_path, no_figures):
     return lambda game=LOTTERY, command=simkit.run, **more: command(
         game, **{"games": 1000, "out": tmp_path} | more
     )

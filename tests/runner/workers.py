@@ -46,13 +46,19 @@ class Threads:
 
     def __init__(self, monkeypatch):
         self.options = {"threads": 3}
-        self._monkeypatch = monkeypatch
+        self._is_dying = False
+        run = threads.ThreadExecutor._run
+
+        def run_or_die(executor, job, arguments):
+            if self._is_dying:
+                self._is_dying = False
+                raise MemoryError
+            return run(executor, job, arguments)
+
+        monkeypatch.setattr(threads.ThreadExecutor, "_run", run_or_die)
 
     def kill_one(self):
-        def die(executor, job, arguments):
-            raise MemoryError
-
-        self._monkeypatch.setattr(threads.ThreadExecutor, "_run", die)
+        self._is_dying = True
 
     def did_the_work(self):
         return True

@@ -64,6 +64,7 @@ def repeats_elsewhere(out, home):
         'game = "raiders"\ncommand = "describe"',
     ],
 )
+@pytest.mark.usefixtures("no_figures")
 def test_a_manifest_holds_no_path_of_its_author_and_repeats_elsewhere(step, home, monkeypatch):
     out = saved(home, step)
     manifest = (out / "manifest.json").read_text()
@@ -77,6 +78,7 @@ def test_a_manifest_holds_no_path_of_its_author_and_repeats_elsewhere(step, home
     ("link", "target", "file", "plugin"),
     [("desk", "code", "desk/trial.toml", "own.py"), ("lab/bots", "code", "lab/trial.toml", "bots/own.py")],
 )
+@pytest.mark.usefixtures("no_figures")
 def test_a_plug_in_that_is_reached_through_a_link_repeats(link, target, file, plugin, home):
     (home / link).symlink_to(home / target)
     assert repeats_elsewhere(saved(home, f'plugin = "{plugin}"\npolicy = "own"', file), home) is True
@@ -90,6 +92,7 @@ def test_nothing_in_the_saved_folder_names_the_authors_folder(home, monkeypatch)
     assert [path for path in out.rglob("*") if path.is_file() and b"ann-smith" in path.read_bytes()] == []
 
 
+@pytest.mark.usefixtures("no_figures")
 def test_a_file_that_another_names_by_its_whole_path_still_repeats(home):
     (home / "lab/bot.txt").write_text(f"search:iterations=2,rollout=(@{home / 'common/inner.txt'})")
     (home / "common/inner.txt").write_text("hold:at=15")
@@ -97,6 +100,7 @@ def test_a_file_that_another_names_by_its_whole_path_still_repeats(home):
 
 
 @pytest.mark.parametrize("folder", ["/home/ann/lab", "C:\\home\\ann\\lab"])
+@pytest.mark.usefixtures("no_figures")
 def test_a_manifest_with_its_authors_whole_path_still_repeats(folder, home):
     out = saved(home, 'rules = "short.toml"')
     manifest = json.loads((out / "manifest.json").read_text())
