@@ -100,7 +100,7 @@ def test_an_edit_changes_the_verdict(page):
 
 def test_a_log_of_playtests_is_loaded(page, tmp_path):
     open_game(page, "wild-vikings", "Wild Vikings")
-    (tmp_path / "log.csv").write_text(f"players,rolls,{HOSTILE}\n4,140,\n4,150,\n")
+    (tmp_path / "log.csv").write_text(f"players,rolls,{HOSTILE}\n4,140,a\n4,150,b\n")
     page.get_by_role("button", name="Playtests").click()
     page.get_by_label("Choose or drop a log").set_input_files(tmp_path / "log.csv")
     page.get_by_text("The real games differ").wait_for()

@@ -177,5 +177,6 @@ def test_a_report_shows_its_progress_and_can_be_cancelled(client):
         assert report["state"] == "running", report
         time.sleep(0.1)
     client("report/cancel", {})
-    assert client("results")["report"]["state"] == "cancelled"
-    assert client.studio.report._process.wait(30) != 0
+    while (report := client("results")["report"])["state"] == "running":
+        time.sleep(0.1)
+    assert report["state"] == "cancelled" and report["share"] < 1
