@@ -209,7 +209,8 @@ def test_make_run_and_make_test_pass_with_the_lowest_dependencies_allowed(tmp_pa
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("SIMKIT_CACHE_DIR", str(tmp_path / "cache"))
     copy, pins = tmp_path / "project", lowest_allowed("pettingzoo", "cluster", "test")
-    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__", "results"))
+    left_out = shutil.ignore_patterns(".git", ".venv", ".*_cache", ".hypothesis", "__pycache__", "results")
+    shutil.copytree(ROOT, copy, ignore=left_out)
     (tmp_path / "lowest.txt").write_text("\n".join(pins))
     monkeypatch.setenv("PIP_CONSTRAINT", str(tmp_path / "lowest.txt"))
 

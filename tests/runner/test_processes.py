@@ -1,7 +1,9 @@
 """What is particular to processes. See test_executors.py for the rest."""
 
+import os
 import sys
 import threading
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -47,12 +49,16 @@ def test_a_process_that_is_halted_is_killed():
     job, halt = job_of(), Flag()
     run_in_a_process(job, (0, 1, False), halt)
     (process,) = (each for each in processes._IDLE if each.job_id == job.id)
-    (child,) = process.pool._processes.values()
+    child = process.pool.submit(os.getpid).result()
     threading.Timer(0.2, setattr, (halt, "raised", True)).start()
     with pytest.raises(NoProcessError):
         run_in_a_process(job, (0, 10**12, False), halt)
-    child.join(60)
-    assert not child.is_alive() and process not in processes._IDLE + processes._BUSY
+    deadline = time.monotonic() + 60
+    with pytest.raises(ProcessLookupError):
+        while time.monotonic() < deadline:
+            os.kill(child, 0)  # which only asks whether it is there
+            time.sleep(0.01)
+    assert process not in processes._IDLE + processes._BUSY
 
 
 def test_there_are_no_more_processes_than_the_limit(monkeypatch):
