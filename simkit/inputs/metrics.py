@@ -28,8 +28,8 @@ def by_policy_name(match: Match) -> dict[str, str]:
 
 def other_metrics(match: Match) -> list[str]:
     """A metric of the game's own keeps its name, even if one of these has it too."""
-    has_rivals = match.game.kind != "cooperative" and match.players > 1
-    names = [*OF_EVERY_GAME, *(OF_RIVALS if has_rivals else ()), *by_policy_name(match), *card_metrics(match)]
+    of_rivals = OF_RIVALS if match.has_rivals else ()
+    names = [*OF_EVERY_GAME, *of_rivals, *by_policy_name(match), *card_metrics(match)]
     columns = Columns(match).by_name
     return [name for name in names if name not in columns]
 

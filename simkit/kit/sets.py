@@ -31,3 +31,8 @@ def members(bits: int) -> Iterator[int]:
     if bits < 0:
         raise ValueError("a set cannot be negative: after ~, use & with a set of all the members")
     return (member for member in range(bits.bit_length()) if bits >> member & 1)
+
+
+def lowest(bits: int) -> int:
+    """The smallest member of a set that is not empty."""
+    return size_of((bits & -bits) - 1)

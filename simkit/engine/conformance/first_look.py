@@ -38,7 +38,7 @@ def take_a_first_look(match: Match, added: Sequence[str] | None) -> None:
     `added` names the user's policies in a shipped game, and is None for a game of their own.
     """
     build = Build(match.game, Mode.UNCOMPILED)
-    used = {each.policy.name: each.policy for seat in match.lineup for each in seat.with_inner()}
+    used = {each.policy.name: each.policy for each in match.all_policies()}
     policies = [
         name
         for name in used

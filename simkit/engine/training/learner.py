@@ -136,8 +136,7 @@ class Learner:
     def _has_levelled_off(self, gains: Gains) -> bool:
         """Two players that never win are level too, so wins alone cannot tell."""
         match = self.setup.match
-        has_rivals = match.game.kind != "cooperative" and match.players > 1
-        if not has_rivals and match.game.aim != "points" and gains.win_rate < COMMON_WINS:
+        if not match.has_rivals and match.game.aim != "points" and gains.win_rate < COMMON_WINS:
             return False
         mean, error = _mean_and_error(gains.scores)
         if mean - 2 * error > _LEAST_SCORE_GAIN:

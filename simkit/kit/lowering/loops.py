@@ -7,12 +7,11 @@ from enum import EnumType
 from typing import Any, NamedTuple, Protocol
 
 from simkit.kit import questions
-from simkit.kit.lowering import runtime
 from simkit.kit.lowering.snippets import code, expression
 from simkit.kit.lowering.source import UNKNOWN, Source, Sources
 from simkit.kit.records import next_seat
 from simkit.kit.seats import rivals_of, seats_from
-from simkit.kit.sets import members
+from simkit.kit.sets import lowest, members
 
 _LOOPABLE = (
     "an Array, a tuple, an enum, range(), enumerate(), turns(), seats_from(), rivals_of() or members()"
@@ -47,7 +46,7 @@ def loop_over(items: ast.expr, target: ast.expr, cutter: Cutter) -> Loop:
         return _enumerated(items.args[0], target, cutter)
     if callee is members:
         bits = cutter.temporary(cutter.lowered(cutter.source.arguments(items, callee)["bits"]))
-        step = f"TARGET = {cutter.helpers(runtime.lowest)}({bits})\n{bits} &= {bits} - 1"
+        step = f"TARGET = {cutter.helpers(lowest)}({bits})\n{bits} &= {bits} - 1"
         return Loop(expression(f"{bits} != 0", items), code(step, items, TARGET=target))
     if callee in (questions.turns, seats_from, rivals_of):
         return _round_the_table(items, callee, target, cutter)

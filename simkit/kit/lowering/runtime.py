@@ -5,7 +5,6 @@ from typing import Any
 from simkit.kit.internal.primitives import checking
 from simkit.kit.memory import List, clear, copy, shorten
 from simkit.kit.moves import NONE, Moves, item_of, kind_of
-from simkit.kit.sets import size_of
 
 ITEM_SHIFT = 16  # where a move keeps its item
 MAX_LAPS = 1_000_000
@@ -50,10 +49,6 @@ def offer_once(moves: Moves, template: int, shift: int, option: int) -> None:
 
 def item_chosen(move: int, or_else: int) -> int:
     return NONE if move == NONE or kind_of(move) == or_else else item_of(move)
-
-
-def lowest(bits: int) -> int:
-    return size_of((bits & -bits) - 1)
 
 
 def set_aside(frame: Any, outer: List[Any], max_depth: int) -> None:

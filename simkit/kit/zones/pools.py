@@ -13,7 +13,7 @@ from simkit.kit.internal.primitives import not_inlined
 from simkit.kit.memory import Array, Row, Scalar, aligned, viewer
 from simkit.kit.moves import NONE
 from simkit.kit.records import Int64, Record, field
-from simkit.kit.sets import has, members, size_of
+from simkit.kit.sets import has, lowest, members, size_of
 from simkit.kit.zones.knowledge import row_of
 from simkit.kit.zones.zone import Zone
 
@@ -59,10 +59,6 @@ def cards_in(pools: Pools, pool: int) -> Array[int]:
 
 def size_of_pool(pools: Pools, pool: int) -> int:
     return cards_in(pools, pool)[pools.kinds]
-
-
-def lowest(bits: int) -> int:
-    return size_of((bits & -bits) - 1)
 
 
 def add_to_pool(pools: Pools, pool: int, card: int, copies: int) -> None:

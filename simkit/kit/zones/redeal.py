@@ -11,10 +11,10 @@ from simkit.kit.chance import Stream, below
 from simkit.kit.internal.primitives import not_inlined
 from simkit.kit.memory import viewer
 from simkit.kit.moves import NONE
-from simkit.kit.sets import has, members, size_of
+from simkit.kit.sets import has, lowest, members, size_of
 from simkit.kit.zones import knowledge
 from simkit.kit.zones.knowledge import COUNTS, PUBLIC, memories_of, memory_of, notes_on
-from simkit.kit.zones.pools import Pools, cards_in, copy_pools, location_of, lowest, pools_of, size_of_pool
+from simkit.kit.zones.pools import Pools, cards_in, copy_pools, location_of, pools_of, size_of_pool
 from simkit.kit.zones.witnessing import take_out_of_pools
 from simkit.kit.zones.zone import Zone
 

@@ -1,9 +1,7 @@
-from collections.abc import Sequence
 from pathlib import Path
 
 from simkit.render.page import Page
 from simkit.studies.common.result import Result, Tables
-from simkit.studies.common.summary import Requirement
 from simkit.studies.experiment.page import experiment_page
 from simkit.studies.experiment.summary import ExperimentSummary
 
@@ -18,9 +16,6 @@ class ExperimentResult(Result[ExperimentSummary]):
 
     def _make_tables(self) -> Tables:
         return {"steps": self._summary["steps"]}
-
-    def _requirements(self) -> Sequence[Requirement]:
-        return self._summary["requirements"]
 
     def _has_passed(self) -> bool:
         return self._summary["passed"]
