@@ -16,6 +16,8 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from simkit.kit.text import number_for, text_for
+
 T = TypeVar("T")
 CACHE_LINE = 64
 
@@ -31,6 +33,13 @@ class Scalar:
     @property
     def align(self) -> int:
         return self.size
+
+
+@dataclass(frozen=True)
+class Text(Scalar):
+    """Kept as its number, which text.py gives."""
+
+    code: str = "q"
 
 
 @dataclass(frozen=True)
@@ -52,7 +61,7 @@ class Row:
     @cached_property
     def is_plain(self) -> bool:
         """Whether it is a fixed number of numbers."""
-        return isinstance(self.item, Scalar) and not self.grows
+        return type(self.item) is Scalar and not self.grows
 
     @cached_property
     def align(self) -> int:
@@ -107,6 +116,8 @@ class View:
         self._layout, self._memory, self._address, self._allocation = layout, memory, address, block
 
     def _read(self, offset: int, layout: Layout) -> Any:
+        if isinstance(layout, Text):
+            return text_for(self._read(offset, COUNT))
         if isinstance(layout, Scalar):
             return struct.unpack_from(layout.code, self._memory, offset)[0]
         if isinstance(layout, Pointer):
@@ -118,6 +129,8 @@ class View:
         return view
 
     def _write(self, offset: int, layout: Layout, value: Any) -> None:
+        if isinstance(layout, Text) and isinstance(value, str):
+            value = number_for(value)
         if isinstance(layout, Scalar):
             try:
                 self._memory[offset : offset + layout.size] = struct.pack(layout.code, value)
@@ -319,7 +332,7 @@ def as_table(records: Array[Any]) -> np.ndarray[Any, Any]:
 def plain(value: Any) -> Any:
     """A view as nested dicts and lists."""
     if isinstance(value, Array):
-        if isinstance(value._layout.item, Scalar):
+        if type(value._layout.item) is Scalar:
             return as_numpy(value).tolist()
         return [plain(item) for item in value]
     if isinstance(value, View):

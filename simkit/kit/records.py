@@ -10,7 +10,7 @@ from struct import unpack_from
 from typing import Annotated, Any, ClassVar, Literal, TypeAlias, TypeVar, get_args, get_origin
 
 from simkit.kit.kinds import Names
-from simkit.kit.memory import Array, Layout, List, Pointer, Row, Scalar, Struct, View, aligned
+from simkit.kit.memory import Array, Layout, List, Pointer, Row, Scalar, Struct, Text, View, aligned
 
 T = TypeVar("T")
 Int8: TypeAlias = Annotated[int, Scalar("b")]
@@ -20,7 +20,7 @@ Link: TypeAlias = Annotated[T, Pointer]  # for the engine: a field that refers t
 
 MAX_SEATS = 8
 SeenBy: TypeAlias = Literal["everyone", "owner", "nobody"]
-_SCALARS = {int: Scalar("i"), bool: Scalar("?"), float: Scalar("d")}
+_SCALARS = {int: Scalar("i"), bool: Scalar("?"), float: Scalar("d"), str: Text()}
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Accessor(property):
     """A field, as its class has it. `Rules.cards` is how other declarations name a table."""
 
     def __init__(self, name: str, offset: int, layout: Layout, declared: Field) -> None:
-        code = layout.code if isinstance(layout, Scalar) else None
+        code = layout.code if type(layout) is Scalar else None
 
         def read(record: Record) -> Any:
             return unpack_from(code, record._memory, offset)[0] if code else record._read(offset, layout)
@@ -155,10 +155,10 @@ def layout_of(hint: Any, shape: tuple[int, ...], where: str, declared: Field) ->
         target = layout_of(arguments[0], shape, where, declared)
         assert isinstance(target, Row | Struct)
         return Pointer(target)
-    if origin in (Array, List):
+    if origin in (Array, List, list):
         if not shape or shape[0] < 1:
             raise TypeError(f"{where} needs a size for each Array or List, as in `= field(4)`")
-        return Row(layout_of(arguments[0], shape[1:], where, declared), int(shape[0]), origin is List)
+        return Row(layout_of(arguments[0], shape[1:], where, declared), int(shape[0]), origin is not Array)
     if shape:
         raise TypeError(f"{where} has more sizes than it has Arrays")
     if origin is Annotated and isinstance(arguments[1], Scalar):
@@ -169,7 +169,7 @@ def layout_of(hint: Any, shape: tuple[int, ...], where: str, declared: Field) ->
         return _SCALARS[int]
     if hint in _SCALARS:
         return _SCALARS[hint]
-    raise TypeError(f"{where} must be an int, bool, float, IntEnum, Record, Array or List, not {hint!r}")
+    raise TypeError(f"{where} must be an int, bool, float, str, IntEnum, Record, Array or List, not {hint!r}")
 
 
 def hides(layout: Layout | None, but_for: tuple[type[Record], ...] = ()) -> bool:
