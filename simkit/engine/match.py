@@ -58,7 +58,7 @@ class Match:
 
     @property
     def has_rivals(self) -> bool:
-        return self.game.kind != "cooperative" and self.players > 1
+        return self.ruleset.has_rivals
 
     @cached_property
     def contenders(self) -> tuple[Contender, ...]:

@@ -32,6 +32,10 @@ class Ruleset:
     given: tuple[tuple[str, Value], ...] = ()  # validated, and sorted by key
     tables: tuple[tuple[str, tuple[Row, ...]], ...] = ()  # those that replace the game's own
 
+    @property
+    def has_rivals(self) -> bool:
+        return self.game.kind != "cooperative" and self.players > 1
+
     @cached_property
     def knobs(self) -> dict[str, Knob]:
         return settings_of(self.game, self.players)

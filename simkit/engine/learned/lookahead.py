@@ -23,8 +23,7 @@ class Lookahead(Record):
 
 def can_look_ahead(ruleset: Ruleset) -> bool:
     game = ruleset.game
-    has_rivals = game.kind != "cooperative" and ruleset.players > 1
-    return has_rivals and game.aim == "wins" and not game.chance and not hides(game.state._struct)
+    return ruleset.has_rivals and game.aim == "wins" and not game.chance and not hides(game.state._struct)
 
 
 def new_lookahead(game: Game) -> Any:
