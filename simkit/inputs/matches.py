@@ -1,7 +1,7 @@
 """Reads the arguments that every command shares, and makes a Match of them."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from simkit.engine.match import Contender, Match
@@ -17,6 +17,23 @@ from simkit.inputs.values import normal, several, whole_number
 from simkit.kit import Game, Policy
 from simkit.kit.internal.paths import path_of
 from simkit.stepping.python_policy import is_a_python_player, python_policy
+
+
+@dataclass(frozen=True)
+class MatchInputs:
+    """The options that a match is made from. All but the game are as the user gave them."""
+
+    game: Game  # from read_game(), so that the plug-ins run once however many matches are made
+    players: int | str | None = None
+    policy: Policies = None
+    settings: Settings | list[Setting] = None
+    fixed_seats: bool = False
+    seed: int | str = 0
+    rules: Paths = None
+    add: Paths = None
+    plugin: Paths = None
+    role: Texts = None
+    opened: dict[Any, Any] = field(default_factory=dict)  # the rule files read so far, which copies share
 
 
 def catalogue(plugin: Paths) -> Catalogue:
@@ -47,21 +64,18 @@ def read_match(
     game: str | Game,
     players: int | str | None = None,
     policy: Policies = None,
-    settings: Settings | list[Setting] = None,
-    fixed_seats: bool = False,
-    seed: int | str = 0,
-    *,
-    rules: Paths = None,
-    add: Paths = None,
-    plugin: Paths = None,
-    role: Texts = None,
-    opened: dict[Any, Any] | None = None,
+    settings: Settings = None,
+    **others: Any,
 ) -> Match:
-    """`opened` keeps the rule files that were read, for a caller that makes many matches of them."""
-    found = read_game(game, plugin, policy)
-    texts = policy_texts(policy)
-    for_rules, for_policies = _sorted_out(settings)
-    ruleset, reading = read_rules(found, players, for_rules, rules, add, opened)
+    """For a caller that wants only one match. `others` are any other fields of MatchInputs."""
+    found = read_game(game, others.get("plugin"), policy)
+    return match_of(MatchInputs(found, players, policy, settings, **others))
+
+
+def match_of(inputs: MatchInputs) -> Match:
+    texts = policy_texts(inputs.policy)
+    for_rules, for_policies = _sorted_out(inputs.settings)
+    ruleset, reading = read_rules(replace(inputs, settings=for_rules))
 
     lineup = read_lineup(texts or ["default"], ruleset, for_policies)
     if len(lineup) > ruleset.players:
@@ -72,15 +86,15 @@ def read_match(
 
     files = tuple(
         (flag, path)
-        for flag, paths in (("plugin", plugin), ("rules", rules), ("add", add))
+        for flag, paths in (("plugin", inputs.plugin), ("rules", inputs.rules), ("add", inputs.add))
         for path in several(paths, flag)
     )
     with blaming("seed"):
-        number = whole_number(seed, "--seed", 0, 2**63 - 1)
+        number = whole_number(inputs.seed, "--seed", 0, 2**63 - 1)
     notes = (*reading.notes(), *_for_absent_seats(for_rules, ruleset))
-    match = Match(ruleset, tuple(lineup), bool(fixed_seats), number, files=files, file_notes=notes)
+    match = Match(ruleset, tuple(lineup), bool(inputs.fixed_seats), number, files=files, file_notes=notes)
     with blaming("role"):
-        return read_cast(match, several(role, "role"))
+        return read_cast(match, several(inputs.role, "role"))
 
 
 def _for_absent_seats(settings: list[Setting], ruleset: Ruleset) -> list[str]:
@@ -104,46 +118,31 @@ def _sorted_out(settings: Settings | list[Setting]) -> tuple[list[Setting], list
     return for_rules, for_policies
 
 
-def with_plugins(match: Match, plugin: Paths) -> Match:
-    """For a match whose game was read beforehand, so that its plug-ins ran only once."""
-    plugins = [("plugin", path) for path in several(plugin, "plugin")]
-    return replace(match, files=(*plugins, *match.files))
-
-
-def read_contenders(
-    game: str | Game,
-    players: Any,
-    policy: Policies,
-    settings: Settings,
-    seed: int | str,
-    *,
-    plugin: Paths = None,
-    **files: Any,
-) -> tuple[Match, list[Contender]]:
-    """Any number of policies, and a match in which every seat plays the first of them."""
-    found = read_game(game, plugin, policy)
-    texts = policy_texts(policy)
-    for_rules, for_policies = _sorted_out(settings)
-    match = with_plugins(read_match(found, players, None, for_rules, False, seed, **files), plugin)
+def contenders_of(inputs: MatchInputs) -> tuple[Match, list[Contender]]:
+    """A match in which every seat plays the first policy, and all the policies that were named."""
+    texts = policy_texts(inputs.policy)
+    for_rules, for_policies = _sorted_out(inputs.settings)
+    match = match_of(replace(inputs, policy=None, settings=for_rules))
     named = read_lineup(texts or ["default"], match.ruleset, for_policies)
     return replace(match, lineup=(named[0],) * match.players), named[: len(texts)]
 
 
-def read_rules(
-    game: Game,
-    players: int | str | None,
-    settings: Settings | list[Setting],
-    rules: Paths,
-    add: Paths,
-    opened: dict[Any, Any] | None = None,
-) -> tuple[Ruleset, layers.Reading]:
+def uniform_match_of(inputs: MatchInputs, command: str) -> Match:
+    """For a command in which every seat must play the same policy."""
+    match, named = contenders_of(inputs)
+    if len(named) > 1:
+        raise InputError(f"{command} takes one --policy, which every seat plays", key="policy")
+    return match
+
+
+def read_rules(inputs: MatchInputs) -> tuple[Ruleset, layers.Reading]:
     """The game's own rules, with the rule files laid over them and the settings over those."""
-    given = read_settings(settings)
-    count = _given_player_count(game, players, given)
+    game, given = inputs.game, read_settings(inputs.settings)
+    count = _given_player_count(game, inputs.players, given)
     ruleset = Ruleset(game, game.default_players or game.players[1])
-    rule_files, added_files = several(rules, "rules"), several(add, "add")
+    rule_files, added_files = several(inputs.rules, "rules"), several(inputs.add, "add")
     with blaming(_only_one_given({"rules": rule_files, "add": added_files})):
-        sources = layers.open_all(ruleset, rule_files, added_files, {} if opened is None else opened)
+        sources = layers.open_all(ruleset, rule_files, added_files, inputs.opened)
         if count is None and (in_files := layers.player_count(sources)) is not None:
             count = _player_count(game, in_files)
         if count is not None:

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from math import prod
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 from simkit.engine.match import Match
 from simkit.errors import InputError, blaming
 from simkit.inputs.arguments import Alternatives
-from simkit.inputs.matches import read_game, read_match, with_plugins
+from simkit.inputs.matches import MatchInputs, match_of, read_game
 from simkit.inputs.settings import Setting, read_settings
 from simkit.inputs.values import normal, several
 
@@ -19,37 +20,29 @@ _NUMBER = r"\s*([-+]?\d{1,12}(?:\.\d{1,12})?)\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?", re.ASCII)
 
 
-class Variants:
-    """Takes the arguments of read_match(), and runs any plug-in and opens any file only once."""
-
-    def __init__(self, game: Any, **arguments: Any) -> None:
-        self._plugins = arguments.pop("plugin")
-        self._game = read_game(game, self._plugins, arguments["policy"])
-        self._arguments: dict[str, Any] = arguments | {"opened": {}}
-
-    def match(self, changes: Sequence[Setting] = ()) -> Match:
-        """`rules`, `add`, `players` and `policy` change those arguments, and any other key a setting."""
-        arguments = dict(self._arguments)
-        settings = read_settings(arguments["settings"])
-        changed_by: dict[str | None, str] = {}  # the option that changed each argument
-        for change in changes:
-            name = normal(change.key)
-            if name in ("rules", "add"):
-                with blaming(change.option):
-                    arguments[name] = [*several(arguments[name], name), *several(change.value, name)]
-                changed_by[name] = change.option
-            elif name in ("players", "policy"):
-                arguments[name] = change.value
-                settings = [each for each in settings if normal(each.key) != name]
-                changed_by[name] = change.option
-            else:
-                settings.append(change)
-        arguments["settings"] = settings
-        try:
-            return with_plugins(read_match(self._game, **arguments), self._plugins)
-        except InputError as error:
-            error.key = changed_by.get(error.key, error.key)
-            raise
+def variant_of(inputs: MatchInputs, changes: Sequence[Setting]) -> Match:
+    """`rules`, `add`, `players` and `policy` change those inputs, and any other key a setting."""
+    settings = read_settings(inputs.settings)
+    changed_by: dict[str | None, str] = {}  # the option that changed each input
+    for change in changes:
+        name = normal(change.key)
+        if name in ("rules", "add"):
+            with blaming(change.option):
+                files: Any = [*several(getattr(inputs, name), name), *several(change.value, name)]
+            inputs = replace(inputs, **{name: files})
+            changed_by[name] = change.option
+        elif name in ("players", "policy"):
+            inputs = replace(inputs, **{name: change.value})
+            settings = [each for each in settings if normal(each.key) != name]
+            changed_by[name] = change.option
+        else:
+            settings.append(change)
+    try:
+        game = read_game(inputs.game, policy=inputs.policy) if "policy" in changed_by else inputs.game
+        return match_of(replace(inputs, game=game, settings=settings))
+    except InputError as error:
+        error.key = changed_by.get(error.key, error.key)
+        raise
 
 
 def read_grid(vary: Alternatives) -> dict[str, list[Any]]:

@@ -12,7 +12,7 @@ from simkit.engine.builtin_policies import policies_of
 from simkit.engine.match import Match
 from simkit.errors import InputError, RunError
 from simkit.inputs.arguments import GameOrName
-from simkit.inputs.matches import catalogue, read_match, with_plugins
+from simkit.inputs.matches import MatchInputs, catalogue, match_of, read_game
 from simkit.inputs.plugins import Catalogue, files_of
 from simkit.inputs.values import lookup
 from simkit.kit import Game
@@ -72,10 +72,11 @@ class Workshop:
             refuse_a_file(policy)
         rules = [*self.rules_of(name), *([str(self.upload(upload))] if upload else [])]
         with self._loading:
-            match = read_match(
-                self.game(name), players, list(policies), dict(settings or {}), seed=seed, rules=rules
+            game = read_game(self.game(name))  # with its own sheets as they now are
+            inputs = MatchInputs(
+                game, players, list(policies), settings, seed=seed, rules=rules, plugin=self.plugins
             )
-        return with_plugins(match, self.plugins)
+            return match_of(inputs)
 
     def _files(self) -> list[Path]:
         files = [Path(path) for path in self.plugins]

@@ -1,9 +1,13 @@
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import simkit
 from simkit import kit
+from simkit.inputs.matches import MatchInputs, read_game
+from simkit.inputs.settings import Setting
+from simkit.inputs.variants import variant_of
 from tests.helpers import python
 
 
@@ -190,3 +194,35 @@ def test_a_game_that_is_given_no_name_in_its_file_is_found():
     assert simkit.describe("mine", plugin=template("mine", "GAME = kit.Game(", "kit.Game(")).to_dict()[
         "title"
     ]
+
+
+@pytest.mark.parametrize(
+    ("command", "arguments"),
+    [
+        ("run", {}),
+        ("sweep", {"vary": "goal=20,30"}),
+        ("compare", {"change": "policy=random"}),
+        ("train", {"policy": "hold", "players": "2,3"}),
+        ("learn", {}),
+        ("playtests", {"file": "log.csv"}),
+    ],
+)
+def test_a_plan_runs_a_plug_in_once_and_records_it_in_every_match(command, arguments):
+    Path("counted.py").write_text(
+        "from simkit import kit\n"
+        "with open('runs.txt', 'a') as file:\n"
+        "    file.write('ran')\n"
+        "POLICY = kit.Policy('first', '', lambda state, rules, moves, me: moves[0], game='pig')\n"
+    )
+    Path("log.csv").write_text("players,winner\n2,1\n3,2\n")
+    study = import_module(f"simkit.studies.{command}.study").STUDY
+    plan = study.plan(study.options("pig", plugin="counted.py", **arguments))
+    assert Path("runs.txt").read_text() == "ran"
+    files = {match.files for task in plan.workload.tasks for match in task.matches}
+    assert files == {(("plugin", "counted.py"),)}
+
+
+def test_a_change_may_bring_in_a_policy_object():
+    first = kit.Policy("first", "", lambda state, rules, moves, me: moves[0])
+    variant = variant_of(MatchInputs(read_game("pig")), [Setting("policy", first, "change")])
+    assert {each.policy for each in variant.lineup} == {first}

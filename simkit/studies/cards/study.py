@@ -5,6 +5,7 @@ from simkit.engine.match import Match
 from simkit.engine.task import Task
 from simkit.errors import InputError, blaming
 from simkit.inputs.cards import Card, cards_of
+from simkit.inputs.matches import uniform_match_of
 from simkit.inputs.values import lookup, read_tolerance, several
 from simkit.studies.cards import event_cards, held_cards, market, pairs
 from simkit.studies.cards.held_cards import DEALS_PER_GAME
@@ -47,7 +48,7 @@ class Plan(planning.PlayingPlan):
 
 
 def plan(options: Options) -> Plan:
-    match = planning.uniform_match_of(options, "cards")
+    match = uniform_match_of(planning.inputs_of(options), "cards")
     if not match.game.decks:
         raise InputError(f"{match.game.name} declares no cards: a game lists them as `decks`", key="game")
     names = [*(each.name for each in cards_of(match)), *(name for _, name in event_cards.events_of(match))]

@@ -5,12 +5,13 @@ from simkit.engine.conformance import CHECKS, faults
 from simkit.engine.conformance.suite import Suite
 from simkit.engine.ruleset import Ruleset
 from simkit.inputs.files.layers import Reading
-from simkit.inputs.matches import read_game, read_rules
+from simkit.inputs.matches import read_rules
 from simkit.render.progress import announce
 from simkit.runner.interrupts import interruptible
 from simkit.studies.check.options import Options
 from simkit.studies.check.result import CheckResult
 from simkit.studies.check.summary import CheckRow, CheckSummary, SheetRow
+from simkit.studies.common import planning
 from simkit.studies.common.changes import changes_between
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.summary import envelope
@@ -28,9 +29,8 @@ class Plan:
 
 
 def plan(options: Options) -> Plan:
-    game = read_game(options.game, options.plugin)
-    ruleset, reading = read_rules(game, options.players, options.set, options.rules, options.add)
-    added = games.added_policies(game)  # None unless the game is a shipped one
+    ruleset, reading = read_rules(planning.rule_inputs_of(options))
+    added = games.added_policies(ruleset.game)  # None unless the game is a shipped one
     if added:
         checks = [name for name in CHECKS if name not in _OF_THE_RULES]
     elif added is not None and (options.rules or options.add or options.set):

@@ -4,18 +4,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from simkit.engine.match import Contender, Match
+from simkit.engine.match import Match
 from simkit.engine.task import Task
 from simkit.errors import InputError, blaming
-from simkit.inputs.arguments import Count
-from simkit.inputs.matches import read_contenders, read_match
+from simkit.inputs.arguments import Count, Policies
+from simkit.inputs.matches import MatchInputs, listed_policies, read_game
 from simkit.inputs.settings import Setting
 from simkit.inputs.values import normal, real_number, whole_number
-from simkit.inputs.variants import Variants
+from simkit.inputs.variants import variant_of
 from simkit.kit.internal.paths import output_path
 from simkit.runner.machines import Machines, cores
 from simkit.runner.workload import Workload, workload_for
-from simkit.studies.common.options import KeepingGames, Lineup, Playing, Precision, Saving, Where
+from simkit.studies.common.options import KeepingGames, Lineup, Playing, Precision, Rules, Saving, Where
 
 DEFAULT_GAMES = 100_000
 MIN_DEALS = 100  # by default, where roles make a block long
@@ -31,60 +31,30 @@ class PlayingPlan:
     out: Path | None = None
 
 
-def match_of(options: Lineup) -> Match:
-    return read_match(
-        options.game,
-        options.players,
-        options.policy,
-        options.set,
-        options.fixed_seats,
-        options.seed,
-        rules=options.rules,
-        add=options.add,
-        plugin=options.plugin,
-        role=options.role,
-    )
-
-
-def contenders_of(options: Playing) -> tuple[Match, list[Contender]]:
-    """A match in which every seat plays the first policy, and all the policies that were named."""
-    return read_contenders(
-        options.game,
-        options.players,
-        options.policy,
-        options.set,
-        options.seed,
-        rules=options.rules,
-        add=options.add,
-        plugin=options.plugin,
-        role=options.role,
-    )
-
-
-def uniform_match_of(options: Playing, command: str) -> Match:
-    """For a study in which every seat must play the same policy."""
-    match, named = contenders_of(options)
-    if len(named) > 1:
-        raise InputError(f"{command} takes one --policy, which every seat plays", key="policy")
-    return match
-
-
-def variants_of(options: Playing, fixed_seats: bool = False) -> Variants:
-    return Variants(
-        options.game,
+def rule_inputs_of(options: Rules, policies: Policies = None) -> MatchInputs:
+    """Runs the plug-ins, so a plan calls it once. Any Policy object in `policies` joins the game."""
+    return MatchInputs(
+        read_game(options.game, options.plugin, policies),
         players=options.players,
-        policy=options.policy,
         settings=options.set,
-        fixed_seats=fixed_seats,
-        seed=options.seed,
         rules=options.rules,
         add=options.add,
         plugin=options.plugin,
+    )
+
+
+def inputs_of(options: Playing, against: Policies = None) -> MatchInputs:
+    """As rule_inputs_of(), and who plays. `against` is for a study that names further policies."""
+    return replace(
+        rule_inputs_of(options, [*listed_policies(options.policy), *listed_policies(against)]),
+        policy=options.policy,
+        fixed_seats=isinstance(options, Lineup) and options.fixed_seats,
+        seed=options.seed,
         role=options.role,
     )
 
 
-def rules_as_given(variants: Variants, keys: Iterable[str], matches: Sequence[Match]) -> list[Match]:
+def rules_as_given(inputs: MatchInputs, keys: Iterable[str], matches: Sequence[Match]) -> list[Match]:
     """The `varied_from` of some matches that were made by changing these keys.
 
     Players need not relearn where only the policies or the size of the table change.
@@ -94,7 +64,7 @@ def rules_as_given(variants: Variants, keys: Iterable[str], matches: Sequence[Ma
     found = []
     for players, match in {match.players: match for match in reversed(matches)}.items():
         try:
-            given = variants.match([Setting("players", players, "players")])
+            given = variant_of(inputs, [Setting("players", players, "players")])
             found.append(replace(match, ruleset=given.ruleset))
         except InputError:
             found.append(match)  # the rules need one of the changes to be playable

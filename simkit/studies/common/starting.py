@@ -52,7 +52,7 @@ def start(
         InputError: An argument is wrong.
     """
     match = read_match(
-        game, players, "random", set, False, seed, rules=rules, add=add, plugin=plugin, role=role
+        game, players, "random", set, seed=seed, rules=rules, add=add, plugin=plugin, role=role
     )
     if index is None:
         number = 0 if match.chosen_roles else _drawn_seating(match)

@@ -8,7 +8,9 @@ from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
 from simkit.errors import InputError, Interrupted, blaming
+from simkit.inputs.matches import match_of
 from simkit.inputs.settings import Setting, read_settings
+from simkit.inputs.variants import variant_of
 from simkit.runner import playing
 from simkit.stats import stopping
 from simkit.stats.differences import difference, label_of, margin_for
@@ -40,17 +42,17 @@ def plan(options: Options) -> Plan:
     changes = read_settings(options.change, "change")
     if not changes:
         raise InputError("say what to change, as in --change KEY=VALUE or --change rules=FILE", key="change")
-    variants = planning.variants_of(options, options.fixed_seats)
-    baseline = variants.match()
+    inputs = planning.inputs_of(options)
+    baseline = match_of(inputs)
     with blaming("change"):
-        variant = variants.match(changes)
+        variant = variant_of(inputs, changes)
     precision = planning.read_precision(options)
     usual_games = planning.MAX_GAMES if precision else planning.DEFAULT_GAMES
     blocks = max(planning.read_blocks(options.games, match, usual_games) for match in (baseline, variant))
     # A difference of two rates has twice the range of one.
     stops = tuple(stopping.looks(precision / 2, blocks)) if precision else (blocks,)
     looks = stopping.LOOKS if precision else 1
-    as_given = planning.rules_as_given(variants, [each.key for each in changes], [baseline, variant])
+    as_given = planning.rules_as_given(inputs, [each.key for each in changes], [baseline, variant])
     return Plan(
         changes=changes,
         baseline=baseline,

@@ -2,9 +2,10 @@ from simkit.engine.builtin_policies import policies_of
 from simkit.engine.columns import Columns
 from simkit.engine.match import Match
 from simkit.inputs.cards import EFFECTS, card_metrics
-from simkit.inputs.matches import read_match
+from simkit.inputs.matches import match_of
 from simkit.inputs.metrics import OF_EVERY_GAME, OF_RIVALS, other_metrics
 from simkit.kit.policy import parameters_of
+from simkit.studies.common import planning
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.summary import envelope
 from simkit.studies.describe import rows
@@ -14,14 +15,7 @@ from simkit.studies.describe.summary import DescribeSummary, MetricRow
 
 
 def plan(options: Options) -> Match:
-    return read_match(
-        options.game,
-        options.players,
-        settings=options.set,
-        rules=options.rules,
-        add=options.add,
-        plugin=options.plugin,
-    )
+    return match_of(planning.rule_inputs_of(options))
 
 
 def execute(match: Match) -> DescribeResult:

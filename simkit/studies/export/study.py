@@ -6,7 +6,7 @@ from pathlib import Path
 from simkit.engine.disk import check_writable
 from simkit.engine.ruleset import Ruleset
 from simkit.errors import InputError
-from simkit.inputs.matches import read_game, read_rules
+from simkit.inputs.matches import MatchInputs, read_game, read_rules
 from simkit.inputs.values import several
 from simkit.kit.internal.paths import output_path
 from simkit.render.shell import command_line
@@ -30,7 +30,8 @@ def plan(options: Options) -> Plan:
     game, out = read_game(options.game, options.plugin), output_path(options.out)
     if out.suffix.lower() in (".csv", ".toml", ".xls", ".ods"):
         raise InputError(f"--out must be an .xlsx workbook or a folder, not {out}", key="out")
-    ruleset, reading = read_rules(game, game.players[1], options.set, options.rules, options.add)
+    inputs = MatchInputs(game, game.players[1], settings=options.set, rules=options.rules, add=options.add)
+    ruleset, reading = read_rules(inputs)
     return Plan(ruleset, out, options.force, several(options.plugin, "plugin"), reading.notes())
 
 

@@ -2,7 +2,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from simkit.inputs.policies import POLICY_FILE
 from simkit.render.page import Page
 from simkit.studies.common.charted import JudgedResult
 from simkit.studies.common.trained import WithAPlayer
@@ -18,7 +17,6 @@ class LearnResult(WithAPlayer, JudgedResult[LearnSummary]):
 
     _table_names = ("against", "curve")
     _figure_names = ("curve",)
-    _text_names = (POLICY_FILE,)
 
     @property
     def policy(self) -> str:

@@ -6,7 +6,7 @@ from simkit.engine.match import Contender, Match
 from simkit.engine.network.weights import FIXED_ROWS, Network
 from simkit.engine.task import Task
 from simkit.errors import InputError, blaming
-from simkit.inputs.matches import listed_policies, policy_texts, read_game, with_plugins
+from simkit.inputs.matches import contenders_of, policy_texts
 from simkit.inputs.players import SavedPlayer, player_as_text
 from simkit.inputs.policies import POLICY_FILE, read_policy, with_values
 from simkit.inputs.values import whole_number
@@ -35,16 +35,13 @@ class Plan(planning.PlayingPlan):
 
 
 def plan(options: Options) -> Plan:
-    policies = [*listed_policies(options.policy), *listed_policies(options.against)]
-    game = read_game(options.game, options.plugin, policies)
+    inputs = planning.inputs_of(options, options.against)
+    game = inputs.game
     if policies_of(game)["learned"] is not LEARNED:
         raise InputError(f"{game.name} has a policy of its own called learned; rename it", key="game")
-    # The plug-ins have been run, and must not run again.
-    texts = policy_texts(options.policy) or ["random"]
-    match, named = planning.contenders_of(replace(options, game=game, policy=texts, plugin=None))
+    match, named = contenders_of(replace(inputs, policy=policy_texts(options.policy) or ["random"]))
     if len(named) > 1:
         raise InputError("learn takes one --policy to build on; name its rivals with --against", key="policy")
-    match = with_plugins(match, options.plugin)
     start, earlier = _read_start(named[0])
     player = with_values(contender_of(game, "learned"), _parameters(options, match, start), match.ruleset)
     with blaming("against"):

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 from simkit.engine.builtin_policies import contender_of
 from simkit.engine.match import Match
 from simkit.errors import InputError, blaming
-from simkit.inputs.matches import read_match
+from simkit.inputs.matches import match_of
 from simkit.inputs.values import whole_numbers
 from simkit.runner.interrupts import CtrlC
 from simkit.stepping.playthrough import Playthrough, ending_of
 from simkit.stepping.visibility import Visibility
+from simkit.studies.common import planning
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.starting import stepper_for, with_roles_drawn
 from simkit.studies.common.summary import match_summary
@@ -25,17 +26,8 @@ class Plan:
 
 def plan(options: Options) -> Plan:
     seed = secrets.randbelow(10**6) if options.seed is None else options.seed
-    match = read_match(
-        options.game,
-        options.players,
-        options.policy,
-        options.set,
-        seed=seed,
-        rules=options.rules,
-        add=options.add,
-        plugin=options.plugin,
-        role=options.role,
-    )
+    inputs = planning.rule_inputs_of(options, options.policy)
+    match = match_of(replace(inputs, policy=options.policy, seed=seed, role=options.role))
     with blaming("seat"):
         people = [seat - 1 for seat in whole_numbers(options.seat, "--seat", 1, match.players)]
     if not people:

@@ -1,6 +1,6 @@
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,9 +9,11 @@ from simkit.engine.builtin_policies import RANDOM, contender_of
 from simkit.engine.match import Contender, Match
 from simkit.engine.task import Task
 from simkit.errors import Interrupted, blaming
+from simkit.inputs.matches import uniform_match_of
 from simkit.inputs.policies import with_values
 from simkit.inputs.settings import Setting
 from simkit.inputs.values import lookup
+from simkit.inputs.variants import variant_of
 from simkit.kit.internal.paths import path_of
 from simkit.runner import playing
 from simkit.stats import logs
@@ -44,17 +46,17 @@ class Plan(planning.PlayingPlan):
 
 
 def plan(options: Options) -> Plan:
-    usual = planning.uniform_match_of(options, "playtests")
+    inputs = planning.inputs_of(options)
+    usual = uniform_match_of(inputs, "playtests")
     with blaming("file"):
         log = read_log(str(path_of(options.file, "FILE")), usual)
     with blaming("version"):
         version = _choose_version(log, options.version)
-    variants = planning.variants_of(replace(options, players=None))
     counts = Counter(each.size for each in log.games)
     games = planning.read_games(options.games, DEFAULT_GAMES, MAX_GAMES)
     tasks = []
     for players, count in counts.most_common():
-        match, enough = variants.match([Setting("players", players, "players")]), _TIMES_THE_LOG * count
+        match, enough = variant_of(inputs, [Setting("players", players, "players")]), _TIMES_THE_LOG * count
         for place, policy in enumerate(_candidates(match)):
             table = good_play.seated(match, policy)
             wanted = games if place == 0 else int(_SHARE_FOR_A_FIT * games)

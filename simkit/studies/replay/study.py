@@ -5,6 +5,7 @@ from simkit.engine.task import Task
 from simkit.errors import InputError, Interrupted, RunError, blaming
 from simkit.inputs.settings import read_settings
 from simkit.inputs.values import lookup, whole_number
+from simkit.inputs.variants import variant_of
 from simkit.runner import playing
 from simkit.runner.interrupts import CtrlC
 from simkit.runner.workload import Workload
@@ -29,9 +30,9 @@ def plan(options: Options) -> Plan:
     changes = read_settings(options.change, "change")
     if options.baseline and not changes:
         raise InputError("--baseline needs the --change that the comparison had", key="baseline")
-    variants = planning.variants_of(options, options.fixed_seats)
-    match = variants.match(() if options.baseline else changes)
-    as_given = planning.rules_as_given(variants, [each.key for each in changes], [match])
+    inputs = planning.inputs_of(options)
+    match = variant_of(inputs, () if options.baseline else changes)
+    as_given = planning.rules_as_given(inputs, [each.key for each in changes], [match])
     usual_games = planning.MAX_GAMES if options.find is None else planning.DEFAULT_GAMES
     blocks = planning.read_blocks(options.games, match, usual_games)
     if options.find is not None and options.index is not None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from simkit.errors import Interrupted, blaming
+from simkit.inputs.matches import uniform_match_of
 from simkit.inputs.values import lookup, real_number, several_names
 from simkit.render.progress import progress_bar
 from simkit.studies.common import good_play, phrases, planning, saving
@@ -38,7 +39,7 @@ class Plan(planning.PlayingPlan):
 
 
 def plan(options: Options) -> Plan:
-    match = planning.uniform_match_of(options, "report")
+    match = uniform_match_of(planning.inputs_of(options), "report")
     with blaming("effort"):
         effort = lookup("effort", options.effort, EFFORTS)
     with blaming("section"):

@@ -5,6 +5,7 @@ from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
 from simkit.errors import InputError, Interrupted
+from simkit.inputs.matches import match_of
 from simkit.runner import playing
 from simkit.stats import stopping
 from simkit.studies.common import measures, planning, saving, shards
@@ -24,11 +25,10 @@ MOST_GAMES_TO_DECIDE = 10**7
 class Plan(planning.PlayingPlan):
     match: Match
     criteria: Criteria
-    keep_games: bool
 
 
 def plan(options: Options) -> Plan:
-    match = planning.match_of(options)
+    match = match_of(planning.inputs_of(options))
     criteria = read_criteria(match, options)
     precision = planning.read_precision(options)
     if options.until_decided:
@@ -43,7 +43,6 @@ def plan(options: Options) -> Plan:
     return Plan(
         match=match,
         criteria=criteria,
-        keep_games=options.keeps is not None,
         out=planning.read_out(options),
         workload=planning.workload_of(
             [Task(match, tuple(stops), watch="breakdown", keeps=options.keeps)], options
@@ -93,7 +92,9 @@ def _more_files(plan: Plan) -> list[str]:
     game = plan.match.game
     tables = ROLE_TABLES if game.roles else ()
     curves = [each.name for each in game.metrics if each.curve]
-    return saving.file_names(tables, figure_names(bool(game.roles), curves), plan.keep_games)
+    return saving.file_names(
+        tables, figure_names(bool(game.roles), curves), bool(plan.workload.tasks[0].keeps)
+    )
 
 
 STUDY = Study(Options, plan, execute, RunResult, divided=shards.whole_workload)

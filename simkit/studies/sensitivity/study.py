@@ -6,6 +6,7 @@ from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
 from simkit.errors import InputError, Interrupted, blaming
+from simkit.inputs.matches import match_of
 from simkit.inputs.metrics import is_a_rate, other_metrics
 from simkit.inputs.settings import apply_setting
 from simkit.inputs.values import lookup, real_number, several
@@ -41,7 +42,7 @@ class Plan(planning.PlayingPlan):
 
 
 def plan(options: Options) -> Plan:
-    match = planning.match_of(options)
+    match = match_of(planning.inputs_of(options))
     ruleset, columns = match.ruleset, Columns(match).by_name
     with blaming("metric"):
         metric = lookup("metric for --metric:", options.metric, [*columns, *other_metrics(match)])

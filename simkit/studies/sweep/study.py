@@ -11,7 +11,7 @@ from simkit.inputs.arguments import Texts
 from simkit.inputs.metrics import is_a_rate, other_metrics
 from simkit.inputs.settings import read_settings
 from simkit.inputs.values import lookup, several
-from simkit.inputs.variants import read_grid
+from simkit.inputs.variants import read_grid, variant_of
 from simkit.runner import playing
 from simkit.stats import stopping
 from simkit.stats.conditions import Effects
@@ -41,17 +41,16 @@ class Plan(planning.PlayingPlan):
     grid: dict[str, list[Any]]
     cells: list[PlannedCell]
     metrics: list[str]
-    keep_games: bool
 
 
 def plan(options: Options) -> Plan:
     grid = read_grid(options.vary)
-    variants = planning.variants_of(options, options.fixed_seats)
+    inputs = planning.inputs_of(options)
     cells, precision = [], planning.read_precision(options)
     for values in product(*grid.values()):
         settings = dict(zip(grid, values, strict=True))
         try:
-            match = variants.match(read_settings(settings, "vary"))
+            match = variant_of(inputs, read_settings(settings, "vary"))
             criteria = read_criteria(match, options)
         except InputError as error:
             raise InputError(f"with {describe_cell(settings)}: {error}", key=error.key or "vary") from None
@@ -67,12 +66,11 @@ def plan(options: Options) -> Plan:
         cells.append(PlannedCell(settings, Task(match, (blocks,), keeps=options.keeps), criteria))
     with blaming("metric"):
         metrics = _read_metrics(options.metric, [cell.task.match for cell in cells])
-    as_given = planning.rules_as_given(variants, grid, [cell.task.match for cell in cells])
+    as_given = planning.rules_as_given(inputs, grid, [cell.task.match for cell in cells])
     return Plan(
         grid=grid,
         cells=cells,
         metrics=metrics,
-        keep_games=options.keeps is not None,
         out=planning.read_out(options),
         workload=planning.workload_of([cell.task for cell in cells], options, as_given),
     )
@@ -97,7 +95,7 @@ def _usual_metrics(match: Match) -> list[str]:
 
 
 def execute(plan: Plan) -> SweepResult:
-    more_files = saving.file_names(figures=plan.metrics, keep_games=plan.keep_games)
+    more_files = saving.file_names(figures=plan.metrics, keep_games=bool(plan.cells[0].task.keeps))
     with open_session(plan, "sweep", SweepResult, lambda: more_files) as session:
         played = playing.play(plan.workload, session.ctrl_c, session.folder, by_cell=True)
         wanted = [

@@ -2,6 +2,7 @@ from dataclasses import dataclass
 
 from simkit.engine.match import Match
 from simkit.errors import InputError
+from simkit.inputs.matches import contenders_of
 from simkit.inputs.values import read_tolerance
 from simkit.studies.common import planning
 from simkit.studies.common.declaration import Study
@@ -20,7 +21,7 @@ class Plan(planning.PlayingPlan):
 
 
 def plan(options: Options) -> Plan:
-    match, named = planning.contenders_of(options)
+    match, named = contenders_of(planning.inputs_of(options))
     tolerance, out = read_tolerance(options.tolerance), planning.read_out(options)
     if options.ladder:
         if len(named) > 1:

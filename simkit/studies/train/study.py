@@ -10,7 +10,7 @@ from simkit.engine.match import Contender, Match
 from simkit.engine.task import Task
 from simkit.errors import InputError, blaming
 from simkit.inputs.arguments import Texts
-from simkit.inputs.matches import listed_policies, policy_texts, read_game, with_plugins
+from simkit.inputs.matches import contenders_of, policy_texts
 from simkit.inputs.policies import read_policy, with_values
 from simkit.inputs.values import lookup, normal, real_number, several_names, whole_number, whole_numbers
 from simkit.kit.policy import parameters_of
@@ -68,20 +68,15 @@ def plan(options: Options) -> Plan:
 
 def _read_tables(options: Options) -> list[Opposition]:
     """One for each number of players and each opponent."""
-    policies = [*listed_policies(options.policy), *listed_policies(options.against)]
-    game = read_game(options.game, options.plugin, policies)
+    inputs = planning.inputs_of(options, options.against)
     with blaming("players"):
-        counts = whole_numbers(options.players, f"--players for {game.name}", *game.players)
+        counts = whole_numbers(options.players, f"--players for {inputs.game.name}", *inputs.game.players)
     tables = []
     for count in counts or (None,):
-        # The plug-ins have been run, and must not run again.
-        at_this_size = replace(
-            options, game=game, players=count, policy=policy_texts(options.policy), plugin=None
-        )
-        match, named = planning.contenders_of(at_this_size)
+        match, named = contenders_of(replace(inputs, players=count))
         if len(named) > 1:
             raise InputError("train takes one --policy; name its opponents with --against", key="policy")
-        match = with_plugins(_with_something_to_train(match), options.plugin)
+        match = _with_something_to_train(match)
         with blaming("against"):
             tables += [
                 Opposition(match, rival) for rival in _read_rivals(match, policy_texts(options.against))

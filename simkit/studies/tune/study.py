@@ -9,11 +9,11 @@ from simkit.engine.task import Task
 from simkit.errors import InputError, blaming
 from simkit.inputs.arguments import Alternatives
 from simkit.inputs.conditions import read_condition
-from simkit.inputs.matches import policy_texts
+from simkit.inputs.matches import match_of, policy_texts
 from simkit.inputs.policies import careless, read_policy
 from simkit.inputs.settings import Setting, read_settings
 from simkit.inputs.values import normal, several, whole_numbers
-from simkit.inputs.variants import read_grid
+from simkit.inputs.variants import read_grid, variant_of
 from simkit.studies.common import planning, saving
 from simkit.studies.common.criteria import Criteria, read_aims
 from simkit.studies.common.declaration import Study
@@ -46,14 +46,16 @@ def plan(options: Options) -> Plan:
     if len(policy_texts(options.policy)) > 1:
         message = "tune takes one --policy; name others to check the answer under with --confirm-with"
         raise InputError(message, key="policy")
-    variants = planning.variants_of(replace(options, players=None))
+    inputs = replace(planning.inputs_of(options), players=None)
     with blaming("players"):
-        counts = sorted(whole_numbers(options.players, "--players", 1, 10**6)) or [variants.match().players]
+        counts = sorted(whole_numbers(options.players, "--players", 1, 10**6)) or [match_of(inputs).players]
 
     def tables_of(settings: dict[str, Any]) -> list[tuple[Match, Criteria]]:
         tables = []
         for count in counts:
-            match = variants.match([Setting("players", count, "players"), *read_settings(settings, "vary")])
+            match = variant_of(
+                inputs, [Setting("players", count, "players"), *read_settings(settings, "vary")]
+            )
             aims = read_aims(match, options)
             with blaming("goal"):
                 conditions = [read_condition(text, match, "--goal") for text in goals]

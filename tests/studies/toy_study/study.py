@@ -2,6 +2,7 @@ from dataclasses import dataclass
 
 from simkit.engine.task import Task
 from simkit.errors import blaming
+from simkit.inputs.matches import match_of
 from simkit.inputs.values import whole_number
 from simkit.studies.common import planning
 from simkit.studies.common.declaration import Study
@@ -17,7 +18,7 @@ class Plan(planning.PlayingPlan):
 
 
 def plan(options):
-    match = planning.match_of(options)
+    match = match_of(planning.inputs_of(options))
     with blaming("longer_than"):
         longer_than = whole_number(options.longer_than, "--longer-than", 0, 10**9)
     task = Task(match, (planning.read_blocks(options.games, match),))
