@@ -9,8 +9,12 @@ from typing import NamedTuple
 from simkit.engine import sites
 from simkit.engine.build import Build
 from simkit.engine.match import Match
+from simkit.kit.moves import MAX_MOVES
 
 _MOST_CALLERS = 3
+_TOO_MANY_OPTIONS = (
+    f"a question has more than {MAX_MOVES:,} options, which is the limit; split it into several questions"
+)
 
 
 class Line(NamedTuple):
@@ -43,6 +47,14 @@ def policy_behind(lines: list[Line], match: Match) -> str | None:
         if own_lines & set(lines):
             return policy.name
     return None
+
+
+def fault(error: BaseException, lines: list[Line]) -> str:
+    """What went wrong and where, for the end of a message."""
+    # The legal moves are a list like any other, and only their room tells them apart.
+    if isinstance(error, IndexError) and f"room for {MAX_MOVES} is full" in str(error):
+        return _TOO_MANY_OPTIONS + told(lines)
+    return f"{type(error).__name__}: {error}{near_miss(error)}{told(lines)}"
 
 
 def told(lines: list[Line]) -> str:

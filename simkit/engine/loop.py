@@ -20,7 +20,7 @@ from simkit.kit import (
     kind_of,
     not_inlined,
 )
-from simkit.kit.chance import pick, restart, uniform
+from simkit.kit.chance import derive, pick, restart, uniform
 from simkit.kit.context import MOVE, OFFERED, STANDING, trace
 from simkit.kit.internal.primitives import auditing, checking
 from simkit.kit.memory import wipe
@@ -43,6 +43,7 @@ class Table(Record):
     refused: Int64
     moves: List[Int64] = field(MAX_MOVES)
     allowed: List[Int64] = field(MAX_MOVES)
+    slots: Array[int] = field(2 * MAX_MOVES)  # for _lists_a_move_twice()
 
 
 def sit_down(me: Me, key: int) -> None:
@@ -63,7 +64,7 @@ def play_out(state: Any, rules: Any, ctx: Context, table: Table) -> bool:
         moves.clear()
         legal(state, rules, moves)
         if checking():
-            _check_offer(state, moves)
+            _check_offer(state, table)
         move = decide(state, rules, table, table.seated[state.actor])
         if ctx._tracing:
             _trace_move(state, rules, ctx, moves, move)
@@ -84,15 +85,27 @@ def _trace_move(state: Any, rules: Any, ctx: Context, moves: Moves, move: int) -
     trace(ctx, MOVE, state.actor, len(moves), move)
 
 
-def _check_offer(state: Any, moves: Moves) -> None:
+def _check_offer(state: Any, table: Table) -> None:
     if not 0 <= state.actor < state.players:
         raise IndexError("the actor is not a seat at this table")
-    if not auditing():
-        return
-    for later in range(len(moves)):
-        for earlier in range(later):
-            if moves[earlier] == moves[later]:
-                raise ValueError("legal() lists a move twice")
+    if auditing() and _lists_a_move_twice(table.moves, table.slots):
+        raise ValueError("legal() lists a move twice")
+
+
+def _lists_a_move_twice(moves: Moves, slots: Array[int]) -> bool:
+    """The first slots serve as a hash table of the moves' places, which is at most half full."""
+    size = 2 * len(moves)
+    for slot in range(size):
+        slots[slot] = NONE
+    for place in range(len(moves)):
+        move = moves[place]
+        slot = derive(0, move) % size
+        while slots[slot] != NONE:
+            if moves[slots[slot]] == move:
+                return True
+            slot = (slot + 1) % size
+        slots[slot] = place
+    return False
 
 
 def decide(state: Any, rules: Any, table: Table, me: Me) -> int:

@@ -110,6 +110,16 @@ class Ruleset:
 
     def names(self, source: Names) -> tuple[str, ...]:
         """What each number of an item or an amount is called."""
+        if source not in self._known_names:
+            self._known_names[source] = self._names(source)
+        return self._known_names[source]
+
+    @cached_property
+    def _known_names(self) -> dict[Names, tuple[str, ...]]:
+        """Kept, since each of a question's many options asks for them."""
+        return {}
+
+    def _names(self, source: Names) -> tuple[str, ...]:
         if source == "seat":
             return tuple(f"seat {seat + 1}" for seat in range(self.players))
         if isinstance(source, str) and source in self.knobs:

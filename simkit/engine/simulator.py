@@ -229,7 +229,7 @@ class Simulator(Records):
         where = f"game {number} of {match.game.name} (seed {match.seed})"
         lines = blame.lines_behind(error, self.build)
         if not isinstance(error, IllegalMoveError):
-            fault = f"{type(error).__name__}: {error}{blame.near_miss(error)}{blame.told(lines)}"
+            fault = blame.fault(error, lines)
             if policy := blame.policy_behind(lines, match):
                 return RunError(
                     f"the policy {policy!r} failed in {where}, on turn {self.state.turn}: {fault}"

@@ -1,4 +1,7 @@
-"""Plays a game a move at a time. A *place* is one record that holds all of a position, so bytes copy it."""
+"""Plays a game a move at a time. A *place* is one record that holds all of a position, so bytes copy it.
+
+The legal moves are left in the table's list, since room for them in each place would make every copy slow.
+"""
 
 from functools import cache
 from typing import Any
@@ -7,19 +10,17 @@ from simkit.engine.batch import Job, begin
 from simkit.engine.contract import apply, legal, resample, score, winners
 from simkit.engine.loop import Table, decide, sit_down
 from simkit.engine.sides import whole_teams, winning_teams
-from simkit.kit import NONE, Array, Context, Game, Int64, List, Me, Record, Stream, copy, field, is_among
+from simkit.kit import NONE, Array, Context, Game, Int64, Me, Record, Stream, copy, field
 from simkit.kit.chance import derive, restart
 from simkit.kit.context import MAX_SOURCES, MOVE, trace
-from simkit.kit.moves import MAX_MOVES
 from simkit.kit.records import MAX_SEATS, Link, record_of
 
-ILLEGAL = -1
 # In place of a move: only list the moves, or let the table finish the game.
 LOOK, PLAY_ON = NONE - 1, NONE - 2
 
 
 class Place(Record):
-    moves: List[Int64] = field(MAX_MOVES)  # empty once the game is over, or cut off
+    offered: Int64  # how many moves are legal: none once the game is over, or cut off
     decisions: Int64
     won: Int64  # these two are as count_up() leaves them
     scores: Array[Int64] = field(MAX_SEATS)
@@ -42,29 +43,29 @@ def set_up(place: Any, job: Job, deal: int, seating: int) -> None:
 
 
 def step(place: Any, move: int) -> int:
-    """Make a move, and give the number of moves that are then legal; or give ILLEGAL, and change nothing."""
-    state, rules, ctx, table, moves = place.state, place.rules, place.ctx, place.table, place.moves
+    """Make a legal move, and give the number of moves that are then legal."""
+    state, rules, ctx, table, moves = place.state, place.rules, place.ctx, place.table, place.table.moves
     plays_on, has_a_move = move == PLAY_ON, move not in (LOOK, PLAY_ON)
-    if has_a_move and not is_among(moves, move):
-        return ILLEGAL
     for source in range(len(ctx.chance)):
         copy(ctx.chance[source], place.streams[source])
     while True:
         if has_a_move:
             if ctx._tracing:
-                trace(ctx, MOVE, state.actor, len(moves), move)
+                trace(ctx, MOVE, state.actor, place.offered, move)
             apply(state, rules, move, ctx)
             place.decisions += 1
         moves.clear()
+        place.offered = 0
         if state.over or state.turn > table.max_turns or place.decisions >= table.max_decisions:
             break
         legal(state, rules, moves)
+        place.offered = len(moves)
         if len(moves) == 0:
             raise ValueError("legal() lists no move, yet the game is not over")
         # NONE is the answer to a question that has nothing to choose from.
         if not plays_on and moves[0] != NONE:
             break
-        move, has_a_move = choice_of(place, table.seated[state.actor]), True
+        move, has_a_move = decide(state, rules, table, table.seated[state.actor]), True
     for source in range(len(ctx.chance)):
         copy(place.streams[source], ctx.chance[source])
     return len(moves)
@@ -73,8 +74,7 @@ def step(place: Any, move: int) -> int:
 def choice_of(place: Any, me: Me) -> int:
     table = place.table
     table.moves.clear()
-    for move in place.moves:
-        table.moves.append(move)
+    legal(place.state, place.rules, table.moves)
     return decide(place.state, place.rules, table, me)
 
 

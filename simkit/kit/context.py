@@ -2,7 +2,7 @@
 
 from simkit.kit.chance import Stream
 from simkit.kit.internal.primitives import checking, not_inlined
-from simkit.kit.memory import Array, List
+from simkit.kit.memory import COUNT, Array, List, Row, allocate
 from simkit.kit.moves import MAX_MOVES
 from simkit.kit.records import MAX_SEATS, GameState, Int16, Int64, Link, Record, field
 
@@ -53,7 +53,7 @@ class Context(Record):
     _header: Link[GameState]  # traces need the turn
     _block: Array[Int64] = field(MAX_COLUMNS)  # what the games of this block have added up to
     _counted_in: Array[Int64] = field(MAX_COLUMNS)  # each "any" column's last game, and a bit for each seat
-    _offered: List[Int64] = field(MAX_MOVES)  # the options of a choice that is being sealed
+    _offered: Link[List[Int64]] = field(MAX_MOVES)  # the options of a choice that is being sealed
     _running_totals: Array[Int16] = field(2**15)  # of the kinds in the zone that is being drawn from
     _sinks: Array[List[Sink]] = field(MAX_EVENTS, MAX_METRICS_PER_EVENT)
 
@@ -61,6 +61,7 @@ class Context(Record):
 def new_context(sources: int, events: int) -> Context:
     """Sized exactly, so that the checks catch a source or an event that the game did not declare."""
     ctx = Context()
+    ctx._offered = allocate(Row(COUNT, MAX_MOVES, grows=True))  # apart, so that a context is quick to copy
     for _ in range(sources):
         ctx.chance.add()
     for _ in range(events):

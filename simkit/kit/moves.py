@@ -5,7 +5,7 @@ from typing import TypeAlias
 from simkit.kit.internal.primitives import checking
 from simkit.kit.memory import List, shorten
 
-MAX_MOVES = 1024
+MAX_MOVES = 2**16 + 64  # every item of one kind, and a few other moves
 NONE = -1  # no card, no seat or no move
 Moves: TypeAlias = List[int]
 _LOW_16 = 2**16 - 1

@@ -10,10 +10,11 @@ from simkit.errors import RunError
 from simkit.kit import kind_of
 from simkit.kit.chance import derive
 from simkit.kit.lowering.assembly import FLOW_FIELD
-from simkit.stepping.position import Position, begin
+from simkit.stepping.position import Position, begin, position_reached
 from simkit.stepping.stepper import Stepper
 
 _SURVEYED_MOVES, _MOVES_OF_A_GAME = 1500, 300
+_MOST_RANKED = 256  # moves; ranking more would take most of the time of a survey
 
 
 class Moment(NamedTuple):
@@ -24,7 +25,7 @@ class Moment(NamedTuple):
 
 def opening(stepper: Stepper, index: int) -> Moment:
     entries = stepper.traced(lambda place: begin(stepper, index))
-    return Moment(Position(stepper, stepper.place._memory), None, entries)
+    return Moment(position_reached(stepper), None, entries)
 
 
 def other_opening(stepper: Stepper, index: int, key: int) -> Moment:
@@ -37,7 +38,7 @@ def played(position: Position, move: int) -> Moment:
     stepper = position._stepper
     position._read()
     entries = stepper.traced(lambda place: stepper.step(place, move))
-    return Moment(Position(stepper, stepper.place._memory), move, entries)
+    return Moment(position_reached(stepper), move, entries)
 
 
 def imagined(position: Position, move: int) -> Moment | None:
@@ -60,7 +61,10 @@ def other_world(position: Position, seat: int, key: int) -> Position | None:
 
 def favourite(position: Position, key: int) -> int:
     """A random move. Games with the same key choose alike, as far as their options allow."""
-    return min(position.moves(), key=lambda move: derive(key, move))
+    moves = position.moves()
+    if len(moves) > _MOST_RANKED:
+        return moves[derive(key, 0) % len(moves)]
+    return min(moves, key=lambda move: derive(key, move))
 
 
 def question_at(position: Position) -> int:

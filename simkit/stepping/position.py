@@ -27,21 +27,18 @@ class Position:
     """
 
     # Compiled code takes this very object, and finds the bytes through `_address`.
-    __slots__ = ("_address", "_bytes", "_count", "_state_at", "_step", "_stepper", "_words")
+    __slots__ = ("_address", "_bytes", "_moves", "_state_at", "_step", "_stepper")
 
-    def __init__(self, _stepper: Stepper, _source: Any) -> None:
+    def __init__(self, _stepper: Stepper, _source: Any, _moves: list[int]) -> None:
         self._stepper, self._state_at = _stepper, _stepper.state_at
         self._bytes = (ctypes.c_char * len(_source)).from_buffer_copy(_source)
-        self._address, self._words = (
-            ctypes.addressof(self._bytes),
-            memoryview(self._bytes).cast("B").cast("q"),
-        )
-        self._count: int = self._words[0]
+        self._address = ctypes.addressof(self._bytes)
+        self._moves = _moves  # copies share it, so it is replaced and never changed
         self._step = _stepper.step  # kept at hand, since a move takes under a microsecond
 
     def moves(self) -> list[int]:
         """The legal moves of the seat that is to act. There are none once the game is over."""
-        return self._words[1 : self._count + 1].tolist()
+        return self._moves.copy()
 
     def apply(self, move: int) -> None:
         """Make a move, and play on to the next decision.
@@ -52,25 +49,22 @@ class Position:
         Raises:
             InputError: The move is not legal, and nothing has changed.
         """
-        try:
-            # The engine's own orders, such as LOOK, are the negative numbers.
-            count = self._step(self, move) if move >= 0 else -1
-        except Exception as error:
-            if move not in self.moves():
-                raise InputError(f"{move!r} is not one of the legal moves") from None
-            raise self._stepper.failure(error) from error
-        if count < 0:
+        if move not in self._moves:
             raise InputError(f"{move!r} is not one of the legal moves")
-        self._count = count
+        try:
+            count = self._step(self, move)
+        except Exception as error:
+            raise self._stepper.failure(error) from error
+        self._moves = self._stepper.listed[:count].tolist()
 
     def copy(self) -> Position:
         """Another position, which would meet the same hidden cards and the same luck."""
-        return Position(self._stepper, self._bytes)
+        return Position(self._stepper, self._bytes, self._moves)
 
     __copy__ = copy
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _moved_to, (self._stepper, bytes(self._bytes))
+        return _moved_to, (self._stepper, bytes(self._bytes), self._moves)
 
     def redealt(self, seat: int, seed: int) -> Position:
         """A copy that looks the same to one seat, with all that is hidden from it, and all luck, drawn again.
@@ -86,7 +80,7 @@ class Position:
         other = self.copy()
         try:
             self._stepper.redeal(other, seat, derive(0, seed % 2**63))
-            other._count = self._stepper.step(other, steps.LOOK)
+            other._moves = self._stepper.listed[: self._stepper.step(other, steps.LOOK)].tolist()
         except Exception as error:
             raise self._stepper.failure(error) from error
         return other
@@ -98,7 +92,7 @@ class Position:
     @property
     def over(self) -> bool:
         """Whether the game has ended, or has been cut off at a cap."""
-        return self._count == 0
+        return not self._moves
 
     @property
     def players(self) -> int:
@@ -155,7 +149,7 @@ class Position:
     def _read(self) -> Any:
         """As a record, which holds only until another position is read."""
         place = self._stepper.place
-        place._memory[:] = self._words.cast("B")
+        place._memory[:] = memoryview(self._bytes).cast("B")
         return place
 
     def _counted_up(self) -> Any:
@@ -166,19 +160,24 @@ class Position:
         return self._read()
 
 
-def _moved_to(stepper: Stepper, memory: bytes) -> Position:
+def _moved_to(stepper: Stepper, memory: bytes, moves: list[int]) -> Position:
     """A position's links must lead to its own stepper's records."""
     place, moved = stepper.place, bytearray(memory)
     for start, layout in place._layout.members.values():
         if isinstance(layout, Pointer):
             moved[start : start + layout.size] = place._memory[start : start + layout.size]
-    return Position(stepper, moved)
+    return Position(stepper, moved, moves)
 
 
 def first_position(stepper: Stepper, number: int) -> Position:
     """Of the game that has this number in a run of the stepper's match."""
     stepper.traced(lambda place: begin(stepper, number))
-    return Position(stepper, stepper.place._memory)
+    return position_reached(stepper)
+
+
+def position_reached(stepper: Stepper) -> Position:
+    """A copy of the stepper's own place, just after a step there."""
+    return Position(stepper, stepper.place._memory, stepper.listed[: stepper.place.offered].tolist())
 
 
 def begin(stepper: Stepper, number: int) -> None:

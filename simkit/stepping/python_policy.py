@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from operator import index
 from typing import Any
 
-from simkit.engine import steps
 from simkit.engine.build import Build, Mode
 from simkit.engine.builtin_policies import contender_of
 from simkit.engine.match import Match
@@ -22,6 +21,13 @@ from simkit.stepping.stepper import Stepper
 
 def _never_called(state: Any, rules: Any, moves: Moves, me: Me) -> int:
     return moves[0]
+
+
+def _moves_at(address: int) -> list[int]:
+    """A list is its length and then its items."""
+    words = ctypes.cast(address, ctypes.POINTER(ctypes.c_int64))
+    moves: list[int] = words[1 : 1 + words[0]]
+    return moves
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +56,8 @@ class PythonPolicy(OutsidePolicy):
             seed = next_bits(own.stream)
             ctypes.memmove(me, own.stream._address, own.stream._layout.size)
             # It gets a redeal, so that nothing it could do with the position shows it a hidden card.
-            position = Position(stepper, place._memory).redealt(place.state.actor, seed)
-            ctypes.memmove(position._address, moves, steps.Place._struct.members["moves"][1].size)
-            position._count = position._words[0]
+            position = Position(stepper, place._memory, []).redealt(place.state.actor, seed)
+            position._moves = _moves_at(moves)  # without those that its seat must avoid
             return index(choose(position))
 
         return answer

@@ -32,6 +32,9 @@ class Stepper:
         place.rules, place.ctx, place.table = self.records.rules, self.records.ctx, self.records.table
         place.ctx._header = place.state
         self.state_at: int = place._layout.members["state"][0]
+        moves = self.records.table.moves
+        # The legal moves, of which step() gives the count.
+        self.listed: memoryview = moves._memory[moves._layout.start :].cast("q")
         self.step = self._code(steps.step, int, returns=int)
         self._redeals_fairly = False
 
@@ -100,10 +103,8 @@ class Stepper:
     def failure(self, error: Exception) -> RunError:
         if isinstance(error, RunError):
             return error
-        lines = blame.told(blame.lines_behind(error, self.build))
-        return RunError(
-            f"{self.match.game.name} failed: {type(error).__name__}: {error}{blame.near_miss(error)}{lines}"
-        )
+        fault = blame.fault(error, blame.lines_behind(error, self.build))
+        return RunError(f"{self.match.game.name} failed: {fault}")
 
 
 def _digest_of(ruleset: Ruleset, build: Build) -> str:

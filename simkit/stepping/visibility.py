@@ -20,6 +20,7 @@ from simkit.stepping.stepper import Stepper
 from simkit.stepping.views import seen_bytes, table_bytes
 
 _WORLDS, _TRIES_OF_A_MOVE = 60, 8  # in search of another move that looks alike
+_MOST_MOVES_TRIED = 1024
 _WAYS, _ENOUGH_WAYS = 400, 8  # through some secret questions: those tried, and those that must look alike
 
 
@@ -76,6 +77,8 @@ def _sight(position: Position, seat: int) -> _Sight:
 
 def _another_looks_alike(before: Position, moves: list[int], seat: int) -> bool:
     """Than the first of `moves`. The rest are those that followed it."""
+    if len(before.moves()) > _MOST_MOVES_TRIED:
+        return True  # any of them might, so it is kept back
     real, tries = list(_sights_after(before, moves, seat)), Counter[int]()
     for world in filter(None, (before, *(other_world(before, seat, key) for key in range(_WORLDS)))):
         for other in world.moves():

@@ -19,19 +19,24 @@ from simkit.stepping.stepper import Stepper
 
 SPARE_ACTIONS = 64
 _SURVEYED_MOVES = 50_000
+_SURVEYED_OPTIONS = 1024 * _SURVEYED_MOVES  # in all, which ends the survey early if questions are very wide
 _GAMES = 2**48  # to draw from. A game's number gives its deal, and its seating of the roles.
 
 
 def _known_moves(stepper: Stepper) -> list[int]:
     """Those of some random games, and each again with every other item that its kind can name."""
     chooser, met, ruleset = random.Random(0), set[int](), stepper.match.ruleset
-    position = first_position(stepper, 0)
+    position, options = first_position(stepper, 0), 0
     for number in range(_SURVEYED_MOVES):
+        if options > _SURVEYED_OPTIONS:
+            break
         if position.over:
             position = first_position(stepper, number)
         else:
-            met.update(position.moves())
-            position.apply(chooser.choice(position.moves()))
+            moves = position.moves()
+            met.update(moves)
+            options += len(moves)
+            position.apply(chooser.choice(moves))
     for kind in ruleset.game.actions._all:
         amounts = {amount_of(move) for move in met if kind_of(move) == kind} or {0}
         items = range(len(ruleset.names(kind.item))) if kind.item else [0]

@@ -7,6 +7,7 @@ import dis
 import inspect
 import sys
 from collections.abc import Iterator
+from functools import partial
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
@@ -16,6 +17,7 @@ from simkit.engine.sites import is_an_authors
 from simkit.kit import Game
 
 MOST_STEPS = 3_000_000
+_FREE_OPTIONS, _STEPS_FOR_AN_OPTION = 256, 100  # Python is slow to list and to check a long list of moves
 
 
 class OverBudget(BaseException):
@@ -33,6 +35,15 @@ class BudgetedBuild(Build):
         self.steps = 0
 
     def _in_python(self, twin: FunctionType, original: FunctionType) -> Function:
+        if original is self.game.legal:
+            return partial(self._list_moves, self._counted(twin, original))
+        return self._counted(twin, original)
+
+    def _list_moves(self, legal: Function, state: Any, rules: Any, moves: Any) -> None:
+        legal(state, rules, moves)
+        self._spend(_STEPS_FOR_AN_OPTION * max(0, len(moves) - _FREE_OPTIONS))
+
+    def _counted(self, twin: FunctionType, original: FunctionType) -> Function:
         if not is_an_authors(original.__code__.co_filename):
             return twin
         twin.__globals__["range"] = self._range

@@ -86,7 +86,8 @@ class Twins:
             if pair.asks_alike:
                 yield pair
             mine, theirs = self._moves(one, luck), self._moves(other, luck)
-            if shared := [move for move in mine if move in theirs]:
+            in_both = set(mine) & set(theirs)
+            if shared := [move for move in mine if move in in_both]:
                 mine, theirs = shared, shared[::-1] if chooses_apart and step == 0 else shared
             elif pair.asks_alike:
                 return

@@ -13,6 +13,7 @@ from simkit.engine.network.features import Features, features_of
 from simkit.engine.network.forward import forward_pass
 from simkit.engine.network.layout import NetworkLayout
 from simkit.engine.network.records import (
+    MAX_OPTIONS,
     READINGS_AT_ONCE,
     STRANGE_MOVES,
     Change,
@@ -33,12 +34,15 @@ from simkit.kit import NONE, Array, Context, GameState, Int64, Me, Moves, Policy
 from simkit.kit.chance import next_bits, uniform
 from simkit.kit.game import NoRules
 from simkit.kit.memory import numbers
-from simkit.kit.moves import MAX_MOVES
 from simkit.kit.records import Link
 
 LEAST_CHANCE = 0.5  # in earnest play, a move must be this near to the likeliest
 RIVALS_WEIGHT = 0.5  # below 1, so that a table where nobody scores is not as good as any other
 _OPTIONS_FOR_A_STEP, _CHANGES_FOR_A_STEP = 16, 128
+_TOO_MANY_OPTIONS = (
+    f"a question has more than {MAX_OPTIONS:,} options, which is the limit for a learned player. Split it"
+    " into several questions, or seat another policy, such as `random` or `search:rollout=random`"
+)
 
 
 class Learned(Me):
@@ -62,6 +66,8 @@ class Learned(Me):
 
 
 def play_as_learned(state: Any, rules: Any, moves: Moves, me: Learned) -> int:
+    if len(moves) > MAX_OPTIONS:
+        raise ValueError(_TOO_MANY_OPTIONS)
     workspace, steering = me.workspace, me._steering
     workspace.is_new_game = not steering.has_begun or workspace.seat != state.actor
     if workspace.is_new_game:
@@ -148,7 +154,7 @@ def new_buffer(features: Features, steps: int = 0) -> RolloutBuffer:
     """With no steps, it is for a player that does not learn."""
     buffer = RolloutBuffer()
     buffer.is_kept, buffer.step_room = steps > 0, steps + 1
-    buffer.option_room = steps * _OPTIONS_FOR_A_STEP + 2 * MAX_MOVES
+    buffer.option_room = steps * _OPTIONS_FOR_A_STEP + 2 * MAX_OPTIONS
     buffer.change_room = steps * _CHANGES_FOR_A_STEP
     buffer.steps, buffer.options = many(Step, buffer.step_room), many(Option, buffer.option_room)
     buffer.changes = many(Change, buffer.change_room)

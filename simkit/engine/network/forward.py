@@ -5,6 +5,7 @@ from typing import Any
 from simkit.engine.network.encoding import encode
 from simkit.engine.network.records import (
     ADVISED_ROW,
+    MAX_OPTIONS,
     MOVE_PARTS,
     OFFERED_ROW,
     STRANGE_MOVES,
@@ -18,7 +19,6 @@ from simkit.engine.network.weights import ADVICE, BIAS, NO_ROW, SECOND_LAYER, VA
 from simkit.engine.vectors import Vector, add_rows, add_scaled, combine, dot, scale_where_negative
 from simkit.kit import NONE, Array, Moves, clear, copy, kind_of, not_inlined
 from simkit.kit.internal.primitives import wrapping_multiply
-from simkit.kit.moves import MAX_MOVES
 
 LEAK = 0.125  # the slope of a unit below zero
 LOWEST_LOGIT = -30.0
@@ -147,7 +147,7 @@ def _draw(step: Step, options: Array[Option], least_chance: float, luck: float) 
 
 
 def _turn_the_page(buffer: RolloutBuffer, step: Step) -> None:
-    if buffer.step_count + 1 == buffer.step_room or step.stop_option + MAX_MOVES > buffer.option_room:
+    if buffer.step_count + 1 == buffer.step_room or step.stop_option + MAX_OPTIONS > buffer.option_room:
         buffer.is_full = True
     if not buffer.is_full:
         buffer.step_count += 1

@@ -12,7 +12,8 @@ from simkit.kit.records import MAX_SEATS, Link
 MOVE_PARTS = 4  # a move has rows for its kind, its item, its amount, and the whole of it
 OFFERED_ROW, ADVISED_ROW = 1, 2  # from a part's first row, which is for choosing it
 STRANGE_MOVES = 4096
-PENDING_ROWS = 2048  # room for a row for each legal move, and more
+MAX_OPTIONS = 1024  # at one decision; with more, practice would take hours
+PENDING_ROWS = 2 * MAX_OPTIONS  # room for a row for each option, and more
 READINGS_AT_ONCE = 4  # a source has a multiple of this many, with blank ones to make up the number
 
 

@@ -5,12 +5,12 @@ from math import log, sqrt
 from simkit.kit import Array, Int64, List, Moves, Record, Stream, below, field
 from simkit.kit.context import UNBOUNDED
 from simkit.kit.memory import Row, allocate, wipe
-from simkit.kit.moves import MAX_MOVES
 from simkit.kit.records import Link
 
 MAX_NODES = 2**18  # past this many, a search goes on but its tree grows no more
 MAX_DEPTH = 64
 _EDGES_PER_NODE = 16
+_SPARE_EDGES = 1024  # a question whose moves do not fit is left to the rollout policy
 # Below the root, about one visit in this many leaves a heuristic's advice without a reason.
 _STRAYS = 4
 
@@ -51,7 +51,8 @@ _NODE_SIZE = Node._struct.size
 
 def new_tree(iterations: int) -> Tree:
     tree, nodes = Tree(), min(iterations, MAX_NODES)
-    tree.slots, tree.room_for_edges = 1 << (2 * nodes - 1).bit_length(), nodes * _EDGES_PER_NODE + MAX_MOVES
+    tree.slots = 1 << (2 * nodes - 1).bit_length()
+    tree.room_for_edges = nodes * _EDGES_PER_NODE + _SPARE_EDGES
     tree.nodes = allocate(Row(Node._struct, tree.slots))
     tree.edges = allocate(Row(Edge._struct, tree.room_for_edges))
     return tree
