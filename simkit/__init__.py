@@ -15,11 +15,13 @@ from simkit.version import __version__ as __version__
 
 if TYPE_CHECKING:
     # For editors and type checkers, which cannot follow __getattr__.
+    from simkit.stepping.example import Example as Example
     from simkit.stepping.position import Position as Position
     from simkit.studies.cards.study import cards as cards
     from simkit.studies.check.study import check as check
     from simkit.studies.common.loading import load as load
     from simkit.studies.common.starting import env as env
+    from simkit.studies.common.starting import example as example
     from simkit.studies.common.starting import start as start
     from simkit.studies.compare.study import compare as compare
     from simkit.studies.describe.study import describe as describe
@@ -47,6 +49,8 @@ else:
         "load": "simkit.studies.common.loading",
         "start": "simkit.studies.common.starting",
         "env": "simkit.studies.common.starting",
+        "example": "simkit.studies.common.starting",
+        "Example": "simkit.stepping.example",
         "Position": "simkit.stepping.position",
         "studio": "simkit.web.serving",
     }

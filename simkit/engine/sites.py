@@ -23,11 +23,11 @@ TRAIL = _Trail()
 
 @cache
 def is_an_authors(file: str) -> bool:
-    """Whether a file holds a game's or a policy's code, and not the kit's, the engine's or a library's."""
+    """Whether a file holds a game's or a policy's code, and not the rest of simkit's or a library's."""
     path = Path(file)
     if file in ("<simkit>", "<string>") or file.startswith("<frozen") or {"numba", "numpy"} & set(path.parts):
         return False
-    return not any(path.resolve().is_relative_to(_PACKAGE / part) for part in ("engine", "kit"))
+    return not any(path.resolve().is_relative_to(_PACKAGE / part) for part in ("engine", "kit", "stepping"))
 
 
 def number_for(name: str) -> int:

@@ -4,4 +4,5 @@ position.py is the public class, and stepper.py holds the compiled code that its
 what a seat sees, telling.py the words for moves and events, and visibility.py those that a seat may read.
 That rests on secret_questions.py and public_events.py, which learn from the games of imagining.py.
 python_policy.py offers positions to Python objects, and zoo.py, with observations.py, to PettingZoo.
+example.py is a game that a test arranges by hand, with named_cards.py and scripted_chance.py.
 """

@@ -1,5 +1,6 @@
-"""`start` and `env`: a game to be played a move at a time."""
+"""`start`, `example` and `env`: a game to be played a move at a time."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +14,7 @@ from simkit.inputs.values import whole_number
 from simkit.kit.chance import derive
 from simkit.runner.interrupts import CtrlC
 from simkit.runner.workload import workload_for
+from simkit.stepping.example import Example
 from simkit.stepping.position import Position, first_position
 from simkit.stepping.secret_questions import may_see_the_actor
 from simkit.stepping.stepper import Stepper
@@ -55,11 +57,58 @@ def start(
         game, players, "random", set, False, seed, rules=rules, add=add, plugin=plugin, role=role
     )
     if index is None:
-        number = 0 if match.chosen_roles else _drawn_seating(match)
+        number = _first_game(match)
     else:
         with blaming("index"):
             number = whole_number(index, "index", 0, MAX_GAMES)
     return first_position(stepper_for(match), number)
+
+
+def example(
+    game: GameOrName,
+    *,
+    players: Whole | None = None,
+    seed: Whole = 0,
+    set: Settings = None,
+    rules: Paths = None,
+    add: Paths = None,
+    plugin: Paths = None,
+    role: Texts = None,
+    rolls: Sequence[float] = (),
+    draws: Sequence[str | int] = (),
+) -> Example:
+    """Set up one game for a test to arrange, play and check. It runs in plain Python, and compiles nothing.
+
+    Args:
+        game: The game's name, or a kit.Game.
+        players: Number of players. Default: the game's.
+        seed: For all the luck that the example leaves open.
+        set: Settings to change, as for `run`.
+        rules: Rule files, as for `run`.
+        add: Rows to add to tables, as for `run`.
+        plugin: Files that define games.
+        role: In a game with roles, one for each player.
+        rolls: The first dice of the game, those of the set-up included, as for `next_rolls`.
+        draws: Likewise the first cards that are drawn, as for `next_draws`.
+
+    Returns:
+        The game at its first decision.
+
+    Raises:
+        InputError: An argument is wrong.
+    """
+    for key, given in (("rolls", rolls), ("draws", draws)):
+        if isinstance(given, str) or not isinstance(given, Iterable):
+            raise InputError(f"{key} must be a list, as in {key}=[{given!r}]", key=key)
+    match = read_match(
+        game, players, "random", set, False, seed, rules=rules, add=add, plugin=plugin, role=role
+    )
+    return Example(match, _first_game(match), rolls, draws)
+
+
+def _first_game(match: Match) -> int:
+    """Its number in a run. The roles fall by the seed, unless they were chosen."""
+    return 0 if match.chosen_roles else _drawn_seating(match)
 
 
 def stepper_for(match: Match, ctrl_c: CtrlC | None = None) -> Stepper:
