@@ -14,11 +14,12 @@ from simkit.engine.sight import bits_seen_by, lasting_bits
 from simkit.kit import Context
 from simkit.kit.chance import derive, restart
 from simkit.kit.lowering.assembly import FLOW_FIELD
-from simkit.kit.memory import copy, duplicate
+from simkit.kit.memory import as_numpy, copy, duplicate
 
 _STEPS = 4
 _POSITIONS = 40
 _SET_UPS = 16
+_MOST_RANKED = 256  # moves; Python is too slow to rank more, so those only start at a random place
 
 
 class Pair(NamedTuple):
@@ -96,7 +97,10 @@ class Twins:
 
     def _moves(self, state: Any, luck: int) -> list[int]:
         """In a random order, which is the same wherever the same moves are offered."""
-        return sorted(self.probe.moves(state), key=lambda move: derive(luck, move))
+        moves: list[int] = as_numpy(self.probe.moves(state)).tolist()
+        if len(moves) > _MOST_RANKED:
+            return moves[luck % len(moves) :] + moves[: luck % len(moves)]
+        return sorted(moves, key=lambda move: derive(luck, move))
 
     def _catches_up(self, behind: Any, ahead: Any, ctx: Context, luck: int) -> bool:
         """Plays on to the other's question, if that leaves the table as the other has it."""
