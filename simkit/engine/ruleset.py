@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from simkit.errors import InputError
+from simkit.kit.cell_faults import faults_in
 from simkit.kit.game import Game
 from simkit.kit.kinds import Names
 from simkit.kit.memory import duplicate
 from simkit.kit.settings import Knob, Value, fill, knobs_of, names_in
-from simkit.kit.tables import Row, RowError, tables_of
+from simkit.kit.sheets.rows import Sheet
+from simkit.kit.tables import MOST_FAULTS, Row, RowError, tables_of
 
 STAND_IN = " (a stand-in table)"
 
@@ -95,8 +99,20 @@ class Ruleset:
             return False
         return True
 
+    def check_text(self, sheets: Sequence[Sheet] = ()) -> None:
+        """Raises InputError for names of no row, and text spelt two ways. `sheets` are the user's."""
+        faults = (
+            fault
+            for name, table in tables_of(self.game.rules).items()
+            if table.text_columns
+            for fault in faults_in(table, self.rows(name), self.names, sheets)
+        )
+        if told := list(islice(faults, MOST_FAULTS)):
+            raise InputError("\n  ".join(told))
+
     @cached_property
     def _record(self) -> Any:
+        self.check_text()
         rules = self.game.rules()
         fill(rules, self.values)
         for name, table in tables_of(self.game.rules).items():

@@ -77,10 +77,15 @@ def apply_setting(base: Ruleset, typed: str, value: Any, flag: str = "--set ") -
         given |= {key: value for key, value in values.items() if key in base.knobs}  # no absent seats
     else:
         table, column, text = cells[key]
+        if numbered and column not in table.effect_columns:
+            raise InputError(f"{flag}{typed}: {key} is one value, so leave out .{numbered[2]}")
         if column in table.knobs:
-            if numbered:
-                raise InputError(f"{flag}{typed}: {key} is one value, so leave out .{numbered[2]}")
             given[key] = knob_value(table.knobs[column], value, f"{flag}{key}")
+        elif column in table.text_columns:
+            try:
+                given[key] = table.text_columns[column].read(value)
+            except InputError as error:
+                raise InputError(f"{flag}{key}: {error}") from None
         elif numbered:
             clauses = parse(str(text), table.effect_columns[column].vocabulary, base.names)
             spans = [span for clause in clauses for span in clause.numbers]

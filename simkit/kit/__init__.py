@@ -5,6 +5,7 @@ docs/authoring.md explains how the pieces fit.
 
 from simkit.errors import InputError
 from simkit.kit.chance import Stream, below, pick, shuffle, uniform
+from simkit.kit.columns import column, effects
 from simkit.kit.context import Context, note
 from simkit.kit.decks import Deck, EventDeck
 from simkit.kit.game import Game, NoRules, highest
@@ -24,7 +25,7 @@ from simkit.kit.secret_roles import known_role, reveal_role
 from simkit.kit.sets import has, members, size_of
 from simkit.kit.settings import parameter, setting
 from simkit.kit.state_metrics import StateMetric
-from simkit.kit.tables import RowError, column, effects, table
+from simkit.kit.tables import RowError, table
 from simkit.kit.zones.verbs import (
     EVERYONE,
     add_cards,

@@ -32,6 +32,7 @@ class Field:
     holds: Names | None = None
     set_of: Names | None = None
     is_reference: bool = False  # it keeps a local that is a record or an array, as a distance in bytes
+    is_column: ClassVar[bool] = False
 
     def indexed_by(self, dimension: int) -> Names | None:
         meanings = self.per if isinstance(self.per, tuple) else (self.per,)
@@ -125,7 +126,11 @@ class Record(View, metaclass=_Slots):
         base = getattr(cls, "_struct", Struct(Record, {}, 0, 1))
         members, end, align = dict(base.members), base.size, base.align
         cls._fields, cls._hints = dict(cls._fields), dict(cls._hints)
-        for name, hint in inspect.get_annotations(cls, eval_str=True).items():
+        hints = inspect.get_annotations(cls, eval_str=True)
+        has_a_column = any(isinstance(each, Field) and each.is_column for each in vars(cls).values())
+        if has_a_column and not hasattr(cls, "name"):
+            hints.setdefault("name", str)  # of the table's row
+        for name, hint in hints.items():
             where = f"{cls.__name__}.{name}"
             declared = vars(cls).get(name, Field())
             if name in members:

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias, get_args, get_origin
 
 from simkit.kit.internal.numpy_values import without_numpy
 from simkit.kit.kinds import Names
-from simkit.kit.memory import List, Row, Scalar
+from simkit.kit.memory import List, Row, Scalar, Text
 from simkit.kit.records import MAX_SEATS, Field, Record, meaning_of
 
 Provenance: TypeAlias = Literal["rulebook", "published", "assumed"]
@@ -19,7 +19,7 @@ MAX_NAMED = 64  # cards, in one parameter
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Declared(Field):
+class Declared(Field):
     default: Any
     help: str
     low: float
@@ -28,8 +28,11 @@ class _Declared(Field):
     per: type[IntEnum] | Literal["seat"] | None = None
     optional: bool = False
 
+    def is_a_knob(self, hint: Any) -> bool:
+        return True
 
-class _Naming(_Declared):
+
+class _Naming(Declared):
     def shape_for(self, hint: Any) -> tuple[int, ...]:
         return (MAX_NAMED,) if get_origin(hint) is List else ()
 
@@ -66,7 +69,7 @@ def setting(
     shape = () if per is None else (MAX_SEATS if per == "seat" else len(per),)
     if isinstance(default, tuple) and (len(default),) != shape:
         raise TypeError(f"the default of the setting {help!r} needs one value, or one for each of `per`")
-    return _Declared(shape, default=default, help=help, low=low, high=high, provenance=provenance, per=per)
+    return Declared(shape, default=default, help=help, low=low, high=high, provenance=provenance, per=per)
 
 
 def parameter(
@@ -83,7 +86,7 @@ def parameter(
             "none". If the field is a List, it is several names in order, as in "Gold/Silver".
     """
     if holds is None:
-        return _Declared(default=default, help=help, low=low, high=high)
+        return Declared(default=default, help=help, low=low, high=high)
     names, _ = meaning_of(holds, "what a parameter holds")
     if names == "seat" or not isinstance(default, str):
         raise TypeError(
@@ -147,12 +150,12 @@ def knobs_of(record: type[Record], players: int = MAX_SEATS) -> dict[str, Knob]:
     return {
         knob.key: knob
         for name, declared in record._fields.items()
-        if isinstance(declared, _Declared)
+        if isinstance(declared, Declared) and declared.is_a_knob(record._hints[name])
         for knob in _knobs(record, name, declared, players)
     }
 
 
-def _knobs(record: type[Record], name: str, declared: _Declared, players: int) -> Iterator[Knob]:
+def _knobs(record: type[Record], name: str, declared: Declared, players: int) -> Iterator[Knob]:
     hint, layout = record._hints[name], record._struct.members[name][1]
     if isinstance(declared, _Naming):
         yield Knob(
@@ -164,10 +167,9 @@ def _knobs(record: type[Record], name: str, declared: _Declared, players: int) -
     if not isinstance(layout, Scalar):
         yield Knob(name, declared.default, declared.help)
         return
-    most = 1e9 if layout.code == "d" else 2 ** (8 * layout.size - 1) - 1
-    high = most if declared.high is None else declared.high
-    if declared.low < -most or high > most:
-        raise TypeError(f"the range of {record.__name__}.{name} does not fit its field")
+    if isinstance(layout, Text):
+        raise TypeError(f"{record.__name__}.{name} cannot be a str, as only a column can; use an IntEnum")
+    low, high = range_of(record, name, layout)
     choices = member_names(hint) if isinstance(hint, type) and issubclass(hint, IntEnum) else ()
     parts: tuple[str | None, ...] = (None,)
     if declared.per == "seat":
@@ -176,21 +178,32 @@ def _knobs(record: type[Record], name: str, declared: _Declared, players: int) -
         parts = member_names(declared.per)
     for index, part in enumerate(parts):
         given = declared.default[index] if isinstance(declared.default, tuple) else declared.default
-        if not declared.low <= given <= high:
+        if not low <= given <= high:
             raise TypeError(f"the default of {record.__name__}.{name} is outside its range")
         default = choices[given] if choices else {"?": bool, "d": float}.get(layout.code, int)(given)
         yield Knob(
             name,
             default,
             declared.help,
-            without_numpy(declared.low),
-            without_numpy(high),
+            low,
+            high,
             choices,
             declared.provenance,
             part,
             None if part is None else index,
             declared.per == "seat",
         )
+
+
+def range_of(record: type[Record], name: str, layout: Scalar) -> tuple[float, float]:
+    """The least and the most that a declared field may be, or each item of it."""
+    declared = record._fields[name]
+    assert isinstance(declared, Declared)
+    most = 1e9 if layout.code == "d" else 2 ** (8 * layout.size - 1) - 1
+    high = most if declared.high is None else declared.high
+    if declared.low < -most or high > most:
+        raise TypeError(f"the range of {record.__name__}.{name} does not fit its field")
+    return without_numpy(declared.low), without_numpy(high)
 
 
 def fill(record: Record, values: Mapping[str, Any]) -> None:

@@ -1,19 +1,24 @@
 """Cards, boards and tracks as data: named rows, read from a sheet into a List of records."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeAlias, get_args
 
-from simkit.errors import InputError
-from simkit.kit.kinds import Kinds
+from simkit.errors import InputError, unknown
+from simkit.kit.columns import EffectColumn, read_room_and_help, text_columns_of
+from simkit.kit.memory import Row as RowLayout
+from simkit.kit.moves import NONE
 from simkit.kit.notation import Clause, Namer, parse
 from simkit.kit.records import Field, Record
-from simkit.kit.settings import Knob, Provenance, Value, check_provenance, fill, knobs_of, parameter
+from simkit.kit.settings import Knob, Provenance, Value, check_provenance, fill, knobs_of
 from simkit.kit.sheets.choosing import Choices, grid_in, with_choices
 from simkit.kit.sheets.rows import Sheet, headings_of, read_sheet
+from simkit.kit.sheets.text_columns import TextColumn
 
-_MOST_FAULTS = 20
+MOST_FAULTS = 20
+_LEAST_ROOM = 32
 Row: TypeAlias = tuple[tuple[str, Value], ...]  # column and value, the name first
 
 
@@ -32,54 +37,52 @@ class _Rows(Field):
     provenance: Provenance
     choices: Choices = field(compare=False)
 
+    def shape_for(self, hint: Any) -> tuple[int, ...]:
+        record = next(iter(get_args(hint)), None)
+        if not (isinstance(record, type) and issubclass(record, Record)):
+            raise TypeError(f"the table {self.help!r} must be a list of records, as in list[Card]")
+        if self.shape:
+            return self.shape
+        try:
+            rows = len(self.table(f"{record.__name__}s", record, 0).own_sheet.rows)
+        except InputError:
+            rows = 0  # the fault is told when the table is first used
+        return (_room_for(rows),)
 
-@dataclass(frozen=True, kw_only=True)
-class EffectColumn(Field):
-    vocabulary: type[Kinds]
-    help: str
-    options: bool
+    def table(self, name: str, record: type[Record], room: int) -> "Table":
+        return Table(name, record, self.path, room, self.help, self.provenance, self.choices)
 
 
-def table(path: Path | str, room: int, help: str, *, provenance: Provenance = "rulebook") -> Any:
+def _room_for(rows: int) -> int:
+    """A power of two, so that few edits of a sheet change it and have the game compiled again."""
+    room = _LEAST_ROOM
+    while room < 2 * rows:
+        room *= 2
+    return room
+
+
+def table(
+    path: Path | str,
+    *room_and_help: int | str,
+    room: int | None = None,
+    help: str | None = None,
+    provenance: Provenance = "rulebook",
+) -> Any:
     """Declare a List field of the rules whose rows come from a CSV file or a workbook.
 
     Args:
         path: The file of the game's own rows. As for `--rules`, it may end with a sheet and headings, as in
             `cards.xlsx#Main deck,copies=Num`.
-        room: The most rows that a user's table may have.
+        room_and_help: `help`, or `room` and then `help`.
+        room: The most rows that a user's table may have. Default: the first of 32, 64, 128 and so on that
+            is at least twice the game's own rows.
         help: What the rows are.
         provenance: Where they come from: "rulebook", "published" or "assumed".
     """
     check_provenance(provenance)
+    room, help = read_room_and_help("table(path", room_and_help, room, help)
     file, choices = with_choices(str(path))
-    return _Rows((room,), path=Path(file), help=help, provenance=provenance, choices=choices)
-
-
-def column(
-    default: Any, help: str, *, low: float = 0, high: float | None = None, optional: bool = False
-) -> Any:
-    """Declare a field of a table's record.
-
-    Args:
-        default: What a blank cell means.
-        help: What the column means.
-        low: The least that it may be.
-        high: The most that it may be. Default: the most that the field holds.
-        optional: Whether a user's new rows may leave the column out.
-    """
-    return replace(parameter(default, help, low=low, high=high), optional=optional)
-
-
-def effects(vocabulary: type[Kinds], room: int, help: str, *, options: bool = False) -> Any:
-    """Declare a `List[Effect]` field of a table's record, whose cells are written in phrases.
-
-    Args:
-        vocabulary: A subclass of Kinds that lists the phrases.
-        room: The most phrases that a cell may have.
-        help: What the column means.
-        options: Whether `or` may join phrases, to offer a choice.
-    """
-    return EffectColumn((room,), vocabulary=vocabulary, help=help, options=options)
+    return _Rows((room,) if room else (), path=Path(file), help=help, provenance=provenance, choices=choices)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,14 +104,24 @@ class Table:
         return {name: each for name, each in self.record._fields.items() if isinstance(each, EffectColumn)}
 
     @cached_property
+    def text_columns(self) -> dict[str, TextColumn]:
+        return text_columns_of(self.record)
+
+    @cached_property
+    def defaults(self) -> dict[str, Value]:
+        """What a blank means in each column."""
+        found: dict[str, Value] = dict.fromkeys(self.effect_columns, "")
+        found |= {name: knob.default for name, knob in self.knobs.items()}
+        found |= {name: each.default for name, each in self.text_columns.items()}
+        return {name: found[name] for name in self.record._fields if name in found}
+
+    @cached_property
     def columns(self) -> tuple[str, ...]:
-        return tuple(
-            name for name in self.record._fields if name in self.knobs or name in self.effect_columns
-        )
+        return tuple(self.defaults)
 
     @cached_property
     def optional(self) -> tuple[str, ...]:
-        return tuple(name for name in self.knobs if getattr(self.record._fields[name], "optional", False))
+        return tuple(name for name in self.columns if getattr(self.record._fields[name], "optional", False))
 
     def fault_in(self, column: str, text: str, namer: Namer) -> str | None:
         try:
@@ -125,7 +138,7 @@ class Table:
     @cached_property
     def default_rows(self) -> tuple[Row, ...]:
         if self.own_sheet.faults:
-            raise InputError("\n  ".join(self.own_sheet.faults[:_MOST_FAULTS]))
+            raise InputError("\n  ".join(self.own_sheet.faults[:MOST_FAULTS]))
         return tuple(tuple(row.items()) for row in self.own_sheet.rows)
 
     def forget_the_sheet(self) -> None:
@@ -133,12 +146,35 @@ class Table:
         vars(self).pop("own_sheet", None)
         vars(self).pop("default_rows", None)
 
+    def where(self, row: dict[str, Value], column: str, sheets: Sequence[Sheet] = ()) -> str:
+        """The cell that gave a row its value, in the last of a user's sheets or else the game's own."""
+        name = str(row["name"])
+        for sheet in (*reversed(sheets), self.own_sheet):
+            is_there = sheet.table == self.name and (name, column) in sheet.places
+            if is_there and any(
+                each["name"] == name and each[column] == row.get(column) for each in sheet.rows
+            ):
+                return sheet.places[name, column]
+        return f"{self.name}.{name}.{column}"
+
+    def check_room(self, rows: int, source: str | None = None) -> None:
+        if rows > self.room:
+            subject = f"{source} gives {self.name}" if source else f"{self.name} has"
+            raise InputError(
+                f"{subject} {rows:,} rows, and there is room for {self.room}."
+                f" For more, the game must say room={_room_for(rows)} in its kit.table()"
+            )
+
     def store(self, target: Any, rows: list[dict[str, Value]], namer: Namer) -> None:
-        if len(rows) > self.room:
-            raise InputError(f"{self.name} has {len(rows)} rows, and there is room for {self.room}")
+        self.check_room(len(rows))
+        known = {name: each.known(namer) for name, each in self.text_columns.items()}
         for row in rows:
             record = target.add()
             fill(record, row)
+            if self.record._hints.get("name") is str:
+                record.name = row["name"]
+            for name, column in self.text_columns.items():
+                _store_text(record, column, column.values(str(row.get(name, column.default)), known[name]))
             for name, declared in self.effect_columns.items():
                 try:
                     _store_effects(getattr(record, name), str(row[name]), declared, namer)
@@ -146,10 +182,23 @@ class Table:
                     raise InputError(f"{self.name}.{row['name']}.{name}: {error}") from None
 
 
+def _store_text(record: Record, column: TextColumn, values: Sequence[int | str]) -> None:
+    if column.room:
+        for value in values:
+            getattr(record, column.key).append(value)
+    elif values:
+        setattr(record, column.key, values[0])
+    elif column.holds:
+        setattr(record, column.key, NONE)
+
+
 def _clauses(text: str, declared: EffectColumn, namer: Namer) -> list[Clause]:
     clauses = parse(text, declared.vocabulary, namer)
     if len(clauses) > declared.shape[0]:
-        raise InputError(f"there are {len(clauses)} phrases, and room for {declared.shape[0]}")
+        raise InputError(
+            f"there are {len(clauses)} phrases, and room for {declared.shape[0]}."
+            f" For more, the game must say room={len(clauses)} in its kit.effects()"
+        )
     if clauses and clauses[-1].fields["option"] and not declared.options:
         raise InputError("this column offers no choice, so join its phrases with ';' rather than 'or'")
     return clauses
@@ -164,16 +213,22 @@ def _store_effects(target: Any, text: str, declared: EffectColumn, namer: Namer)
 
 @cache
 def tables_of(rules: type[Record]) -> dict[str, Table]:
-    return {
-        name: Table(
-            name,
-            get_args(rules._hints[name])[0],
-            each.path,
-            each.shape[0],
-            each.help,
-            each.provenance,
-            each.choices,
-        )
-        for name, each in rules._fields.items()
-        if isinstance(each, _Rows)
-    }
+    tables = {}
+    for name, declared in rules._fields.items():
+        layout = rules._struct.members[name][1]
+        if isinstance(declared, _Rows) and isinstance(layout, RowLayout):
+            tables[name] = declared.table(name, get_args(rules._hints[name])[0], layout.length)
+    for each in tables.values():
+        for column in each.text_columns.values():
+            if column.holds:
+                _check_holds(each.record, column.key, column.holds, tables)
+    return tables
+
+
+def _check_holds(record: type[Record], column: str, held: str, tables: dict[str, Table]) -> None:
+    where, layout = f"{record.__name__}.{column}", record._struct.members[column][1]
+    if held not in tables:
+        raise TypeError(f"{where} holds an {unknown('table', held, tables)}")
+    size = layout.item.size if isinstance(layout, RowLayout) else layout.size
+    if tables[held].room > 2 ** (8 * size - 1):
+        raise TypeError(f"{where} is too narrow for the {tables[held].room} rows of {held}; make it an int")

@@ -113,6 +113,7 @@ def _all_told(faults: Sequence[str]) -> str:
 
 def refuse_unplayable(ruleset: Ruleset, reading: Reading) -> None:
     try:
+        ruleset.check_text(reading.sheets)
         ruleset.record()
     except InputError as error:
         fault = str(error)
@@ -139,21 +140,18 @@ def _is_a_setting(entry: Entry, ruleset: Ruleset) -> bool:
 
 def _with_sheet(ruleset: Ruleset, table: Table, grid: Grid, adds: bool, reading: Reading) -> Ruleset:
     current = ruleset.rows(table.name)
-    sheet = read_sheet(grid, table, [*map(dict, table.default_rows), *current])
+    kept = current if adds else []
+    sheet = read_sheet(grid, table, [*map(dict, table.default_rows), *current], after=kept)
     sheet.notes += sheet.notes_on_blanks(table)
     reading.sheets.append(sheet)
     reading.faults += sheet.faults
     if not sheet.rows:
         return ruleset
-    kept = current if adds else []
     rows = list({row["name"]: row for row in (*kept, *sheet.rows)}.values())
-    if len(rows) > table.room:
-        raise InputError(
-            f"{grid.label} gives {table.name} {len(rows):,} rows, and there is room for {table.room}"
-        )
+    table.check_room(len(rows), grid.label)
     for column in set(sheet.inherited) & set(table.optional):
         # A renamed card would silently lose what only this column says about it.
-        blank, known = table.knobs[column].default, {row["name"] for row in current}
+        blank, known = table.defaults[column], {row["name"] for row in current}
         was_used, is_used = (any(row[column] != blank for row in each) for each in (current, rows))
         if was_used and not is_used and any(row["name"] not in known for row in rows):
             reading.faults.append(f"{grid.label} needs the column {column!r}: without it, no row has one")

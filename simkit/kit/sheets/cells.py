@@ -10,6 +10,7 @@ from simkit.kit.sheets.grids import DateOrTime, Unreadable
 from simkit.kit.sheets.values import knob_value
 
 MAX_NAME = 100
+MAX_TEXT = 1000
 _NOTHING = {"", "-", "\u2013", "\u2014"}
 TICKS = {"x": "yes", "y": "yes", "n": "no", "\u2713": "yes", "\u2714": "yes", "1.0": "yes", "0.0": "no"}
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
@@ -47,6 +48,18 @@ def read_name(cell: str) -> str:
     if len(name) > MAX_NAME or any(unicodedata.category(each) in ("Cc", "Cs") for each in name):
         raise InputError(f"a name can have {MAX_NAME} characters at most, and no control characters")
     return re.sub(r"^(\d+)[.,]0+$", r"\1", name)
+
+
+def read_text(cell: str) -> str:
+    """As it shows in a spreadsheet, less the space around it."""
+    undated(cell)
+    text = unicodedata.normalize("NFC", cell).translate(_INVISIBLE).replace("\u00a0", " ")
+    text = "\n".join(text.strip().splitlines())
+    if re.fullmatch(r"""=".*"|'[-=+@].*|'[\d.,]+""", text, re.DOTALL):  # guards against being a formula
+        text = (text[2:-1] if text.startswith("=") else text[1:]).strip()
+    if len(text) > MAX_TEXT or re.search(r"[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", text):
+        raise InputError(f"a text can have {MAX_TEXT:,} characters at most, and no control characters")
+    return re.sub(r"^(-?\d{1,3}\.\d{3})e0$", r"\1", text)  # as workbooks.py gives such a number
 
 
 def name_key(name: str) -> str:

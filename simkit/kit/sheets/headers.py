@@ -66,8 +66,10 @@ class Headings:
             for column, heading in (known | self.chosen).items()
             if heading and (column in self.chosen or plain(heading) not in map(plain, self.chosen.values()))
         }
-        if self.key not in self.chosen:
-            self._exact.setdefault(normal(self.key), self.key)
+        for column in columns:
+            has_a_twin = sum(plain(other) == plain(column) for other in columns) > 1  # as tag has in tags
+            if (column == self.key or has_a_twin) and column not in self.chosen:
+                self._exact.setdefault(normal(column), column)
         self._meanings = {plain(other): name for name, others in columns.items() for other in others}
         self._meanings |= {plain(name): name for name in columns}
         self._meanings = {

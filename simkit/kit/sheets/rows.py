@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from itertools import count
 from typing import Protocol, TypeAlias
 
 from simkit.errors import InputError
@@ -16,6 +17,7 @@ from simkit.kit.sheets.choosing import Choices
 from simkit.kit.sheets.grids import MAX_COLUMNS, Grid, cell_name, encoding_note
 from simkit.kit.sheets.headers import Header, Headings, plain
 from simkit.kit.sheets.skipping import is_no_card
+from simkit.kit.sheets.text_columns import TextColumn
 from simkit.kit.sheets.values import knob_value
 
 Row: TypeAlias = dict[str, Value]
@@ -32,6 +34,10 @@ class Table(Protocol):
     def choices(self) -> Choices: ...
     @property
     def knobs(self) -> dict[str, Knob]: ...
+    @property
+    def text_columns(self) -> dict[str, TextColumn]: ...
+    @property
+    def defaults(self) -> dict[str, Value]: ...
     @property
     def columns(self) -> tuple[str, ...]: ...
     @property
@@ -78,8 +84,13 @@ def headings_of(table: Table, chosen: Mapping[str, str] | None = None) -> Headin
     return Headings({"name": names, **others}, chosen, needs_a_key=False, usual=table.choices.headings)
 
 
-def read_sheet(grid: Grid, table: Table, known: list[Row], is_own: bool = False) -> Sheet:
-    """`known` holds the rows that a missing column is inherited from. The game's own file has none."""
+def read_sheet(
+    grid: Grid, table: Table, known: list[Row], is_own: bool = False, after: Sequence[Row] = ()
+) -> Sheet:
+    """`known` holds the rows that a missing column is inherited from. The game's own file has none.
+
+    `after` holds the rows that these are added to.
+    """
     headings = headings_of(table, grid.headings)
     header, earlier = headings.find(grid), {name_key(str(row["name"])): row for row in known}
     missing = [column for column in table.columns if column not in header.places]
@@ -99,6 +110,8 @@ def read_sheet(grid: Grid, table: Table, known: list[Row], is_own: bool = False)
         is_own and not grid.headings and sorted(grid.rows[header.row]) == sorted(["name", *table.columns])
     )
     width, seen = len(grid.rows[header.row]), dict[str, int]()
+    spare_names = _names_by_number(table, after, known)
+    overrun = _rows_that_a_list_overran(grid, header, table)
     for number in range(header.row + 1, len(grid.rows)):
         if not any(map(tidy, grid.rows[number])):
             continue
@@ -111,13 +124,13 @@ def read_sheet(grid: Grid, table: Table, known: list[Row], is_own: bool = False)
         elif written and name in seen:
             where = grid.where(number, name_place or 0)
             sheet.faults.append(f"{where}: {written!r} is also the name in row {seen[name] + 1}")
-        elif grid.is_delimited and any(map(tidy, grid.rows[number][width:])):
+        elif number in overrun or (grid.is_delimited and any(map(tidy, grid.rows[number][width:]))):
             advice = "put quotes round a cell that holds the separator"
             past_the_end = grid.where(number, min(width, MAX_COLUMNS))
             sheet.faults.append(f"{past_the_end}: this row is longer than the header; {advice}")
         else:
             seen[name if written else str(number)] = number
-            row = _RowReader(grid, number, table, sheet, is_own).read(header.places, earlier)
+            row = _RowReader(grid, number, table, sheet, is_own).read(header.places, earlier, spare_names)
             sheet.rows.append(row)
     names = [str(row["name"]) for row in sheet.rows]
     if "name" not in header.places and names:
@@ -130,6 +143,25 @@ def read_sheet(grid: Grid, table: Table, known: list[Row], is_own: bool = False)
     if not sheet.rows and not sheet.faults and not is_own:
         sheet.faults.append(f"{grid.label} has a header but no rows")
     return sheet
+
+
+def _names_by_number(table: Table, after: Sequence[Row], known: Sequence[Row]) -> Iterator[str]:
+    """For rows that have none. An added row is a new one, so it must not take the name of another."""
+    taken = {name_key(str(row["name"])) for row in known} if after else set()
+    names = (f"{table.record.__name__} {number}" for number in count(len(after) + 1))
+    return (name for name in names if name_key(name) not in taken)
+
+
+def _rows_that_a_list_overran(grid: Grid, header: Header, table: Table) -> set[int]:
+    """A list that lacks its quotes spills into the next cell, and may push only blanks past the header."""
+    lists = [header.places.get(name) for name, column in table.text_columns.items() if column.room]
+    lengths = {n: len(row) for n, row in enumerate(grid.rows) if n > header.row and any(row)}
+    usual = max(len(grid.rows[header.row]), min(lengths.values(), default=0))
+    return {
+        number
+        for number, length in lengths.items()
+        if length > usual and any(place is not None and tidy(grid.cell(number, place + 1)) for place in lists)
+    }
 
 
 def _some(names: Sequence[str]) -> str:
@@ -174,8 +206,8 @@ class _RowReader:
     sheet: Sheet
     is_own: bool
 
-    def read(self, places: Mapping[str, int], earlier: Mapping[str, Row]) -> Row:
-        name = self._name(places.get("name"))
+    def read(self, places: Mapping[str, int], earlier: Mapping[str, Row], spare_names: Iterator[str]) -> Row:
+        name = self._name(places["name"]) if "name" in places else next(spare_names)
         row = dict(earlier.get(name_key(name), {"name": name}))
         self.sheet.places[str(row["name"]), "name"] = self.grid.where(self.number, places.get("name", 0))
         for column, place in places.items():
@@ -186,12 +218,10 @@ class _RowReader:
                 row[column] = self._value(row, column, place)
             except InputError as error:
                 self.sheet.faults.append(f"{where}: {error}")
-                row[column] = _default(self.table, column)  # so that all the faults are told at once
+                row[column] = self.table.defaults[column]  # so that all the faults are told at once
         return row
 
-    def _name(self, place: int | None) -> str:
-        if place is None:
-            return f"{self.table.record.__name__} {len(self.sheet.rows) + 1}"
+    def _name(self, place: int) -> str:
         try:
             return read_name(self.grid.cell(self.number, place))
         except InputError as error:
@@ -205,16 +235,17 @@ class _RowReader:
             return self._blank(row, column, place)
         if column in self.table.knobs:
             return self._number_or_choice(cell, self.table.knobs[column])
+        if column in self.table.text_columns:
+            return self.table.text_columns[column].read(cell)
         readings = read_effect(cell)
         self.sheet.readings[str(row["name"]), column] = readings[-1]
         return readings[0]
 
     def _blank(self, row: Row, column: str, place: int) -> Value:
         """The column's default. But over a card's number or choice, a blank may as well mean "as it was"."""
-        default, cell = _default(self.table, column), cell_name(self.number, place)
+        default, cell = self.table.defaults[column], cell_name(self.number, place)
         had = row.get(column, default)
-        is_a_tick_or_an_effect = isinstance(default, bool) or column not in self.table.knobs
-        if is_a_tick_or_an_effect:
+        if isinstance(default, bool) or default == "":
             if had != default:
                 self.sheet.notes.append(f"cell {cell} is blank, which clears {column} for {row['name']}")
         elif had != default:
@@ -233,10 +264,6 @@ class _RowReader:
         return read_value(cell, knob)
 
 
-def _default(table: Table, column: str) -> Value:
-    return table.knobs[column].default if column in table.knobs else ""
-
-
 def _with_hint(name: str, known: list[Row]) -> str:
     near = get_close_matches(name, [str(row["name"]) for row in known], n=1, cutoff=0.75)
     return f"{name!r} (did you mean {near[0]!r}?)" if near else repr(name)
@@ -252,5 +279,5 @@ def _fill_new_rows(sheet: Sheet, table: Table, known: list[Row]) -> None:
                 f"{sheet.source} needs the column {column!r}, which new rows cannot inherit: {names}"
             )
         for row in new:
-            row[column] = 1 if column == "copies" else _default(table, column)
+            row[column] = 1 if column == "copies" else table.defaults[column]
     sheet.rows = [{column: row[column] for column in ("name", *table.columns)} for row in sheet.rows]

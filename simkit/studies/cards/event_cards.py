@@ -11,7 +11,6 @@ from simkit.engine.task import Task
 from simkit.inputs.settings import apply_setting
 from simkit.inputs.values import lookup
 from simkit.kit import EventDeck
-from simkit.kit.settings import Value
 from simkit.kit.tables import tables_of
 from simkit.stats.differences import difference, label_of
 from simkit.stats.intervals import ALPHA, Estimate
@@ -50,8 +49,12 @@ def _made_blank(ruleset: Ruleset, table: str, card: str) -> Ruleset | None:
     (row,) = (each for each in ruleset.rows(table) if each["name"] == card)
     if row.get("copies") == 0:
         return None
-    blank: dict[str, Value] = dict.fromkeys(declared.effect_columns, "")
-    blank |= {column: knob.default for column, knob in declared.knobs.items() if column != "copies"}
+    blank = {column: default for column, default in declared.defaults.items() if column != "copies"}
+    for column, text in declared.text_columns.items():
+        # Where every card names a row, the rules need not be ready for one that names none.
+        names_one_row = text.holds and not text.room and not text.default
+        if names_one_row and all(each[column] for each in ruleset.rows(table)):
+            del blank[column]
     # Where the rules know a card only by its row, no cell can make it blank.
     for column, value in (blank or {"copies": 0}).items():
         ruleset = apply_setting(ruleset, f"{table}.{card}.{column}", value)

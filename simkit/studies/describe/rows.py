@@ -56,6 +56,9 @@ def column_rows(ruleset: Ruleset) -> list[ColumnRow]:
     for name, table in tables_of(ruleset.game.rules).items():
         for column, knob in table.knobs.items():
             rows.append({"table": name, "column": column, **knob_row(knob)})
+        for column, text in table.text_columns.items():
+            about_it: KnobRow = {"default": text.default, "allowed": text.allowed, "help": text.help}
+            rows.append({"table": name, "column": column, **about_it})
         for column, effects in table.effect_columns.items():
             allowed = f"up to {effects.shape[0]} phrases"
             rows.append(
