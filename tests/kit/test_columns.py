@@ -110,6 +110,7 @@ def test_each_kind_of_column_reaches_the_rules(game):
     ("column", "given", "stored"),
     [
         ("type", " Spell", "spell"),
+        ("type", "spell.", "spell"),
         ("type", "", "unit"),
         ("text", "'90s  hit", "'90s  hit"),
         ("text", "Cafe\u0301\r\nnoir", "Caf\u00e9\nnoir"),

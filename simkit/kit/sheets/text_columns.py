@@ -12,7 +12,7 @@ from typing import Any
 from simkit.errors import InputError, unknown
 from simkit.kit.notation import Namer
 from simkit.kit.settings import Knob
-from simkit.kit.sheets.cells import is_blank, name_key, read_name, read_text, read_value, tidy
+from simkit.kit.sheets.cells import bare, is_blank, name_key, read_name, read_text, read_value, tidy
 
 _ITEM = re.compile(r"[^;,\s]([^;,]*[^;,\s])?")
 _DASH = "-"
@@ -39,7 +39,7 @@ class KnownNames:
     def place_of(self, text: str) -> int:
         place = self.find(text)
         if place is None:
-            place = self.find(read_name(text))  # which takes 3.0 for the name 3
+            place = self.find(bare(read_name(text)))  # as in "unit.", or 3.0 for the name 3
         if place is None:
             raise unknown(self.what, text, self.names)
         return place
