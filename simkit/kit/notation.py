@@ -37,8 +37,8 @@ def phrase(text: str, *, item: Names | None = None, other: Names | None = None) 
     """Declare a phrase of a vocabulary of effects, in a subclass of Kinds.
 
     Args:
-        text: Its words. {amount} and {other_amount} stand for numbers, the second at least 1, and {item}
-            and {other} stand for names.
+        text: Its words. {amount} and {other_amount} stand for numbers, and {item} and {other} for names.
+            {other_amount} is at least 1, unless a + or - stands just before it.
         item: The names that {item} may be: an enum, a tuple of names, or the name of a table.
         other: Likewise for {other}.
     """
@@ -134,7 +134,9 @@ def _clause(found: re.Match[str], verb: Kind, option: int, namer: Namer) -> Clau
         if slot in names:
             fields[slot] = _place_of(found[slot], names[slot]) or 0
             continue
-        fields[slot], least = int(found[slot]), int(slot == "other_amount")
+        # The second number is often the other side of a rate, but after a sign it is a bonus, as in +2/+0.
+        least = int(slot == "other_amount" and not re.search(r"[-+]\{other_amount\}", verb.text))
+        fields[slot] = int(found[slot])
         if not least <= fields[slot] <= MAX_AMOUNT:
             raise InputError(f"{found[slot]} must be from {least} to {MAX_AMOUNT} in {spelling(verb)!r}")
         numbers.append(found.span(slot))

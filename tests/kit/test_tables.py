@@ -112,3 +112,11 @@ def test_a_phrase_may_begin_with_a_plus():
 
     clauses = parse("+2 cards; + 1 card", Bonus, lambda names: names)
     assert [clause.fields["amount"] for clause in clauses] == [2, 1]
+
+
+def test_a_second_number_with_a_sign_may_be_zero():
+    class Bonus(Kinds):
+        BOOST = phrase("give +{amount}/+{other_amount}")
+
+    (clause,) = parse("give +2/+0", Bonus, lambda names: names)
+    assert (clause.fields["amount"], clause.fields["other_amount"]) == (2, 0)
