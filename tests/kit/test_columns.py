@@ -342,3 +342,11 @@ def test_effects_need_no_room(write):
     assert [(row.name, len(row.effect)) for row in record_of(game).rows] == [("A", 8)]
     with pytest.raises(simkit.InputError, match=r"9 phrases, and room for 8.*room=9"):
         record_of(game, settings={"rows.A.effect": "draw 1;" * 9})
+
+
+def test_an_author_is_told_how_to_allow_a_negative_number(write):
+    class Hex(kit.Record):
+        q: int = kit.column(0, "its column")
+
+    with pytest.raises(simkit.InputError, match=r"cell B3: q must be .* not '-2'.* low="):
+        record_of(one_table(Hex, write("own.csv", "name,q\nA,-0\nB,-2\n")))

@@ -258,10 +258,16 @@ class _RowReader:
         return default
 
     def _number_or_choice(self, cell: str, knob: Knob) -> Value:
-        # An author writes a number as Python does, so 1.500 is not in doubt.
-        if self.is_own and isinstance(knob.default, float) and re.fullmatch(r"-?\d+\.\d+", cell.strip()):
-            return knob_value(knob, cell, knob.key)
-        return read_value(cell, knob)
+        try:
+            # An author writes a number as Python does, so 1.500 is not in doubt.
+            if self.is_own and isinstance(knob.default, float) and re.fullmatch(r"-?\d+\.\d+", cell.strip()):
+                return knob_value(knob, cell, knob.key)
+            return read_value(cell, knob)
+        except InputError as error:
+            may_be_negative = type(knob.default) in (int, float) and knob.key != "copies"
+            if self.is_own and may_be_negative and knob.low == 0 and re.match(r"[-\u2212]\d", tidy(cell)):
+                raise InputError(f"{error}. To allow less than 0, give its kit.column() a low=") from None
+            raise
 
 
 def _with_hint(name: str, known: list[Row]) -> str:
