@@ -13,10 +13,12 @@ from typing import Any
 
 from simkit.engine import cache, contract
 from simkit.engine.graph import Function, Graph
-from simkit.errors import RunError
+from simkit.errors import InputError, RunError
 from simkit.kit import Context, Game, Moves, highest, note
 from simkit.kit.game import Measure
 from simkit.kit.internal import primitives
+from simkit.kit.lowering.program import FlowError
+from simkit.kit.lowering.translating import translated
 from simkit.kit.memory import Row, Struct
 
 Argument = Row | Struct | type[int]
@@ -78,12 +80,27 @@ def _bindings(game: Game, mode: Mode) -> dict[Function, Function]:
         contract.apply: game.apply,
         contract.score: game.score,
         contract.winners: game.winners or highest(game.score),
-        contract.note_the_end: _noting(game._readings),
+        contract.note_the_end: _noting(
+            [(event, _translated(game, "a metric", "score", read)) for event, read in game._readings]
+        ),
         contract.resample: game.resample or _nothing_hidden,
         contract.invariants: game.invariants if audits and game.invariants else _no_invariants,
         primitives.auditing: primitives.auditing if audits else _never,
         primitives.checking: _never if mode is Mode.FAST else primitives.checking,
     }
+
+
+def _as_played(game: Game, choose: Function) -> Function:
+    """A policy's function, translated for its own record. A policy of the engine's needs no translating."""
+    policy = next((each for each in game.policies if each.choose is choose), None)
+    return _translated(game, f"the policy {policy.name!r}", "choose", choose, policy.me) if policy else choose
+
+
+def _translated(game: Game, owner: str, name: str, function: Function, me: Any = None) -> Function:
+    try:
+        return translated(game, name, function, me)
+    except FlowError as error:
+        raise InputError(f"{owner} cannot be played: {error}") from None
 
 
 _LOADED: dict[str, Code] = {}
@@ -170,7 +187,9 @@ class Build:
 
     def _graph(self, choose: Function | None) -> Graph:
         mode = self._mode_for(choose)
-        bindings = _bindings(self.game, mode) | ({contract.choose: choose} if choose else {})
+        bindings = _bindings(self.game, mode) | (
+            {contract.choose: _as_played(self.game, choose)} if choose else {}
+        )
         if mode is Mode.UNCOMPILED:
             return Graph(bindings, contract.primitive, self._in_python, "")
         if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
@@ -183,7 +202,8 @@ class Build:
             inline = mode is not Mode.CHECKED and "not_inlined" not in vars(original)
             return compiler.helper(twin, mode is not Mode.FAST, inline)
 
-        return Graph(bindings, compiler.twin_of, finish, f"{sys.version}{compiler.TOOLCHAIN}{mode}")
+        twin_of = partial(compiler.twin_of, checked=mode is not Mode.FAST)
+        return Graph(bindings, twin_of, finish, f"{sys.version}{compiler.TOOLCHAIN}{mode}")
 
     def _in_python(self, twin: FunctionType, original: FunctionType) -> Function:
         """What an uncompiled build calls in place of each helper."""

@@ -6,6 +6,8 @@ from typing import Any
 from simkit.engine import vectors
 from simkit.kit import Context, Moves, Record, Stream, memory, seats, sets
 from simkit.kit.internal import primitives
+from simkit.kit.runtime import host
+from simkit.kit.runtime import primitives as runtime
 from simkit.kit.zones import counts
 
 
@@ -48,12 +50,14 @@ UNCOMPILED: dict[int, Callable[..., int]] = {}
 PRIMITIVES: tuple[Callable[..., Any], ...] = (
     primitives.wrapping_add,
     primitives.wrapping_multiply,
+    primitives.wrapping_shift,
     memory.copy,
     memory.clear,
     memory.wipe,
     memory.transfer,
     memory.word_of,
     memory.shorten,
+    memory.set_length,
     memory.distance,
     seats.seats_from,
     seats.rivals_of,
@@ -67,11 +71,13 @@ PRIMITIVES: tuple[Callable[..., Any], ...] = (
     vectors.dot,
     vectors.combine,
     vectors.scale_where_negative,
+    *runtime.ALL,
+    host.run_task,
     is_raised,
     call_policy,
 )
 
 
 def primitive(function: Callable[..., Any]) -> Callable[..., Any] | None:
-    """The function itself if it is one of those, or one that memory.viewer() made."""
-    return function if function in PRIMITIVES or "layout" in vars(function) else None
+    """The function itself if it is one of those, or one that is made for a layout or for constants."""
+    return function if function in PRIMITIVES or vars(function).keys() & {"layout", "made_from"} else None

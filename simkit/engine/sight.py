@@ -10,6 +10,7 @@ from simkit.kit.chance import derive
 from simkit.kit.context import UNBOUNDED
 from simkit.kit.internal.primitives import wrapping_multiply
 from simkit.kit.lowering.assembly import FLOW_FIELD
+from simkit.kit.lowering.writing import KEPT_FIELD
 from simkit.kit.memory import Layout, Row, Struct, as_numpy, numbers, word_of
 from simkit.kit.records import MAX_SEATS, Link, hides
 
@@ -18,6 +19,7 @@ _SPREAD = 0x2545F4914F6CDD1D  # any large odd number
 
 class Sight(Record):
     words: int  # in a state
+    kept_at: int  # the word that counts those of the kept containers, which follow it to the end; or 0
     masks: Link[Array[Int64]] = field(UNBOUNDED)  # for each seat in turn, the bits of each word that it sees
 
 
@@ -25,6 +27,7 @@ def new_sight(state: Struct) -> Sight:
     sight, masks = Sight(), _masks(state)
     sight.words, sight.masks = len(masks) // MAX_SEATS, numbers(len(masks))
     as_numpy(sight.masks)[:] = masks
+    sight.kept_at = state.members[KEPT_FIELD][0] // 8 if KEPT_FIELD in state.members else 0
     return sight
 
 
@@ -44,7 +47,7 @@ def lasting_bits(state: Struct) -> Any:
     """0 for each byte that says who is being asked what, or that keeps a local of the rules. Else 0xff."""
     bits = np.full(state.size, 0xFF, np.uint8)
     for name, (offset, layout) in state.members.items():
-        if name in ("actor", FLOW_FIELD):
+        if name in ("actor", FLOW_FIELD, KEPT_FIELD):
             bits[offset : offset + layout.size] = 0
     return bits
 
@@ -77,6 +80,6 @@ def _seen(layout: Layout, seat: int, owner: int | None, seen_by: str) -> bytes:
 def view_of(state: Any, moves: Moves, sight: Sight, depth: int) -> int:
     """A hash of the actor's information set. With the depth in it, no path can run in a circle."""
     key, first = depth, state.actor * sight.words
-    for word in range(sight.words):
+    for word in range(sight.kept_at + 1 + word_of(state, sight.kept_at) if sight.kept_at else sight.words):
         key = wrapping_multiply(key ^ key >> 32 ^ word_of(state, word) & sight.masks[first + word], _SPREAD)
     return derive(key, len(moves))

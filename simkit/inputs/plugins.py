@@ -28,7 +28,7 @@ from simkit.inputs.values import lookup, normal
 from simkit.kit import Game, Policy, StateMetric
 from simkit.kit.internal import registry
 from simkit.kit.internal.paths import note_read
-from simkit.kit.lowering.source import FlowError
+from simkit.kit.lowering.program import FlowError, refusal_of
 from simkit.kit.state_metrics import with_metrics
 from simkit.kit.tables import tables_of
 
@@ -90,6 +90,8 @@ def _games_without_a_name(defined: list[Any], kept: list[Any]) -> list[Game]:
 def _line_of(error: BaseException, folder: Path) -> str:
     if isinstance(error, SyntaxError):
         return f" at {Path(error.filename or '').name}:{error.lineno}: {error.msg}"
+    if isinstance(error, FlowError):
+        return f": {error}"  # which names its own lines
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
@@ -202,8 +204,13 @@ class Catalogue:
         if not games.includes(game):
             game = _with_its_sheets_as_they_are(game)
         if game._assembly and game._assembly.is_stale:
-            with registry.collecting():
-                game = replace(game)  # which reads the rules again
+            try:
+                with registry.collecting():
+                    game = replace(game)  # which reads the rules again
+            except FlowError as error:
+                raise InputError(f"{game.name} cannot be played: {error}") from None
+        if game._assembly and game._assembly.translation.faults:
+            raise InputError(f"{game.name} cannot be played: {refusal_of(game._assembly.translation.faults)}")
         game = with_metrics(game, [each for each in self._metrics if normal(each.game) == normal(game.name)])
         policies = [each for each in self._policies if normal(each.game or "") == normal(game.name)]
         added = {each.name: each for each in (*policies, *more) if each not in game.policies}

@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeAlias
 from simkit.kit.context import Context
 from simkit.kit.decks import Deck, EventDeck
 from simkit.kit.internal.numpy_values import without_numpy
+from simkit.kit.internal.primitives import like_an_authors
 from simkit.kit.internal.registry import register
 from simkit.kit.kinds import Kinds, Metric
 from simkit.kit.lowering.assembly import Assembly, assemble, not_given
@@ -67,6 +68,7 @@ class Game:
             else `setup`, `legal` and `apply`.
         max_depth: How many calls of one function that asks can be under way at once, as when a card plays
             another card.
+        max_kept: The room, in 64-bit words, for the lists, sets and dicts that locals keep over a question.
         before_asking: `(state, rules, ctx)` runs before every question, for a rule that holds at all times.
             It cannot ask, or end the game.
         setup: `(state, rules, ctx)` lays out a new game.
@@ -117,6 +119,7 @@ class Game:
 
     play: Callable[[Any, Any, Context], None] | None = None
     max_depth: int = 8
+    max_kept: int = 4096
     before_asking: Callable[[Any, Any, Context], None] | None = None
     setup: Callable[[Any, Any, Context], None] = not_given
     legal: Callable[[Any, Any, Moves], None] = not_given
@@ -146,6 +149,7 @@ class Game:
             "max_turns",
             "max_decisions",
             "max_depth",
+            "max_kept",
         ):
             object.__setattr__(self, name, without_numpy(getattr(self, name)))
         for members in (self.chance, self.roles):
@@ -159,6 +163,7 @@ class Game:
         register(self.name, None, self)
 
 
+@like_an_authors
 def _all_seats(state: GameState, rules: Any) -> int:
     return (1 << state.players) - 1
 
@@ -174,6 +179,7 @@ def highest(measure: Measure, *tie_breaks: Measure, among: Winners = _all_seats)
         among: A function `(state, rules)` that gives the set of seats that can win. Default: all.
     """
 
+    @like_an_authors
     def leaders(state: GameState, rules: Any) -> int:
         candidates = among(state, rules)
         if candidates & (candidates - 1) == 0:

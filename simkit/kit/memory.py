@@ -6,6 +6,8 @@ Compiled code works on the same bytes through bare pointers. Both sides read eve
 
 from __future__ import annotations
 
+import itertools
+import mmap
 import struct
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -20,6 +22,8 @@ from simkit.kit.text import number_for, text_for
 
 T = TypeVar("T")
 CACHE_LINE = 64
+# Sizes in bytes. NumPy asks for huge pages for larger blocks, which suits the large tables that fill them.
+_MAPPED = range(2**18, 2**22)
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,11 @@ class Text(Scalar):
     """Kept as its number, which text.py gives."""
 
     code: str = "q"
+
+
+@dataclass(frozen=True)
+class Optional(Scalar):
+    """A whole number or None, which is kept as -1."""
 
 
 @dataclass(frozen=True)
@@ -82,13 +91,25 @@ class Struct:
 
 Layout: TypeAlias = Scalar | Pointer | Row | Struct
 COUNT = Scalar("q")
+_SERIALS = itertools.count(
+    1
+)  # one lies before each allocation, to tell it from an earlier one at that address
 
 
 def aligned(offset: int, align: int) -> int:
     return (offset + align - 1) // align * align
 
 
-class _Allocation(NamedTuple):
+def _zeros(size: int) -> np.ndarray[Any, Any]:
+    """A list of moves is mostly spare room. Mapped pages cost nothing until used; malloc would wipe them."""
+    return mapped_zeros(size) if size in _MAPPED else np.zeros(size, np.uint8)
+
+
+def mapped_zeros(size: int) -> np.ndarray[Any, Any]:
+    return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), np.uint8)
+
+
+class Allocation(NamedTuple):
     """One allocation, which all the views into it share."""
 
     memory: memoryview
@@ -102,17 +123,18 @@ class View:
     __slots__ = ("__weakref__", "_address", "_allocation", "_layout", "_memory")
     _address: int
     _layout: Any
-    _allocation: _Allocation
+    _allocation: Allocation
     _memory: memoryview
 
     def _allocate(self, layout: Row | Struct) -> None:
         # Padded to whole cache lines, so that two threads never write to the same one.
-        block = np.zeros(layout.size + 2 * CACHE_LINE, np.uint8)
-        start = -block.ctypes.data % CACHE_LINE
-        whole = _Allocation(block.data[start : start + layout.size], block.ctypes.data + start, {})
+        block = _zeros(layout.size + 3 * CACHE_LINE)
+        start = -block.ctypes.data % CACHE_LINE + CACHE_LINE
+        struct.pack_into(COUNT.code, block.data, start - COUNT.size, next(_SERIALS))
+        whole = Allocation(block.data[start : start + layout.size], block.ctypes.data + start, {})
         self._bind(layout, whole.memory, whole.address, whole)
 
-    def _bind(self, layout: Row | Struct, memory: memoryview, address: int, block: _Allocation) -> None:
+    def _bind(self, layout: Row | Struct, memory: memoryview, address: int, block: Allocation) -> None:
         self._layout, self._memory, self._address, self._allocation = layout, memory, address, block
 
     def _read(self, offset: int, layout: Layout) -> Any:
@@ -131,6 +153,8 @@ class View:
     def _write(self, offset: int, layout: Layout, value: Any) -> None:
         if isinstance(layout, Text) and isinstance(value, str):
             value = number_for(value)
+        if isinstance(layout, Optional) and value is None:
+            value = -1
         if isinstance(layout, Scalar):
             try:
                 self._memory[offset : offset + layout.size] = struct.pack(layout.code, value)
@@ -141,6 +165,8 @@ class View:
         elif isinstance(layout, Pointer):
             _TARGETS[value._address] = self._allocation.linked[self._address + offset] = value
             self._write(offset, COUNT, value._address)
+        elif isinstance(layout, Row) and not isinstance(value, View):
+            self._read(offset, layout)._fill(list(value))
         else:
             copy(self._read(offset, layout), value)
 
@@ -166,9 +192,19 @@ class Array(View, Generic[T]):
         offset: int = row.start + index * row.item.size
         return offset
 
+    def _fill(self, items: list[T]) -> None:
+        if self._layout.grows and len(items) <= self._layout.length:
+            self._write(0, COUNT, len(items))
+        if len(items) != len(self):
+            raise ValueError(f"an array with room for {self._layout.length} cannot become {len(items)} items")
+        for place, item in enumerate(items):
+            self[place] = item
+
     def __getitem__(self, index: int) -> T:
         row = self._layout
         item: T
+        if isinstance(index, slice):
+            return list(self)[index]
         # The first checks of an edited game spend most of their time here, so the usual case comes first.
         if row.is_plain and 0 <= index < row.length:
             (item,) = struct.unpack_from(row.item.code, self._memory, index * row.item.size)
@@ -184,7 +220,9 @@ class Array(View, Generic[T]):
         if row.is_plain:
             items: Iterable[Any] = self._memory.cast(row.item.code)
             return iter(items)
-        return (self[index] for index in range(len(self)))
+        return (
+            self[index] for index in itertools.takewhile(lambda index: index < len(self), itertools.count())
+        )
 
 
 class List(Array[T]):
@@ -284,10 +322,17 @@ def distance(start: View, part: View) -> int:
 def described(layout: Layout) -> str:
     """Text that is the same only for layouts that compile to the same code."""
     if isinstance(layout, Struct):
-        return repr([(name, described(member)) for name, (_, member) in layout.members.items()])
+        members = [(name, described(member)) for name, (_, member) in layout.members.items()]
+        return f"{layout.view.__name__}{members}"
     if isinstance(layout, Row):
         return f"{layout.length, layout.grows} of {described(layout.item)}"
     return layout.code if isinstance(layout, Scalar) else "link"
+
+
+def view_in(block: Allocation, address: int, layout: Row | Struct) -> Any:
+    view, first = _blank_view(layout), address - block.address
+    view._bind(layout, block.memory[first : first + layout.size], address, block)
+    return view
 
 
 @cache
@@ -295,10 +340,7 @@ def viewer(layout: Row | Struct) -> Callable[[View, int], Any]:
     """A function that gives the record or array of this layout, at some distance from another view."""
 
     def view_at(start: View, offset: int) -> Any:
-        view, block, address = _blank_view(layout), start._allocation, start._address + offset
-        first = address - block.address
-        view._bind(layout, block.memory[first : first + layout.size], address, block)
-        return view
+        return view_in(start._allocation, start._address + offset, layout)
 
     view_at.__name__ = f"view_{sha256(described(layout).encode()).hexdigest()[:16]}"
     vars(view_at)["layout"] = layout  # for its compiled twin
@@ -307,6 +349,10 @@ def viewer(layout: Row | Struct) -> Callable[[View, int], Any]:
 
 def shorten(items: List[Any], by: int) -> None:
     items._write(0, COUNT, len(items) - by)
+
+
+def set_length(items: List[Any], length: int) -> None:
+    items._write(0, COUNT, length)
 
 
 def duplicate(source: V) -> V:

@@ -9,6 +9,7 @@ MAX_MOVES = 2**16 + 64  # every item of one kind, and a few other moves
 NONE = -1  # no card, no seat or no move
 Moves: TypeAlias = List[int]
 _LOW_16 = 2**16 - 1
+_IS_NEGATIVE = 2**15  # the sign of the item, which lies above the kind
 
 
 def move_of(kind: int, item: int = 0, amount: int = 0) -> int:
@@ -16,12 +17,12 @@ def move_of(kind: int, item: int = 0, amount: int = 0) -> int:
 
     Args:
         kind: One of the game's `actions`.
-        item: What it names, such as a card, from 0 to 65,535.
+        item: What it names, such as a card, from -65,536 to 65,535.
         amount: How many, or a target such as a seat.
     """
-    if checking() and not (0 <= item <= _LOW_16 and -(2**31) <= amount < 2**31):
-        raise OverflowError("a move holds an item from 0 to 65,535 and a 32-bit amount")
-    return kind | item << 16 | amount << 32
+    if checking() and not (-_LOW_16 - 1 <= item <= _LOW_16 and -(2**31) <= amount < 2**31):
+        raise OverflowError("a move holds an item from -65,536 to 65,535, and a 32-bit amount")
+    return kind | item >> 1 & _IS_NEGATIVE | (item & _LOW_16) << 16 | amount << 32
 
 
 def append_if(moves: Moves, move: int, legal: bool) -> None:
@@ -55,7 +56,7 @@ def kind_of(move: int) -> int:
     Args:
         move: As move_of() made it.
     """
-    return move & _LOW_16
+    return move & _IS_NEGATIVE - 1
 
 
 def item_of(move: int) -> int:
@@ -64,7 +65,7 @@ def item_of(move: int) -> int:
     Args:
         move: As move_of() made it.
     """
-    return move >> 16 & _LOW_16
+    return (move >> 16 & _LOW_16) - 2 * (move & _IS_NEGATIVE)
 
 
 def amount_of(move: int) -> int:

@@ -13,7 +13,7 @@ from simkit.kit.chance import Stream, below
 from simkit.kit.internal.registry import register
 from simkit.kit.memory import List
 from simkit.kit.moves import item_of, kind_of
-from simkit.kit.records import Int64, Record, field
+from simkit.kit.records import Int64, Record, field, starting_words
 from simkit.kit.settings import Knob, Value, knobs_of
 
 MAX_BANS = 16
@@ -129,6 +129,10 @@ class Policy:
             raise TypeError(f"policy {self.name!r} has no parameter {key!r}")
         for key in declared.keys() & {"noise", "never"}:
             raise TypeError(f"policy {self.name!r} cannot declare {key!r}, which every policy has")
+        if starting_words(self.me._struct):
+            raise TypeError(
+                f"the memory of {self.me.__name__} starts as zeros, so it takes no default; use parameter()"
+            )
         parameters_of(self)
         is_parameter = [name in declared for name in self.me._fields if name not in Me._fields]
         if is_parameter != sorted(is_parameter, reverse=True):

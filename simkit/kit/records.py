@@ -4,13 +4,28 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from enum import IntEnum
-from struct import unpack_from
-from typing import Annotated, Any, ClassVar, Literal, TypeAlias, TypeVar, get_args, get_origin
+from functools import cache
+from struct import pack, unpack, unpack_from
+from types import NoneType, UnionType
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias, TypeVar, Union, get_args, get_origin
 
 from simkit.kit.kinds import Names
-from simkit.kit.memory import Array, Layout, List, Pointer, Row, Scalar, Struct, Text, View, aligned
+from simkit.kit.memory import (
+    Array,
+    Layout,
+    List,
+    Optional,
+    Pointer,
+    Row,
+    Scalar,
+    Struct,
+    Text,
+    View,
+    aligned,
+    allocate,
+)
 
 T = TypeVar("T")
 Int8: TypeAlias = Annotated[int, Scalar("b")]
@@ -19,6 +34,8 @@ Int64: TypeAlias = Annotated[int, Scalar("q")]
 Link: TypeAlias = Annotated[T, Pointer]  # for the engine: a field that refers to a record elsewhere
 
 MAX_SEATS = 8
+USUAL_ROOM = 256  # of a list of numbers that is given no size
+USUAL_ROOM_FOR_OTHERS = 32  # of a list of records or of lists
 SeenBy: TypeAlias = Literal["everyone", "owner", "nobody"]
 _SCALARS = {int: Scalar("i"), bool: Scalar("?"), float: Scalar("d"), str: Text()}
 
@@ -31,7 +48,8 @@ class Field:
     per: tuple[Names, ...] | Names | None = None  # what its indexes are
     holds: Names | None = None
     set_of: Names | None = None
-    is_reference: bool = False  # it keeps a local that is a record or an array, as a distance in bytes
+    is_reference: bool = False  # it keeps locals that are records or containers, so its numbers are offsets
+    start: Any = 0  # its value in a new record
     is_column: ClassVar[bool] = False
 
     def indexed_by(self, dimension: int) -> Names | None:
@@ -113,14 +131,22 @@ class _Slots(type):
 
 
 class Record(View, metaclass=_Slots):
-    """Subclass it and annotate the fields. A new record is all zeros."""
+    """Subclass it and annotate the fields. A field that is given no value starts as its default, or as zeros."""
 
     _struct: ClassVar[Struct]
     _fields: ClassVar[dict[str, Field]] = {}
     _hints: ClassVar[dict[str, Any]] = {}
 
-    def __init__(self) -> None:
+    def __init__(self, *values: Any, **named: Any) -> None:
         self._allocate(self._struct)
+        if words := starting_words(self._struct):
+            self._memory[:] = pack(f"{len(words)}q", *words)[: len(self._memory)]
+        if len(values) > len(self._fields):
+            raise TypeError(
+                f"{type(self).__name__} has {len(self._fields)} fields, and is given {len(values)} values"
+            )
+        for name, value in (*zip(self._fields, values, strict=False), *named.items()):
+            setattr(self, name, value)
 
     def __init_subclass__(cls) -> None:
         base = getattr(cls, "_struct", Struct(Record, {}, 0, 1))
@@ -136,15 +162,57 @@ class Record(View, metaclass=_Slots):
             if name in members:
                 raise TypeError(f"{where} is already a field of its base class")
             if not isinstance(declared, Field):
-                advice = "a state starts as zeros, for setup() to fill; else use setting() or parameter()"
-                raise TypeError(f"{where} cannot have a plain value: {advice}")
+                declared = _with_default(declared, where)
             layout = layout_of(hint, declared.shape_for(hint), where, declared)
+            if (
+                isinstance(layout, Optional)
+                and declared.start == 0
+                and isinstance(vars(cls).get(name, declared), Field)
+            ):
+                declared = replace(declared, start=None)
             offset = aligned(end, layout.align)
             members[name] = offset, layout
             end, align = offset + layout.size, max(align, layout.align)
             cls._fields[name], cls._hints[name] = declared, hint
             setattr(cls, name, Accessor(name, offset, layout, declared))
         cls._struct = Struct(cls, members, aligned(end, align), align)
+
+
+def _with_default(value: Any, where: str) -> Field:
+    if isinstance(value, int | float | str) or value is None:
+        return Field(start=value)
+    if value in ([], ()):
+        return Field()
+    raise TypeError(
+        f"the default of {where} must be a number, text or None. Fill anything else in when the game is set up"
+    )
+
+
+@cache
+def starting_words(layout: Layout) -> tuple[int, ...]:
+    """The contents of a new record, or nothing if that is all zeros."""
+    if isinstance(layout, Row) and not layout.grows and (item := starting_words(layout.item)):
+        contents = pack(f"{len(item)}q", *item)[: layout.item.size] * layout.length
+    elif isinstance(layout, Struct) and issubclass(layout.view, Record):
+        contents = _starting_bytes(layout.view, layout)
+    else:
+        return ()
+    words = unpack(f"{aligned(len(contents), 8) // 8}q", contents + bytes(-len(contents) % 8))
+    return words if any(words) else ()
+
+
+def _starting_bytes(record: type[Record], struct: Struct) -> bytes:
+    starts = {name: each.start for name, each in record._fields.items() if each.start != 0}
+    inner = {name: words for name, (_, member) in struct.members.items() if (words := starting_words(member))}
+    if not starts and not inner:
+        return b""
+    blank = allocate(struct)
+    for name, start in starts.items():
+        setattr(blank, name, start)
+    for name, words in inner.items():
+        memory = getattr(blank, name)._memory
+        memory[:] = pack(f"{len(words)}q", *words)[: len(memory)]
+    return bytes(blank._memory)
 
 
 def record_of(name: str, base: type[Record], members: Mapping[str, tuple[Any, Field]]) -> type[Record]:
@@ -160,10 +228,29 @@ def layout_of(hint: Any, shape: tuple[int, ...], where: str, declared: Field) ->
         target = layout_of(arguments[0], shape, where, declared)
         assert isinstance(target, Row | Struct)
         return Pointer(target)
+    if origin in (UnionType, Union) and len(arguments) == 2 and NoneType in arguments and not shape:
+        inner = layout_of(arguments[arguments[0] is NoneType], shape, where, declared)
+        if inner != _SCALARS[int]:
+            raise TypeError(
+                f"{where} can be None only if it is otherwise an int. Give it a flag, or keep a number"
+            )
+        return Optional("i")
+    if origin in (set, frozenset, dict) or hint in (set, frozenset, dict):
+        raise TypeError(
+            f"{where} cannot be a set or a dict, though a local can. Declare a list, or an Array with a place for each"
+            ' key, as in `kit.Array[bool] = kit.field(per="seat")`'
+        )
     if origin in (Array, List, list):
+        if not shape and origin is not Array:
+            is_plain = isinstance(layout_of(arguments[0], shape, where, declared), Scalar)
+            shape = (USUAL_ROOM if is_plain else USUAL_ROOM_FOR_OTHERS,)
         if not shape or shape[0] < 1:
-            raise TypeError(f"{where} needs a size for each Array or List, as in `= field(4)`")
-        return Row(layout_of(arguments[0], shape[1:], where, declared), int(shape[0]), origin is not Array)
+            raise TypeError(f"{where} needs a size for each Array, as in `= field(4)` or `= field(per=...)`")
+        # A list by seat, say, always has a place for each.
+        grows = origin is List or (
+            origin is list and declared.indexed_by(len(declared.shape) - len(shape)) is None
+        )
+        return Row(layout_of(arguments[0], shape[1:], where, declared), int(shape[0]), grows)
     if shape:
         raise TypeError(f"{where} has more sizes than it has Arrays")
     if origin is Annotated and isinstance(arguments[1], Scalar):

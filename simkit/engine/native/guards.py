@@ -1,6 +1,7 @@
-"""What guarded code adds to an author's functions: a limit on loops, and a trail to each error's line."""
+"""What guarded code adds to an author's functions: limits on loops and numbers, and a trail to each error's line."""
 
 import ctypes
+import operator
 from typing import Any
 
 from llvmlite import binding as llvm
@@ -12,12 +13,13 @@ from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
 
 from simkit.engine import sites
+from simkit.kit.runtime.primitives import NOT_WHOLE, TOO_LARGE
 
 MAX_LAPS = 30_000_000
 _ENDLESS = f"this loop never ends: it went round {MAX_LAPS:,} times"
-_FRACTION = "a fraction does not fit an integer field; divide with //, or declare a float"
 _WORD = machine.IntType(64)
 _REPORT = "simkit_report_site"
+_MAY_OVERFLOW = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}
 
 
 @ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64)
@@ -33,7 +35,7 @@ def refuse_a_fraction(context: Any, builder: Any, value: Any, given: Any, wanted
     if isinstance(given, types.Float) and wanted == types.int64:
         whole = context.cast(builder, context.cast(builder, value, given, wanted), wanted, given)
         with cgutils.if_unlikely(builder, builder.fcmp_unordered("!=", whole, value)):
-            context.call_conv.return_user_exc(builder, OverflowError, (_FRACTION,))
+            context.call_conv.return_user_exc(builder, OverflowError, (NOT_WHOLE,))
 
 
 def _is_a_for_loop(header: Any) -> bool:
@@ -64,8 +66,6 @@ class _Guarding(Lower):
         first, known = self.builder.block, len(self.function.blocks)
         if isinstance(statement, ir.Jump | ir.Branch):
             self._count_laps(statement)
-        if isinstance(statement, ir.SetAttr):
-            self._check_store(statement)
         super().lower_inst(statement)
         yields = isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Yield)
         if not yields and not isinstance(statement, ir.Return):
@@ -74,10 +74,19 @@ class _Guarding(Lower):
                 if isinstance(block.terminator, machine.Ret):
                     self._report_from(block, statement.loc.line)
 
-    def _check_store(self, store: Any) -> None:
-        """Numba converts a value to its field's type before the store itself can look at it."""
-        name, (_, wanted) = store.value.name, self.fndesc.calltypes[store].args
-        refuse_a_fraction(self.context, self.builder, self.loadvar(name), self.typeof(name), wanted)
+    def lower_binop(self, result_type: Any, expression: Any, operation: Any) -> Any:
+        """Python's whole numbers have no limit, so one that passes 64 bits is refused."""
+        names = expression.lhs.name, expression.rhs.name
+        if not self._is_an_authors or operation not in _MAY_OVERFLOW or result_type != types.int64:
+            return super().lower_binop(result_type, expression, operation)
+        builder = self.builder
+        operands = [
+            self.context.cast(builder, self.loadvar(each), self.typeof(each), result_type) for each in names
+        ]
+        outcome = getattr(builder, f"{_MAY_OVERFLOW[operation]}_with_overflow")(*operands)
+        with cgutils.if_unlikely(builder, builder.extract_value(outcome, 1)):
+            self.call_conv.return_user_exc(builder, OverflowError, (TOO_LARGE,))
+        return builder.extract_value(outcome, 0)
 
     def _count_laps(self, jump: Any) -> None:
         builder = self.builder

@@ -32,6 +32,7 @@ _PRIVATE_HOOKS = (
     (Lower, "pre_lower"),
     (Lower, "pre_block"),
     (Lower, "lower_inst"),
+    (Lower, "lower_binop"),
     (NativeLowering, "lowering_class"),
     (Cache, "_load_overload"),
     (CPUDispatcher, "get_call_template"),

@@ -11,6 +11,7 @@ from numba.extending import intrinsic
 from simkit.engine import contract, vectors
 from simkit.engine.native import counts as native_counts
 from simkit.engine.native import enums as enums  # registers its overloads
+from simkit.engine.native import runtime as native_runtime
 from simkit.engine.native import seats as native_seats
 from simkit.engine.native import sets as native_sets
 from simkit.engine.native import vectors as native_vectors
@@ -31,7 +32,7 @@ from simkit.kit import memory, seats, sets
 from simkit.kit.internal import primitives
 from simkit.kit.zones import counts
 
-TWINS: dict[Callable[..., Any], Any] = {}
+TWINS: dict[Callable[..., Any], Any] = dict(native_runtime.TWINS)
 
 
 def _twin_of(function: Callable[..., Any]) -> Callable[[Any], None]:
@@ -41,8 +42,10 @@ def _twin_of(function: Callable[..., Any]) -> Callable[[Any], None]:
     return register
 
 
-def twin_of(function: Callable[..., Any]) -> Any:
+def twin_of(function: Callable[..., Any], checked: bool) -> Any:
     """None for a function that is compiled as it stands."""
+    if "made_from" in vars(function):
+        return native_runtime.twin_of_made(function, checked)
     layout = vars(function).get("layout")
     return TWINS.get(function) if layout is None else _viewer(layout)
 
@@ -93,6 +96,11 @@ def _add(typing_context: Any, a: Any, b: Any) -> Any:
 @_twin_of(primitives.wrapping_multiply)
 def _multiply(typing_context: Any, a: Any, b: Any) -> Any:
     return types.int64(types.int64, types.int64), lambda context, builder, signature, args: builder.mul(*args)
+
+
+@_twin_of(primitives.wrapping_shift)
+def _shift(typing_context: Any, bits: Any, by: Any) -> Any:
+    return types.int64(types.int64, types.int64), lambda context, builder, signature, args: builder.shl(*args)
 
 
 @_twin_of(memory.copy)
@@ -156,6 +164,15 @@ def _word_of(typing_context: Any, source: Any, index: Any) -> Any:
 def _shorten(typing_context: Any, items: Any, by: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         set_length(builder, items, args[0], builder.sub(length_of(builder, items, args[0]), args[1]))
+        return context.get_dummy_value()
+
+    return types.none(items, types.int64), generate
+
+
+@_twin_of(memory.set_length)
+def _set_length(typing_context: Any, items: Any, length: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        set_length(builder, items, *args)
         return context.get_dummy_value()
 
     return types.none(items, types.int64), generate

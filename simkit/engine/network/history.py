@@ -25,8 +25,8 @@ def rules_digest(ruleset: Ruleset) -> str:
 def code_digest(game: Game) -> str:
     """Of what the author wrote, less comments and layout, so it is the same under any Python and simkit."""
     given = game._assembly.given if game._assembly else {}
-    entries = [game.play, game.before_asking, game.score, game.winners, game.prepare]
-    entries += [given.get(name) for name in ("setup", "legal", "apply")]
+    entries = [game.play, game.before_asking, game.prepare]
+    entries += [given.get(name) for name in ("setup", "legal", "apply", "score", "winners")]
     graph, parts = Graph({}, primitive, lambda twin, _: twin, ""), set()
     for entry in entries:
         for function in graph.reached_from(entry) if isinstance(entry, FunctionType) else ():

@@ -13,7 +13,8 @@ from simkit.engine.ruleset import Ruleset
 from simkit.engine.sight import bits_seen_by
 from simkit.kit import Game, Record, Sealed
 from simkit.kit.kinds import Names
-from simkit.kit.memory import Layout, Row, Scalar, Struct
+from simkit.kit.lowering.writing import KEPT_FIELD
+from simkit.kit.memory import Layout, Row, Scalar, Struct, Text
 from simkit.kit.notation import Namer
 from simkit.kit.records import Field, GameState
 from simkit.kit.secret_roles import ROLES_FIELD
@@ -65,9 +66,11 @@ _COUNT = Meaning(Style.COUNT)
 
 
 def bytes_read(game: Game) -> int:
-    """Of a state. The zones' pools come last, and are not read."""
+    """Of a state. The zones' pools and the kept containers come last, and are not read."""
     state = game.state._struct
-    return state.members[POOLS_FIELD][0] if POOLS_FIELD in state.members else state.size
+    return next(
+        (state.members[name][0] for name in (POOLS_FIELD, KEPT_FIELD) if name in state.members), state.size
+    )
 
 
 def seat_labels(players: int) -> tuple[str, ...]:
@@ -125,6 +128,8 @@ class _Reader:
     def _part(
         self, layout: Layout, at: int, path: str, declared: Field, dimension: int, listed: Listed | None
     ) -> Iterator[Feature]:
+        if isinstance(layout, Text) or (isinstance(layout, Row) and isinstance(layout.item, Text)):
+            return  # a hash, which means nothing as a number
         if isinstance(layout, Scalar) and layout.code == "d":
             if self.is_seen[at]:
                 yield Feature(path, _COUNT, How.FRACTION, at)

@@ -6,7 +6,7 @@ import numpy as np
 
 from simkit.engine.watch.games import Games, Moments, moments_of, places_of
 from simkit.errors import RunError
-from simkit.kit import Deck, Game
+from simkit.kit import Deck, Game, item_of, kind_of
 from simkit.kit.context import BEGUN, MOVE
 
 MAX_PLACES = 32  # the moments of a card grow with the square of the seats times the roles
@@ -21,7 +21,8 @@ def watch_cards(games: Games) -> Moments:
     is_move = events == MOVE
     moves_so_far = np.cumsum(is_move)
     is_early = moves_so_far == moves_so_far[events == BEGUN][games.game_of_entry]
-    kinds, items = games.trace[:, 4] & 0xFFFF, games.trace[:, 4] >> 16 & 0xFFFF
+    moves: Any = games.trace[:, 4]
+    kinds, items = kind_of(moves), item_of(moves)
     for number, deck in enumerate(decks_of(match.game)):
         count = len(match.ruleset.names(deck.cards))
         used = np.zeros((len(games.rows), match.players, count), bool)

@@ -7,7 +7,7 @@ import numpy as np
 from simkit.engine.match import Match
 from simkit.engine.watch.breakdown import items_of, values_of
 from simkit.engine.watch.games import Games
-from simkit.kit import NONE
+from simkit.kit import NONE, amount_of, item_of, kind_of
 from simkit.kit.context import MOVE, STANDING
 
 STEP_COLUMNS = ("game", "turn", "seat", "is_move", "kind", "item", "amount", "score", "legal_moves")
@@ -46,9 +46,9 @@ def steps_of(games: Games) -> Any:
         turns,
         seats,
         is_move,
-        np.where(is_move, amounts & 0xFFFF, events),
-        np.where(is_move, amounts >> 16 & 0xFFFF, items),
-        np.where(is_move, amounts >> 32, amounts),
+        np.where(is_move, kind_of(amounts), events),
+        np.where(is_move, item_of(amounts), items),
+        np.where(is_move, amount_of(amounts), amounts),
         scores,
         np.where(is_move, items, 0),
     ]

@@ -7,7 +7,7 @@ import numpy as np
 
 from simkit.engine.watch.cards import decks_of
 from simkit.engine.watch.games import WHOLE_GAME, Games, Moments, moments_of
-from simkit.kit import Deck
+from simkit.kit import Deck, item_of, kind_of
 from simkit.kit.context import MOVE, OFFERED
 
 
@@ -41,7 +41,7 @@ def watch_offers(games: Games) -> Moments:
 def _uses(games: Games, entries: Any, decisions: Any, deck: Deck, count: int) -> tuple[Any, Any]:
     """Those entries that use a card, and the place of each in a flat array by game, seat and card."""
     moves = games.trace[:, 4][entries]
-    kinds, cards = moves & 0xFFFF, moves >> 16 & 0xFFFF
+    kinds, cards = kind_of(moves), item_of(moves)
     is_a_use = np.zeros(len(moves), bool)
     for kind in deck.uses:
         is_a_use |= kinds == int(kind)

@@ -18,6 +18,11 @@ def wrapping_multiply(a: int, b: int) -> int:
     return _signed(a * b)
 
 
+def wrapping_shift(bits: int, by: int) -> int:
+    """To the left, by less than 64."""
+    return _signed(bits << by)
+
+
 def checking() -> bool:
     """False only in the fast build, which drops whatever this guards."""
     return True
@@ -35,4 +40,10 @@ def not_inlined(function: F) -> F:
         function: One that is large, or rarely called.
     """
     vars(function)["not_inlined"] = True
+    return function
+
+
+def like_an_authors(function: F) -> F:
+    """For a function of the kit that calls the author's, and so must be translated with them."""
+    vars(function)["is_like_an_authors"] = True
     return function

@@ -8,14 +8,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from types import FunctionType
 from typing import Any, TypeAlias
 
 from simkit.kit.chance import Stream
 from simkit.kit.context import Context
 from simkit.kit.lowering.machine import Machine, machine_for
-from simkit.kit.lowering.source import FlowError
-from simkit.kit.records import field, record_of
+from simkit.kit.lowering.translating import Translation, translate_rules
+from simkit.kit.lowering.writing import KEPT_FIELD
+from simkit.kit.memory import List
+from simkit.kit.records import GameState, Int64, field, record_of, starting_words
+from simkit.kit.runtime.primitives import address_of, image_of, move_bytes
 from simkit.kit.sealed import OPTIONS_FIELD, Sealing
 from simkit.kit.secret_roles import ROLES_FIELD, KnownRoles, learn_own_role, redeal_roles
 from simkit.kit.zones.directory import MEMORIES_FIELD, POOLS_FIELD, Directory
@@ -25,7 +27,8 @@ Game: TypeAlias = Any  # a kit.Game, which calls this module as it is made
 
 FLOW_FIELD = "_flow"
 CARDS_SOURCE = "CARDS"
-_COMPLETED = ("state", "chance", "setup", "legal", "apply", "resample", "invariants")
+MAX_BYTES = 2**24  # of the state, and of the rules
+_COMPLETED = ("state", "chance", "setup", "legal", "apply", "score", "winners", "resample", "invariants")
 _INPUTS = (
     "play",
     "rules",
@@ -34,7 +37,9 @@ _INPUTS = (
     "roles",
     "secret_roles",
     "allies",
+    "actions",
     "max_depth",
+    "max_kept",
     "before_asking",
 )
 
@@ -51,12 +56,13 @@ class Assembly:
     inputs: dict[str, Any]
     given: dict[str, Any]
     completed: dict[str, Any]
+    translation: Translation
     machine: Machine | None
     card_sources: tuple[int, ...]  # the sources of chance that zones draw on
 
     @property
     def is_stale(self) -> bool:
-        return self.machine is not None and self.machine.sources.are_stale()
+        return self.translation.program.is_stale()
 
 
 def assemble(game: Game, earlier: Assembly | None) -> Assembly:
@@ -72,9 +78,19 @@ def assemble(game: Game, earlier: Assembly | None) -> Assembly:
             return earlier
 
     parts, state = dict(given), given["state"]
+    for record in (state, game.rules):
+        _refuse_if_huge(record)
+    written = {name: inputs[name] for name in ("play", "before_asking")} | {
+        name: given[name] for name in _COMPLETED[2:]
+    }
+    translation = translate_rules(game, state, written)
+    parts |= {name: translation.functions[name] for name in _COMPLETED[2:]}
     added: dict[str, Any] = {}
     sealing = Sealing(state, len(game.roles or ()) if game.secret_roles else 0, game.kind == "teams")
-    machine = _machine(game, state, sealing)
+    machine = None
+    if translation.play:
+        sizes = state._struct.size, game.rules._struct.size
+        machine = machine_for(translation, sizes, game.max_depth, game.max_kept, sealing)
     if machine:
         added[FLOW_FIELD] = machine.record
         for name in ("setup", "legal", "apply"):
@@ -88,12 +104,15 @@ def assemble(game: Game, earlier: Assembly | None) -> Assembly:
     if sealing.roles and sealing.places():
         added[OPTIONS_FIELD] = sealing.options_record()
     if zones.places:
-        added[POOLS_FIELD] = zones.pools_record()  # last, since a learner reads all that comes before it
-    added = {name: record for name, record in added.items() if name not in state._fields}
-    if added or game.secret_roles:  # secret roles hide fields, which the author's own class must not feel
-        parts["state"] = record_of(
-            state.__name__, state, {name: (each, field()) for name, each in added.items()}
-        )
+        added[POOLS_FIELD] = zones.pools_record()  # a learner reads all that comes before it
+    members = {name: (record, field()) for name, record in added.items()}
+    if machine and machine.keeps_containers:
+        members[KEPT_FIELD] = (List[Int64], replace(field(game.max_kept), is_reference=True))
+    members = {name: member for name, member in members.items() if name not in state._fields}
+    if members or game.secret_roles:  # secret roles hide fields, which the author's own class must not feel
+        parts["state"] = record_of(state.__name__, state, members)
+    if starting_words(state._struct):
+        _before_setup(parts, _starting(state))
 
     card_sources: tuple[int, ...] = ()
     if zones.places:
@@ -102,15 +121,27 @@ def assemble(game: Game, earlier: Assembly | None) -> Assembly:
         _before_resample(parts, sealing.redealer())
     if game.secret_roles:
         _add_secret_roles(parts, game)
-    return Assembly(inputs, given, parts, machine, card_sources)
+    return Assembly(inputs, given, parts, translation, machine, card_sources)
 
 
-def _machine(game: Game, state: Any, sealing: Sealing) -> Machine | None:
-    if game.play is None:
-        return None
-    if not isinstance(game.play, FunctionType):
-        raise FlowError("`play` must be a plain function")
-    return machine_for(game.play, state, game.rules, game.max_depth, game.before_asking, sealing)
+def _refuse_if_huge(record: Any) -> None:
+    struct = record._struct
+    if struct.size > MAX_BYTES:
+        largest = max(struct.members, key=lambda name: struct.members[name][1].size)
+        raise TypeError(
+            f"{record.__name__} takes {struct.size / 2**20:,.0f} MB, and the limit is {MAX_BYTES // 2**20} MB, since it"
+            f" is copied often. Make its field {largest!r} smaller"
+        )
+
+
+def _starting(state: Any) -> Callable[[Any, Any, Context], None]:
+    """A function that gives the author's fields their defaults."""
+    image, header, size = image_of(starting_words(state._struct)), GameState._struct.size, state._struct.size
+
+    def start(state: Any, rules: Any, ctx: Context) -> None:
+        move_bytes(address_of(state) + header, image() + header, size - header)
+
+    return start
 
 
 def _before_setup(parts: dict[str, Any], first: Callable[[Any, Any, Context], None]) -> None:

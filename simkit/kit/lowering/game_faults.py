@@ -27,7 +27,7 @@ _TAKEN = (
 
 def faults_in(game: Game, given: Mapping[str, Any]) -> Iterator[str]:
     """`given` holds the state and the functions as the author wrote them."""
-    if not_given in (game.setup, game.legal, game.apply):
+    if not game.play and not_given in (game.setup, game.legal, game.apply):
         yield "give `play`, or else all of `setup`, `legal` and `apply`"
     yield from _in_the_sizes(game)
     yield from _in_the_policies(game)

@@ -3,88 +3,91 @@
 A search tells positions apart by their bytes, so a value that is left over would split equal ones.
 """
 
-import ast
 from collections.abc import Sequence
 
-from simkit.kit.lowering.blocks import Block, Branch, Wait, successors
+from simkit.kit.lowering.code import (
+    Ask,
+    Assign,
+    Call,
+    Do,
+    End,
+    Exit,
+    For,
+    Group,
+    If,
+    Labelled,
+    Raise,
+    Return,
+    Seal,
+    Statement,
+    While,
+)
+from simkit.kit.lowering.values import names_in
+
+Live = frozenset[str]
+_NOTHING: Live = frozenset()
 
 
-def read_by(node: ast.AST) -> set[str]:
-    if isinstance(node, ast.Name):
-        return {node.id} if isinstance(node.ctx, ast.Load) else set()
-    if isinstance(node, ast.GeneratorExp | ast.ListComp):
-        read = read_by(node.elt)
-        for clause in reversed(node.generators):
-            read = read.union(*map(read_by, clause.ifs)) - _names_in(clause.target) | read_by(clause.iter)
-        return read
-    return set[str]().union(*map(read_by, ast.iter_child_nodes(node)))
+def expressions_of(statement: Statement) -> Sequence[str]:
+    """Its own, and not those of the statements within it."""
+    match statement:
+        case Assign(_, values) | Return(values) | Call(_, _, values) | Ask(_, values):
+            return values
+        case Do(code) | If(code) | While(_, code) | For(_, _, code):
+            return [code]
+        case Seal(sealed, choice, or_else):
+            return [sealed, choice, or_else]
+        case Raise(code):
+            return [code.partition("(")[0]]
+    return []
 
 
-def _names_in(target: ast.expr) -> set[str]:
-    return {
-        each.id for each in ast.walk(target) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
-    }
+def read_by(statement: Statement) -> Live:
+    """The names of helpers too."""
+    if statement.read is None:
+        statement.read = frozenset(names_in(" ".join(expressions_of(statement))))
+    return statement.read
 
 
-def _surely_set_by(test: ast.expr) -> set[str]:
-    """As in `if (card := ...) != NONE`."""
-    first = test.left if isinstance(test, ast.Compare) else test
-    return {first.target.id} if isinstance(first, ast.NamedExpr) else set()
+def live_on_entry(statements: Sequence[Statement]) -> Live:
+    """It also fills in `live_after`, throughout."""
+    return _live_before(statements, _NOTHING, {}, True)
 
 
-def _live_before(statements: Sequence[ast.stmt], after: set[str], at_leaps: set[str]) -> set[str]:
-    """`at_leaps` is what is live where a `break` or a `continue` among them leads."""
-    live = set(after)
-    for node in reversed(statements):
-        if isinstance(node, ast.Assign):
-            live = live.difference(*map(_names_in, node.targets)) | read_by(node)
-        elif isinstance(node, ast.AnnAssign) and node.value:
-            live = live - _names_in(node.target) | read_by(node.target) | read_by(node.value)
-        elif isinstance(node, ast.AugAssign):
-            live |= _names_in(node.target) | read_by(node)
-        elif isinstance(node, ast.If):
-            live = _live_before(node.body, live, at_leaps) | _live_before(node.orelse, live, at_leaps)
-            live = live - _surely_set_by(node.test) | read_by(node.test)
-        elif isinstance(node, ast.For | ast.While):
-            live = _live_before_loop(node, live | _live_before(node.orelse, live, at_leaps))
-        elif isinstance(node, ast.Return):
-            live = read_by(node)
-        elif isinstance(node, ast.Break | ast.Continue):
-            live = set(at_leaps)
-        else:
-            live |= read_by(node)
+def _live_before(
+    statements: Sequence[Statement], live: Live, at_labels: dict[Labelled, Live], notes: bool
+) -> Live:
+    for statement in reversed(statements):
+        if isinstance(statement, Assign | Call):
+            live = live.difference(statement.targets)
+        elif isinstance(statement, Ask):
+            live = live - {statement.target} | live_on_entry(statement.listing)
+        elif isinstance(statement, Return | Raise | End):
+            live = _NOTHING
+        elif isinstance(statement, Exit):
+            live = at_labels[statement.label]
+        elif isinstance(statement, If):
+            live = _live_before(statement.then, live, at_labels, notes) | _live_before(
+                statement.otherwise, live, at_labels, notes
+            )
+        elif isinstance(statement, While | For):
+            live = _live_before_loop(statement, live, at_labels, notes)
+        elif isinstance(statement, Group):
+            if isinstance(statement, Labelled):
+                at_labels[statement] = live
+            live = _live_before(statement.body, live, at_labels, notes)
+        if notes:
+            statement.live_after = live
+        live |= read_by(statement)
     return live
 
 
-def _live_before_loop(node: ast.For | ast.While, after: set[str]) -> set[str]:
-    """One pass is enough: what a later round reads without setting it, the first round may too."""
-    body = _live_before(node.body, after, after)
-    if isinstance(node, ast.For):
-        return after | body - _names_in(node.target) | read_by(node.iter)
-    return (after | body) - _surely_set_by(node.test) | read_by(node.test)
-
-
-def needed_to_answer(wait: Wait) -> set[str]:
-    """What listing a question's options and taking its answer will read."""
-    if not wait.is_question:
-        return set()
-    parts = [value for name, value in wait.arguments.items() if name not in ("seat", "label", "about")]
-    nodes = [node for part in parts for node in (part if isinstance(part, tuple) else (part,))]
-    return set[str]().union(*map(read_by, nodes))
-
-
-def live_on_entry(blocks: Sequence[Block]) -> dict[Block, set[str]]:
-    live: dict[Block, set[str]] = {block: set() for block in blocks}
-    has_changed = True
-    while has_changed:
-        has_changed = False
-        for block in reversed(blocks):
-            after = set[str]().union(*(live[each] for each in successors(block)))
-            if isinstance(block.exit, Branch):
-                after = after - _surely_set_by(block.exit.test) | read_by(block.exit.test)
-            elif isinstance(block.exit, Wait):
-                after = after - {block.exit.result} | read_by(block.exit.node)
-            before = _live_before(block.statements, after, after)
-            has_changed |= before != live[block]
-            live[block] = before
-    return live
+def _live_before_loop(loop: While | For, after: Live, at_labels: dict[Labelled, Live], notes: bool) -> Live:
+    """One pass finds it: what a later lap reads without setting it, the first may too."""
+    leaving = _NOTHING if isinstance(loop, While) and loop.test == "True" else after
+    tested = read_by(loop) if isinstance(loop, While) else _NOTHING
+    lap = _live_before(loop.body, _NOTHING, at_labels, False)
+    head = leaving | tested | (lap - {loop.target} if isinstance(loop, For) else lap)
+    if notes:
+        _live_before(loop.body, head, at_labels, True)
+    return head

@@ -6,6 +6,7 @@ One loop round all the cases would do, but the optimiser would then make every c
 from collections.abc import Sequence
 
 from simkit.kit.lowering.blocks import Block, Wait, successors
+from simkit.kit.lowering.code import Ask
 from simkit.kit.lowering.routines import Routine
 
 
@@ -16,7 +17,7 @@ def _reached_from(start: Block, routine: Routine) -> list[Block]:
     for block in unread:
         wait = block.exit
         if not isinstance(wait, Wait) or not (
-            wait.is_question or routine.callees[wait.after].leads_to_recursion
+            isinstance(wait.statement, Ask) or routine.callees[wait.after].leads_to_recursion
         ):
             new = [each for each in dict.fromkeys(successors(block)) if each not in reached]
             reached += new

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from types import FunctionType
 from typing import Any
 
-from simkit.kit.context import Context
 from simkit.kit.lowering.blocks import Block, Cutter, Wait
-from simkit.kit.lowering.liveness import live_on_entry, needed_to_answer
-from simkit.kit.lowering.snippets import Helpers, code
-from simkit.kit.lowering.source import FlowError, Source, Sources
-from simkit.kit.lowering.values import Alias, Held, Plain, Results, Values, is_zone
+from simkit.kit.lowering.code import Ask, Call, Function, walk
+from simkit.kit.lowering.finishing import may_move
+from simkit.kit.lowering.liveness import live_on_entry
+from simkit.kit.lowering.types import Kind, Ref, parts_of
 from simkit.kit.memory import List
 from simkit.kit.questions import Question
 from simkit.kit.records import Int64, Record, field, record_of
@@ -26,67 +23,40 @@ class Frame(Record):
 
 
 class Routine:
-    """A function, for one set of types of its arguments. Its blocks are numbered from `first` on."""
+    """A function that may wait. Its blocks are numbered from `first` on."""
 
-    def __init__(self, source: Source, parameters: Mapping[str, Held | None], flow: Flow) -> None:
-        self.source, self.helpers = source, Helpers()
-        self.name = f"{source.function.__name__}_{len(flow.routines)}"
-        cutter = Cutter(source, flow.sources, self.helpers)
-        self.blocks = cutter.blocks
-        self.first = sum(len(each.blocks) for each in flow.routines.values())
+    def __init__(self, function: Function, number: int, first: int) -> None:
+        self.function, self.first = function, first
+        self.name = f"{function.source.name.strip('<>')}_{number}"
+        self.live_on_entry = live_on_entry(function.body)
+        stopping = [
+            each
+            for each in walk(function.body)
+            if isinstance(each, Ask) or (isinstance(each, Call) and each.callee.effects.stops)
+        ]
+        self.blocks = Cutter(function.body).blocks
         self.waits = [block.exit for block in self.blocks if isinstance(block.exit, Wait)]
-        self.values = Values(source, parameters, list(self._as_statements()), flow.results)
+        self.stops = {wait.after: stopping.index(wait.statement) + 1 for wait in self.waits}
         self.callees: dict[Block, Routine] = {}  # by the block that follows the call
-        self._live = live_on_entry(self.blocks)
-        self.parameters = self._kept(self._live[self.blocks[0]] & parameters.keys(), source.tree)
-        # Those that only some paths have set when a question keeps them. They start as the frame's zeros.
-        kept = {name for wait in self.waits for name in self.kept_over(wait)}
-        self.maybe_unset = sorted(self._live[self.blocks[0]] & kept - parameters.keys())
-        for items in cutter.looped_over:
-            if is_zone(self.values.of(items)):
-                advice = "Write `while len(zone) > 0:`, and ask for one of its cards each time."
-                raise source.refuse(items, f"A loop that asks questions cannot go over a zone. {advice}")
-
-    def _as_statements(self) -> Iterator[ast.stmt]:
-        for block in self.blocks:
-            yield from block.statements
-            if isinstance(wait := block.exit, Wait):
-                yield from code(f"{wait.result} = CALL", wait.node, CALL=wait.node)
-            elif test := getattr(block.exit, "test", None):
-                yield ast.Expr(test)
+        self.parameters = self.in_order(self.live_on_entry.intersection(function.parameters))
+        self.results = {f"kept_result{end}": kind for end, kind in parts_of(function.result)}
 
     def number_of(self, block: Block) -> int:
         return self.first + self.blocks.index(block)
 
-    def held_by(self, name: str) -> Held:
-        return self.values.locals.get(name) or Plain.WHOLE
+    def field_for(self, name: str) -> str:
+        return f"kept_{self.function.kept_as.get(name) or (f'_part{name}' if name.startswith('_') else name)}"
 
-    @property
-    def result(self) -> Held:
-        return self.values.result or Plain.WHOLE
-
-    def uses_result_of(self, wait: Wait) -> bool:
-        return wait.result in self._live[wait.after]
+    def in_order(self, names: Iterable[str]) -> list[str]:
+        return sorted((name for name in names if name in self.function.kinds), key=self.field_for)
 
     def kept_over(self, wait: Wait) -> list[str]:
-        return self._kept(self._live[wait.after] - {wait.result} | needed_to_answer(wait), wait.node)
+        return self.in_order(wait.statement.live_after)
 
-    def _kept(self, names: set[str], node: ast.AST) -> list[str]:
-        kept = sorted(names & self.source.locals)
-        for name in kept:
-            if Plain.MIXED in (held for _, held in fields_for(name, self.held_by(name))):
-                subject = "A value on this line" if name[1:].isdigit() else repr(name)
-                advice = (
-                    "It must be a number, a record, an array or a tuple, and the same on every line. "
-                    "In place of a list, write a tuple, or put the list in the question itself."
-                )
-                raise self.source.refuse(node, f"{subject} cannot be kept over a question. {advice}")
-        return kept
-
-    def fields(self) -> dict[str, Held]:
+    def fields(self) -> dict[str, Kind]:
         """Those of its frame."""
         names = [*self.parameters, *(name for wait in self.waits for name in self.kept_over(wait))]
-        return {each: held for name in names for each, held in fields_for(name, self.held_by(name))}
+        return needing_fields({self.field_for(name): self.function.kinds[name] for name in names})
 
     def reached(self) -> list[Routine]:
         """All that it calls, and that those call."""
@@ -105,65 +75,59 @@ class Routine:
         return any(each.is_recursive for each in self.reached())
 
 
-def fields_for(name: str, held: Held) -> list[tuple[str, Held]]:
-    """None for what never changes, such as the state itself; several for a tuple."""
-    if isinstance(held, tuple):
-        return [each for place, part in enumerate(held) for each in fields_for(f"{name}_{place}", part)]
-    if held is Plain.NOTHING or (isinstance(held, Alias) and held.is_root):
-        return []
-    return [(f"kept_{name}", held)]
+def needing_fields(kinds: Mapping[str, Kind]) -> dict[str, Kind]:
+    """The state itself, say, is always at hand."""
+    return {name: kind for name, kind in kinds.items() if not (isinstance(kind, Ref) and kind.is_root)}
 
 
-def _record(name: str, fields: Mapping[str, Held], base: type[Record]) -> type[Record]:
-    hints = {key: float if held is Plain.FRACTION else Int64 for key, held in fields.items()}
-    declared = {key: replace(field(), is_reference=isinstance(held, Alias)) for key, held in fields.items()}
-    return record_of(name, base, {key: (hints[key], declared[key]) for key in fields})
+def _record(name: str, kinds: Mapping[str, Kind], base: type[Record]) -> type[Record]:
+    members = {}
+    for key, kind in kinds.items():
+        is_reference = isinstance(kind, Ref) or kind == "container"
+        members[key] = (float if kind == "float" else Int64, replace(field(), is_reference=is_reference))
+    return record_of(name, base, members)
 
 
 class Flow:
     """All the routines of one game. The first is `play`."""
 
-    def __init__(self, play: FunctionType, state: type[Record], rules: type[Record]) -> None:
-        self.sources = Sources(play)
-        self.results = Results(self.sources)
-        self.routines: dict[tuple[Source, tuple[Held | None, ...]], Routine] = {}
-        source = self.sources.of(play)
-        if source is None:
-            raise FlowError(
-                "`play` must be made with `def` in a file or a notebook, as simkit reads its source"
-            )
-        names = [each.arg for each in source.tree.args.args]
-        if len(names) != 3:
-            raise source.refuse(source.tree, "`play` must take the state, the rules and the context.")
-        roots: dict[str, type[Record]] = {"state": state, "rules": rules, "ctx": Context}
-        aliases = [Alias(root, record._struct, is_root=True) for root, record in roots.items()]
-        self.play = self._routine(source, dict(zip(names, aliases, strict=True)))
+    def __init__(self, play: Function) -> None:
+        self.moved = play.effects.moved
+        self.routines: dict[Function, Routine] = {}
+        stopping = [each for each in play.reached() if each.effects.stops or each is play]
+        for number, function in enumerate(stopping):
+            if function.effects.asks or function is play:
+                first = sum(len(each.blocks) for each in self.routines.values())
+                self.routines[function] = Routine(function, number, first)
+        for routine in self.routines.values():
+            for wait in routine.waits:
+                if isinstance(wait.statement, Call):
+                    routine.callees[wait.after] = self.routines[wait.statement.callee]
+        self.play = self.routines[play]
 
-    def _routine(self, source: Source, parameters: Mapping[str, Held | None]) -> Routine:
-        key = (source, tuple(parameters.values()))
-        if key in self.routines:
-            return self.routines[key]
-        arguments = source.tree.args
-        if source.yields or arguments.vararg or arguments.kwarg:
-            raise source.refuse(source.tree, "A function that asks cannot yield, or take * or ** arguments.")
-        routine = self.routines[key] = Routine(source, parameters, self)
-        for wait in routine.waits:
-            if not wait.is_question:
-                callee = self.sources.of(wait.callee)
-                assert callee
-                passed = routine.values.passed_to(wait.callee, wait.arguments)
-                known = {name: held or Plain.WHOLE for name, held in passed.items()}
-                routine.callees[wait.after] = self._routine(callee, known)
-        return routine
+    def is_on_the_heap(self, kind: Kind) -> bool:
+        """A frame holds a record as its offset, unless it may move or lie anywhere. Then it holds a pin."""
+        return kind == "container" or (
+            isinstance(kind, Ref) and (kind.root is None or may_move(kind, self.moved))
+        )
+
+    @property
+    def keeps_containers(self) -> bool:
+        kinds = [
+            kind
+            for routine in self.routines.values()
+            for kind in (*routine.fields().values(), *routine.results.values())
+        ]
+        return bool(self.moved) or any(map(self.is_on_the_heap, kinds))
 
     def record(self, max_depth: int) -> type[Record]:
         """The part of the state that says where the rules have got to."""
         members: dict[str, tuple[Any, Any]] = {"at": (int, field()), "question": (Question, field())}
         frames: Any = List
         for routine in self.routines.values():
-            frame = _record(routine.source.function.__name__, routine.fields(), Frame)
+            frame = _record(routine.function.source.name, routine.fields(), Frame)
             members[routine.name] = (frame, field())
-            if results := dict(fields_for("result", routine.result)):
+            if results := needing_fields(routine.results):
                 members[f"{routine.name}_gave"] = (_record("Result", results, Record), field())
             if routine.is_recursive:
                 # A call of it sets the frame aside, since an earlier call may still be using it.

@@ -1,136 +1,144 @@
-"""A function's syntax tree, and what the names in it refer to."""
+"""The syntax tree of a function, and what the names in it refer to."""
+
+from __future__ import annotations
 
 import ast
 import builtins
 import inspect
 import linecache
-from functools import lru_cache
-from pathlib import Path
-from types import FunctionType, ModuleType
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from types import CodeType, FunctionType
 from typing import Any
 
-from simkit.kit import questions
-
-UNKNOWN = object()  # the value of an expression that only playing can tell
-_WAITING = (questions.ask, questions.ask_move, questions.turns, questions.end_game)
-
-
-class FlowError(TypeError):
-    """Rules that cannot be turned into a state machine. The message names the author's line."""
+MISSING: Any = object()
+Definition = ast.FunctionDef | ast.Lambda
+Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
 
 
-@lru_cache(64)
-def _definitions(text: str) -> dict[tuple[str, int], ast.FunctionDef]:
+class Source:
+    """A function, a lambda or a comprehension. `parent` is the one that it stands in, if that is being read too."""
+
+    def __init__(self, function: FunctionType, tree: Any, parent: Source | None = None) -> None:
+        self.function, self.tree, self.parent = function, tree, parent
+        self.file = function.__code__.co_filename
+        self.is_the_kits = is_the_kits(function)
+        self._inner: dict[ast.AST, Source] = {}
+
+    @property
+    def name(self) -> str:
+        return str(getattr(self.tree, "name", "<lambda>"))
+
+    @cached_property
+    def body(self) -> list[ast.stmt]:
+        if isinstance(self.tree, ast.Lambda):
+            return [ast.copy_location(ast.Return(self.tree.body), self.tree.body)]
+        return list(self.tree.body)
+
+    @cached_property
+    def assigned(self) -> set[str]:
+        if isinstance(self.tree, Comprehension):
+            targets = [node for clause in self.tree.generators for node in ast.walk(clause.target)]
+            return {node.id for node in targets if isinstance(node, ast.Name)}
+        return {name for node in self._own_nodes if (name := _name_bound_by(node))}
+
+    @cached_property
+    def locals(self) -> set[str]:
+        if isinstance(self.tree, Comprehension):
+            return self.assigned
+        return self.assigned | {node.arg for node in ast.walk(self.tree.args) if isinstance(node, ast.arg)}
+
+    @cached_property
+    def yields(self) -> bool:
+        return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in self._own_nodes)
+
+    @cached_property
+    def _own_nodes(self) -> list[ast.AST]:
+        return [node for statement in self.body for node in _outside_inner_functions(statement)]
+
+    @cached_property
+    def free_names(self) -> list[str]:
+        names = {node.id for node in ast.walk(self.tree) if isinstance(node, ast.Name)}
+        return sorted(names - self.locals)
+
+    def inner(self, tree: ast.AST) -> Source:
+        if tree not in self._inner:
+            self._inner[tree] = Source(self.function, tree, self)
+        return self._inner[tree]
+
+
+def _outside_inner_functions(node: ast.AST) -> Iterator[ast.AST]:
+    """A comprehension's own variables are left out too."""
+    unread = [node]
+    for each in unread:
+        yield each
+        if isinstance(each, ast.comprehension):
+            unread += [each.iter, *each.ifs]
+        elif not isinstance(each, Definition):
+            unread += ast.iter_child_nodes(each)
+
+
+def _name_bound_by(node: ast.AST) -> str | None:
+    if isinstance(node, ast.Name):
+        return None if isinstance(node.ctx, ast.Load) else node.id
+    if isinstance(node, ast.alias):
+        return node.asname or node.name
+    if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.MatchAs | ast.MatchStar | ast.ExceptHandler):
+        return node.name
+    return None
+
+
+def is_the_kits(function: Any) -> bool:
+    return (function.__module__ or "").startswith(("simkit.kit.", "simkit.engine."))
+
+
+def global_named(function: FunctionType, name: str) -> Any:
+    """Or MISSING. A variable of an enclosing function counts, since that has finished running."""
+    code = function.__code__
+    if name in code.co_freevars and function.__closure__:
+        try:
+            return function.__closure__[code.co_freevars.index(name)].cell_contents
+        except ValueError:
+            return MISSING
+    return function.__globals__.get(name, vars(builtins).get(name, MISSING))
+
+
+@lru_cache(128)
+def _definitions(text: str) -> dict[tuple[str, int], list[Definition]]:
     """By name and first line, which is that of any decorator."""
-    found = {}
-    for node in ast.walk(ast.parse(text)):
+    found: dict[tuple[str, int], list[Definition]] = {}
+    unread: list[ast.AST] = [ast.parse(text)]
+    has_lambdas = "lambda" in text
+    for node in unread:
         if isinstance(node, ast.FunctionDef):
-            found[node.name, min([node.lineno, *(each.lineno for each in node.decorator_list)])] = node
+            found[node.name, min([node.lineno, *(each.lineno for each in node.decorator_list)])] = [node]
+        elif isinstance(node, ast.Lambda):
+            found.setdefault(("<lambda>", node.lineno), []).append(node)
+        unread += [
+            each for each in ast.iter_child_nodes(node) if has_lambdas or not isinstance(each, ast.expr)
+        ]
     return found
 
 
-def _tree_of(function: FunctionType) -> ast.FunctionDef | None:
+def source_of(function: FunctionType) -> Source | None:
+    """None unless the function was written in a file or a notebook."""
     code = function.__code__
     linecache.checkcache(code.co_filename)
     try:
         definitions = _definitions("".join(linecache.getlines(code.co_filename, function.__globals__)))
     except SyntaxError:
-        # A notebook's cell may hold lines that are not Python, so the function is read by itself.
-        lines, first = inspect.getsourcelines(function)
-        definitions = _definitions("\n" * (first - 1) + "".join(lines))
-    return definitions.get((code.co_name, code.co_firstlineno))
+        # A notebook's cell may hold lines that are not Python, so those are blanked.
+        lines = inspect.findsource(function)[0]
+        definitions = _definitions("".join("\n" if line[:1] in "%!" else line for line in lines))
+    trees = definitions.get((code.co_name, code.co_firstlineno), [])
+    if len(trees) > 1:
+        trees = [tree for tree in trees if _holds(tree, code)][-1:]
+    return Source(function, trees[0]) if trees else None
 
 
-class Source:
-    """One function."""
-
-    def __init__(self, function: FunctionType, tree: ast.FunctionDef) -> None:
-        self.function, self.tree = function, tree
-        code = function.__code__
-        self.locals = {*code.co_varnames, *code.co_cellvars}
-        cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
-        self.enclosed = {name: cell.cell_contents for name, cell in cells}
-        self.yields = inspect.isgeneratorfunction(function)
-
-    def value_of(self, node: ast.AST) -> Any:
-        """Of a global, or of an attribute of a module or a class; else UNKNOWN."""
-        if isinstance(node, ast.Name) and node.id not in self.locals:
-            for scope in (self.enclosed, self.function.__globals__, vars(builtins)):
-                if node.id in scope:
-                    return scope[node.id]
-        if isinstance(node, ast.Attribute):
-            owner = self.value_of(node.value)
-            if isinstance(owner, ModuleType | type):
-                return getattr(owner, node.attr, UNKNOWN)
-        return UNKNOWN
-
-    def callee_of(self, node: ast.AST) -> Any:
-        return self.value_of(node.func) if isinstance(node, ast.Call) else UNKNOWN
-
-    def refuse(self, node: ast.AST, reason: str) -> FlowError:
-        file, line = self.function.__code__.co_filename, getattr(node, "lineno", self.tree.lineno)
-        return FlowError(f"{Path(file).name}:{line}: {linecache.getline(file, line).strip()}\n{reason}")
-
-    def arguments(self, call: ast.Call, callee: Any) -> dict[str, Any]:
-        """The call's expressions, by the name of the parameter that each is for."""
-        keywords = {each.arg: each.value for each in call.keywords if each.arg}
-        if len(keywords) < len(call.keywords) or any(isinstance(each, ast.Starred) for each in call.args):
-            raise self.refuse(call, "Write out the arguments of this call, without * or **.")
-        try:
-            return dict(inspect.signature(callee).bind(*call.args, **keywords).arguments)
-        except TypeError as error:
-            raise self.refuse(call, f"{callee.__name__}() has the wrong arguments: {error}.") from None
-
-
-class Sources:
-    """The functions that one game's rules can reach."""
-
-    def __init__(self, play: FunctionType) -> None:
-        self._sources: dict[FunctionType, Source | None] = {}
-        self._names_called: list[tuple[Source, ast.expr, Any]] = []
-        callees = self._call_graph(play)
-        self._waiting: set[Any] = {*_WAITING}
-        while more := {
-            each for each in callees if each not in self._waiting and callees[each] & self._waiting
-        }:
-            self._waiting |= more
-
-    def _call_graph(self, play: FunctionType) -> dict[FunctionType, set[FunctionType]]:
-        callees: dict[FunctionType, set[FunctionType]] = {}
-        unread = [play]
-        while unread:
-            function = unread.pop()
-            if function in callees or function.__module__.startswith("simkit.kit"):
-                continue
-            callees[function] = set()
-            source = self.of(function)
-            if source is None:
-                continue
-            for node in ast.walk(source.tree):
-                if isinstance(node, ast.Call):
-                    callee = source.callee_of(node)
-                    self._names_called.append((source, node.func, callee))
-                    if isinstance(callee, FunctionType):
-                        callees[function].add(callee)
-            unread += callees[function]
-        return callees
-
-    def of(self, function: Any) -> Source | None:
-        """None for anything but a Python function that was made with `def` in a file or a notebook."""
-        if not isinstance(function, FunctionType):
-            return None
-        if function not in self._sources:
-            tree = _tree_of(function)
-            self._sources[function] = Source(function, tree) if tree else None
-        return self._sources[function]
-
-    def waits(self, callee: Any) -> bool:
-        """Whether a call of it may stop for a question."""
-        return isinstance(callee, FunctionType) and callee in self._waiting
-
-    def are_stale(self) -> bool:
-        """Whether a function has been defined again since, as happens in a notebook."""
-        return any(
-            isinstance(now := source.value_of(name), FunctionType) and now is not then
-            for source, name, then in self._names_called
-        )
+def _holds(tree: Definition, code: CodeType) -> bool:
+    """Whether each instruction of a lambda comes from this one's body."""
+    body: Any = tree.body
+    first, last = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
+    spans = [((line, start), (end_line, stop)) for line, end_line, start, stop in code.co_positions() if stop]
+    return all(first <= start and stop <= last for start, stop in spans)

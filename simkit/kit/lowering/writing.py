@@ -14,255 +14,246 @@ The first has a case for each block that can be entered from more than one place
 
 from __future__ import annotations
 
-import ast
-import inspect
 from collections import Counter
-from collections.abc import Mapping
-from copy import deepcopy
+from collections.abc import Iterable, Mapping, Sequence
 from types import FunctionType
-from typing import Any
 
-from simkit.kit import questions
-from simkit.kit.lowering import runtime
-from simkit.kit.lowering.blocks import Block, Branch, End, Jump, Wait, successors
-from simkit.kit.lowering.liveness import needed_to_answer
-from simkit.kit.lowering.options import Lister
+from simkit.kit.lowering.blocks import Block, Branch, Jump, Wait, successors
+from simkit.kit.lowering.code import Ask, Assign, Call, Do, If, Seal, Statement, While
+from simkit.kit.lowering.emitting import define
+from simkit.kit.lowering.finishing import Definitions, Finisher, at_line, uses_heap
+from simkit.kit.lowering.liveness import live_on_entry
 from simkit.kit.lowering.ordering import goes_round, in_running_order
-from simkit.kit.lowering.routines import Flow, Routine, fields_for
-from simkit.kit.lowering.snippets import code, define, expression
-from simkit.kit.lowering.values import Alias, Held, Plain, is_zone
-from simkit.kit.memory import distance, viewer
-from simkit.kit.moves import NONE, move_of
+from simkit.kit.lowering.routines import Flow, Routine, needing_fields
+from simkit.kit.lowering.types import Kind, Ref
+from simkit.kit.lowering.values import as_word, call_of, from_word
+from simkit.kit.memory import viewer
+from simkit.kit.runtime import heap, images, primitives, questions, records
 from simkit.kit.sealed import Sealing
 
 PLAYING = "_state, _rules, _ctx, _move, _laps, _at"  # the parameters of a function that plays on
 WAITING = -1  # what it returns once a question is asked, or the game is over
-_GAME_OVER = f"_state.over = True\nreturn {WAITING}"
+KEPT_FIELD = "_kept"
 
 
-class Writer(ast.NodeTransformer):
+class Writer(Finisher):
     """`written` holds the writers of the routines that this one calls directly."""
 
     def __init__(
         self,
         routine: Routine,
         flow: Flow,
+        definitions: Definitions,
         max_depth: int,
         sealing: Sealing,
         written: Mapping[Routine, Writer],
     ) -> None:
-        self._written, self._sealing = written, sealing
+        super().__init__(routine.function, definitions)
         self._routine, self._flow, self._max_depth = routine, flow, max_depth
-        self._source, self._helpers = routine.source, routine.helpers
+        self._written, self._sealing = written, sealing
+        self._globals: dict[str, object] = {}
+        self._fields = routine.fields()
         self._resumes = {wait.after: wait for wait in routine.waits}
         ways_in = Counter(each for block in routine.blocks for each in successors(block))
-        joins = [block for block in routine.blocks if ways_in[block] > 1]
-        self._cases = [each for each in routine.blocks if each in (routine.blocks[0], *self._resumes, *joins)]
-        self._opening = code(f"_flow = _state._flow\n_frame = _flow.{routine.name}", self._source.tree)
+        self._cases = [
+            each
+            for each in routine.blocks
+            if each is routine.blocks[0] or each in self._resumes or ways_in[each] > 1
+        ]
         self.lister = self._write_lister()
         self.player = self._write_player()
 
+    def _define(self, parameters: list[str], body: list[Statement]) -> FunctionType:
+        source = self.function.source
+        opening = [Assign(["_flow"], ["_state._flow"]), Assign(["_frame"], [f"_flow.{self._routine.name}"])]
+        defined = define(
+            source, parameters, [at_line(each, source.tree.lineno) for each in (*opening, *body)]
+        )
+        defined.__globals__.update(self._globals)
+        self.link(defined)
+        return defined
+
     def _write_lister(self) -> FunctionType | None:
         """None if the routine asks nothing itself."""
-        cases: list[ast.stmt] = []
-        for wait in reversed([each for each in self._routine.waits if each.is_question]):
-            needed = sorted(needed_to_answer(wait) & set(self._routine.kept_over(wait)))
-            for name in needed:
-                if isinstance(held := self._routine.held_by(name), Alias) and held.root == "ctx":
-                    raise self._source.refuse(
-                        wait.node, "Options cannot use chance. Draw first, and then ask."
-                    )
-            listing = [*self._load(needed, wait.node), *self._options_of(wait)]
-            text = f"if _flow.at == {self._routine.number_of(wait.after)}:\n LISTING\nelse:\n REST"
-            cases = code(text, wait.node, LISTING=listing, REST=cases) if cases else listing
+        cases: list[Statement] = []
+        for wait in reversed(self._routine.waits):
+            if isinstance(ask := wait.statement, Ask):
+                listing = [at_line(each, ask.line) for each in self._listing(ask)]
+                test = f"_flow.at == {self._routine.number_of(wait.after)}"
+                cases = [If(test, listing, cases, line=ask.line)] if cases else listing
         return self._define(["_state", "_rules", "_moves"], cases) if cases else None
 
-    def _options_of(self, wait: Wait) -> list[ast.stmt]:
-        lister = Lister(self._source, self._flow.sources, self._helpers, self._routine.values)
-        given, node = wait.arguments, wait.node
-        whole_moves = code("_template = _shift = 0", node)
-        if wait.callee is questions.ask_move:
-            listing = list(whole_moves)
-            for options in given.get("options", ()):
-                listing += lister.all_in(options)
-        else:
-            text = f"_template = {self._helpers(move_of)}(KIND, 0, AMOUNT)\n_shift = {runtime.ITEM_SHIFT}"
-            listing = code(text, node, KIND=given["kind"], AMOUNT=given.get("amount", expression("0", node)))
-            listing += lister.all_in(given["options"])
-        if "or_else" in given:
-            listing += [*whole_moves, *lister.one(given["or_else"])]
-        if "if_none" in given:
-            listing += code("if len(_moves) == 0:\n _moves.append(MOVE)", node, MOVE=given["if_none"])
-        return listing
+    def _listing(self, ask: Ask) -> list[Statement]:
+        needed = self._routine.in_order(live_on_entry(ask.listing))
+        kinds, opening = self.function.kinds, []
+        if uses_heap(self.definitions.names_in(ask.listing)) or any(
+            self._flow.is_on_the_heap(kinds[name]) for name in needed
+        ):
+            keeps = self._flow.keeps_containers
+            opening = [
+                Do(
+                    call_of(images.unpack_kept, f"_state.{KEPT_FIELD}", "_state", "_rules")
+                    if keeps
+                    else call_of(heap.begin_step)
+                )
+            ]
+        return [*opening, *self._load(needed), *self.finished(ask.listing)]
 
     def _write_player(self) -> FunctionType:
-        tree = self._source.tree
-        body: list[ast.stmt] = []
+        body: list[Statement] = []
         for group in in_running_order(self._cases, self._routine):
-            cases = [statement for block in group for statement in self._case(block)]
+            cases: list[Statement] = [self._case(block) for block in group]
             if goes_round(group, self._routine):
-                test = " or ".join(f"_at == {self._routine.number_of(block)}" for block in group)
-                cases = code(f"while {test}:\n CASES", tree, CASES=cases)
+                cases = [
+                    While(cases, " or ".join(f"_at == {self._routine.number_of(block)}" for block in group))
+                ]
             body += cases
-        return self._define([PLAYING], [*body, *code("return _at", tree)])
+        return self._define([PLAYING], [*body, Do("return _at")])
 
-    def _case(self, block: Block) -> list[ast.stmt]:
-        tree = self._source.tree
+    def _case(self, block: Block) -> Statement:
+        routine, opening = self._routine, []
         if block in self._resumes:
-            body = self._resume(self._resumes[block])
+            wait = self._resumes[block]
+            opening = [at_line(each, wait.statement.line) for each in self._resume(wait)]
         elif block is self._cases[0]:
-            body = self._load([*self._routine.parameters, *self._routine.maybe_unset], tree)
-        else:
-            body = []
-        text = f"if _at == {self._routine.number_of(block)}:\n BODY"
-        return code(text, tree, BODY=[*body, *self._block(block)])
+            opening = [
+                *self._load(routine.parameters),
+                *self.zeros(routine.live_on_entry.difference(routine.parameters)),
+            ]
+        return If(f"_at == {routine.number_of(block)}", [*opening, *self._block(block)])
 
-    def _define(self, parameters: list[str], body: list[ast.stmt]) -> FunctionType:
-        function = define(self._source, parameters, [*self._opening, *body], self._helpers)
-        vars(function).update(vars(self._source.function))  # such as not_inlined
-        return function
-
-    def _block(self, block: Block) -> list[ast.stmt]:
-        body: list[ast.stmt] = self.visit(ast.Module(deepcopy(block.statements), [])).body
+    def _block(self, block: Block) -> list[Statement]:
+        body = self.finished(block.statements)
         if block.endless_loop:
-            body = [*code(f"_laps = {self._helpers(runtime.another_lap)}(_laps)", block.endless_loop), *body]
+            body.insert(
+                0, Assign(["_laps"], [call_of(questions.another_lap, "_laps")], line=block.endless_loop.line)
+            )
         match block.exit:
             case Jump(target):
                 body += self._go_to(target)
-            case Branch(test, then, otherwise):
-                text = "if TEST:\n ONE\nelse:\n OTHER"
-                body += code(text, test, TEST=test, ONE=self._go_to(then), OTHER=self._go_to(otherwise))
-            case End(node):
-                body += code(_GAME_OVER, node)
-            case Wait() as wait:
-                body += self._ask(wait) if wait.is_question else self._call(wait)
+            case Branch(branch, then, otherwise):
+                body.append(If(branch.test, self._go_to(then), self._go_to(otherwise), line=branch.line))
+            case Wait(statement) as wait:
+                waiting = (
+                    self._ask(statement, wait)
+                    if isinstance(statement, Ask)
+                    else self._call_routine(statement, wait)
+                )
+                body += [at_line(each, statement.line) for each in waiting]
         return body
 
-    def _go_to(self, block: Block) -> list[ast.stmt]:
+    def _go_to(self, block: Block) -> list[Statement]:
         if block in self._cases:
-            return code(f"_at = {self._routine.number_of(block)}", self._source.tree)
+            return [
+                Assign(["_at"], [str(self._routine.number_of(block))], line=self.function.source.tree.lineno)
+            ]
         return self._block(block)
 
-    def visit_Return(self, node: ast.Return) -> list[ast.stmt]:
+    def returning(self, values: Sequence[str]) -> list[Statement]:
         routine = self._routine
         if routine is self._flow.play:
-            value = code("VALUE", node, VALUE=node.value) if node.value else []
-            return [*value, *code(_GAME_OVER, node)]
-        body: list[ast.stmt] = []
-        if node.value:
-            body += code("_result = VALUE", node, VALUE=node.value)
-            body += code(
-                self._stores(f"_flow.{routine.name}_gave", "result", "_result", routine.result), node
+            return [Do("_state.over = True"), *self.ending()]
+        results = zip(routine.results.items(), values, strict=True)
+        stores = [
+            each
+            for (field, kind), value in results
+            for each in self._store(f"_flow.{routine.name}_gave.{field}", value, kind)
+        ]
+        zeros = [Do(f"_frame.{name} = 0") for name in self._fields]
+        return [*stores, Assign(["_at"], ["_frame._back"]), Do("_frame._back = 0"), *zeros, Do("return _at")]
+
+    def ending(self) -> list[Statement]:
+        return [Do(f"return {WAITING}")]
+
+    def other(self, statement: Statement) -> list[Statement]:
+        if not isinstance(statement, Seal):
+            return [statement]
+        assert self.lister
+        self._globals.setdefault("_seal", self._sealing.sealer(self.lister))
+        return [
+            Do(
+                f"_seal(_state, _rules, _ctx, {statement.sealed}[_state.actor], {statement.choice}, {statement.or_else})"
             )
-        zeros = "".join(f"_frame.{name} = 0\n" for name in routine.fields())
-        return [*body, *code(f"_at = _frame._back\n_frame._back = 0\n{zeros}return _at", node)]
+        ]
 
-    def _ask(self, wait: Wait) -> list[ast.stmt]:
-        given, node = wait.arguments, wait.node
-        about = given.get("about", ast.Tuple([]))
-        numbers = about.elts if isinstance(about, ast.Tuple) else [about]
-        if len(numbers) > questions.MAX_ABOUT:
-            raise self._source.refuse(node, f"`about` takes {questions.MAX_ABOUT} numbers at most.")
-        if "sealed" in given and any(self._is_zone(each) for each in ast.walk(given["options"])):
-            advice = "To choose a card in secret, move it to a zone that only its owner sees."
-            raise self._source.refuse(node, f"The options of a sealed choice must be public. {advice}")
-        if "or_else" in given and "if_none" in given:
-            raise self._source.refuse(node, "With `or_else` there is always a move, so leave `if_none` out.")
-        label = given.get("label") or given.get("kind") or expression(str(NONE), node)
-        padding = [expression("0", node) for _ in range(questions.MAX_ABOUT - len(numbers))]
-        call = expression(f"{self._helpers(runtime.pose)}(_state)", node)
-        assert isinstance(call, ast.Call)
-        call.args += [given["seat"], label, *numbers, *padding]
-        waiting = f"_flow.at = {self._routine.number_of(wait.after)}\nreturn {WAITING}"
-        return [*code("CALL", node, CALL=call), *self._save(wait), *code(waiting, node)]
+    def _ask(self, ask: Ask, wait: Wait) -> list[Statement]:
+        pose = Do(call_of(questions.pose, "_state", *ask.question))
+        return [
+            pose,
+            *self._save(wait),
+            Do(f"_flow.at = {self._routine.number_of(wait.after)}"),
+            *self.ending(),
+        ]
 
-    def _is_zone(self, node: ast.AST) -> bool:
-        return isinstance(node, ast.expr) and is_zone(self._routine.values.of(node))
-
-    def _call(self, wait: Wait) -> list[ast.stmt]:
-        callee, node = self._routine.callees[wait.after], wait.node
-        body: list[ast.stmt] = []
-        for name, parameter in inspect.signature(wait.callee).parameters.items():
-            value = wait.arguments.get(name) or expression(_as_literal(parameter.default), node)
-            body += code(f"_given_{name} = VALUE", node, VALUE=value)
-        body += self._save(wait)
-        frame = f"_flow.{callee.name}"
-        text = ""
-        if callee.is_recursive:
-            text += f"{self._helpers(runtime.set_aside)}({frame}, {frame}_outer, {self._max_depth})\n"
-        for name in callee.parameters:
-            text += self._stores(frame, name, f"_given_{name}", callee.held_by(name))
-        back = self._routine.number_of(wait.after)
-        text += f"{frame}._back = {back}\n"
-        if callee.leads_to_recursion:
-            text += f"return {callee.first}"
-        else:
-            player = self._helpers(self._written[callee].player)
-            text += f"if {player}(_state, _rules, _ctx, _move, _laps, {callee.first}) == {WAITING}:\n"
-            text += f" return {WAITING}\n_at = {back}"
-        return [*body, *code(text, node)]
-
-    def _resume(self, wait: Wait) -> list[ast.stmt]:
-        node, given = wait.node, wait.arguments
-        loads = self._load(self._routine.kept_over(wait), node)
-        if wait.callee is questions.ask_move:
-            return [*loads, *code(f"{wait.result} = _move", node)]
-        if wait.callee is questions.ask:
-            text = f"{wait.result} = {self._helpers(runtime.item_chosen)}(_move, OR_ELSE)\n"
-            if "sealed" in given:
-                assert self.lister
-                seal = self._helpers(self._sealing.sealer(self.lister))
-                text += f"{seal}(_state, _rules, _ctx, SEALED[_state.actor], {wait.result}, OR_ELSE)"
-            or_else = given.get("or_else") or given.get("if_none") or expression(str(NONE), node)
-            return [*loads, *code(text, node, OR_ELSE=or_else, SEALED=given.get("sealed"))]
+    def _call_routine(self, call: Call, wait: Wait) -> list[Statement]:
         callee = self._routine.callees[wait.after]
-        frame, text = f"_flow.{callee.name}", ""
-        if self._routine.uses_result_of(wait):
-            text += f"{wait.result} = {self._read(f'{frame}_gave', 'result', callee.result)}\n"
-        text += "".join(f"{frame}_gave.{name} = 0\n" for name, _ in fields_for("result", callee.result))
+        given = {
+            name: code
+            for name, code in zip(callee.function.parameters, call.arguments, strict=True)
+            if name in callee.parameters
+        }
+        body: list[Statement] = [Assign([f"_given_{name}"], [code]) for name, code in given.items()]
+        body += self._save(wait)
+        frame, back = f"_flow.{callee.name}", self._routine.number_of(wait.after)
         if callee.is_recursive:
-            text += f"{self._helpers(runtime.take_back)}({frame}, {frame}_outer)\n"
-        return [*code(text, node), *loads]
-
-    def _save(self, wait: Wait) -> list[ast.stmt]:
-        routine, text = self._routine, ""
-        unused = routine.fields()
-        for name in routine.kept_over(wait):
-            text += self._stores("_frame", name, name, routine.held_by(name))
-            for field, _ in fields_for(name, routine.held_by(name)):
-                del unused[field]
-        return code(text + "".join(f"_frame.{field} = 0\n" for field in unused), wait.node)
-
-    def _load(self, names: list[str], node: ast.AST) -> list[ast.stmt]:
-        lines = [f"{name} = {self._read('_frame', name, self._routine.held_by(name))}" for name in names]
-        return code("\n".join(lines), node)
-
-    def _stores(self, record: str, name: str, value: str, held: Held) -> str:
-        """The lines that put a value into the fields that are named after `name`."""
-        if isinstance(held, tuple):
-            parts = enumerate(held)
-            return "".join(
-                self._stores(record, f"{name}_{place}", f"{value}[{place}]", part) for place, part in parts
+            body.append(Do(call_of(questions.set_aside, frame, f"{frame}_outer", self._max_depth)))
+        for name in given:
+            body += self._store(
+                f"{frame}.{callee.field_for(name)}", f"_given_{name}", callee.function.kinds[name]
             )
-        if not fields_for(name, held):
-            return ""
-        if isinstance(held, Alias):
-            value = f"{self._helpers(distance)}(_{held.root}, {value})"
-        return f"{record}.kept_{name} = {value}\n"
+        body.append(Do(f"{frame}._back = {back}"))
+        if callee.leads_to_recursion:
+            return [*body, Do(f"return {callee.first}")]
+        player = f"_play_{callee.name}"
+        self._globals[player] = self._written[callee].player
+        has_waited = f"{player}(_state, _rules, _ctx, _move, _laps, {callee.first}) == {WAITING}"
+        return [*body, If(has_waited, self.ending()), Assign(["_at"], [str(back)])]
 
-    def _read(self, record: str, name: str, held: Held) -> str:
-        if isinstance(held, tuple):
-            parts = [self._read(record, f"{name}_{place}", part) for place, part in enumerate(held)]
-            return f"({', '.join(parts)},)"
-        if held is Plain.NOTHING:
-            return "None"
-        if not isinstance(held, Alias):
-            return f"{record}.kept_{name}"
-        if held.is_root:
-            return f"_{held.root}"
-        return f"{self._helpers(viewer(held.layout))}(_{held.root}, {record}.kept_{name})"
+    def _resume(self, wait: Wait) -> list[Statement]:
+        loads = self._load(self._routine.kept_over(wait))
+        if isinstance(wait.statement, Ask):
+            return [*loads, Assign([wait.statement.target], ["_move"])]
+        callee = self._routine.callees[wait.after]
+        frame = f"_flow.{callee.name}"
+        results = zip(wait.statement.targets, callee.results.items(), strict=True)
+        body: list[Statement] = [
+            Assign([name], [self._read(f"{frame}_gave.{field}", kind)]) for name, (field, kind) in results
+        ]
+        body += [Do(f"{frame}_gave.{field} = 0") for field in needing_fields(callee.results)]
+        if callee.is_recursive:
+            body.append(Do(call_of(questions.take_back, frame, f"{frame}_outer")))
+        return [*body, *loads]
 
+    def _save(self, wait: Wait) -> list[Statement]:
+        routine, body = self._routine, []
+        kept = routine.kept_over(wait)
+        for name in kept:
+            body += self._store(f"_frame.{routine.field_for(name)}", name, self.function.kinds[name])
+        used = set(map(routine.field_for, kept))
+        return [*body, *(Do(f"_frame.{field} = 0") for field in self._fields if field not in used)]
 
-def _as_literal(default: Any) -> str:
-    """An enum's member is written as its number."""
-    return repr(int(default) if isinstance(default, int) and not isinstance(default, bool) else default)
+    def _load(self, names: Iterable[str]) -> list[Statement]:
+        fields = {name: f"_frame.{self._routine.field_for(name)}" for name in names}
+        return [
+            Assign([name], [self._read(field, self.function.kinds[name])]) for name, field in fields.items()
+        ]
+
+    def _store(self, field: str, value: str, kind: Kind) -> list[Statement]:
+        if isinstance(kind, Ref) and kind.is_root:
+            return []
+        if self._flow.is_on_the_heap(kind):
+            value = call_of(
+                images.kept, call_of(records.pin, as_word(value, kind)) if isinstance(kind, Ref) else value
+            )
+        elif isinstance(kind, Ref):
+            value = call_of(primitives.offset_of, value, f"_{kind.root}")
+        return [Do(f"{field} = {value}")]
+
+    def _read(self, field: str, kind: Kind) -> str:
+        if not isinstance(kind, Ref):
+            return {"bool": f"{field} != 0", "container": call_of(images.unkept, field)}.get(kind, field)
+        if kind.is_root:
+            return f"_{kind.root}"
+        if self._flow.is_on_the_heap(kind):
+            return from_word(call_of(records.unpin, call_of(images.unkept, field)), kind)
+        return call_of(viewer(kind.layout), f"_{kind.root}", field)

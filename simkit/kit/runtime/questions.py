@@ -1,14 +1,13 @@
-"""What the generated code calls."""
+"""Lists the options of a question, and keeps the frames of recursive functions that ask."""
 
 from typing import Any
 
-from simkit.kit.internal.primitives import checking
-from simkit.kit.memory import List, clear, copy, shorten
+from simkit.kit.internal.primitives import checking, not_inlined, wrapping_multiply
+from simkit.kit.memory import List, clear, copy, set_length, shorten
 from simkit.kit.moves import NONE, Moves, item_of, kind_of
 
-ITEM_SHIFT = 16  # where a move keeps its item
 MAX_LAPS = 1_000_000
-_NOT_AN_ITEM = "an option must be a whole number from 0 to 65,535"
+_SPREAD = 0x2545F4914F6CDD1D  # any large odd number
 
 
 def another_lap(laps: int) -> int:
@@ -27,28 +26,34 @@ def pose(state: Any, seat: int, label: int, first: int, second: int, third: int)
     question.about[0], question.about[1], question.about[2] = first, second, third
 
 
-def offer(moves: Moves, template: int, shift: int, option: int) -> None:
-    """An option is a whole move, or with a shift of ITEM_SHIFT it is the item of the template."""
-    move = template | option << shift
-    is_left_out = option == NONE
-    if shift:
-        if checking() and not NONE <= option < 2**ITEM_SHIFT:
-            raise OverflowError(_NOT_AN_ITEM)
-        is_left_out |= len(moves) > 0 and moves[len(moves) - 1] == move  # as with two copies of a card
+def offer(moves: Moves, move: int, is_left_out: bool) -> None:
     # Appended and then taken back, which leaves the processor no branch to guess wrong.
     moves.append(move)
     shorten(moves, is_left_out)
 
 
-def offer_once(moves: Moves, template: int, shift: int, option: int) -> None:
-    """For an option that cannot be NONE, or the same as the last."""
-    if checking() and shift and not 0 <= option < 2**ITEM_SHIFT:
-        raise OverflowError(_NOT_AN_ITEM)
-    moves.append(template | option << shift)
+@not_inlined
+def drop_repeats(moves: Moves) -> None:
+    """Keeps the first of each. A one-word Bloom filter spares most moves a search."""
+    count, seen, highest = 0, 0, NONE
+    for place in range(len(moves)):
+        move = moves[place]
+        bit = 1 << (wrapping_multiply(move, _SPREAD) >> 58 & 63) % 63
+        is_repeat = False
+        if (move <= highest) & (seen & bit != 0):
+            for earlier in range(count):
+                is_repeat |= moves[earlier] == move
+        moves[count] = move
+        count, seen, highest = count + 1 - is_repeat, seen | bit, max(highest, move)
+    set_length(moves, count)
+
+
+def has_declined(move: int, or_else: int) -> bool:
+    return move == NONE or kind_of(move) == or_else
 
 
 def item_chosen(move: int, or_else: int) -> int:
-    return NONE if move == NONE or kind_of(move) == or_else else item_of(move)
+    return NONE if has_declined(move, or_else) else item_of(move)
 
 
 def set_aside(frame: Any, outer: List[Any], max_depth: int) -> None:

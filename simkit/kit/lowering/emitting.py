@@ -1,0 +1,78 @@
+"""Makes a Python function of finished statements, with the author's file and line numbers, so that errors point at them."""
+
+import ast
+from collections.abc import Sequence
+from types import CodeType, FunctionType
+from typing import Any
+
+from simkit.kit.lowering.code import Assign, Do, For, If, Raise, Statement, While, walk
+from simkit.kit.lowering.jumps import without_labels
+from simkit.kit.lowering.source import Source
+from simkit.kit.lowering.values import HELPERS
+
+
+def _text_of(statement: Statement) -> str:
+    """One line. That of a branch or a loop is only its head."""
+    match statement:
+        case Assign(targets, values):
+            return f"{', '.join(targets)} = {', '.join(values)}"
+        case Raise(code):
+            return f"raise {code}"
+        case For(_, target, items):
+            return f"{target} = {items}"
+        case Do(code) | If(code) | While(_, code):
+            return code
+    raise TypeError(f"{statement} has not been finished")
+
+
+def _place(node: ast.AST, line: int) -> None:
+    unplaced: list[Any] = [node]
+    for each in unplaced:
+        each.lineno = each.end_lineno = line
+        each.col_offset = each.end_col_offset = -1
+        for name in each._fields:
+            member = getattr(each, name)
+            if isinstance(member, ast.expr):
+                unplaced.append(member)
+            elif isinstance(member, list):
+                unplaced += [inner for inner in member if isinstance(inner, ast.expr)]
+
+
+def _tree_of(statements: Sequence[Statement], parsed: dict[Statement, Any], line: int) -> list[ast.stmt]:
+    nodes: list[ast.stmt] = []
+    for statement in statements:
+        node = parsed[statement]
+        _place(node, statement.line)
+        bodies = [_tree_of(body, parsed, statement.line) for body in statement.inner]
+        if isinstance(statement, If):
+            node = ast.copy_location(
+                ast.If(node.value, bodies[0], bodies[1] if statement.otherwise else []), node
+            )
+        elif isinstance(statement, While):
+            node = ast.copy_location(ast.While(node.value, bodies[0], []), node)
+        elif isinstance(statement, For):
+            node = ast.copy_location(ast.For(node.targets[0], node.value, bodies[0], []), node)
+        nodes.append(node)
+    return nodes or [ast.Pass(lineno=line, end_lineno=line, col_offset=-1, end_col_offset=-1)]
+
+
+def define(source: Source, parameters: Sequence[str], body: Sequence[Statement]) -> FunctionType:
+    """Its globals hold the helpers that it names. The caller adds the functions that it calls."""
+    statements = without_labels(body)
+    every = list(walk(statements))
+    text = "\n".join([f"def generated({', '.join(parameters)}): pass", *map(_text_of, every)])
+    module = ast.parse(text)
+    definition: Any = module.body[0]
+    first_line = source.tree.lineno
+    for node in ast.walk(definition):
+        node.lineno = node.end_lineno = first_line  # type: ignore[attr-defined]
+    definition.body = _tree_of(statements, dict(zip(every, module.body[1:], strict=True)), first_line)
+    compiled = compile(ast.Module([definition], []), source.file, "exec", dont_inherit=True)
+    code = next(each for each in compiled.co_consts if isinstance(each, CodeType))
+    name = source.name.strip("<>")
+    scope = {name: HELPERS[name] for name in code.co_names if name in HELPERS}
+    scope["__name__"] = source.function.__module__
+    function = FunctionType(code.replace(co_name=name, co_qualname=name), scope, name)
+    if source.parent is None and "not_inlined" in vars(source.function):
+        vars(function)["not_inlined"] = True
+    return function

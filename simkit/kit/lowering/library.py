@@ -1,0 +1,480 @@
+"""Python's built-in functions and methods, written in the Python that simkit translates.
+
+These are never called. Each is translated where the author uses it, for the types that it gets there.
+An argument that is gone through once may be a generator.
+"""
+
+# mypy: allow-untyped-defs, allow-untyped-calls
+
+# The steps that the translator writes itself. functions.py has them.
+
+
+def at(items, place):
+    """An item, at a place that is known to be within the sequence. In a dict, a key."""
+
+
+def set_at(items, place, item):
+    """Likewise, to change one."""
+
+
+def drop_last(items):
+    """Shortens a list that is not empty."""
+
+
+def place_of(table, key):
+    """In a set or a dict, or -1."""
+
+
+def value_at(table, place):
+    """In a dict."""
+
+
+def remove_at(table, place):
+    """From a set or a dict."""
+
+
+# Functions of any items
+
+
+def total(items, start=0):
+    for item in items:
+        start = start + item
+    return start
+
+
+def product(items, start=1):
+    for item in items:
+        start = start * item
+    return start
+
+
+def any_true(items):
+    for item in items:
+        if item:
+            return True
+    return False
+
+
+def all_true(items):
+    for item in items:
+        if not item:
+            return False
+    return True
+
+
+def best(items, is_largest, key=None, default=None, has_default=False):
+    """For min() and max(). The first of equals wins."""
+    has_any = False
+    for item in items:
+        rank = item if key is None else key(item)
+        if not has_any or (rank > best_rank if is_largest else rank < best_rank):  # noqa: F821
+            best_item, best_rank, has_any = item, rank, True  # noqa: F841
+    if has_any:
+        return best_item
+    if has_default:
+        return default
+    raise ValueError("min() or max() was given nothing to choose from; give it a default=")
+
+
+def first(items):
+    for item in items:
+        return item
+    raise ValueError("next() was given nothing more; give it a default")
+
+
+def first_or(items, default):
+    for item in items:
+        return item
+    return default
+
+
+def iterated(items):
+    yield from items
+
+
+def filtered(test, items):
+    for item in items:
+        if item if test is None else test(item):
+            yield item
+
+
+def backwards(items):
+    for place in range(len(items) - 1, -1, -1):
+        yield items[place]
+
+
+def contains(items, wanted):
+    for item in items:
+        if item == wanted:
+            return True
+    return False
+
+
+def in_order(items, key=None, reverse=False):
+    """For sorted(). An item's place breaks ties, which makes Shell's sort stable."""
+    unsorted = list(items)
+    ranks = [
+        (item if key is None else key(item), -place if reverse else place)
+        for place, item in enumerate(unsorted)
+    ]
+    gap = len(ranks)
+    while gap > 1:
+        gap = max(1, gap // 3)
+        for start in range(gap, len(ranks)):
+            rank, place = at(ranks, start), start
+            while place >= gap and rank < at(ranks, place - gap):
+                set_at(ranks, place, at(ranks, place - gap))
+                place -= gap
+            set_at(ranks, place, rank)
+    last = len(ranks) - 1
+    return [
+        at(unsorted, abs(at(ranks, last - place if reverse else place)[1])) for place in range(len(ranks))
+    ]
+
+
+def combinations(items, size):
+    items, places = list(items), list(range(size))
+    while size <= len(items):
+        yield tuple(items[place] for place in places)
+        moving = size - 1
+        while moving >= 0 and places[moving] == len(items) - size + moving:
+            moving -= 1
+        if moving < 0:
+            break
+        places[moving] += 1
+        for later in range(moving + 1, size):
+            places[later] = places[later - 1] + 1
+
+
+def permutations(items, size=None):
+    items = list(items)
+    count = len(items) if size is None else size
+    ways = 1
+    for place in range(count):
+        ways *= len(items) - place
+    for way in range(ways):
+        left, chosen, each = list(items), [], ways
+        for _ in range(count):
+            each //= len(left)
+            chosen.append(left.pop(way // each % len(left)))
+        yield tuple(chosen)
+
+
+def flattened(groups):
+    for group in groups:
+        yield from group
+
+
+# Sequences
+
+
+def count_of(items, wanted):
+    count = 0
+    for item in items:
+        count += item == wanted
+    return count
+
+
+def index_of(items, wanted, start=0):
+    for place, item in enumerate(items):
+        if place >= start and item == wanted:
+            return place
+    raise ValueError("that is not in the list")
+
+
+def row_named(table, name):
+    for place in range(len(table)):
+        if at(table, place).name == name:
+            return place
+    raise KeyError("the table has no row of that name")
+
+
+def number_of_record(offsets, offset):
+    for place in range(len(offsets)):
+        if at(offsets, place) == offset:
+            return place
+    raise ValueError("an option is a record that has left the state")
+
+
+def has_row_named(table, name):
+    return any(row.name == name for row in table)
+
+
+def are_equal(one, other):
+    if len(one) != len(other):
+        return False
+    for place in range(len(one)):
+        if at(one, place) != at(other, place):
+            return False
+    return True
+
+
+def comes_before(one, other, or_equal):
+    for place in range(min(len(one), len(other))):
+        if at(one, place) != at(other, place):
+            return at(one, place) < at(other, place)
+    return len(one) < len(other) + or_equal
+
+
+def _bound(bound, length, lowest, highest):
+    return min(max(bound + length if bound < 0 else bound, lowest), highest)
+
+
+def sliced(items, start, stop, step):
+    length, by = len(items), 1 if step is None else step
+    lowest, highest = (0, length) if step is None or by > 0 else (-1, length - 1)
+    begin = (lowest if by > 0 else highest) if start is None else _bound(start, length, lowest, highest)
+    end = (highest if by > 0 else lowest) if stop is None else _bound(stop, length, lowest, highest)
+    for place in range(begin, end) if step is None else range(begin, end, by):
+        yield at(items, place)
+
+
+def repeated(items, times):
+    for _ in range(times):
+        yield from items
+
+
+def extend_with(items, more):
+    for item in more:
+        items.append(item)
+
+
+def append_if_new(items, item):
+    if item not in items:
+        items.append(item)
+
+
+def fill(array, items):
+    if len(items) != len(array):
+        raise ValueError("an Array cannot change its length; declare a List")
+    for place in range(len(array)):
+        set_at(array, place, at(items, place))
+
+
+def replace_slice(items, start, stop, new):
+    length = len(items)
+    begin = 0 if start is None else _bound(start, length, 0, length)
+    end = max(begin, length if stop is None else _bound(stop, length, 0, length))
+    if len(new) == end - begin:
+        for place in range(len(new)):
+            set_at(items, begin + place, at(new, place))
+        return
+    new.extend(items[end:])
+    while len(items) > begin:
+        drop_last(items)
+    extend_with(items, new)
+
+
+def pop_last(items):
+    item = items[-1]
+    drop_last(items)
+    return item
+
+
+def pop_at(items, place):
+    if not -len(items) <= place < len(items):
+        raise IndexError("there is no item at that place")
+    place = place % len(items)
+    item = at(items, place)
+    for later in range(place + 1, len(items)):
+        set_at(items, later - 1, at(items, later))
+    drop_last(items)
+    return item
+
+
+def insert(items, place, item):
+    length = len(items)
+    items.append(item)
+    added = at(items, length)
+    place = _bound(place, length, 0, length)
+    for later in range(length, place, -1):
+        set_at(items, later, at(items, later - 1))
+    set_at(items, place, added)
+
+
+def remove(items, wanted):
+    pop_at(items, index_of(items, wanted))
+
+
+def clear(items):
+    while len(items) > 0:
+        drop_last(items)
+
+
+def reverse(items):
+    fill(items, list(backwards(items)))
+
+
+def sort(items, *, key=None, reverse=False):
+    fill(items, in_order(items, key, reverse))
+
+
+def pop_left(items):
+    return pop_at(items, 0)
+
+
+def append_left(items, item):
+    insert(items, 0, item)
+
+
+# Dicts
+
+
+def value_for(table, key):
+    place = place_of(table, key)
+    if place < 0:
+        raise KeyError("the dict has no such key")
+    return value_at(table, place)
+
+
+def count_for(counter, key):
+    return get(counter, key, 0)
+
+
+def value_or_new(table, key, factory):
+    if key not in table:
+        table[key] = factory()
+    return value_at(table, place_of(table, key))
+
+
+def get(table, key, default=None):
+    place = place_of(table, key)
+    return default if place < 0 else value_at(table, place)
+
+
+def set_default(table, key, default=None):
+    if key not in table:
+        table[key] = default
+    return value_for(table, key)
+
+
+def pop_key(table, key):
+    value = value_for(table, key)
+    remove_at(table, place_of(table, key))
+    return value
+
+
+def pop_key_or(table, key, default):
+    return pop_key(table, key) if key in table else default
+
+
+def pop_entry(table):
+    if not table:
+        raise KeyError("the dict is empty")
+    key = at(table, len(table) - 1)
+    return key, pop_key(table, key)
+
+
+def set_entries(table, entries):
+    for key, value in entries:
+        table[key] = value
+
+
+def from_keys(keys, value=None):
+    return {key: value for key in keys}  # noqa: C420
+
+
+def deep_copy_of_dict(table, deepcopy):
+    return {key: deepcopy(value) for key, value in table.items()}
+
+
+def have_equal_entries(one, other):
+    return len(one) == len(other) and all(
+        key in other and value_for(other, key) == value for key, value in one.items()
+    )
+
+
+def count_up(counter, items):
+    for item in items:
+        counter[item] += 1
+
+
+def add_counts(counter, counts):
+    for item, count in counts.items():
+        counter[item] += count
+
+
+def most_common(counter, count=None):
+    return in_order(counter.items(), lambda entry: entry[1], True)[:count]
+
+
+def sum_of_counts(counter):
+    return sum(counter.values())
+
+
+# Sets
+
+
+def add_all(members, more):
+    for member in more:
+        members.add(member)
+
+
+def discard(members, member):
+    place = place_of(members, member)
+    if place >= 0:
+        remove_at(members, place)
+
+
+def remove_member(members, member):
+    if member not in members:
+        raise KeyError("the set has no such member")
+    discard(members, member)
+
+
+def pop_member(members):
+    if not members:
+        raise KeyError("the set is empty")
+    member = first(members)
+    discard(members, member)
+    return member
+
+
+def discard_all(members, others):
+    for member in list(others):
+        discard(members, member)
+
+
+def keep_only(members, others):
+    discard_all(members, difference(members, others))
+
+
+def toggle_all(members, others):
+    for member in set(others):
+        if member in members:
+            discard(members, member)
+        else:
+            members.add(member)
+
+
+def union(members, others):
+    both = set(members)
+    add_all(both, others)
+    return both
+
+
+def intersection(members, others):
+    return {member for member in others if member in members}
+
+
+def difference(members, others):
+    unwanted = set(others)
+    return {member for member in members if member not in unwanted}
+
+
+def symmetric_difference(members, others):
+    either = set(members)
+    toggle_all(either, others)
+    return either
+
+
+def is_superset(members, others):
+    return all(member in members for member in others)
+
+
+def is_subset(members, others):
+    return is_superset(set(others), members)
+
+
+def are_disjoint(members, others):
+    return not any(member in members for member in others)

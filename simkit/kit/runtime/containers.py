@@ -1,0 +1,230 @@
+"""Lists, sets and dicts, as rows of words. They know nothing of what the words mean.
+
+A dict is a list of entries in the order of their insertion, each with its key first. A set has only keys.
+"""
+
+from simkit.kit.internal.primitives import checking, not_inlined, wrapping_multiply
+from simkit.kit.runtime.heap import (
+    HEADER_WORDS,
+    INDEX,
+    IS_A_RECORD,
+    IS_FROZEN,
+    ITEMS,
+    LENGTH,
+    ROOM,
+    SHAPE,
+    WORD,
+    chain,
+    key_width_in,
+    records_in,
+    take,
+    width_in,
+)
+from simkit.kit.runtime.primitives import move_bytes, peek, poke, zero_bytes
+
+FIRST_ROOM = 16
+_MOST_UNINDEXED = 16  # a short dict is quicker to go through than to hash
+_SPREAD = 0x2545F4914F6CDD1D  # any large odd number
+_FROZEN = (
+    "this list, set or dict cannot be changed: it is a constant, or a field of the state has taken it over."
+    " Change a copy, or the field"
+)
+
+
+@not_inlined
+def new_container(shape: int, room: int) -> int:
+    container = take(HEADER_WORDS + room * width_in(shape))
+    poke(container, LENGTH, 0)
+    poke(container, ROOM, room)
+    poke(container, ITEMS, container + HEADER_WORDS * WORD)
+    poke(container, SHAPE, shape)
+    poke(container, INDEX, 0)
+    poke(container, IS_FROZEN, 0)
+    if records_in(shape) or shape & IS_A_RECORD:
+        chain(container)
+    return container
+
+
+@not_inlined
+def copy_of(source: int) -> int:
+    shape, length = peek(source, SHAPE), peek(source, LENGTH)
+    container = new_container(shape, length)
+    move_bytes(peek(container, ITEMS), peek(source, ITEMS), length * width_in(shape) * WORD)
+    poke(container, LENGTH, length)
+    index_anew(container)
+    return container
+
+
+def check_changeable(container: int) -> None:
+    if checking() and peek(container, IS_FROZEN):
+        raise TypeError(_FROZEN)
+
+
+@not_inlined
+def _grow(container: int) -> None:
+    width, room = width_in(peek(container, SHAPE)), max(FIRST_ROOM, 4 * peek(container, ROOM))
+    items = take(room * width)
+    move_bytes(items, peek(container, ITEMS), peek(container, LENGTH) * width * WORD)
+    poke(container, ITEMS, items)
+    poke(container, ROOM, room)
+
+
+def push(container: int, words: tuple[int, ...]) -> None:
+    check_changeable(container)
+    length = peek(container, LENGTH)
+    if length == peek(container, ROOM):
+        _grow(container)
+    items = peek(container, ITEMS)
+    for word in range(len(words)):
+        poke(items, length * len(words) + word, words[word])
+    poke(container, LENGTH, length + 1)
+
+
+def _mixed(hashed: int, word: int) -> int:
+    return wrapping_multiply(hashed ^ word, _SPREAD) >> 32
+
+
+def _has_key(items: int, start: int, key: tuple[int, ...]) -> bool:
+    is_same = True
+    for word in range(len(key)):
+        is_same &= peek(items, start + word) == key[word]
+    return is_same
+
+
+def find(table: int, key: tuple[int, ...], width: int) -> int:
+    """The place of the entry with this key, or -1."""
+    items, index = peek(table, ITEMS), peek(table, INDEX)
+    if index == 0:
+        for place in range(peek(table, LENGTH)):
+            if _has_key(items, place * width, key):
+                return place
+        return -1
+    slot, last_slot = 0, peek(index, -1)
+    for word in key:
+        slot = _mixed(slot, word)
+    while True:
+        place = peek(index, slot & last_slot) - 1
+        if place < 0 or _has_key(items, place * width, key):
+            return place
+        slot += 1
+
+
+def put(table: int, key: tuple[int, ...], entry: tuple[int, ...]) -> None:
+    place = find(table, key, len(entry))
+    if place < 0:
+        push(table, entry)
+        if peek(table, LENGTH) > _MOST_UNINDEXED:
+            _index_the_last(table)
+        return
+    check_changeable(table)
+    for word in range(len(entry)):
+        poke(peek(table, ITEMS), place * len(entry) + word, entry[word])
+
+
+@not_inlined
+def remove_entry(table: int, place: int) -> None:
+    check_changeable(table)
+    size, length = width_in(peek(table, SHAPE)) * WORD, peek(table, LENGTH) - 1
+    entry = peek(table, ITEMS) + place * size
+    move_bytes(entry, entry + size, (length - place) * size)
+    poke(table, LENGTH, length)
+    if peek(table, INDEX):
+        _fill_index(table)
+
+
+def drop_last(container: int) -> None:
+    check_changeable(container)
+    poke(container, LENGTH, peek(container, LENGTH) - 1)
+
+
+def drop_first(container: int) -> None:
+    check_changeable(container)
+    poke(container, ITEMS, peek(container, ITEMS) + width_in(peek(container, SHAPE)) * WORD)
+    poke(container, ROOM, peek(container, ROOM) - 1)
+    poke(container, LENGTH, peek(container, LENGTH) - 1)
+
+
+@not_inlined
+def sorted_copy(members: int) -> int:
+    """Of a set, by Shell's sort. Records have no order that lasts, so they stay in that of their insertion."""
+    copy, width = copy_of(members), width_in(peek(members, SHAPE))
+    poke(copy, INDEX, 0)
+    items, gap = peek(copy, ITEMS), 0 if records_in(peek(copy, SHAPE)) else peek(copy, LENGTH)
+    while gap > 1:
+        gap = max(1, gap // 3)
+        for start in range(gap, peek(copy, LENGTH)):
+            place = start
+            while place >= gap and _swap_if_before(items, place * width, (place - gap) * width, width):
+                place -= gap
+    return copy
+
+
+def _swap_if_before(items: int, one: int, other: int, width: int) -> bool:
+    first = 0
+    while first < width - 1 and peek(items, one + first) == peek(items, other + first):
+        first += 1
+    if peek(items, one + first) >= peek(items, other + first):
+        return False
+    for word in range(width):
+        held = peek(items, one + word)
+        poke(items, one + word, peek(items, other + word))
+        poke(items, other + word, held)
+    return True
+
+
+def empty(container: int) -> None:
+    check_changeable(container)
+    poke(container, LENGTH, 0)
+    poke(container, INDEX, 0)
+
+
+def index_words(table: int) -> int:
+    """How many its hash table needs, with the word before it. A record moves, so it cannot be hashed."""
+    shape, length = peek(table, SHAPE), peek(table, LENGTH)
+    key_width = key_width_in(shape)
+    if length <= _MOST_UNINDEXED or key_width == 0 or records_in(shape) & (1 << key_width) - 1:
+        return 0
+    slots = 64
+    while slots < 4 * length:
+        slots *= 2
+    return slots + 1
+
+
+def index_at(table: int, address: int, words: int) -> None:
+    poke(address, 0, words - 2)
+    poke(table, INDEX, address + WORD)
+    _fill_index(table)
+
+
+@not_inlined
+def index_anew(table: int) -> None:
+    words = index_words(table)
+    if words:
+        index_at(table, take(words), words)
+
+
+@not_inlined
+def _fill_index(table: int) -> None:
+    index = peek(table, INDEX)
+    zero_bytes(index, (peek(index, -1) + 1) * WORD)
+    for place in range(peek(table, LENGTH)):
+        _index_entry(table, place)
+
+
+@not_inlined
+def _index_the_last(table: int) -> None:
+    index, length = peek(table, INDEX), peek(table, LENGTH)
+    if index == 0 or 2 * length > peek(index, -1):
+        index_anew(table)
+    else:
+        _index_entry(table, length - 1)
+
+
+def _index_entry(table: int, place: int) -> None:
+    shape, index = peek(table, SHAPE), peek(table, INDEX)
+    slot, last_slot = 0, peek(index, -1)
+    for word in range(key_width_in(shape)):
+        slot = _mixed(slot, peek(peek(table, ITEMS), place * width_in(shape) + word))
+    while peek(index, slot & last_slot):
+        slot += 1
+    poke(index, slot & last_slot, place + 1)
