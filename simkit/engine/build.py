@@ -17,7 +17,7 @@ from simkit.errors import InputError, RunError
 from simkit.kit import Context, Game, Moves, highest, note
 from simkit.kit.game import Measure
 from simkit.kit.internal import primitives
-from simkit.kit.lowering.program import FlowError
+from simkit.kit.lowering.faults import FlowError
 from simkit.kit.lowering.translating import translated
 from simkit.kit.memory import Row, Struct
 

@@ -28,7 +28,8 @@ from simkit.inputs.values import lookup, normal
 from simkit.kit import Game, Policy, StateMetric
 from simkit.kit.internal import registry
 from simkit.kit.internal.paths import note_read
-from simkit.kit.lowering.program import FlowError, refusal_of
+from simkit.kit.lowering.faults import FlowError
+from simkit.kit.lowering.game_faults import refusal_for
 from simkit.kit.state_metrics import with_metrics
 from simkit.kit.tables import tables_of
 
@@ -209,8 +210,8 @@ class Catalogue:
                     game = replace(game)  # which reads the rules again
             except FlowError as error:
                 raise InputError(f"{game.name} cannot be played: {error}") from None
-        if game._assembly and game._assembly.translation.faults:
-            raise InputError(f"{game.name} cannot be played: {refusal_of(game._assembly.translation.faults)}")
+        if game._assembly and game._assembly.lacks_a_name:
+            raise InputError(f"{game.name} cannot be played: {refusal_for(game, game._assembly)}")
         game = with_metrics(game, [each for each in self._metrics if normal(each.game) == normal(game.name)])
         policies = [each for each in self._policies if normal(each.game or "") == normal(game.name)]
         added = {each.name: each for each in (*policies, *more) if each not in game.policies}

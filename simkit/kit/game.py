@@ -14,7 +14,7 @@ from simkit.kit.internal.primitives import like_an_authors
 from simkit.kit.internal.registry import register
 from simkit.kit.kinds import Kinds, Metric
 from simkit.kit.lowering.assembly import Assembly, assemble, not_given
-from simkit.kit.lowering.game_faults import faults_in
+from simkit.kit.lowering.game_faults import refusal_for
 from simkit.kit.moves import Moves
 from simkit.kit.pieces import Piece
 from simkit.kit.policy import Policy
@@ -158,8 +158,8 @@ class Game:
         assembly = assemble(self, self._assembly)
         for name, value in (*assembly.completed.items(), ("_assembly", assembly)):
             object.__setattr__(self, name, value)
-        if fault := next(faults_in(self, assembly.given), None):
-            raise TypeError(f"game {self.name!r}: {fault}")
+        if not assembly.lacks_a_name and (refusal := refusal_for(self, assembly)):
+            raise refusal
         register(self.name, None, self)
 
 

@@ -1,5 +1,6 @@
 """Cards, boards and tracks as data: named rows, read from a sheet into a List of records."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -138,7 +139,7 @@ class Table:
     @cached_property
     def default_rows(self) -> tuple[Row, ...]:
         if self.own_sheet.faults:
-            raise InputError("\n  ".join(self.own_sheet.faults[:MOST_FAULTS]))
+            raise InputError("\n  ".join(_without_repeats(self.own_sheet.faults)[:MOST_FAULTS]))
         return tuple(tuple(row.items()) for row in self.own_sheet.rows)
 
     def forget_the_sheet(self) -> None:
@@ -232,3 +233,14 @@ def _check_holds(record: type[Record], column: str, held: str, tables: dict[str,
     size = layout.item.size if isinstance(layout, RowLayout) else layout.size
     if tables[held].room > 2 ** (8 * size - 1):
         raise TypeError(f"{where} is too narrow for the {tables[held].room} rows of {held}; make it an int")
+
+
+def _without_repeats(faults: Sequence[str]) -> list[str]:
+    """One column can have the same fault in every row, which would crowd out the others."""
+    alike: dict[str, list[str]] = {}
+    for fault in faults:
+        alike.setdefault(re.sub(r"cell \w+:|'[^']*'", "", fault), []).append(fault)
+    told = []
+    for group in alike.values():
+        told += group if len(group) <= 3 else [f"{group[0]} (and {len(group) - 1} more cells like it)"]
+    return told

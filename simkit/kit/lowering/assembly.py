@@ -12,8 +12,9 @@ from typing import Any, TypeAlias
 
 from simkit.kit.chance import Stream
 from simkit.kit.context import Context
+from simkit.kit.lowering.faults import NOT_DEFINED
 from simkit.kit.lowering.machine import Machine, machine_for
-from simkit.kit.lowering.translating import Translation, translate_rules
+from simkit.kit.lowering.translating import Translation, translate
 from simkit.kit.lowering.writing import KEPT_FIELD
 from simkit.kit.memory import List
 from simkit.kit.records import GameState, Int64, field, record_of, starting_words
@@ -61,6 +62,11 @@ class Assembly:
     card_sources: tuple[int, ...]  # the sources of chance that zones draw on
 
     @property
+    def lacks_a_name(self) -> bool:
+        """If so, the rest of the file may yet define it, and the game is judged only when it is used."""
+        return any(NOT_DEFINED in fault.reason for fault in self.translation.faults)
+
+    @property
     def is_stale(self) -> bool:
         return self.translation.program.is_stale()
 
@@ -83,7 +89,7 @@ def assemble(game: Game, earlier: Assembly | None) -> Assembly:
     written = {name: inputs[name] for name in ("play", "before_asking")} | {
         name: given[name] for name in _COMPLETED[2:]
     }
-    translation = translate_rules(game, state, written)
+    translation = translate(game, state, written)
     parts |= {name: translation.functions[name] for name in _COMPLETED[2:]}
     added: dict[str, Any] = {}
     sealing = Sealing(state, len(game.roles or ()) if game.secret_roles else 0, game.kind == "teams")

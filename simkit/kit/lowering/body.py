@@ -26,6 +26,7 @@ from simkit.kit.lowering.code import (
     Raise,
     Statement,
 )
+from simkit.kit.lowering.faults import LineFault
 from simkit.kit.lowering.scopes import Edge, Key, Scope, Variable, Variables
 from simkit.kit.lowering.source import Source
 from simkit.kit.lowering.types import (
@@ -71,7 +72,7 @@ class Setting(ABC):
     """What all the functions of one translation share."""
 
     changes: Changes
-    constants: dict[int, tuple[Any, Type]]  # the type of each constant container, by its id
+    constants: dict[str, Container]  # the type of each constant container, by how it is written
     actions: Any  # the game's kinds of move
     state: Any  # its two records
     rules: Any
@@ -121,7 +122,7 @@ class Body(ABC):
         self.assigned: list[Key] = []
         self.was_read: list[Key | Container] = []
         self.edges: list[Edge] = []
-        self.faults: list[tuple[str, int, str]] = []
+        self.faults: list[LineFault] = []
         self.callees: list[Function] = []
         self.numbered: list[
             Value
@@ -202,13 +203,16 @@ class Body(ABC):
             self.file_line = source.file, line
         if source.file == self.function.source.file:
             self.line = line
-        self._site, self._sites = (self.scope.site, node), Counter()
+        self._site, self._sites = (self.scope.site, type(node), _span_of(node)), Counter()
         try:
             yield
         except Fault as fault:
-            self.faults.append((*self.file_line, str(fault)))
+            self.fault(str(fault))
         finally:
             self.line, self.file_line, self._site, self._sites, self.scope, self.statements = outer
+
+    def fault(self, reason: str) -> None:
+        self.faults.append(LineFault(*self.file_line, reason))
 
     def next_site(self, tag: object) -> object:
         """Names the present place, in the same way in every pass."""
@@ -479,9 +483,7 @@ class Body(ABC):
         values = [edge.value or NOTHING for edge in edges]
         type_ = self.joined([value.type for value in values])
         if isinstance(type_, Conflict):
-            self.faults.append(
-                (*self.file_line, f"This gives {type_.reason}, and it must give one type on every path.")
-            )
+            self.fault(f"This gives {type_.reason}, and it must give one type on every path.")
             return UNKNOWN, [SOMETHING for _ in values]
         for place, edge in enumerate(edges):
             with self.capturing(edge.group.body), self._reachable():
@@ -580,6 +582,10 @@ class Body(ABC):
                 return statements
             self.take_back(mark._replace(variables=head))
         raise Fault("A variable changes its type on every round of this loop. Keep its parts in a list.")
+
+
+def _span_of(node: Any) -> object:
+    return node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
 
 
 def _either(test: str, one: str, other: str) -> str:

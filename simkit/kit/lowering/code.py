@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from simkit.kit.lowering.faults import LineFault
 from simkit.kit.lowering.source import Source
 from simkit.kit.lowering.types import UNKNOWN, Container, Kind, Type
 from simkit.kit.memory import Row, Struct
@@ -49,7 +50,7 @@ class Function:
     kept_as: dict[str, str] = field(
         default_factory=dict
     )  # a lasting name for each temporary that may be kept
-    faults: list[tuple[str, int, str]] = field(default_factory=list)  # file, line and reason
+    faults: list[LineFault] = field(default_factory=list)
     callees: list[Function] = field(default_factory=list)
     tracked: set[tuple[Source, str]] = field(
         default_factory=set

@@ -129,14 +129,13 @@ def _joined(setting: Setting, things: Any) -> Type:
         isinstance(each, Container) and each.kind == "tuple" for each in types
     ):
         # Such as the neighbours of each place.
-        if (id(things), "items") not in setting.constants:
-            setting.constants[id(things), "items"] = things, Container("tuple", setting.changes)  # type: ignore[index]
-        types.insert(0, setting.constants[id(things), "items"][1])  # type: ignore[index]
+        types.insert(0, setting.constants.setdefault(f"in {things!r}", Container("tuple", setting.changes)))
     return join_all(types)
 
 
 def _container_type(setting: Setting, thing: Any) -> Type:
-    if id(thing) not in setting.constants:
+    written = repr(thing)
+    if written not in setting.constants:
         if getattr(thing, "default_factory", None):
             raise Fault(
                 "A defaultdict cannot be a constant, since reading it changes it. Use a dict, and get()."
@@ -148,8 +147,8 @@ def _container_type(setting: Setting, thing: Any) -> Type:
             type_.admit(_joined(setting, thing), _joined(setting, list(thing.values())))
         else:
             type_.admit(_joined(setting, thing))
-        setting.constants[id(thing)] = thing, type_
-    return setting.constants[id(thing)][1]
+        setting.constants[written] = type_
+    return setting.constants[written]
 
 
 _KINDS: dict[str, Any] = {"list": list, "tuple": tuple, "set": set | frozenset, "dict": dict}

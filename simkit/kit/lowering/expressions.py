@@ -21,6 +21,7 @@ from simkit.kit.lowering import (
 from simkit.kit.lowering.body import Body
 from simkit.kit.lowering.constants import value_of
 from simkit.kit.lowering.conversion import present
+from simkit.kit.lowering.faults import NOT_DEFINED
 from simkit.kit.lowering.scopes import Key, Variable
 from simkit.kit.lowering.source import MISSING, Source
 from simkit.kit.lowering.types import (
@@ -127,7 +128,6 @@ def _name(body: Body, name: str) -> Value:
     return value_of(body, thing)
 
 
-NOT_DEFINED = "is not defined."
 
 
 def closure_of(body: Body, source: Source) -> Value:

@@ -8,7 +8,10 @@ from typing import Any, TypeAlias, get_args
 from simkit.kit.context import MAX_EVENTS, MAX_METRICS_PER_EVENT, MAX_SOURCES
 from simkit.kit.decks import Deck, EventDeck
 from simkit.kit.kinds import Kind, Kinds, Metric, Topic
-from simkit.kit.lowering.assembly import not_given
+from simkit.kit.lowering.assembly import Assembly, not_given
+from simkit.kit.lowering.faults import FlowError, refusal_of
+from simkit.kit.lowering.translating import translate
+from simkit.errors import InputError
 from simkit.kit.records import MAX_SEATS, hides
 from simkit.kit.sealed import Sealed
 from simkit.kit.settings import knobs_of
@@ -25,7 +28,23 @@ _TAKEN = (
 )
 
 
-def faults_in(game: Game, given: Mapping[str, Any]) -> Iterator[str]:
+def refusal_for(game: Game, assembly: Assembly) -> FlowError | None:
+    """If anything is wrong, it tells of the faults in the sheets and the policies too, which would come next."""
+    declared = [f"game {game.name!r}: {fault}" for fault in _in_the_declaration(game, assembly.given)]
+    in_lines = list(assembly.translation.faults)
+    if not declared and not in_lines:
+        return None
+    for policy in game.policies:
+        in_lines += translate(game, game.state, {"choose": policy.choose}, policy.me).faults
+    for table in tables_of(game.rules).values():
+        try:
+            table.default_rows  # noqa: B018 (it reads the sheet)
+        except InputError as error:
+            declared.append(str(error))
+    return refusal_of(in_lines, declared)
+
+
+def _in_the_declaration(game: Game, given: Mapping[str, Any]) -> Iterator[str]:
     """`given` holds the state and the functions as the author wrote them."""
     if not game.play and not_given in (game.setup, game.legal, game.apply):
         yield "give `play`, or else all of `setup`, `legal` and `apply`"
@@ -106,7 +125,7 @@ def _in_a_metric(game: Game, metric: Metric) -> Iterator[str]:
         if not (same_seats and same_items):
             yield f"{about} must be split by the same seats and items as {under.name!r}, which it is per"
     if metric.by_item and not metric.event.item:
-        yield f"{about} is by item, but its event names no items"
+        yield f"{about} is by item, but its event names no items. Give its kit.kind() an item=, or drop by_item and curve"
     if metric.topic not in (None, *get_args(Topic)):
         yield f"the topic of {about} must be one of {get_args(Topic)}"
     if metric.curve and not metric.by_item:

@@ -7,6 +7,9 @@ from types import FunctionType, NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
 from simkit.kit import memory, moves, policy, questions, records, secret_roles, sets
+from simkit.kit.lowering import library
+from simkit.kit.lowering.constants import value_of
+from simkit.kit.lowering.types import TEXT
 from simkit.kit.lowering.body import Body
 from simkit.kit.lowering.code import Effects
 from simkit.kit.lowering.conversion import as_float, as_int, present
@@ -64,6 +67,7 @@ def call_native(
     except TypeError as error:
         parameters = ", ".join(signature.parameters)
         raise Fault(f"{name}({parameters}) has the wrong arguments: {error}.") from None
+    _number_the_names(body, given.arguments)
     codes = []
     for key, parameter in signature.parameters.items():
         value = given.arguments.get(key)
@@ -79,6 +83,15 @@ def call_native(
         body.do(result.code)
         return NOTHING
     return body.copied(result)
+
+
+def _number_the_names(body: Body, given: dict[str, Value]) -> None:
+    """Where a kind of move or event lists its items' names, the rules may give one of those."""
+    kind = given.get("kind") or given.get("event") or NOTHING
+    for slot in ("item", "amount"):
+        names = getattr(kind.constant, slot, None)
+        if isinstance(names, tuple) and slot in given and given[slot].type is TEXT:
+            given[slot] = body.inline(library.index_of, value_of(body, names), given[slot])
 
 
 def _argument(body: Body, value: Value, hint: Any, use: str) -> str:

@@ -14,7 +14,8 @@ from typing import Any
 
 from simkit.kit.lowering import calls, containers, conversion, expressions, loops, methods, statements
 from simkit.kit.lowering.body import Body, Consume, Restart, Setting
-from simkit.kit.lowering.code import Function, Return
+from simkit.kit.lowering.code import Call, Function, Return, walk
+from simkit.kit.lowering.faults import LineFault, refusal_of
 from simkit.kit.lowering.sequences import UNKNOWN_TEST
 from simkit.kit.lowering.source import MISSING, Source, global_named, source_of
 from simkit.kit.lowering.types import (
@@ -32,17 +33,13 @@ from simkit.kit.lowering.types import (
     is_zone,
     key_of,
     parts_of,
+    told,
 )
 from simkit.kit.lowering.values import NOTHING, SOMETHING, Value, whole
 
 _MOST_PASSES = 60
-_MOST_FAULTS = 40
 _RECURSION_LIMIT = 20_000
 _TRANSLATING = threading.RLock()
-
-
-class FlowError(TypeError):
-    """Rules that simkit cannot take. The message has every fault, each with the author's line."""
 
 
 class _Translator(Body):
@@ -147,7 +144,7 @@ class _Translator(Body):
             self.give_back(NOTHING)
         edges = self.edges_to(function)
         if self.result_wanted is INT and not edges and not self.faults:
-            self.faults.append((*self.file_line, "It must return a whole number."))
+            self.fault("It must return a whole number.")
         result, values = self.joined_values(edges)
         for edge, value in zip(edges, values, strict=True):
             edge.group.body.append(Return(value.parts, line=edge.group.line))
@@ -226,7 +223,7 @@ class Program(Setting):
         )
         if not len(names) - len(declared.defaults) <= len(arguments) <= len(names):
             place = source.file, source.tree.lineno
-            raise FlowError(_told([(*place, f"`{what}` must take ({', '.join(arguments)}).")]))
+            raise refusal_of([LineFault(*place, f"`{what}` must take ({', '.join(arguments)}).")])
         self.entries[entry] = result
         return entry
 
@@ -258,7 +255,7 @@ class Program(Setting):
     def reached(self) -> list[Function]:
         return list(dict.fromkeys(each for entry in self.entries for each in entry.reached()))
 
-    def translate(self) -> list[tuple[str, int, str]]:
+    def translate(self) -> list[LineFault]:
         """Gives the faults."""
         with _TRANSLATING, _deep_recursion():
             for _ in range(_MOST_PASSES):
@@ -266,24 +263,32 @@ class Program(Setting):
                 for entry in self.entries:
                     self._translate(entry)
                 if self.changes.count == 0:
-                    faults = [fault for function in self.reached() for fault in function.faults]
+                    faults = self._faults()
                     if faults or not self._settle_the_unknown():
                         return faults
         first = next(iter(self.entries)).source
-        return [
-            (
-                first.file,
+        return [LineFault(first.file,
                 first.tree.lineno,
                 "The types of these rules never settle. Look for a value that nests ever deeper.",
             )
         ]
 
+    def _faults(self) -> list[LineFault]:
+        """Where a function is sound for other arguments, the call that passes the odd ones is at fault too."""
+        functions = self.reached()
+        faults = [fault for function in functions for fault in function.faults]
+        for caller in functions:
+            for call in walk(caller.body):
+                if isinstance(call, Call) and call.callee.faults and (odd := _odd_argument(call.callee, functions)):
+                    faults.append(LineFault(caller.source.file, call.line, odd))
+        return faults
+
     def _settle_the_unknown(self) -> bool:
         """A container that nothing is ever put in may as well hold numbers. Says whether there was one."""
         functions = self.reached()
         made = [type_ for function in functions for type_ in function.containers.values()]
-        for type_ in (*made, *(each for _, each in self.constants.values())):
-            if isinstance(type_, Container) and UNKNOWN in (type_.item, type_.value):
+        for type_ in (*made, *self.constants.values()):
+            if UNKNOWN in (type_.item, type_.value):
                 type_.admit(
                     INT if type_.item is UNKNOWN else UNKNOWN, INT if type_.value is UNKNOWN else UNKNOWN
                 )
@@ -292,6 +297,17 @@ class Program(Setting):
                 function.result = INT  # it never returns
                 self.changes.count += 1
         return self.changes.count > 0
+
+
+def _odd_argument(faulty: Function, functions: Sequence[Function]) -> str | None:
+    for other in functions:
+        if other.source is faulty.source and len(set(other.faults)) < len(set(faulty.faults)):
+            for key, given in faulty.arguments.items():
+                usual = other.arguments.get(key, UNKNOWN)
+                if not is_unknown(given) and not is_unknown(usual) and told(given) != told(usual):
+                    name = faulty.source.name
+                    return f"{name}() gets {told(given)} for {key[1]!r} here, which it cannot use. Elsewhere it gets {told(usual)}."
+    return None
 
 
 @contextmanager
@@ -303,21 +319,3 @@ def _deep_recursion() -> Iterator[None]:
         yield
     finally:
         sys.setrecursionlimit(usual)
-
-
-def refusal_of(faults: Sequence[tuple[str, int, str]]) -> FlowError:
-    return FlowError(_told(faults))
-
-
-def _told(faults: Sequence[tuple[str, int, str]]) -> str:
-    distinct = sorted(set(faults))
-    lines = [
-        f"{Path(file).name}:{line}: {linecache.getline(file, line).strip()}\n{reason}"
-        for file, line, reason in distinct
-    ]
-    if len(lines) == 1:
-        return lines[0]
-    rest = [f"There are {len(lines) - _MOST_FAULTS} more."] if len(lines) > _MOST_FAULTS else []
-    return "\n\n".join(
-        [f"simkit cannot take {len(lines)} things in these rules.", *lines[:_MOST_FAULTS], *rest]
-    )

@@ -35,7 +35,10 @@ from simkit.kit.tables import tables_of
 from simkit.kit.zones.zone import Zone
 
 _HARMLESS = {"__repr__", "__str__", "__format__"}
-_ZONE_ADVICE = "Move cards with kit.move_card, kit.move_cards or kit.draw_cards."
+_ZONE_ADVICE = (
+    "Move cards with kit.move_card, kit.move_cards or kit.draw_cards. To stack shuffled piles, draw each into a hidden"
+    " zone, and put it on the deck with kit.move_cards."
+)
 
 
 def ref_of(value: Value) -> Ref:

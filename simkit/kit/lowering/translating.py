@@ -9,9 +9,9 @@ from typing import Any
 from simkit.kit.chance import Stream
 from simkit.kit.context import Context
 from simkit.kit.lowering.code import Ask, End, Function, walk
-from simkit.kit.lowering.expressions import NOT_DEFINED
+from simkit.kit.lowering.faults import FlowError, LineFault, refusal_of
 from simkit.kit.lowering.finishing import Definitions
-from simkit.kit.lowering.program import FlowError, Program, refusal_of
+from simkit.kit.lowering.program import Program
 from simkit.kit.lowering.source import is_the_kits
 from simkit.kit.lowering.types import INT, NONE, Ref, Type
 from simkit.kit.memory import COUNT, Row
@@ -48,7 +48,7 @@ class Translation:
     definitions: Definitions
     functions: dict[str, Any]  # each as the engine is to call it
     play: Function | None
-    faults: list[tuple[str, int, str]]
+    faults: list[LineFault]
 
 
 def translate(game: Game, state: Any, given: dict[str, Any], me: Any = None) -> Translation:
@@ -80,26 +80,14 @@ def translate(game: Game, state: Any, given: dict[str, Any], me: Any = None) -> 
     return Translation(program, definitions, functions, play, [])
 
 
-def translate_rules(game: Game, state: Any, given: dict[str, Any]) -> Translation:
-    """Raises FlowError, unless a name is missing that the rest of the file may yet define."""
-    translation = translate(game, state, given)
-    faults = translation.faults
-    if faults:
-        for policy in game.policies:
-            faults += translate(game, state, {"choose": policy.choose}, policy.me).faults
-        if not any(NOT_DEFINED in reason for _, _, reason in faults):
-            raise refusal_of(faults)
-    return translation
-
-
 def _original(function: Any) -> Any:
     function = getattr(function, "py_func", function)  # someone's own @njit function
     return getattr(function, "__dict__", {}).get("translated_from", function)
 
 
-def _questions_in(entry: Function, name: str) -> list[tuple[str, int, str]]:
+def _questions_in(entry: Function, name: str) -> list[LineFault]:
     return [
-        (function.source.file, statement.line, _ONLY_PLAY.format(name))
+        LineFault(function.source.file, statement.line, _ONLY_PLAY.format(name))
         for function in entry.reached()
         for statement in walk(function.body)
         if isinstance(statement, Ask | End)
