@@ -1,6 +1,5 @@
 """Turns plain functions into machine code, through Numba and its disk cache."""
 
-import gc
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -26,6 +25,7 @@ from simkit.engine.native.linking import AsPart, AsWhole
 from simkit.engine.native.refs import ref_type
 from simkit.engine.native.stored_parts import StoredParts
 from simkit.engine.native.twins import twin_of
+from simkit.kit.internal.collector import collector_paused
 from simkit.kit.memory import Row, Struct
 from simkit.kit.zones.zone import Zone
 
@@ -68,6 +68,11 @@ class _Helper(CPUDispatcher):
         plain = {name: types.unliteral(given) for name, given in kws.items()}
         return super().get_call_template(tuple(map(types.unliteral, args)), plain)
 
+    def fold_argument_types(self, args: Any, kws: Any) -> Any:
+        # Likewise for a recursive call, which Numba would otherwise not know for the one that is under way.
+        plain = {name: types.unliteral(given) for name, given in dict(kws).items()}
+        return self._compiler.fold_argument_types(tuple(map(types.unliteral, args)), plain)
+
 
 def _options(checked: bool) -> dict[str, Any]:
     return {
@@ -97,16 +102,29 @@ class _OnCompile(event.Listener):
         pass
 
 
+_SIGNATURES: dict[Any, Any] = {}
+
+
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Numba makes millions of objects that live on, and Python would go through them again and again."""
-    was_on = gc.isenabled()
-    gc.disable()
+def _arithmetic_remembered(typing: Any) -> Iterator[None]:
+    """For each `+` or `<` of two numbers, Numba would try all that the sign can mean, for arrays and dates too."""
+    resolve = typing.resolve_function_type
+
+    def resolve_once(function: Any, args: Any, kws: Any) -> Any:
+        module = getattr(getattr(function, "typing_key", None), "__module__", None)
+        is_of_numbers = not kws and all(isinstance(each, types.Number | types.Boolean) for each in args)
+        if module not in ("_operator", "builtins") or not is_of_numbers or function.typing_key is print:
+            return resolve(function, args, kws)
+        key = function, tuple(map(types.unliteral, args))
+        if key not in _SIGNATURES:
+            _SIGNATURES[key] = resolve(*key, {})
+        return _SIGNATURES[key]
+
+    typing.resolve_function_type = resolve_once
     try:
         yield
     finally:
-        if was_on:
-            gc.enable()
+        del typing.resolve_function_type
 
 
 def _save_only_if_possible(cache: Any) -> None:
@@ -156,7 +174,7 @@ def entry(
             numba.config.CACHE_DIR = usual
         _save_only_if_possible(dispatcher._cache)
         _load_without_the_compiler(dispatcher._cache)
-        with _collector_paused():
+        with collector_paused(), _arithmetic_remembered(dispatcher.typingctx):
             call = dispatcher.compile(typed)
         compiled = dispatcher.overloads[typed.args]
         address = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)

@@ -4,6 +4,7 @@ Left alone, Numba optimises every helper and makes machine code for it, and then
 each caller that it is inlined into.
 """
 
+from types import CodeType
 from typing import Any
 
 import numba
@@ -15,6 +16,8 @@ from numba.core.environment import lookup_environment
 from numba.core.lowering import Lower
 from numba.core.registry import CPUDispatcher
 from numba.core.typed_passes import NativeLowering, NopythonRewrites
+from numba.core.typing.context import BaseContext
+from numba.core.untyped_passes import InlineClosureLikes
 
 from simkit.engine.native.guards import GuardedLowering
 
@@ -29,6 +32,7 @@ _PRIVATE_HOOKS = (
     (JITCPUCodegen, "_module_pass_manager"),
     (Compiler, "compile_extra"),
     (Compiler, "define_pipelines"),
+    (BaseContext, "resolve_function_type"),
     (Lower, "pre_lower"),
     (Lower, "pre_block"),
     (Lower, "lower_inst"),
@@ -37,6 +41,7 @@ _PRIVATE_HOOKS = (
     (Cache, "_load_overload"),
     (CPUDispatcher, "get_call_template"),
     (CPUDispatcher, "_numba_type_"),
+    (CPUDispatcher, "fold_argument_types"),
 )
 for _owner, _hook in _PRIVATE_HOOKS:
     if not hasattr(_owner, _hook):
@@ -119,10 +124,13 @@ class _Pipeline(Compiler):
     def define_pipelines(self) -> list[Any]:
         (manager,) = super().define_pipelines()
         lowering = GuardedLowering if self.state.flags.boundscheck else NativeLowering
+        # The first only fuses sums of NumPy arrays. Both are slow to find nothing to do.
+        has_closures = any(isinstance(each, CodeType) for each in self.state.func_id.code.co_consts)
+        skipped = (NopythonRewrites,) if has_closures else (NopythonRewrites, InlineClosureLikes)
         manager.passes = [
             (lowering if step is NativeLowering else step, about)
             for step, about in manager.passes
-            if step is not NopythonRewrites  # it only fuses sums of NumPy arrays, and is slow to find none
+            if step not in skipped
         ]
         manager.finalize()
         return [manager]

@@ -186,6 +186,10 @@ class _Question:
                     for part in (node.body, node.orelse)
                 )
                 body.branch(node.test, one, other)
+            elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add) and self._is_a_list(node.left):
+                self.may_repeat = True
+                self._options_in(node.left, consume, each_once)
+                self._options_in(node.right, consume, each_once)
             elif isinstance(node, ast.Starred):
                 self._options_in(node.value, consume, each_once)
             else:
@@ -212,19 +216,26 @@ class _Question:
                 options, lambda option: self._options_among(option, None, consume, each_once), each_once
             )
 
+    def _tried(self, node: ast.expr) -> Value:
+        """Only to learn its type."""
+        mark = self.body.mark()
+        with self.body.capturing():
+            value = self.body.value(node)
+        self.body.take_back(mark)
+        return value
+
+    def _is_a_list(self, node: ast.expr) -> bool:
+        return is_a(self._tried(node).type, "list")
+
     def _are_distinct(self, node: ast.expr) -> bool:
         """Whether no option can come twice, which spares the search for repeats."""
-        body = self.body
         if isinstance(node, ast.GeneratorExp | ast.ListComp):
             (clause, *others), item = node.generators, node.elt
             is_the_variable = isinstance(item, ast.Name) and ast.unparse(item) == ast.unparse(clause.target)
             return not others and is_the_variable and self._are_distinct(clause.iter)
         if not isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call):
             return False
-        mark = body.mark()
-        with body.capturing():
-            value = body.value(node.func if isinstance(node, ast.Call) else node)
-        body.take_back(mark)
+        value = self._tried(node.func if isinstance(node, ast.Call) else node)
         if isinstance(node, ast.Call):
             return any(
                 value.constant is each for each in (range, set, members, seats_from, rivals_of, moves.move_of)

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import ast
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from types import FunctionType
@@ -104,7 +103,7 @@ class Mark(NamedTuple):
     scopes: int
     variables: Variables
     is_reachable: bool
-    sites: Counter[object]
+    sites: dict[object, int]
 
 
 class Body(ABC):
@@ -133,8 +132,9 @@ class Body(ABC):
         self.scope = Scope(function.source, None, (), 0, is_named=True)
         self._storage: dict[tuple[Key, str, Kind], str] = {}
         self._site: object = ()
-        self._sites: Counter[object] = Counter()
+        self._sites: dict[object, int] = {}
         self._has_generators = False
+        self._varying: set[str] = set()
 
     @abstractmethod
     def value(self, node: ast.expr) -> Value:
@@ -194,29 +194,16 @@ class Body(ABC):
 
     # Where translation has got to
 
-    @contextmanager
-    def at(self, node: ast.AST) -> Iterator[None]:
-        """A fault within is noted at this node's line, and translation goes on after the block."""
-        outer = self.line, self.file_line, self._site, self._sites, self.scope, self.statements
-        source, line = self.scope.source, getattr(node, "lineno", self.line)
-        if not source.is_the_kits:
-            self.file_line = source.file, line
-        if source.file == self.function.source.file:
-            self.line = line
-        self._site, self._sites = (self.scope.site, type(node), _span_of(node)), Counter()
-        try:
-            yield
-        except Fault as fault:
-            self.fault(str(fault))
-        finally:
-            self.line, self.file_line, self._site, self._sites, self.scope, self.statements = outer
+    def at(self, node: ast.AST) -> _At:
+        """A fault within the block is noted at this node's line, and translation goes on after it."""
+        return _At(self, node)
 
     def fault(self, reason: str) -> None:
         self.faults.append(LineFault(*self.file_line, reason))
 
     def next_site(self, tag: object) -> object:
         """Names the present place, in the same way in every pass."""
-        self._sites[tag] += 1
+        self._sites[tag] = self._sites.get(tag, 0) + 1
         return self._site, tag, self._sites[tag]
 
     def container_type(self, kind: str, factory: Any = None) -> Container:
@@ -305,8 +292,12 @@ class Body(ABC):
         ):
             return True
         changed = {each.root for each in effects.changed}
-        known = (each for variable in mark.variables.values() for each in containers_within(variable.type))
-        return bool(changed) and not changed.isdisjoint(known)
+        known = [variable.type for variable in mark.variables.values()]
+        scope: Scope | None = self.scope
+        while scope:
+            known += [value.type for value in scope.fixed.values()]
+            scope = scope.parent
+        return any(each in changed for type_ in known for each in containers_within(type_))
 
     def _spoil_generators(self, effects: Effects, assigned: Key | None) -> None:
         """A stored generator is worked out at once. Python's would be later, so nothing may change meanwhile."""
@@ -331,12 +322,19 @@ class Body(ABC):
             self.emit(Assign(*zip(*pairs, strict=True)))
 
     def copied(self, value: Value) -> Value:
-        """As it is now, whatever happens next."""
-        if not value.parts:
+        """As it is now, whatever happens next. A temporary is set only once, so it needs no copy."""
+        if all(is_literal(part) or (part in self.kinds and part not in self._varying) for part in value.parts):
             return value
         copy = self.blank(value.type)
         self.set(copy, value)
         return copy
+
+    def variable(self, value: Value) -> Value:
+        """New temporaries that start with this value, and may change."""
+        made = self.blank(value.type)
+        self.set(made, value)
+        self._varying.update(made.parts)
+        return made
 
     def held(self, value: Value) -> Value:
         """So that it can be used twice, and is worked out once."""
@@ -361,6 +359,7 @@ class Body(ABC):
             else:
                 slot = self.temporary(kind)
             self._storage[key, end, kind] = slot
+            self._varying.add(slot)
         return self._storage[key, end, kind]
 
     def declare(self, key: Key, type_: Type) -> Value:
@@ -373,6 +372,10 @@ class Body(ABC):
 
     def assign(self, key: Key, value: Value) -> None:
         value = self.stored(value)
+        scope, name = key
+        if not scope.is_named and name in scope.source.set_once and not is_a(value.type, "generator", "view"):
+            scope.fixed[name] = value if value.is_constant else self.copied(value)
+            return
         self._spoil_generators(Effects(), key)
         self.set(self._slots(key, value.type), value)
         self.declare(key, value.type)
@@ -392,6 +395,7 @@ class Body(ABC):
     def read(self, key: Key) -> Value:
         scope, name = key
         if name in scope.fixed:
+            self.was_read += containers_within(scope.fixed[name].type)
             return scope.fixed[name]
         if not self.is_reachable:
             return SOMETHING
@@ -584,8 +588,26 @@ class Body(ABC):
         raise Fault("A variable changes its type on every round of this loop. Keep its parts in a list.")
 
 
-def _span_of(node: Any) -> object:
-    return node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
+class _At:
+    def __init__(self, body: Body, node: Any) -> None:
+        self.body, self.node = body, node
+
+    def __enter__(self) -> None:
+        body, node, source = self.body, self.node, self.body.scope.source
+        self.outer = body.line, body.file_line, body._site, body._sites
+        if not source.is_the_kits:
+            body.file_line = source.file, node.lineno
+        if source.file == body.function.source.file:
+            body.line = node.lineno
+        span = node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
+        body._site, body._sites = (body.scope.site, type(node), span), {}
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        body = self.body
+        if isinstance(error, Fault):
+            body.fault(str(error))
+        body.line, body.file_line, body._site, body._sites = self.outer
+        return isinstance(error, Fault)
 
 
 def _either(test: str, one: str, other: str) -> str:

@@ -306,7 +306,7 @@ def _inlined(
     for (owner, name), value in given.items():
         holder = scope.of(owner)
         assert holder
-        if name not in owner.assigned and (value.is_constant or isinstance(value.type, Lazy)):
+        if name not in owner.assigned and isinstance(value.type, Lazy):
             holder.fixed[name] = value
         else:
             body.assign((holder, name), value)

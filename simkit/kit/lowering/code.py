@@ -43,6 +43,7 @@ class Function:
     arguments: dict[tuple[Source, str], Type]  # and the variables that it has from enclosing functions
     result: Type = UNKNOWN
     effects: Effects = field(default_factory=Effects)
+    changed: set[Container] = field(default_factory=set)  # its own too, which its effects leave out
     is_recursive: bool = False
     parameters: list[str] = field(default_factory=list)  # a name for each part of each argument
     body: list[Statement] = field(default_factory=list)

@@ -7,6 +7,7 @@ from typing import Any
 
 from simkit.kit.lowering import containers, library, records, sequences, texts
 from simkit.kit.lowering.body import Body
+from simkit.kit.lowering.code import Effects
 from simkit.kit.lowering.constants import items_in, value_of
 from simkit.kit.lowering.conversion import as_int, number, present
 from simkit.kit.lowering.sequences import UNKNOWN_TEST, truth_of
@@ -116,6 +117,7 @@ def _identical(body: Body, one: Value, other: Value) -> str:
             else "False"
         )
     if isinstance(one.type, Container) and isinstance(other.type, Container):
+        body.note(Effects(changed={one.type, other.type}))  # so that neither is shared through the memo
         return f"({one.code} == {other.code})"
     if (one.type is other.type and one.type in (BOOL, INT, TEXT)) or _family(one.type) == "function":
         return equal(body, one, other)

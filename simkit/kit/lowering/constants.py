@@ -43,9 +43,12 @@ from simkit.kit.text import number_for
 _LONGEST_TUPLE = 16  # in parts; a longer constant is a container
 
 
+_NUMPY = (np.ndarray, np.generic)
+
+
 def _plain(thing: Any) -> Any:
     thing = getattr(thing, "py_func", thing)  # someone's own @njit function
-    return thing.tolist() if isinstance(thing, np.ndarray | np.generic) else thing
+    return thing.tolist() if isinstance(thing, _NUMPY) else thing
 
 
 def value_of(body: Body, thing: Any) -> Value:

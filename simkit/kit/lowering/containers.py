@@ -156,4 +156,5 @@ def empty(body: Body, container: Value) -> None:
 
 
 def freeze(body: Body, container: Value) -> None:
+    note_change(body, container)
     body.do(call_of(poke, container.code, heap.IS_FROZEN, 1))

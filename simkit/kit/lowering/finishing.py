@@ -50,7 +50,8 @@ def every_statement(statements: Sequence[Statement]) -> list[Statement]:
 class Definitions:
     """The Python functions of one program."""
 
-    def __init__(self) -> None:
+    def __init__(self, functions: Sequence[Function]) -> None:
+        self._functions = functions
         self._defined: dict[Function, FunctionType] = {}
         self._own_names: dict[Function, frozenset[str]] = {}
         self._names: dict[Function, frozenset[str]] = {}
@@ -70,6 +71,11 @@ class Definitions:
                 *(self._own_names[each] for each in function.reached())
             )
         return self._names[function]
+
+    def is_changed_by_a_caller(self, function: Function) -> bool:
+        """Whether a container that it gives may be. If not, all its callers can share one."""
+        given, own = set(containers_within(function.result)), set(function.reached())
+        return any(each.root in given for other in self._functions if other not in own for each in other.changed)
 
     def hidden_arguments(self, function: Function) -> list[str]:
         names = self.names_used_by(function)
@@ -252,14 +258,12 @@ class _PlainWriter(Finisher):
         ]
         key += [as_word(name, function.kinds[name]) for name in function.parameters]
         key += ["_state.players"] if "_state" in hidden else []
-        values = []
+        values, is_ever_changed = [], self.definitions.is_changed_by_a_caller(function)
         for place, kind in enumerate(self._result):
             word = call_of(primitives.peek, "_found", place)
-            values.append(
-                f"({call_of(containers.copy_of, word)} if {word} else 0)"
-                if kind == "container"
-                else from_word(word, kind)
-            )
+            if kind == "container" and is_ever_changed:
+                word = f"({call_of(containers.copy_of, word)} if {word} else 0)"
+            values.append(from_word(word, kind))
         return [
             Assign(["_key"], [tuple_code(key)]),
             Assign(["_found"], [call_of(memo.recall, "_key")]),

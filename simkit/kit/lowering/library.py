@@ -183,10 +183,12 @@ def index_of(items, wanted, start=0):
 
 
 def row_named(table, name):
+    found = -1
     for place in range(len(table)):
-        if at(table, place).name == name:
-            return place
-    raise KeyError("the table has no row of that name")
+        found = place if at(table, place).name == name else found  # with no branch to guess wrong
+    if found < 0:
+        raise KeyError("the table has no row of that name")
+    return found
 
 
 def number_of_record(offsets, offset):

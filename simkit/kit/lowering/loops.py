@@ -45,7 +45,7 @@ class _Loop:
 
     def counter(self, start: str) -> str:
         """A temporary that the loop needs from one lap to the next."""
-        return self.keep(self.body.copied(whole(start))).code
+        return self.keep(self.body.variable(whole(start))).code
 
     def keep(self, value: Value) -> Value:
         if self.effects.stops:
@@ -133,7 +133,8 @@ def _over_a_sequence(body: Body, items: Value, consume: Consume) -> None:
     is_looked_up = (items.is_constant and not isinstance(items.type, Container)) or _is_a_plain_constant(
         items
     )
-    items = items if is_looked_up else body.copied(items)
+    if not is_looked_up:
+        items = body.variable(items) if isinstance(items.type, Tuple) else body.copied(items)
     by_place(
         body,
         [] if is_looked_up else [items],
@@ -237,7 +238,7 @@ def enumerated(body: Body, items: Value, start: Value) -> Value:
     items = fixed(body, items)
 
     def run(consume: Consume, each_once: bool) -> None:
-        log, numbered, following = len(body.log), len(body.numbered), body.copied(first)
+        log, numbered, following = len(body.log), len(body.numbered), body.variable(first)
 
         def lap(item: Value) -> None:
             place = body.copied(following)

@@ -12,6 +12,7 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+from simkit.kit.internal.collector import collector_paused
 from simkit.kit.lowering import calls, containers, conversion, expressions, loops, methods, statements
 from simkit.kit.lowering.body import Body, Consume, Restart, Setting
 from simkit.kit.lowering.code import Call, Function, Return, walk
@@ -150,6 +151,7 @@ class _Translator(Body):
             edge.group.body.append(Return(value.parts, line=edge.group.line))
         effects = self.effects_since(0)
         reachable = {each for type_ in function.arguments.values() for each in containers_within(type_)}
+        function.changed = effects.changed
         effects.changed = {each.root for each in effects.changed} & reachable
         effects.changes_world |= effects.asks
         function.result, function.effects = self.result_wanted or (result if edges else NONE), effects
@@ -316,6 +318,7 @@ def _deep_recursion() -> Iterator[None]:
     usual = sys.getrecursionlimit()
     sys.setrecursionlimit(max(usual, _RECURSION_LIMIT))
     try:
-        yield
+        with collector_paused():
+            yield
     finally:
         sys.setrecursionlimit(usual)

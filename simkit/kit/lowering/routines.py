@@ -53,6 +53,9 @@ class Routine:
     def kept_over(self, wait: Wait) -> list[str]:
         return self.in_order(wait.statement.live_after)
 
+    def parameter_fields(self) -> dict[str, Kind]:
+        return needing_fields({self.field_for(name): self.function.kinds[name] for name in self.parameters})
+
     def fields(self) -> dict[str, Kind]:
         """Those of its frame."""
         names = [*self.parameters, *(name for wait in self.waits for name in self.kept_over(wait))]

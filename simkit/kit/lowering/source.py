@@ -49,6 +49,22 @@ class Source:
         return self.assigned | {node.arg for node in ast.walk(self.tree.args) if isinstance(node, ast.arg)}
 
     @cached_property
+    def set_once(self) -> set[str]:
+        """Locals that are sure to be set in one place, before any read. Where they are inlined, they need no variable."""
+        if isinstance(self.tree, Comprehension):
+            targets = [node.id for clause in self.tree.generators for node in ast.walk(clause.target) if isinstance(node, ast.Name)]
+            return {name for name in targets if targets.count(name) == 1}
+        once = self.locals - self.assigned
+        if self.is_the_kits:  # where a loop's variable is never read after the loop
+            names = [_name_bound_by(node) for node in self._own_nodes]
+            targets = [node.target for node in self._own_nodes if isinstance(node, ast.For)]
+            targets += [node.targets[0] for node in self.body if isinstance(node, ast.Assign)]
+            parameters = {node.arg for node in ast.walk(self.tree.args) if isinstance(node, ast.arg)}
+            sure = {node.id for target in targets for node in ast.walk(target) if isinstance(node, ast.Name)}
+            once |= {name for name in sure - parameters if names.count(name) == 1}
+        return once
+
+    @cached_property
     def yields(self) -> bool:
         return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in self._own_nodes)
 

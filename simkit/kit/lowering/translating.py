@@ -71,7 +71,7 @@ def translate(game: Game, state: Any, given: dict[str, Any], me: Any = None) -> 
     faults = program.translate()
     play = entries.pop("play", None)
     faults += [fault for name, entry in entries.items() for fault in _questions_in(entry, name)]
-    definitions, functions = Definitions(), dict(given)
+    definitions, functions = Definitions(program.reached()), dict(given)
     if faults:
         return Translation(program, definitions, functions, None, faults)
     for name, entry in entries.items():

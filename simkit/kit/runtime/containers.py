@@ -23,7 +23,7 @@ from simkit.kit.runtime.heap import (
 from simkit.kit.runtime.primitives import move_bytes, peek, poke, zero_bytes
 
 FIRST_ROOM = 16
-_MOST_UNINDEXED = 16  # a short dict is quicker to go through than to hash
+_FEWEST_SLOTS = 64  # of a hash table
 _SPREAD = 0x2545F4914F6CDD1D  # any large odd number
 _FROZEN = (
     "this list, set or dict cannot be changed: it is a constant, or a field of the state has taken it over."
@@ -81,7 +81,8 @@ def push(container: int, words: tuple[int, ...]) -> None:
 
 
 def _mixed(hashed: int, word: int) -> int:
-    return wrapping_multiply(hashed ^ word, _SPREAD) >> 32
+    """A small number is its own hash, so places on a board never collide."""
+    return word ^ wrapping_multiply(hashed ^ word >> 12, _SPREAD) >> 32
 
 
 def _has_key(items: int, start: int, key: tuple[int, ...]) -> bool:
@@ -91,34 +92,47 @@ def _has_key(items: int, start: int, key: tuple[int, ...]) -> bool:
     return is_same
 
 
-def find(table: int, key: tuple[int, ...], width: int) -> int:
-    """The place of the entry with this key, or -1."""
-    items, index = peek(table, ITEMS), peek(table, INDEX)
-    if index == 0:
-        for place in range(peek(table, LENGTH)):
-            if _has_key(items, place * width, key):
-                return place
-        return -1
-    slot, last_slot = 0, peek(index, -1)
+def _slot_for(table: int, key: tuple[int, ...], width: int) -> int:
+    """In its hash table: that of the entry with this key, or the empty one where it would go."""
+    items, index, slot = peek(table, ITEMS), peek(table, INDEX), 0
     for word in key:
         slot = _mixed(slot, word)
     while True:
-        place = peek(index, slot & last_slot) - 1
-        if place < 0 or _has_key(items, place * width, key):
-            return place
+        slot &= peek(index, -1)
+        if peek(index, slot) == 0 or _has_key(items, (peek(index, slot) - 1) * width, key):
+            return slot
         slot += 1
 
 
+def find(table: int, key: tuple[int, ...], width: int) -> int:
+    """The place of the entry with this key, or -1."""
+    if peek(table, INDEX):
+        return peek(peek(table, INDEX), _slot_for(table, key, width)) - 1
+    return _search(table, key, width)
+
+
+@not_inlined
+def _search(table: int, key: tuple[int, ...], width: int) -> int:
+    for place in range(peek(table, LENGTH)):
+        if _has_key(peek(table, ITEMS), place * width, key):
+            return place
+    return -1
+
+
 def put(table: int, key: tuple[int, ...], entry: tuple[int, ...]) -> None:
-    place = find(table, key, len(entry))
-    if place < 0:
-        push(table, entry)
-        if peek(table, LENGTH) > _MOST_UNINDEXED:
-            _index_the_last(table)
+    index = peek(table, INDEX)
+    slot = _slot_for(table, key, len(entry)) if index else 0
+    place = peek(index, slot) - 1 if index else _search(table, key, len(entry))
+    if place >= 0:
+        check_changeable(table)
+        for word in range(len(entry)):
+            poke(peek(table, ITEMS), place * len(entry) + word, entry[word])
         return
-    check_changeable(table)
-    for word in range(len(entry)):
-        poke(peek(table, ITEMS), place * len(entry) + word, entry[word])
+    push(table, entry)
+    if index and 4 * peek(table, LENGTH) < 3 * peek(index, -1):
+        poke(index, slot, peek(table, LENGTH))
+    else:
+        index_anew(table)
 
 
 @not_inlined
@@ -182,9 +196,9 @@ def index_words(table: int) -> int:
     """How many its hash table needs, with the word before it. A record moves, so it cannot be hashed."""
     shape, length = peek(table, SHAPE), peek(table, LENGTH)
     key_width = key_width_in(shape)
-    if length <= _MOST_UNINDEXED or key_width == 0 or records_in(shape) & (1 << key_width) - 1:
+    if length == 0 or key_width == 0 or records_in(shape) & (1 << key_width) - 1:
         return 0
-    slots = 64
+    slots = _FEWEST_SLOTS
     while slots < 4 * length:
         slots *= 2
     return slots + 1
@@ -209,15 +223,6 @@ def _fill_index(table: int) -> None:
     zero_bytes(index, (peek(index, -1) + 1) * WORD)
     for place in range(peek(table, LENGTH)):
         _index_entry(table, place)
-
-
-@not_inlined
-def _index_the_last(table: int) -> None:
-    index, length = peek(table, INDEX), peek(table, LENGTH)
-    if index == 0 or 2 * length > peek(index, -1):
-        index_anew(table)
-    else:
-        _index_entry(table, length - 1)
 
 
 def _index_entry(table: int, place: int) -> None:

@@ -94,17 +94,20 @@ def remember(key: tuple[int, ...], value: tuple[int, ...], containers: int) -> N
 
 
 def _words_in(container: int) -> int:
-    return HEADER_WORDS + peek(container, LENGTH) * width_in(peek(container, SHAPE))
+    return HEADER_WORDS + peek(container, LENGTH) * width_in(peek(container, SHAPE)) + index_words(container)
 
 
 def _copy_to(copy: int, container: int) -> int:
     """Gives the address that follows the copy."""
-    size, header = _words_in(container) * WORD, HEADER_WORDS * WORD
+    header, index = HEADER_WORDS * WORD, index_words(container)
+    size = (_words_in(container) - index) * WORD
     move_bytes(copy, container, header)
     move_bytes(copy + header, peek(container, ITEMS), size - header)
     poke(copy, ITEMS, copy + header)
     poke(copy, INDEX, 0)
-    return copy + size
+    if index:
+        index_at(copy, copy + size, index)
+    return copy + size + index * WORD
 
 
 def constant(name: int, source: int, length: int) -> int:
