@@ -38,7 +38,8 @@ _run_task = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 4)(host.run_task)
 
 # By name, since an address would not hold in the next process that loads the code.
 llvm.add_symbol("simkit_heap_key", _KEY.value)
-llvm.add_symbol("simkit_find_heap", ctypes.cast(_python.PyThread_tss_get, ctypes.c_void_p).value)
+for _name in ("simkit_find_heap", "simkit_find_heap_once"):
+    llvm.add_symbol(_name, ctypes.cast(_python.PyThread_tss_get, ctypes.c_void_p).value)
 llvm.add_symbol("simkit_first_heap", ctypes.cast(_first_heap, ctypes.c_void_p).value)
 llvm.add_symbol("simkit_run_task", ctypes.cast(_run_task, ctypes.c_void_p).value)
 
@@ -81,13 +82,15 @@ def _heap_start(context: Any, builder: Any) -> Any:
     key = builder.module.globals.get("simkit_heap_key") or ir.GlobalVariable(
         builder.module, BYTE, "simkit_heap_key"
     )
-    find = _external(builder, "simkit_find_heap", WORD, key)
-    for attribute in ("readonly", "inaccessiblememonly", "nounwind"):
-        find.attributes.add(attribute)
+    # The first call is declared to depend on nothing, so that LLVM makes it once in a function.
+    find_once = _external(builder, "simkit_find_heap_once", WORD, key)
+    for attribute in ("readnone", "nounwind"):
+        find_once.attributes.add(attribute)
     start = cgutils.alloca_once_value(builder, WORD(0))
-    builder.store(builder.call(find, [key]), start)
-    with cgutils.if_unlikely(builder, builder.icmp_unsigned("==", builder.load(start), WORD(0))):
-        builder.store(builder.call(_external(builder, "simkit_first_heap", WORD), []), start)
+    builder.store(builder.call(find_once, [key]), start)
+    for name, arguments in (("simkit_find_heap", [key]), ("simkit_first_heap", [])):
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned("==", builder.load(start), WORD(0))):
+            builder.store(builder.call(_external(builder, name, WORD, *arguments), arguments), start)
     return builder.load(start)
 
 

@@ -16,7 +16,7 @@ from simkit.kit.lowering.values import (
     whole,
     words_of,
 )
-from simkit.kit.runtime import containers, heap
+from simkit.kit.runtime import containers, heap, sets
 from simkit.kit.runtime.primitives import peek, poke
 
 
@@ -29,6 +29,10 @@ def width_of(type_: Container) -> int:
     return max(1, len(kinds_of(type_.item))) + len(kinds_of(type_.value))
 
 
+def is_sorted(type_: Container) -> bool:
+    return type_.kind == "set" and not any(isinstance(kind, Ref) for kind in kinds_of(type_.item))
+
+
 def shape_of(type_: Container) -> int:
     key = kinds_of(type_.item) or ["int"]
     kinds = [*key, *kinds_of(type_.value)]
@@ -38,7 +42,7 @@ def shape_of(type_: Container) -> int:
         )
     inner = sum(1 << place for place, kind in enumerate(kinds) if kind == "container")
     records = sum(1 << place for place, kind in enumerate(kinds) if isinstance(kind, Ref))
-    return heap.shape_of(len(kinds), len(key) if type_.kind in ("set", "dict") else 0, inner, records)
+    return heap.shape_of(len(kinds), len(key) if type_.kind in ("set", "dict") and not is_sorted(type_) else 0, inner, records)
 
 
 def new_container(body: Body, type_: Container, room: int = containers.FIRST_ROOM) -> Value:
@@ -100,6 +104,9 @@ def add(body: Body, container: Value, item: Value, value: Value | None = None) -
         body.do(call_of(containers.push, container.code, tuple_code(_item_words(body, type_, item))))
         return
     key = _item_words(body, type_, body.held(item))
+    if is_sorted(type_):
+        body.do(call_of(sets.add_member, container.code, tuple_code(key)))
+        return
     entry = [*key, *(_value_words(body, type_, value) if value else ())]
     body.do(call_of(containers.put, container.code, tuple_code(key), tuple_code(entry)))
 
@@ -107,6 +114,8 @@ def add(body: Body, container: Value, item: Value, value: Value | None = None) -
 def find(body: Body, table: Value, key: Value) -> Value:
     """Its place in a set or a dict, or -1."""
     words = tuple_code(_item_words(body, type_of(table), key))
+    if is_sorted(type_of(table)):
+        return body.copied(whole(call_of(sets.find_member, table.code, words)))
     return body.copied(whole(call_of(containers.find, table.code, words, width_of(type_of(table)))))
 
 

@@ -204,7 +204,7 @@ class _PlainWriter(Finisher):
         effects, self._result = function.effects, kinds_of(function.result)
         allocates = any(
             use(each) in self._names
-            for each in (containers.new_container, containers.sorted_copy, records.new_record, host.perform)
+            for each in (containers.new_container, records.new_record, host.perform)
         )
         is_tidy = allocates and not is_entry and not effects.changed and not effects.moved
         lives_on = any(

@@ -349,18 +349,29 @@ def _set_at(body: Body, items: Value, place: Value, item: Value) -> None:
         store(body, items, as_int(body, place), item)
 
 
+def _is_a_list_field(body: Body, items: Value) -> bool:
+    if is_array(items.type) and not records.row_of(items).grows:
+        body.fail("ValueError", "an Array cannot change its length; declare a list")
+    return is_array(items.type) and body.is_reachable
+
+
 def _drop_last(body: Body, items: Value) -> None:
     if isinstance(items.type, Container):
         containers.note_change(body, items)
         body.do(call_of(runtime.drop_last, items.code))
-    elif is_array(items.type) and not records.row_of(items).grows:
-        body.fail("ValueError", "an Array cannot change its length; declare a List")
-    elif is_array(items.type):
+    elif _is_a_list_field(body, items):
         records.drop_last(body, items)
 
 
-def _on_a_table(step: Callable[..., Any], body: Body, table: Value, place: Value) -> Any:
-    return SOMETHING if table.type is UNKNOWN else step(body, table, as_int(body, place))
+def _remove_at(body: Body, items: Value, place: Value) -> None:
+    if isinstance(items.type, Container):
+        containers.remove_at(body, items, as_int(body, place))
+    elif _is_a_list_field(body, items):
+        records.remove_at(body, items, as_int(body, place))
+
+
+def _value_at(body: Body, table: Value, place: Value) -> Value:
+    return SOMETHING if table.type is UNKNOWN else containers.value_at(body, table, as_int(body, place))
 
 
 def _place_of(body: Body, table: Value, key: Value) -> Value:
@@ -438,6 +449,6 @@ FUNCTIONS: dict[Any, Callable[..., Any]] = {
     library.set_at: _set_at,
     library.drop_last: _drop_last,
     library.place_of: _place_of,
-    library.value_at: partial(_on_a_table, containers.value_at),
-    library.remove_at: partial(_on_a_table, containers.remove_at),
+    library.value_at: _value_at,
+    library.remove_at: _remove_at,
 }

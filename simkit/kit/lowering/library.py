@@ -30,7 +30,7 @@ def value_at(table, place):
 
 
 def remove_at(table, place):
-    """From a set or a dict."""
+    """From a list, a set or a dict."""
 
 
 # Functions of any items
@@ -276,12 +276,15 @@ def pop_last(items):
 def pop_at(items, place):
     if not -len(items) <= place < len(items):
         raise IndexError("there is no item at that place")
-    place = place % len(items)
+    place = place + len(items) if place < 0 else place
     item = at(items, place)
+    remove_at(items, place)
+    return item
+
+
+def shift_down(items, place):
     for later in range(place + 1, len(items)):
         set_at(items, later - 1, at(items, later))
-    drop_last(items)
-    return item
 
 
 def insert(items, place, item):
@@ -295,7 +298,7 @@ def insert(items, place, item):
 
 
 def remove(items, wanted):
-    pop_at(items, index_of(items, wanted))
+    remove_at(items, index_of(items, wanted))
 
 
 def clear(items):

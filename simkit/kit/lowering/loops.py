@@ -157,16 +157,14 @@ def may_change_length(items: Value, effects: Effects) -> bool:
 
 
 def over_a_table(body: Body, table: Value, consume: Callable[[Value, str], None]) -> None:
-    """Gives `consume` a dict and each place in it, or a sorted copy of a set and each place in that."""
+    """Gives `consume` a set or a dict, and each place in it."""
     body.was_read.append(containers.type_of(table))
-    table = entries = body.copied(table)
-    if is_a(table.type, "set"):
-        entries = body.copied(Value(table.type, (call_of(runtime.sorted_copy, table.code),)))
+    table = body.copied(table)
     length = body.copied(whole(containers.length_of(table))).code
 
     def lap(place: Value) -> None:
         log = len(body.log)
-        consume(entries, place.code)
+        consume(table, place.code)
         if may_change_length(table, body.effects_since(log)):
             message = "a set or a dict changed its size while a loop went over it; loop over list(...) of it"
             body.fail_unless(f"({containers.length_of(table)} == {length})", "RuntimeError", message)

@@ -189,14 +189,25 @@ def add_blank(body: Body, array: Value) -> Value:
     return added
 
 
-def drop_last(body: Body, array: Value) -> None:
-    row = row_of(array)
+def remove_at(body: Body, array: Value, place: str) -> None:
+    """The place is known to be within the List."""
+    row, array, place = row_of(array), body.held(array), body.held(whole(place)).code
     note_write(body, array)
+    following = f"len({array.code}) - 1 - {place}"
     if isinstance(row.item, Scalar):
-        body.do(f"{array.code}.pop()")
-        return
-    _evict(body, item_at(body, array, f"len({array.code}) - 1"))
+        body.inline(library.shift_down, array, whole(place))
+    else:
+        removed = item_at(body, array, place)
+        _moving(body, call_of(records.close_gap, _word(removed), row.item.size, following), ref_of(removed).layout)
     body.do(call_of(shorten, array.code, 1))
+
+
+def drop_last(body: Body, array: Value) -> None:
+    if isinstance(row_of(array).item, Scalar):
+        note_write(body, array)
+        body.do(f"{array.code}.pop()")
+    else:
+        remove_at(body, array, f"(len({array.code}) - 1)")
 
 
 def _scalar(body: Body, value: Value, layout: Scalar, use: str) -> str:
@@ -267,11 +278,6 @@ def _word(record: Value) -> str:
 def _moving(body: Body, code: str, layout: Row | Struct) -> None:
     body.note(Effects(changes_world=True, moved={layout}))
     body.emit(Do(code, {layout}))
-
-
-def _evict(body: Body, record: Value) -> None:
-    layout = ref_of(record).layout
-    _moving(body, call_of(records.evict, _word(record), layout.size), layout)
 
 
 def _vacated(body: Body, target: Value) -> Value:

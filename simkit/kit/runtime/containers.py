@@ -1,6 +1,7 @@
 """Lists, sets and dicts, as rows of words. They know nothing of what the words mean.
 
-A dict is a list of entries in the order of their insertion, each with its key first. A set has only keys.
+A dict is a list of entries in the order of their insertion, each with its key first, and has a hash table.
+A set of records is a dict with no values. sets.py has the other sets.
 """
 
 from simkit.kit.internal.primitives import checking, not_inlined, wrapping_multiply
@@ -31,7 +32,6 @@ _FROZEN = (
 )
 
 
-@not_inlined
 def new_container(shape: int, room: int) -> int:
     container = take(HEADER_WORDS + room * width_in(shape))
     poke(container, LENGTH, 0)
@@ -156,34 +156,6 @@ def drop_first(container: int) -> None:
     poke(container, ITEMS, peek(container, ITEMS) + width_in(peek(container, SHAPE)) * WORD)
     poke(container, ROOM, peek(container, ROOM) - 1)
     poke(container, LENGTH, peek(container, LENGTH) - 1)
-
-
-@not_inlined
-def sorted_copy(members: int) -> int:
-    """Of a set, by Shell's sort. Records have no order that lasts, so they stay in that of their insertion."""
-    copy, width = copy_of(members), width_in(peek(members, SHAPE))
-    poke(copy, INDEX, 0)
-    items, gap = peek(copy, ITEMS), 0 if records_in(peek(copy, SHAPE)) else peek(copy, LENGTH)
-    while gap > 1:
-        gap = max(1, gap // 3)
-        for start in range(gap, peek(copy, LENGTH)):
-            place = start
-            while place >= gap and _swap_if_before(items, place * width, (place - gap) * width, width):
-                place -= gap
-    return copy
-
-
-def _swap_if_before(items: int, one: int, other: int, width: int) -> bool:
-    first = 0
-    while first < width - 1 and peek(items, one + first) == peek(items, other + first):
-        first += 1
-    if peek(items, one + first) >= peek(items, other + first):
-        return False
-    for word in range(width):
-        held = peek(items, one + word)
-        poke(items, one + word, peek(items, other + word))
-        poke(items, other + word, held)
-    return True
 
 
 def empty(container: int) -> None:

@@ -100,6 +100,15 @@ def evict(record: int, size: int) -> None:
 
 
 @not_inlined
+def close_gap(record: int, size: int, following: int) -> None:
+    """Removes a record from a list, in which so many follow it."""
+    evict(record, size)
+    address = record & ADDRESS_BITS
+    move_bytes(address, address + size, following * size)
+    _follow(record + size, following * size, -size)
+
+
+@not_inlined
 def store(target: int, pinned_source: int, size: int, message: int) -> None:
     """`target = source`. The source is pinned, since it may lie within the target's old contents."""
     source = peek(peek(pinned_source, ITEMS), 0)

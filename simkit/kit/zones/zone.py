@@ -117,14 +117,19 @@ def bookmark_at(zone: Zone, place: int, bookmark: int) -> int:
     middle = zone._size - zone._placed
     if not zone._under <= place < zone._under + middle:
         return 1 + zone._cards[zone._kinds + (place if place < zone._under else place - middle)]
-    passed = bookmark // BOOKMARK_KINDS if zone._placed == 0 else 0
-    card = bookmark % BOOKMARK_KINDS - 1 if passed else -1
+    if zone._placed == 0:
+        passed, card = bookmark // BOOKMARK_KINDS, bookmark % BOOKMARK_KINDS - 1
+        while passed <= place:
+            card += 1
+            passed += zone._cards[card]
+        return 1 + card + BOOKMARK_KINDS * passed
+    passed, card = 0, -1
     while passed <= place - zone._under:
         card += 1
         passed += zone._cards[card]
         for each in range(zone._placed):
             passed -= zone._cards[zone._kinds + each] == card
-    return 1 + card + (BOOKMARK_KINDS * passed if zone._placed == 0 else 0)
+    return 1 + card
 
 
 def is_shuffled_with_below(zone: Zone, place: int) -> bool:
