@@ -14,7 +14,7 @@ from typing import Any
 from simkit.engine import cache, contract
 from simkit.engine.graph import Function, Graph
 from simkit.errors import InputError, RunError
-from simkit.kit import Context, Game, Moves, highest, note
+from simkit.kit import Context, Game, Moves, highest, moves, note
 from simkit.kit.game import Measure
 from simkit.kit.internal import primitives
 from simkit.kit.lowering.faults import FlowError
@@ -67,14 +67,17 @@ def _noting(readings: Sequence[tuple[int, Measure]]) -> Function:
     return note_each_seat
 
 
-def ask(state: Any, rules: Any, moves: Moves, me: Any) -> int:
+def ask(state: Any, rules: Any, offered: Moves, me: Any) -> int:
     """The entry to every policy. It lives here because Numba caches only code from a real file."""
-    return contract.choose(state, rules, moves, me)
+    return contract.choose(state, rules, offered, me)
 
 
 def _bindings(game: Game, mode: Mode) -> dict[Function, Function]:
     audits = mode in (Mode.CHECKED, Mode.UNCOMPILED)
-    return {
+    quicker: dict[Function, Function] = {}
+    if game._assembly and not game._assembly.has_signed_items:
+        quicker = {moves.move_of: moves.unsigned_move_of, moves.item_of: moves.unsigned_item_of}
+    return quicker | {
         contract.setup: game.setup,
         contract.legal: game.legal,
         contract.apply: game.apply,

@@ -75,3 +75,16 @@ def amount_of(move: int) -> int:
         move: As move_of() made it.
     """
     return move >> 32
+
+
+# These two take the place of move_of() and item_of() in a game whose items are never negative, as they are quicker.
+
+
+def unsigned_move_of(kind: int, item: int = 0, amount: int = 0) -> int:
+    if checking() and not (0 <= item <= _LOW_16 and -(2**31) <= amount < 2**31):
+        raise OverflowError("a move that names its item holds one from 0 to 65,535, and a 32-bit amount")
+    return kind | item << 16 | amount << 32
+
+
+def unsigned_item_of(move: int) -> int:
+    return move >> 16 & _LOW_16

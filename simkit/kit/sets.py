@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from simkit.kit.internal.primitives import checking
+
 
 def has(bits: int, member: int) -> bool:
     """Whether a number is in a set.
@@ -10,6 +12,8 @@ def has(bits: int, member: int) -> bool:
         bits: The set, with bit 0 for the number 0, bit 1 for 1, and so on.
         member: The number.
     """
+    if checking() and not 0 <= member < 64:
+        raise ValueError("a set of bits holds the numbers from 0 to 62; for more, use a set()")
     return bits >> member & 1 == 1
 
 

@@ -100,7 +100,10 @@ def _multiply(typing_context: Any, a: Any, b: Any) -> Any:
 
 @_twin_of(primitives.wrapping_shift)
 def _shift(typing_context: Any, bits: Any, by: Any) -> Any:
-    return types.int64(types.int64, types.int64), lambda context, builder, signature, args: builder.shl(*args)
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.shl(args[0], builder.and_(args[1], WORD(63)))
+
+    return types.int64(types.int64, types.int64), generate
 
 
 @_twin_of(memory.copy)

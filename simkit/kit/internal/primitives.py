@@ -19,8 +19,8 @@ def wrapping_multiply(a: int, b: int) -> int:
 
 
 def wrapping_shift(bits: int, by: int) -> int:
-    """To the left, by less than 64."""
-    return _signed(bits << by)
+    """To the left, by the lowest six bits of `by`."""
+    return _signed(bits << (by & 63))
 
 
 def checking() -> bool:

@@ -17,6 +17,10 @@ from simkit.kit.lowering.code import Ask, Effects, Seal, Statement, walk
 from simkit.kit.lowering.constants import item_from
 from simkit.kit.lowering.conversion import as_int
 from simkit.kit.lowering.liveness import read_by
+from simkit.kit.lowering.code import Do
+from simkit.kit.lowering.natives import note_an_item
+from simkit.kit.lowering.repeats import may_repeat
+from simkit.kit.lowering.values import use
 from simkit.kit.lowering.types import (
     INT,
     NONE,
@@ -60,15 +64,9 @@ class _Question:
         self.body, self.has_whole_moves, self.given = body, has_whole_moves, given
         options = given.get("options", ())
         self.options: Sequence[ast.expr] = options if has_whole_moves else [options]
-        self.may_repeat = len(self.options) > 1 and not all(map(self._is_a_kind, self.options))
         self.leaves_out_none = any(_names_none(each) for option in self.options for each in ast.walk(option))
         self.kept: Value | None = None  # the options, if they are worked out once
-
-    def _is_a_kind(self, node: ast.expr) -> bool:
-        return (
-            isinstance(node, ast.Attribute)
-            and sum(ast.dump(node) == ast.dump(each) for each in self.options) == 1
-        )
+        self._offers: dict[Statement, str] = {}
 
     def write(self) -> Value:
         body, given = self.body, self.given
@@ -168,7 +166,7 @@ class _Question:
                 body.inline(library.append_if_new, kept, option)
 
         self._each_option(keep, each_once=False)
-        self.kept, self.may_repeat = kept, not coding.needs_places
+        self.kept = kept
 
     def _each_option(self, consume: Consume, each_once: bool = True) -> None:
         if self.kept:
@@ -187,24 +185,22 @@ class _Question:
                 )
                 body.branch(node.test, one, other)
             elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add) and self._is_a_list(node.left):
-                self.may_repeat = True
                 self._options_in(node.left, consume, each_once)
                 self._options_in(node.right, consume, each_once)
             elif isinstance(node, ast.Starred):
                 self._options_in(node.value, consume, each_once)
             else:
-                self.may_repeat |= not self._are_distinct(node)
-                self._options_among(comprehensions.items_of(body, node), node, consume, each_once)
+                self._options_among(comprehensions.items_of(body, node), consume, each_once)
 
     def _options_among(
-        self, options: Value, node: ast.expr | None, consume: Consume, each_once: bool
+        self, options: Value, consume: Consume, each_once: bool
     ) -> None:
         body, type_ = self.body, options.type
         if self.has_whole_moves and isinstance(type_, Maybe):
             options = body.held(options)
             inner = split(options)[0]
             body.choose(
-                options.parts[-1], lambda: self._options_among(inner, None, consume, each_once), lambda: None
+                options.parts[-1], lambda: self._options_among(inner, consume, each_once), lambda: None
             )
         elif type_ in (*NUMBERS, UNKNOWN):
             consume(options)
@@ -213,39 +209,15 @@ class _Question:
             body.each(options, consume, each_once)
         elif type_ is not NONE:
             body.each(
-                options, lambda option: self._options_among(option, None, consume, each_once), each_once
+                options, lambda option: self._options_among(option, consume, each_once), each_once
             )
 
-    def _tried(self, node: ast.expr) -> Value:
-        """Only to learn its type."""
+    def _is_a_list(self, node: ast.expr) -> bool:
         mark = self.body.mark()
         with self.body.capturing():
             value = self.body.value(node)
         self.body.take_back(mark)
-        return value
-
-    def _is_a_list(self, node: ast.expr) -> bool:
-        return is_a(self._tried(node).type, "list")
-
-    def _are_distinct(self, node: ast.expr) -> bool:
-        """Whether no option can come twice, which spares the search for repeats."""
-        if isinstance(node, ast.GeneratorExp | ast.ListComp):
-            (clause, *others), item = node.generators, node.elt
-            is_the_variable = isinstance(item, ast.Name) and ast.unparse(item) == ast.unparse(clause.target)
-            return not others and is_the_variable and self._are_distinct(clause.iter)
-        if not isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call):
-            return False
-        value = self._tried(node.func if isinstance(node, ast.Call) else node)
-        if isinstance(node, ast.Call):
-            return any(
-                value.constant is each for each in (range, set, members, seats_from, rivals_of, moves.move_of)
-            )
-        return (
-            value.type in (RANGE, INT)
-            or is_zone(value.type)
-            or is_a(value.type, "set", "dict")
-            or sequences.is_enum(value)
-        )
+        return is_a(value.type, "list")
 
     def _listing(
         self, coding: Coding, kind_value: Value, kind: str, numbers: dict[str, str]
@@ -256,26 +228,28 @@ class _Question:
             if any_unknown(option):
                 return
             if self.has_whole_moves:
-                self._offer_move(as_int(body, option, "A move"), option)
+                self._offer_move(as_int(body, option, "A move"))
                 return
             option = body.held(body.convert(body.stored(option), coding.type))
             item, *amount = coding.numbers(option, "len(_moves)")
-            move = call_of(moves.move_of, kind, item, *(amount or [numbers.get("amount", "0")]))
+            amount = amount or [numbers.get("amount", "0")]
+            move = call_of(moves.move_of, kind, item, *amount)
             names_items = self._names_items(kind_value, kind) if coding.type is INT else "False"
-            is_none = "False" if names_items == "False" else f"({item} == {_NONE})"
-            is_none = is_none if names_items in ("True", "False") else f"({is_none} & {names_items})"
-            body.do(
-                f"_moves.append({move})"
-                if is_none == "False"
-                else call_of(runtime.offer, "_moves", move, is_none)
-            )
+            if names_items != "True":
+                note_an_item(body, kind_value, whole(item))
+            if names_items == "False" or item.isdigit():
+                self._offers[body.emit(Do(f"_moves.append({move})"))] = move
+                return
+            is_none = f"({item} == {_NONE})" if names_items == "True" else f"(({item} == {_NONE}) & {names_items})"
+            offered = call_of(moves.move_of, kind, f"{item} + {is_none}", *amount)
+            self._offers[body.emit(Do(call_of(runtime.offer, "_moves", offered, is_none)))] = move
 
         with body.capturing() as listing:
             self._each_option(offer)
-            if self.may_repeat:
+            if not coding.needs_places and may_repeat(listing, self._offers):
                 body.do(call_of(runtime.drop_repeats, "_moves"))
             if "or_else" in numbers:
-                self._offer_move(numbers["or_else"], whole(numbers["or_else"]))
+                self._offer_move(numbers["or_else"])
             if "if_none" in numbers:
                 body.choose(
                     "(len(_moves) == 0)",
@@ -285,14 +259,15 @@ class _Question:
         body.variables, body.is_reachable = variables, was_reachable
         return listing
 
-    def _offer_move(self, move: str, value: Value) -> None:
+    def _offer_move(self, move: str) -> None:
         if move == _NONE:
             return
-        if move.isdigit() or move.startswith(f"{call_of(moves.move_of)[:-1]}"):
-            self.body.do(f"_moves.append({move})")
-            return
-        move = self.body.held(whole(move)).code
-        self.body.do(call_of(runtime.offer, "_moves", move, f"{move} == {_NONE}"))
+        if move.isdigit() or move.startswith(f"{use(moves.move_of)}("):
+            code = f"_moves.append({move})"
+        else:
+            move = self.body.held(whole(move)).code
+            code = call_of(runtime.offer, "_moves", move, f"{move} == {_NONE}")
+        self._offers[self.body.emit(Do(code))] = move
 
     def _names_items(self, kind: Value, code: str) -> str:
         """Where the items are cards, say, -1 is no card. Elsewhere it is a number like any other."""

@@ -62,6 +62,12 @@ class Assembly:
     card_sources: tuple[int, ...]  # the sources of chance that zones draw on
 
     @property
+    def has_signed_items(self) -> bool:
+        """Whether a move may have a negative item. Moves that a function with no source lists may."""
+        is_read = self.inputs["play"] or "translated_from" in vars(self.completed["legal"])
+        return self.translation.program.has_signed_items or not is_read
+
+    @property
     def lacks_a_name(self) -> bool:
         """If so, the rest of the file may yet define it, and the game is judged only when it is used."""
         return any(NOT_DEFINED in fault.reason for fault in self.translation.faults)

@@ -76,6 +76,7 @@ class Setting(ABC):
     state: Any  # its two records
     rules: Any
     asking_changes_state: bool
+    has_signed_items = False  # whether a move may have a negative item
 
     @abstractmethod
     def source_of(self, function: FunctionType) -> Source | None: ...

@@ -181,7 +181,7 @@ def _words(thing: Any, type_: Type, image: list[int]) -> list[int]:
         return [thing.start, thing.stop, thing.step]
     if type_ is TEXT:
         return [number_for(thing)]
-    return [int(thing), 0][: len(kinds_of(type_))] if isinstance(thing, int) else []
+    return [int(thing)] if type_ in (INT, BOOL) else []
 
 
 def _add_container(thing: Any, type_: Container, image: list[int]) -> int:

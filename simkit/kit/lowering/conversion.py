@@ -52,7 +52,8 @@ def convert(body: Body, value: Value, wanted: Type) -> Value:
         inner, is_some = (split(value)[0], value.parts[-1]) if isinstance(given, Maybe) else (value, "True")
         return Value(wanted, (*convert(body, inner, wanted.inner).parts, is_some))
     if wanted is SHIFTED:
-        return Value(wanted, (as_int(body, value), "False"))
+        bits = body.held(whole(as_int(body, value))).code
+        return Value(wanted, (bits, "False", bits))
     if wanted is INT:
         return Value(wanted, (as_int(body, value),))
     if wanted in (FLOAT, NUMBER):
@@ -83,7 +84,7 @@ def number(body: Body, value: Value, use: str = "This") -> Value:
         return whole("0")
     if value.type not in NUMBERS:
         raise Fault(f"{use} needs a number, and gets {told(value.type)}.{_ADVICE.get(value.type, '')}")  # type: ignore[call-overload]
-    return whole(call_of(numbers.fitting, *value.parts)) if value.type is SHIFTED else value
+    return whole(call_of(numbers.fitting, *value.parts[:2])) if value.type is SHIFTED else value
 
 
 def as_int(body: Body, value: Value, use: str = "This") -> str:

@@ -68,6 +68,8 @@ def call_native(
         parameters = ", ".join(signature.parameters)
         raise Fault(f"{name}({parameters}) has the wrong arguments: {error}.") from None
     _number_the_names(body, given.arguments)
+    if function is moves.move_of and "item" in given.arguments:
+        note_an_item(body, given.arguments["kind"], given.arguments["item"])
     codes = []
     for key, parameter in signature.parameters.items():
         value = given.arguments.get(key)
@@ -83,6 +85,12 @@ def call_native(
         body.do(result.code)
         return NOTHING
     return body.copied(result)
+
+
+def note_an_item(body: Body, kind: Value, item: Value) -> None:
+    """A game whose items are never negative can read them more quickly."""
+    if not getattr(kind.constant, "item", None) and not (item.parts and item.parts[0].isdigit()):
+        body.setting.has_signed_items = True
 
 
 def _number_the_names(body: Body, given: dict[str, Value]) -> None:

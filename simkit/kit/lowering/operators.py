@@ -29,6 +29,7 @@ from simkit.kit.lowering.types import (
     told,
 )
 from simkit.kit.lowering.values import SOMETHING, Value, call_of, split, tuple_of, whole
+from simkit.kit.internal import primitives
 from simkit.kit.runtime import numbers
 
 OPERATORS: dict[type[ast.operator], tuple[str, Callable[[Any, Any], Any]]] = {
@@ -69,7 +70,7 @@ def unary(body: Body, sign: ast.unaryop, value: Value) -> Value:
     if value.is_constant and _is_a_number(value) and not (symbol == "~" and value.type is FLOAT):
         return value_of(body, function(value.constant + 0))
     if symbol == "~" and value.type is SHIFTED:
-        return Value(SHIFTED, (f"(~{value.parts[0]})", value.parts[1]))
+        return Value(SHIFTED, (f"(~{value.parts[0]})", value.parts[1], f"(~{value.parts[2]})"))
     value = number(body, value, f"`{symbol}`")
     if symbol != "~" and value.type in (FLOAT, NUMBER):
         return Value(value.type, (f"({symbol}{value.code})",))
@@ -192,11 +193,12 @@ def _shifted(body: Body, symbol: str, bits: Value, by: Value) -> Value:
             f"({bits.code} >> {count})" if is_plain else call_of(numbers.shift_right, bits.code, count)
         )
     given = body.held(bits).code, body.held(whole(count)).code
-    return Value(SHIFTED, (call_of(numbers.low_bits, *given), call_of(numbers.loses_bits, *given)))
+    steps = primitives.wrapping_shift, numbers.loses_bits, numbers.low_bits
+    return Value(SHIFTED, tuple(call_of(step, *given) for step in steps))
 
 
 def _masked(body: Body, shifted: Value, mask: Value) -> Value:
     """Bits past the 64th do not matter, unless the mask is negative and so has them all."""
     other = body.held(whole(as_int(body, mask, "`&`"))).code
-    bits, has_lost_some = shifted.parts
+    _, has_lost_some, bits = shifted.parts
     return whole(call_of(numbers.fitting, f"{bits} & {other}", f"{has_lost_some} & ({other} < 0)"))

@@ -95,7 +95,7 @@ def truth_of(body: Body, value: Value) -> str:
     if type_ is BOOL:
         return value.code
     if type_ is SHIFTED:
-        return f"({value.parts[0]} != 0 or {value.parts[1]})"
+        return f"({value.parts[2]} != 0 or {value.parts[1]})"
     if type_ in NUMBERS or type_ is TEXT:
         return f"({value.code} != 0)"
     if type_ is NONE:

@@ -32,9 +32,8 @@ BOOL = Simple("a truth value", (("", "bool"),))
 INT = Simple("a whole number", (("", "int"),))
 FLOAT = Simple("a fraction", (("", "float"),))
 NUMBER = Simple("a number", (("", "float"),))  # whole on some paths, and a fraction on others
-SHIFTED = Simple(
-    "a whole number", (("", "int"), ("_lost_bits", "bool"))
-)  # after `<<`, whose low bits may be enough
+# After `<<`: its value if it fits, whether it does not, and its lowest 64 bits, which are enough for `&`.
+SHIFTED = Simple("a whole number", (("", "int"), ("_is_too_large", "bool"), ("_low_bits", "int")))
 HUGE = Simple("a number of more than 64 bits", ())  # a constant
 TEXT = Simple("text", (("", "int"),))
 RANGE = Simple("a range", (("_start", "int"), ("_stop", "int"), ("_step", "int")))

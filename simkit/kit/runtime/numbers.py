@@ -19,12 +19,12 @@ def shift_right(bits: int, by: int) -> int:
 
 def low_bits(bits: int, by: int) -> int:
     """The lowest 64 bits of `bits << by`."""
-    if checking() and by < 0:
-        raise ValueError(_NEGATIVE_SHIFT)
     return wrapping_shift(bits, by) if by < 64 else 0
 
 
 def loses_bits(bits: int, by: int) -> bool:
+    if checking() and by < 0:
+        raise ValueError(_NEGATIVE_SHIFT)
     return low_bits(bits, by) >> min(by, 63) != bits
 
 
