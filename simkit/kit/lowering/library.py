@@ -301,11 +301,6 @@ def remove(items, wanted):
     remove_at(items, index_of(items, wanted))
 
 
-def clear(items):
-    while len(items) > 0:
-        drop_last(items)
-
-
 def reverse(items):
     fill(items, list(backwards(items)))
 

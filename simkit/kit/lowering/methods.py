@@ -67,13 +67,7 @@ def _pop_left(body: Body, items: Value) -> Value:
 
 
 def _clear(body: Body, items: Value) -> None:
-    if isinstance(items.type, Container):
-        containers.empty(body, items)
-    elif isinstance(records.row_of(items).item, Scalar):
-        records.note_write(body, items)
-        body.do(f"{items.code}.clear()")
-    else:
-        body.inline(library.clear, items)
+    (containers.empty if isinstance(items.type, Container) else records.clear)(body, items)
 
 
 def copy_of(body: Body, items: Value) -> Value:

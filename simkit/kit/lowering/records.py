@@ -31,6 +31,8 @@ from simkit.kit.lowering.values import Value, as_word, call_of, from_word, whole
 from simkit.kit.memory import Layout, Optional, Pointer, Row, Scalar, Struct, Text, copy, set_length, shorten
 from simkit.kit.records import Field, Record, starting_words
 from simkit.kit.runtime import host, primitives, records
+from simkit.kit.lowering.values import height_of
+from simkit.kit.runtime.heap import HEIGHT_SHIFT
 from simkit.kit.tables import tables_of
 from simkit.kit.zones.zone import Zone
 
@@ -200,6 +202,16 @@ def remove_at(body: Body, array: Value, place: str) -> None:
         removed = item_at(body, array, place)
         _moving(body, call_of(records.close_gap, _word(removed), row.item.size, following), ref_of(removed).layout)
     body.do(call_of(shorten, array.code, 1))
+
+
+def clear(body: Body, array: Value) -> None:
+    row, array = row_of(array), body.held(array)
+    note_write(body, array)
+    if not isinstance(row.item, Scalar):
+        layout = ref_of(item_at(body, array, "0")).layout
+        first = f"({call_of(primitives.address_of, array.code)} + {row.start} | {height_of(layout) << HEIGHT_SHIFT})"
+        _moving(body, call_of(records.evict_all, first, f"len({array.code}) * {row.item.size}"), layout)
+    body.do(f"{array.code}.clear()")
 
 
 def drop_last(body: Body, array: Value) -> None:

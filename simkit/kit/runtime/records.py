@@ -92,11 +92,23 @@ def evict(record: int, size: int) -> None:
     if twin:
         _follow(record, size, twin - record)
         _drop_settled_pairs()
-    elif _follow(record, size, 0):
-        address = record & ADDRESS_BITS
+    else:
+        evict_all(record, size)
+
+
+def evict_all(first: int, size: int) -> None:
+    """Of the records that lie end to end in so many bytes."""
+    if peek(heap_start(), CHAIN):
+        _move_to_the_heap(first, size)
+
+
+@not_inlined
+def _move_to_the_heap(first: int, size: int) -> None:
+    if _follow(first, size, 0):
+        address = first & ADDRESS_BITS
         copy = new_record(size)
         move_bytes(copy, address, size)
-        _follow(record, size, copy - address)
+        _follow(first, size, copy - address)
 
 
 @not_inlined
@@ -166,13 +178,17 @@ def _drop_settled_pairs() -> None:
             _drop_pair(pairs, place)
 
 
-@not_inlined
 def check_shared() -> None:
-    """At the end of a step. A pair of which one has left the state is a pair no more."""
+    """At the end of a step."""
+    if peek(heap_start(), SHARED):
+        _check_pairs()
+
+
+@not_inlined
+def _check_pairs() -> None:
+    """A pair of which one has left the state is a pair no more."""
     heap = heap_start()
     pairs = peek(heap, SHARED)
-    if pairs == 0:
-        return
     for place in range(peek(pairs, LENGTH) - 1, -1, -1):
         pair = peek(pairs, ITEMS) + place * _PAIR_WIDTH * WORD
         if is_in_scratch(peek(pair, 0) & ADDRESS_BITS) or is_in_scratch(peek(pair, 1) & ADDRESS_BITS):
