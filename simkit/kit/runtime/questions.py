@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from simkit.kit.internal.primitives import checking, not_inlined, wrapping_multiply
+from simkit.kit.internal.primitives import checking, not_inlined, wrapping_multiply, wrapping_shift
 from simkit.kit.memory import List, clear, copy, set_length, shorten
 from simkit.kit.moves import NONE, Moves, item_of, kind_of
 
@@ -34,17 +34,26 @@ def offer(moves: Moves, move: int, is_left_out: bool) -> None:
 
 @not_inlined
 def drop_repeats(moves: Moves) -> None:
-    """Keeps the first of each. A one-word Bloom filter spares most moves a search."""
-    count, seen, highest = 0, 0, NONE
+    """A Bloom filter of two words shows, with no branch, that most lists have none."""
+    first = second = clashes = 0
+    for move in moves:
+        hashed = wrapping_multiply(move, _SPREAD)
+        one, other = hashed >> 58 & 63, hashed >> 52 & 63
+        clashes |= first >> one & second >> other
+        first, second = first | wrapping_shift(1, one), second | wrapping_shift(1, other)
+    if clashes & 1:
+        _keep_the_first_of_each(moves)
+
+
+@not_inlined
+def _keep_the_first_of_each(moves: Moves) -> None:
+    count, highest = 0, NONE
     for place in range(len(moves)):
-        move = moves[place]
-        bit = 1 << (wrapping_multiply(move, _SPREAD) >> 58 & 63) % 63
-        is_repeat = False
-        if (move <= highest) & (seen & bit != 0):
-            for earlier in range(count):
-                is_repeat |= moves[earlier] == move
+        move, is_repeat = moves[place], False
+        for earlier in range(count if move <= highest else 0):
+            is_repeat |= moves[earlier] == move
         moves[count] = move
-        count, seen, highest = count + 1 - is_repeat, seen | bit, max(highest, move)
+        count, highest = count + 1 - is_repeat, max(highest, move)
     set_length(moves, count)
 
 
