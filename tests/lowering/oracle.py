@@ -62,7 +62,11 @@ class Action(kit.Kinds):
 
 class PlainRecord:
     def __init__(self, *values, **named):
-        hints = {name: hint for base in reversed(type(self).__mro__) for name, hint in vars(base).get("__annotations__", {}).items()}
+        hints = {
+            name: hint
+            for base in reversed(type(self).__mro__)
+            for name, hint in vars(base).get("__annotations__", {}).items()
+        }
         for name, hint in hints.items():
             setattr(self, name, blank(hint, getattr(type(self), name, None)))
         vars(self).update(zip(hints, values, strict=False), **named)
@@ -109,11 +113,18 @@ def by_python(source, seeds):
         return kit.NONE if answer is declined else answer
 
     def ask_move(seat, *options):
-        moves = [move for each in options if each is not None for move in ([each] if isinstance(each, int) else each)]
+        moves = [
+            move
+            for each in options
+            if each is not None
+            for move in ([each] if isinstance(each, int) else each)
+        ]
         return choose(seat, [move for move in moves if move != kit.NONE])
 
     stand_ins = {"ask": ask, "ask_move": ask_move, "end_game": end_game, "turns": turns}
-    scope = {"kit": SimpleNamespace(**vars(kit) | stand_ins | {"Record": PlainRecord, "GameState": PlainRecord})}
+    scope = {
+        "kit": SimpleNamespace(**vars(kit) | stand_ins | {"Record": PlainRecord, "GameState": PlainRecord})
+    }
     exec(HEADER + source, scope)
     outcomes = []
     for seed in seeds:

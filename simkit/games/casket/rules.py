@@ -15,7 +15,7 @@ class Rules(kit.Record):
 class State(kit.GameState):
     casket: kit.Zone = kit.zone(Jewel, seen_by="nobody")
     pile: kit.Zone = kit.zone(Jewel, seen_by="nobody", ordered=len(Jewel))
-    hands: kit.Array[kit.Zone] = kit.zone(Jewel, seen_by="owner", per="seat")
+    hands: list[kit.Zone] = kit.zone(Jewel, seen_by="owner", per="seat")
     out: int = kit.field(set_of="seat")  # those who have guessed wrong
     finder: int = kit.field(holds="seat")
 
@@ -40,8 +40,8 @@ def play(state: State, rules: Rules, ctx: kit.Context) -> None:
     for jewel in Jewel:
         kit.add_cards(jewel, state.pile)
     kit.draw_cards(ctx, state.pile, state.casket)
-    for seat in range(state.players):
-        kit.draw_cards(ctx, state.pile, state.hands[seat], rules.hand_size, event=Event.DEALT)
+    for hand in state.hands:
+        kit.draw_cards(ctx, state.pile, hand, rules.hand_size, event=Event.DEALT)
     for seat in kit.turns(state):
         if not kit.has(state.out, seat):
             investigate(state, seat, ctx)
@@ -52,7 +52,7 @@ def play(state: State, rules: Rules, ctx: kit.Context) -> None:
 
 def investigate(state: State, seat: int, ctx: kit.Context) -> None:
     move = kit.ask_move(
-        seat, Action.PEEK, (kit.move_of(Action.SWAP_LOOKS, rival) for rival in kit.rivals_of(state, seat))
+        seat, Action.PEEK, [kit.move_of(Action.SWAP_LOOKS, rival) for rival in kit.rivals_of(state, seat)]
     )
     if kit.kind_of(move) == Action.SWAP_LOOKS:
         kit.reveal_cards(state.hands[kit.item_of(move)], seat)

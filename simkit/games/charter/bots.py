@@ -49,24 +49,20 @@ def _is_a_gain(move: int) -> bool:
 
 
 def _cards_before_the_end(state: State, rules: Rules) -> int:
-    left = 99
-    for card in range(len(rules.cards)):
-        if rules.cards[card].ends_game:
-            left = min(left, state.market.count(card))
-    return left
+    return min(
+        (state.market.count(card) for card, row in enumerate(rules.cards) if row.ends_game), default=99
+    )
 
 
 def _value_of_other_move(state: State, rules: Rules, move: int) -> float:
     """Passing is worth 0."""
     kind, row = kit.kind_of(move), rules.cards[kit.item_of(move)]
     if kind == Action.PLAY:
-        for effect in row.effect:
-            if effect.verb == Verb.ACTIONS:
-                return 100 + row.cost
-        return 1 + row.cost
+        gives_actions = any(effect.verb == Verb.ACTIONS for effect in row.effect)
+        return 100 + row.cost if gives_actions else 1 + row.cost
     if kind == Action.TRASH:
-        is_junk = row.coins == 0 and len(row.effect) == 0 and row.points <= 1
+        is_junk = row.coins == 0 and not row.effect and row.points <= 1
         return 1 - row.points / 10 if is_junk else -1 - row.cost
     if kind == Action.DISCARD:
-        return -row.coins - row.cost / 2 if len(row.effect) else -row.coins
+        return -row.coins - row.cost / 2 if row.effect else -row.coins
     return 1 if kind == Action.BLOCK else 0

@@ -26,7 +26,7 @@ class Card(kit.Record):
     points: int = kit.column(0, "what it is worth at the end", low=-99, high=99, optional=True)
     blocks: bool = kit.column(False, "its holder may show it, to be spared an attack", optional=True)
     ends_game: bool = kit.column(False, "the game ends when its pile is empty", optional=True)
-    effect: kit.List[kit.Effect] = kit.effects(Verb, 6, "what playing it does, for one action")
+    effect: list[kit.Effect] = kit.effects(Verb, 6, "what playing it does, for one action")
 
 
 class Rules(kit.Record):
@@ -40,12 +40,12 @@ class Player(kit.Record):
     deck: kit.Zone = kit.zone(Rules.cards, seen_by="nobody")
     hand: kit.Zone = kit.zone(Rules.cards, seen_by="owner")
     discard: kit.Zone = kit.zone(Rules.cards)
-    owned: kit.Array[kit.Int16] = kit.field(per=Rules.cards)  # every gain and loss is public
+    owned: list[kit.Int16] = kit.field(per=Rules.cards)  # every gain and loss is public
     points: int
 
 
 class State(kit.GameState):
-    seats: kit.Array[Player] = kit.field(4, per="seat")
+    seats: list[Player] = kit.field(4, per="seat")
     market: kit.Zone = kit.zone(Rules.cards)
     in_play: kit.Zone = kit.zone(Rules.cards)
     trash: kit.Zone = kit.zone(Rules.cards)

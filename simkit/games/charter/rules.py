@@ -1,7 +1,5 @@
 """The rules of Charter, from top to bottom."""
 
-from collections.abc import Iterator
-
 from simkit import kit
 from simkit.games.charter.model import Action, Event, Player, Rules, State, Verb
 
@@ -15,13 +13,13 @@ def play(state: State, rules: Rules, ctx: kit.Context) -> None:
 
 
 def set_up(state: State, rules: Rules, ctx: kit.Context) -> None:
-    for card in range(len(rules.cards)):
-        kit.add_cards(card, state.market, rules.cards[card].pile)
-        for seat in range(state.players):
-            kit.add_cards(card, state.seats[seat].deck, rules.cards[card].start)
-            count_as_owned(state.seats[seat], rules, card, rules.cards[card].start)
-    for seat in range(state.players):
-        draw(state.seats[seat], rules.hand_size, ctx)
+    for card, row in enumerate(rules.cards):
+        kit.add_cards(card, state.market, row.pile)
+        for player in state.seats:
+            kit.add_cards(card, player.deck, row.start)
+            count_as_owned(player, rules, card, row.start)
+    for player in state.seats:
+        draw(player, rules.hand_size, ctx)
 
 
 def take_turn(state: State, rules: Rules, seat: int, ctx: kit.Context) -> None:
@@ -31,8 +29,7 @@ def take_turn(state: State, rules: Rules, seat: int, ctx: kit.Context) -> None:
         state.actions -= 1
         if not play_a_card(state, rules, seat, 1, ctx):
             break
-    for card in range(len(rules.cards)):
-        state.coins += rules.cards[card].coins * me.hand.count(card)
+    state.coins += sum(row.coins * me.hand.count(card) for card, row in enumerate(rules.cards))
     while state.buys > 0:
         card = kit.ask(seat, Action.BUY, costing_up_to(state, rules, state.coins), or_else=Action.PASS)
         if card == kit.NONE:
@@ -48,7 +45,7 @@ def take_turn(state: State, rules: Rules, seat: int, ctx: kit.Context) -> None:
 
 def play_a_card(state: State, rules: Rules, seat: int, times: int, ctx: kit.Context) -> bool:
     hand = state.seats[seat].hand
-    card = kit.ask(seat, Action.PLAY, (c for c in hand if len(rules.cards[c].effect)), or_else=Action.PASS)
+    card = kit.ask(seat, Action.PLAY, [c for c in hand if rules.cards[c].effect], or_else=Action.PASS)
     if card == kit.NONE:
         return False
     kit.move_card(card, hand, state.in_play)
@@ -60,37 +57,38 @@ def play_a_card(state: State, rules: Rules, seat: int, times: int, ctx: kit.Cont
 
 def resolve(state: State, rules: Rules, seat: int, effect: kit.Effect, ctx: kit.Context) -> None:
     me = state.seats[seat]
-    if effect.verb == Verb.CARDS:
-        draw(me, effect.amount, ctx)
-    elif effect.verb == Verb.ACTIONS:
-        state.actions += effect.amount
-    elif effect.verb == Verb.COINS:
-        state.coins += effect.amount
-    elif effect.verb == Verb.BUYS:
-        state.buys += effect.amount
-    elif effect.verb == Verb.TRASH:
-        for _ in range(effect.amount):
-            card = kit.ask(seat, Action.TRASH, me.hand, or_else=Action.PASS)
-            if card == kit.NONE:
-                break
-            trash(state, rules, me, card)
-    elif effect.verb == Verb.GAIN:
-        gain(state, rules, me, kit.ask(seat, Action.GAIN, costing_up_to(state, rules, effect.amount)))
-    elif effect.verb == Verb.TRADE and len(me.hand) > 0:
-        old = kit.ask(seat, Action.TRASH, me.hand)
-        trash(state, rules, me, old)
-        most = rules.cards[old].cost + effect.amount
-        gain(state, rules, me, kit.ask(seat, Action.GAIN, costing_up_to(state, rules, most)))
-    elif effect.verb == Verb.REPEAT:
-        play_a_card(state, rules, seat, effect.amount, ctx)
-    elif effect.verb in (Verb.RIVALS_DISCARD, Verb.RIVALS_GAIN):
-        for rival in kit.rivals_of(state, seat):
-            attack(state, rules, rival, effect, ctx)
+    match effect.verb:
+        case Verb.CARDS:
+            draw(me, effect.amount, ctx)
+        case Verb.ACTIONS:
+            state.actions += effect.amount
+        case Verb.COINS:
+            state.coins += effect.amount
+        case Verb.BUYS:
+            state.buys += effect.amount
+        case Verb.TRASH:
+            for _ in range(effect.amount):
+                card = kit.ask(seat, Action.TRASH, me.hand, or_else=Action.PASS)
+                if card == kit.NONE:
+                    break
+                trash(state, rules, me, card)
+        case Verb.GAIN:
+            gain(state, rules, me, kit.ask(seat, Action.GAIN, costing_up_to(state, rules, effect.amount)))
+        case Verb.TRADE if me.hand:
+            old = kit.ask(seat, Action.TRASH, me.hand)
+            trash(state, rules, me, old)
+            most = rules.cards[old].cost + effect.amount
+            gain(state, rules, me, kit.ask(seat, Action.GAIN, costing_up_to(state, rules, most)))
+        case Verb.REPEAT:
+            play_a_card(state, rules, seat, effect.amount, ctx)
+        case Verb.RIVALS_DISCARD | Verb.RIVALS_GAIN:
+            for rival in kit.rivals_of(state, seat):
+                attack(state, rules, rival, effect, ctx)
 
 
 def attack(state: State, rules: Rules, rival: int, effect: kit.Effect, ctx: kit.Context) -> None:
     them = state.seats[rival]
-    shown = kit.ask(rival, Action.BLOCK, (c for c in them.hand if rules.cards[c].blocks), or_else=Action.PASS)
+    shown = kit.ask(rival, Action.BLOCK, [c for c in them.hand if rules.cards[c].blocks], or_else=Action.PASS)
     if shown != kit.NONE:
         kit.reveal_card(shown, them.hand)
     elif effect.verb == Verb.RIVALS_DISCARD:
@@ -101,10 +99,8 @@ def attack(state: State, rules: Rules, rival: int, effect: kit.Effect, ctx: kit.
         kit.note(ctx, Event.BURDENED, rival, effect.item)
 
 
-def costing_up_to(state: State, rules: Rules, most: int) -> Iterator[int]:
-    for card in range(len(rules.cards)):
-        if card in state.market and rules.cards[card].cost <= most:
-            yield card
+def costing_up_to(state: State, rules: Rules, most: int) -> list[int]:
+    return [card for card, row in enumerate(rules.cards) if card in state.market and row.cost <= most]
 
 
 def draw(player: Player, count: int, ctx: kit.Context) -> None:
@@ -128,8 +124,9 @@ def count_as_owned(player: Player, rules: Rules, card: int, copies: int) -> None
 
 
 def is_over(state: State, rules: Rules) -> bool:
-    emptied = 0
-    for card in range(len(rules.cards)):
-        if rules.cards[card].pile > 0 and card not in state.market:
-            emptied += rules.empty_piles if rules.cards[card].ends_game else 1
+    emptied = sum(
+        rules.empty_piles if row.ends_game else 1
+        for card, row in enumerate(rules.cards)
+        if row.pile and card not in state.market
+    )
     return emptied >= rules.empty_piles or state.turn == rules.rounds * state.players

@@ -10,23 +10,20 @@ from collections.abc import Sequence
 from typing import Any
 
 from simkit.kit import moves, questions
-from simkit.kit.lowering import comprehensions, containers, library, loops, sequences
+from simkit.kit.lowering import containers, library, loops
 from simkit.kit.lowering.answers import Coding
 from simkit.kit.lowering.body import Body, Consume
-from simkit.kit.lowering.code import Ask, Effects, Seal, Statement, walk
+from simkit.kit.lowering.code import Ask, Do, Effects, Seal, Statement, walk
 from simkit.kit.lowering.constants import item_from
 from simkit.kit.lowering.conversion import as_int
 from simkit.kit.lowering.liveness import read_by
-from simkit.kit.lowering.code import Do
 from simkit.kit.lowering.natives import note_an_item
 from simkit.kit.lowering.repeats import may_repeat
-from simkit.kit.lowering.values import use
 from simkit.kit.lowering.types import (
     INT,
     NONE,
     NUMBER,
     NUMBERS,
-    RANGE,
     SHIFTED,
     UNKNOWN,
     Conflict,
@@ -37,13 +34,10 @@ from simkit.kit.lowering.types import (
     Type,
     is_a,
     is_array,
-    is_zone,
     told,
 )
-from simkit.kit.lowering.values import NOTHING, SOMETHING, Value, any_unknown, call_of, split, whole
+from simkit.kit.lowering.values import NOTHING, SOMETHING, Value, any_unknown, call_of, split, use, whole
 from simkit.kit.runtime import questions as runtime
-from simkit.kit.seats import rivals_of, seats_from
-from simkit.kit.sets import members
 
 _NONE = f"({moves.NONE})"
 
@@ -190,11 +184,9 @@ class _Question:
             elif isinstance(node, ast.Starred):
                 self._options_in(node.value, consume, each_once)
             else:
-                self._options_among(comprehensions.items_of(body, node), consume, each_once)
+                self._options_among(body.items_of(node), consume, each_once)
 
-    def _options_among(
-        self, options: Value, consume: Consume, each_once: bool
-    ) -> None:
+    def _options_among(self, options: Value, consume: Consume, each_once: bool) -> None:
         body, type_ = self.body, options.type
         if self.has_whole_moves and isinstance(type_, Maybe):
             options = body.held(options)
@@ -208,9 +200,7 @@ class _Question:
             self.leaves_out_none |= isinstance(type_, Ref) and type_.holds
             body.each(options, consume, each_once)
         elif type_ is not NONE:
-            body.each(
-                options, lambda option: self._options_among(option, consume, each_once), each_once
-            )
+            body.each(options, lambda option: self._options_among(option, consume, each_once), each_once)
 
     def _is_a_list(self, node: ast.expr) -> bool:
         mark = self.body.mark()
@@ -240,7 +230,9 @@ class _Question:
             if names_items == "False" or item.isdigit():
                 self._offers[body.emit(Do(f"_moves.append({move})"))] = move
                 return
-            is_none = f"({item} == {_NONE})" if names_items == "True" else f"(({item} == {_NONE}) & {names_items})"
+            is_none = (
+                f"({item} == {_NONE})" if names_items == "True" else f"(({item} == {_NONE}) & {names_items})"
+            )
             offered = call_of(moves.move_of, kind, f"{item} + {is_none}", *amount)
             self._offers[body.emit(Do(call_of(runtime.offer, "_moves", offered, is_none)))] = move
 

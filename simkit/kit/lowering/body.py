@@ -142,6 +142,10 @@ class Body(ABC):
         """After a fault, which is noted, its type is UNKNOWN."""
 
     @abstractmethod
+    def items_of(self, node: ast.expr) -> Value:
+        """As value(), for a caller that only goes through the items, and changes nothing meanwhile."""
+
+    @abstractmethod
     def condition(self, node: ast.expr) -> str: ...
 
     @abstractmethod
@@ -324,7 +328,9 @@ class Body(ABC):
 
     def copied(self, value: Value) -> Value:
         """As it is now, whatever happens next. A temporary is set only once, so it needs no copy."""
-        if all(is_literal(part) or (part in self.kinds and part not in self._varying) for part in value.parts):
+        if all(
+            is_literal(part) or (part in self.kinds and part not in self._varying) for part in value.parts
+        ):
             return value
         copy = self.blank(value.type)
         self.set(copy, value)

@@ -269,6 +269,30 @@ def call_source(
     return result
 
 
+def items_returned(body: Body, function: Any, arguments: Sequence[Value], keywords: Keywords) -> Value | None:
+    """For a function that only returns a list comprehension, whose caller only goes through it. It makes no list."""
+    source = (
+        body.setting.source_of(function)
+        if isinstance(function, FunctionType) and not is_the_kits(function)
+        else None
+    )
+    statements = [each for each in source.body if not _is_a_docstring(each)] if source else []
+    if (
+        not source
+        or len(statements) != 1
+        or not isinstance(getattr(statements[0], "value", None), ast.ListComp)
+    ):
+        return None
+    if not isinstance(statements[0], ast.Return) or function.__name__ in source.free_names:
+        return None
+    bound = _bound(body, source, arguments, keywords)
+    return _generator(body, source, {(source, name): body.stored(value) for name, value in bound.items()})
+
+
+def _is_a_docstring(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
 def _passable(body: Body, value: Value) -> Value:
     value = body.stored(value)
     return number(body, value) if value.type in (SHIFTED, HUGE) else value

@@ -20,6 +20,7 @@ class Effects:
     ends: bool = False
     prints: bool = False
     moved: set[Row | Struct] = field(default_factory=set)  # the layouts of records that change places
+    resized: set[Row | Struct] = field(default_factory=set)  # those of Lists whose length changes
     changed: set[Container] = field(default_factory=set)
 
     def add(self, other: Effects) -> None:
@@ -28,6 +29,7 @@ class Effects:
         self.ends |= other.ends
         self.prints |= other.prints
         self.moved |= other.moved
+        self.resized |= other.resized
         self.changed |= other.changed
 
     @property
@@ -95,6 +97,7 @@ class Do(Statement):
 
     code: str
     moved: set[Row | Struct] = field(default_factory=set)
+    conditional: str | None = None  # the same with no branch, where {} stands for a test
 
 
 @dataclass(eq=False)

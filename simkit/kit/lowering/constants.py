@@ -192,7 +192,9 @@ def _add_container(thing: Any, type_: Container, image: list[int]) -> int:
     image[start + heap.SHAPE], image[start + heap.IS_FROZEN] = shape_of(type_), 1
     entries = [_words(item, type_.item, image) or [0] for item in items]
     if type_.kind == "dict":
-        entries = [key + _words(thing[item], type_.value, image) for key, item in zip(entries, items, strict=True)]
+        entries = [
+            key + _words(thing[item], type_.value, image) for key, item in zip(entries, items, strict=True)
+        ]
     for place, words in enumerate(sorted(entries) if type_.kind == "set" else entries):
         first = start + heap.HEADER_WORDS + place * width
         image[first : first + width] = words

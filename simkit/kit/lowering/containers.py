@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from simkit.kit.lowering.body import Body
-from simkit.kit.lowering.code import Effects
+from simkit.kit.lowering.code import Do, Effects
 from simkit.kit.lowering.conversion import convert, number
 from simkit.kit.lowering.types import SHIFTED, Container, Fault, Ref, Type, containers_within, kinds_of, told
 from simkit.kit.lowering.values import (
@@ -12,6 +12,7 @@ from simkit.kit.lowering.values import (
     any_unknown,
     call_of,
     from_words,
+    is_literal,
     tuple_code,
     whole,
     words_of,
@@ -42,7 +43,9 @@ def shape_of(type_: Container) -> int:
         )
     inner = sum(1 << place for place, kind in enumerate(kinds) if kind == "container")
     records = sum(1 << place for place, kind in enumerate(kinds) if isinstance(kind, Ref))
-    return heap.shape_of(len(kinds), len(key) if type_.kind in ("set", "dict") and not is_sorted(type_) else 0, inner, records)
+    return heap.shape_of(
+        len(kinds), len(key) if type_.kind in ("set", "dict") and not is_sorted(type_) else 0, inner, records
+    )
 
 
 def new_container(body: Body, type_: Container, room: int = containers.FIRST_ROOM) -> Value:
@@ -101,7 +104,10 @@ def add(body: Body, container: Value, item: Value, value: Value | None = None) -
     type_ = type_of(container)
     note_change(body, container)
     if type_.kind not in ("set", "dict"):
-        body.do(call_of(containers.push, container.code, tuple_code(_item_words(body, type_, item))))
+        words = tuple_code(_item_words(body, type_, item))
+        cannot_fail = all(part.isidentifier() or is_literal(part) for part in (*item.parts, container.code))
+        conditional = call_of(containers.push, container.code, words, "{}") if cannot_fail else None
+        body.emit(Do(call_of(containers.push, container.code, words, True), conditional=conditional))
         return
     key = _item_words(body, type_, body.held(item))
     if is_sorted(type_):

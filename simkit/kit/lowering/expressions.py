@@ -128,8 +128,6 @@ def _name(body: Body, name: str) -> Value:
     return value_of(body, thing)
 
 
-
-
 def closure_of(body: Body, source: Source) -> Value:
     """With the variables that it uses, as they are now, and those of any inner function that it calls."""
     captured: dict[Key, Value] = {}
@@ -183,7 +181,15 @@ def _class_attribute(body: Body, owner: Value, name: str) -> Value:
     return value_of(body, getattr(made_by, name))
 
 
-def _call(body: Body, node: ast.Call) -> Value:
+def items_of(body: Body, node: ast.expr) -> Value:
+    return (
+        _call(body, node, wants_items=True)
+        if isinstance(node, ast.Call)
+        else comprehensions.items_of(body, node)
+    )
+
+
+def _call(body: Body, node: ast.Call, wants_items: bool = False) -> Value:
     function = body.value(node.func)
     thing = function.type.thing if isinstance(function.type, Static) else None
     if thing is questions.ask or thing is questions.ask_move:
@@ -212,7 +218,8 @@ def _call(body: Body, node: ast.Call) -> Value:
     keywords = {
         str(each.arg): given for each, given in zip(node.keywords, values[len(node.args) :], strict=True)
     }
-    return body.call(function, arguments, keywords)
+    items = calls.items_returned(body, thing, arguments, keywords) if wants_items else None
+    return items or body.call(function, arguments, keywords)
 
 
 def _dict(body: Body, node: ast.Dict | ast.DictComp) -> Value:

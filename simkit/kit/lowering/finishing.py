@@ -75,7 +75,9 @@ class Definitions:
     def is_changed_by_a_caller(self, function: Function) -> bool:
         """Whether a container that it gives may be. If not, all its callers can share one."""
         given, own = set(containers_within(function.result)), set(function.reached())
-        return any(each.root in given for other in self._functions if other not in own for each in other.changed)
+        return any(
+            each.root in given for other in self._functions if other not in own for each in other.changed
+        )
 
     def hidden_arguments(self, function: Function) -> list[str]:
         names = self.names_used_by(function)
@@ -144,6 +146,8 @@ class Finisher:
 
     def _finished(self, statement: Statement) -> list[Statement]:
         match statement:
+            case If(test, [Do(conditional=str(code))], []):
+                return [Do(code.format(test))]
             case If(test, then, otherwise):
                 return [If(test, self.finished(then), self.finished(otherwise))]
             case Labelled():
@@ -203,8 +207,7 @@ class _PlainWriter(Finisher):
         self._is_entry, self._names = is_entry, definitions.names_used_by(function)
         effects, self._result = function.effects, kinds_of(function.result)
         allocates = any(
-            use(each) in self._names
-            for each in (containers.new_container, records.new_record, host.perform)
+            use(each) in self._names for each in (containers.new_container, records.new_record, host.perform)
         )
         is_tidy = allocates and not is_entry and not effects.changed and not effects.moved
         lives_on = any(

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias, get_args
 
+from simkit.errors import InputError
 from simkit.kit.context import MAX_EVENTS, MAX_METRICS_PER_EVENT, MAX_SOURCES
 from simkit.kit.decks import Deck, EventDeck
 from simkit.kit.kinds import Kind, Kinds, Metric, Topic
 from simkit.kit.lowering.assembly import Assembly, not_given
 from simkit.kit.lowering.faults import FlowError, refusal_of
 from simkit.kit.lowering.translating import translate
-from simkit.errors import InputError
 from simkit.kit.records import MAX_SEATS, hides
 from simkit.kit.sealed import Sealed
 from simkit.kit.settings import knobs_of

@@ -151,8 +151,10 @@ def _is_a_plain_constant(items: Value) -> bool:
 def may_change_length(items: Value, effects: Effects) -> bool:
     if isinstance(items.type, Container):
         return items.type.root in {each.root for each in effects.changed}
-    if is_array(items.type):
-        return effects.changes_world and records.row_of(items).grows and records.ref_of(items).root != "rules"
+    if is_array(items.type) and records.row_of(items).grows:
+        return any(
+            records.lies_within(records.row_of(items), each) for each in effects.resized | effects.moved
+        )
     return False
 
 

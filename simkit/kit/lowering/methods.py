@@ -25,7 +25,6 @@ from simkit.kit.lowering.types import (
     told,
 )
 from simkit.kit.lowering.values import NOTHING, SOMETHING, Value, call_of, split, tuple_of, whole
-from simkit.kit.memory import Scalar
 from simkit.kit.runtime import containers as runtime
 from simkit.kit.runtime import numbers
 

@@ -8,12 +8,11 @@ from typing import Any, get_args, get_origin, get_type_hints
 
 from simkit.kit import memory, moves, policy, questions, records, secret_roles, sets
 from simkit.kit.lowering import library
-from simkit.kit.lowering.constants import value_of
-from simkit.kit.lowering.types import TEXT
 from simkit.kit.lowering.body import Body
 from simkit.kit.lowering.code import Effects
+from simkit.kit.lowering.constants import value_of
 from simkit.kit.lowering.conversion import as_float, as_int, present
-from simkit.kit.lowering.records import note_write
+from simkit.kit.lowering.records import note_resize
 from simkit.kit.lowering.sequences import truth_of
 from simkit.kit.lowering.types import (
     BOOL,
@@ -21,6 +20,7 @@ from simkit.kit.lowering.types import (
     INT,
     NONE,
     NUMBER,
+    TEXT,
     UNKNOWN,
     Fault,
     Ref,
@@ -75,6 +75,8 @@ def call_native(
         value = given.arguments.get(key)
         use = f"The `{key}` of {name}()"
         codes.append(repr(parameter.default) if value is None else _argument(body, value, hints[key], use))
+    if function is moves.append_if and is_array(given.arguments["moves"].type):
+        note_resize(body, given.arguments["moves"])
     if function in (memory.copy, memory.clear):
         _check_whole_records(body, name, list(given.arguments.values()))
     result = Value(_RESULTS[hints["return"]], (call_of(function, *codes),))
@@ -139,4 +141,4 @@ def _check_whole_records(body: Body, name: str, values: list[Value]) -> None:
         raise Fault(
             f"{name}() needs two of the same type and size, and gets {told(target.type)} and {told(source.type)}."
         )
-    note_write(body, target)
+    note_resize(body, target)

@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+from simkit.kit.internal import primitives
 from simkit.kit.lowering import containers, library, sequences, texts
 from simkit.kit.lowering.body import Body, Consume
 from simkit.kit.lowering.constants import value_of
@@ -29,7 +30,6 @@ from simkit.kit.lowering.types import (
     told,
 )
 from simkit.kit.lowering.values import SOMETHING, Value, call_of, split, tuple_of, whole
-from simkit.kit.internal import primitives
 from simkit.kit.runtime import numbers
 
 OPERATORS: dict[type[ast.operator], tuple[str, Callable[[Any, Any], Any]]] = {

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import ast
-import linecache
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -54,6 +52,9 @@ class _Translator(Body):
             self.zones_met += is_zone(value.type)
             return value
         return SOMETHING
+
+    def items_of(self, node: ast.expr) -> Value:
+        return expressions.items_of(self, node)
 
     def condition(self, node: ast.expr) -> str:
         with self.at(node):
@@ -167,7 +168,13 @@ class _Translator(Body):
 def _summary_of(function: Function) -> object:
     effects = function.effects
     flags = effects.changes_world, effects.asks, effects.ends, effects.prints
-    return key_of(function.result), flags, effects.moved, {each.root for each in effects.changed}
+    return (
+        key_of(function.result),
+        flags,
+        effects.moved,
+        effects.resized,
+        {each.root for each in effects.changed},
+    )
 
 
 class Program(Setting):
@@ -269,7 +276,9 @@ class Program(Setting):
                     if faults or not self._settle_the_unknown():
                         return faults
         first = next(iter(self.entries)).source
-        return [LineFault(first.file,
+        return [
+            LineFault(
+                first.file,
                 first.tree.lineno,
                 "The types of these rules never settle. Look for a value that nests ever deeper.",
             )
@@ -281,7 +290,11 @@ class Program(Setting):
         faults = [fault for function in functions for fault in function.faults]
         for caller in functions:
             for call in walk(caller.body):
-                if isinstance(call, Call) and call.callee.faults and (odd := _odd_argument(call.callee, functions)):
+                if (
+                    isinstance(call, Call)
+                    and call.callee.faults
+                    and (odd := _odd_argument(call.callee, functions))
+                ):
                     faults.append(LineFault(caller.source.file, call.line, odd))
         return faults
 

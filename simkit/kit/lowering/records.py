@@ -27,11 +27,10 @@ from simkit.kit.lowering.types import (
     is_zone,
     told,
 )
-from simkit.kit.lowering.values import Value, as_word, call_of, from_word, whole
+from simkit.kit.lowering.values import Value, as_word, call_of, from_word, height_of, whole
 from simkit.kit.memory import Layout, Optional, Pointer, Row, Scalar, Struct, Text, copy, set_length, shorten
 from simkit.kit.records import Field, Record, starting_words
 from simkit.kit.runtime import host, primitives, records
-from simkit.kit.lowering.values import height_of
 from simkit.kit.runtime.heap import HEIGHT_SHIFT
 from simkit.kit.tables import tables_of
 from simkit.kit.zones.zone import Zone
@@ -160,6 +159,11 @@ def note_write(body: Body, owner: Value) -> None:
     body.note(Effects(changes_world=True))
 
 
+def note_resize(body: Body, owner: Value) -> None:
+    note_write(body, owner)
+    body.note(Effects(resized={ref_of(owner).layout}))
+
+
 def set_field(body: Body, record: Value, name: str, value: Value) -> None:
     layout, place = _member(record, name)
     note_write(body, record)
@@ -175,7 +179,7 @@ def set_item_at(body: Body, array: Value, place: str, value: Value, is_vacant: b
 
 def append(body: Body, array: Value, value: Value) -> None:
     row = row_of(array)
-    note_write(body, array)
+    note_resize(body, array)
     if isinstance(row.item, Scalar):
         body.do(f"{array.code}.append({_scalar(body, value, row.item, 'This List')})")
         return
@@ -185,7 +189,7 @@ def append(body: Body, array: Value, value: Value) -> None:
 
 
 def add_blank(body: Body, array: Value) -> Value:
-    note_write(body, array)
+    note_resize(body, array)
     added = body.copied(_loaded(body, f"{array.code}.add()", row_of(array).item, _item_place(array)))
     _give_starting_values(body, added)
     return added
@@ -194,19 +198,21 @@ def add_blank(body: Body, array: Value) -> Value:
 def remove_at(body: Body, array: Value, place: str) -> None:
     """The place is known to be within the List."""
     row, array, place = row_of(array), body.held(array), body.held(whole(place)).code
-    note_write(body, array)
+    note_resize(body, array)
     following = f"len({array.code}) - 1 - {place}"
     if isinstance(row.item, Scalar):
         body.inline(library.shift_down, array, whole(place))
     else:
         removed = item_at(body, array, place)
-        _moving(body, call_of(records.close_gap, _word(removed), row.item.size, following), ref_of(removed).layout)
+        _moving(
+            body, call_of(records.close_gap, _word(removed), row.item.size, following), ref_of(removed).layout
+        )
     body.do(call_of(shorten, array.code, 1))
 
 
 def clear(body: Body, array: Value) -> None:
     row, array = row_of(array), body.held(array)
-    note_write(body, array)
+    note_resize(body, array)
     if not isinstance(row.item, Scalar):
         layout = ref_of(item_at(body, array, "0")).layout
         first = f"({call_of(primitives.address_of, array.code)} + {row.start} | {height_of(layout) << HEIGHT_SHIFT})"
@@ -216,7 +222,7 @@ def clear(body: Body, array: Value) -> None:
 
 def drop_last(body: Body, array: Value) -> None:
     if isinstance(row_of(array).item, Scalar):
-        note_write(body, array)
+        note_resize(body, array)
         body.do(f"{array.code}.pop()")
     else:
         remove_at(body, array, f"(len({array.code}) - 1)")

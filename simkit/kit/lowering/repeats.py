@@ -27,7 +27,9 @@ def may_repeat(listing: Sequence[Statement], offers: Mapping[Statement, str]) ->
     return not all(_differ(*pair) for pair in combinations(found, 2))
 
 
-def _with_loops(statements: Sequence[Statement], loops: tuple[Statement, ...]) -> Iterator[tuple[Statement, tuple[Statement, ...]]]:
+def _with_loops(
+    statements: Sequence[Statement], loops: tuple[Statement, ...]
+) -> Iterator[tuple[Statement, tuple[Statement, ...]]]:
     for statement in statements:
         yield statement, loops
         for body in statement.inner:
@@ -66,4 +68,7 @@ def _counts(loop: For, parts: Parts) -> bool:
 
 
 def _differ(one: Parts, other: Parts) -> bool:
-    return any(first.isdigit() and second.isdigit() and first != second for first, second in zip(one, other, strict=True))
+    return any(
+        first.isdigit() and second.isdigit() and first != second
+        for first, second in zip(one, other, strict=True)
+    )

@@ -52,7 +52,12 @@ class Source:
     def set_once(self) -> set[str]:
         """Locals that are sure to be set in one place, before any read. Where they are inlined, they need no variable."""
         if isinstance(self.tree, Comprehension):
-            targets = [node.id for clause in self.tree.generators for node in ast.walk(clause.target) if isinstance(node, ast.Name)]
+            targets = [
+                node.id
+                for clause in self.tree.generators
+                for node in ast.walk(clause.target)
+                if isinstance(node, ast.Name)
+            ]
             return {name for name in targets if targets.count(name) == 1}
         once = self.locals - self.assigned
         if self.is_the_kits:  # where a loop's variable is never read after the loop

@@ -69,6 +69,8 @@ def translate(body: Body, node: ast.stmt) -> None:
         case ast.Break() | ast.Continue():
             again, done = body.scope.loops[-1]
             body.leave(done if isinstance(node, ast.Break) else again)
+        case ast.Return(ast.ListComp() as items) if body.scope.consume and not body.scope.source.yields:
+            body.each(comprehensions.items_of(body, items), body.scope.consume)
         case ast.Return(value):
             body.give_back(body.value(value) if value else NOTHING)
         case ast.Match():

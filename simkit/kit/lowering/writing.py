@@ -190,7 +190,8 @@ class Writer(Finisher):
         given = {
             name: code
             for name, code in zip(callee.function.parameters, call.arguments, strict=True)
-            if callee.field_for(name) in callee.parameter_fields()}
+            if callee.field_for(name) in callee.parameter_fields()
+        }
         body: list[Statement] = [Assign([f"_given_{name}"], [code]) for name, code in given.items()]
         body += self._save(wait)
         frame, back = f"_flow.{callee.name}", self._routine.number_of(wait.after)

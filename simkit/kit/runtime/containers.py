@@ -69,15 +69,19 @@ def _grow(container: int) -> None:
     poke(container, ROOM, room)
 
 
-def push(container: int, words: tuple[int, ...]) -> None:
-    check_changeable(container)
+def push(container: int, words: tuple[int, ...], is_wanted: bool) -> None:
+    """An item that is not wanted is written and not counted, which leaves the processor no branch to guess wrong."""
+    if checking() and is_wanted & (peek(container, IS_FROZEN) != 0):
+        raise TypeError(_FROZEN)
     length = peek(container, LENGTH)
     if length == peek(container, ROOM):
+        if not is_wanted:
+            return
         _grow(container)
     items = peek(container, ITEMS)
     for word in range(len(words)):
         poke(items, length * len(words) + word, words[word])
-    poke(container, LENGTH, length + 1)
+    poke(container, LENGTH, length + is_wanted)
 
 
 def _mixed(hashed: int, word: int) -> int:
@@ -128,7 +132,7 @@ def put(table: int, key: tuple[int, ...], entry: tuple[int, ...]) -> None:
         for word in range(len(entry)):
             poke(peek(table, ITEMS), place * len(entry) + word, entry[word])
         return
-    push(table, entry)
+    push(table, entry, True)
     if index and 4 * peek(table, LENGTH) < 3 * peek(index, -1):
         poke(index, slot, peek(table, LENGTH))
     else:

@@ -50,7 +50,7 @@ def new_record(size: int) -> int:
 @not_inlined
 def pin(reference: int) -> int:
     container = new_container(_PIN, 1)
-    push(container, (reference,))
+    push(container, (reference,), True)
     return container
 
 
@@ -142,7 +142,7 @@ def move_in(target: int, source: int, size: int, message: int) -> None:
     heap = heap_start()
     if peek(heap, SHARED) == 0:
         poke(heap, SHARED, new_container(_PAIRS, 4))
-    push(peek(heap, SHARED), (target, source, size, message))
+    push(peek(heap, SHARED), (target, source, size, message), True)
 
 
 def _twin_of(record: int) -> int:

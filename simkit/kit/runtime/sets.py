@@ -38,7 +38,7 @@ def add_member(members: int, member: tuple[int, ...]) -> None:
     place, width = _place_for(members, member), len(member)
     if _is_at(members, place, member):
         return
-    push(members, member)
+    push(members, member, True)
     items = peek(members, ITEMS)
     for word in range(width):
         carried = member[word]

@@ -42,9 +42,9 @@ class NewResult(Result[NewSummary]):
 
     def _page(self) -> Page:
         files, deck = self._summary["files"], self._summary.get("deck")
-        wrote = (
-            " and ".join(files) if len(files) <= 2 else f"{len(files)} files in {Path(files[0]).parts[0]}/"
-        )
+        within = [file for file in files if len(Path(file).parts) > 1]
+        folder = [f"{len(within)} files in {Path(within[0]).parts[0]}/"] if within else []
+        wrote = listed([*folder, *(file for file in files if file not in within)])
         commands = [Line(f"  {command}", verbatim=True) for command in self._summary["next"]]
         return paragraphs(_deck_page(deck) if deck else [], [Line(f"Wrote {wrote}. Next:"), *commands])
 

@@ -3,7 +3,7 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from simkit import games
@@ -19,6 +19,7 @@ from simkit.studies.new.own_cards import with_own_cards
 from simkit.studies.new.result import DeckSummary, NewResult
 
 _TEMPLATES = Path(__file__).with_name("templates")
+_GUIDE = Path("AGENTS.md")  # for a language model that drafts the rules; a folder needs only one
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,9 @@ def plan(options: Options) -> Plan:
     for path in made.files:
         if os.path.lexists(path):
             raise InputError(f"{path} exists, and `new` replaces nothing; choose another name", key="name")
-    return made
+    if os.path.lexists(_GUIDE):
+        return made
+    return replace(made, files=made.files | {_GUIDE: _template(_GUIDE.name)})
 
 
 def execute(plan: Plan) -> NewResult:

@@ -1,6 +1,6 @@
 """My Game. Each round everyone plays a card, and the mightiest takes the points of them all.
 
-Change anything. simkit compiles these functions, so keep to numbers, loops and the records below.
+Change anything. The rules are ordinary Python, and AGENTS.md lists the kit and its few limits.
 """
 
 from pathlib import Path
@@ -59,8 +59,8 @@ class Event(kit.Kinds):
 
 def play(state: State, rules: Rules, ctx: kit.Context) -> None:
     """The whole game, from top to bottom."""
-    for card in range(len(rules.cards)):
-        kit.add_cards(card, state.deck, rules.cards[card].copies)
+    for card, row in enumerate(rules.cards):
+        kit.add_cards(card, state.deck, row.copies)
     for seat in range(state.players):
         kit.draw_cards(ctx, state.deck, state.hands[seat], rules.hand_size[seat], event=Event.DREW)
     for _ in range(rules.rounds):

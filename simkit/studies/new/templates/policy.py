@@ -1,4 +1,4 @@
-"""A policy for my-game. simkit compiles it, so keep to numbers, loops and records.
+"""A policy for my-game. It is ordinary Python, within the few limits that AGENTS.md lists.
 
 `simkit describe my-game` lists the game's settings and moves. Its package in simkit.games exports
 State, Rules and Action, whose fields say what a policy can read. The kinds of move are:
