@@ -101,7 +101,7 @@ def example(
         if isinstance(given, str) or not isinstance(given, Iterable):
             raise InputError(f"{key} must be a list, as in {key}=[{given!r}]", key=key)
     match = read_match(
-        game, players, "random", set, False, seed, rules=rules, add=add, plugin=plugin, role=role
+        game, players, "random", set, seed=seed, rules=rules, add=add, plugin=plugin, role=role
     )
     return Example(match, _first_game(match), rolls, draws)
 
