@@ -17,9 +17,9 @@ from simkit.errors import InputError, RunError
 from simkit.kit import Context, Game, Moves, highest, moves, note
 from simkit.kit.game import Measure
 from simkit.kit.internal import primitives
-from simkit.kit.lowering.faults import FlowError
-from simkit.kit.lowering.translating import translated
+from simkit.kit.lowering.entries import translated
 from simkit.kit.memory import Row, Struct
+from simkit.kit.translation.faults import FlowError
 
 Argument = Row | Struct | type[int]
 

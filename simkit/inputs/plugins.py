@@ -28,10 +28,10 @@ from simkit.inputs.values import lookup, normal
 from simkit.kit import Game, Policy, StateMetric
 from simkit.kit.internal import registry
 from simkit.kit.internal.paths import note_read
-from simkit.kit.lowering.faults import FlowError
 from simkit.kit.lowering.game_faults import refusal_for
 from simkit.kit.state_metrics import with_metrics
 from simkit.kit.tables import tables_of
+from simkit.kit.translation.faults import FlowError
 
 ENTRY_POINTS = "simkit.plugins"
 _LOADS = count()

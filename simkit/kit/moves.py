@@ -77,7 +77,8 @@ def amount_of(move: int) -> int:
     return move >> 32
 
 
-# These two take the place of move_of() and item_of() in a game whose items are never negative, as they are quicker.
+# These two take the place of move_of() and item_of() in a game whose items are never negative, as they are
+# quicker.
 
 
 def unsigned_move_of(kind: int, item: int = 0, amount: int = 0) -> int:

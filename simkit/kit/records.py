@@ -131,7 +131,10 @@ class _Slots(type):
 
 
 class Record(View, metaclass=_Slots):
-    """Subclass it and annotate the fields. A field that is given no value starts as its default, or as zeros."""
+    """Subclass it and annotate the fields.
+
+    A field that is given no value starts as its default, or as zeros.
+    """
 
     _struct: ClassVar[Struct]
     _fields: ClassVar[dict[str, Field]] = {}
@@ -184,7 +187,8 @@ def _with_default(value: Any, where: str) -> Field:
     if value in ([], ()):
         return Field()
     raise TypeError(
-        f"the default of {where} must be a number, text or None. Fill anything else in when the game is set up"
+        f"the default of {where} must be a number, text or None. Fill anything else in when the game"
+        " is set up"
     )
 
 
@@ -237,7 +241,8 @@ def layout_of(hint: Any, shape: tuple[int, ...], where: str, declared: Field) ->
         return Optional("i")
     if origin in (set, frozenset, dict) or hint in (set, frozenset, dict):
         raise TypeError(
-            f"{where} cannot be a set or a dict, though a local can. Declare a list, or an Array with a place for each"
+            f"{where} cannot be a set or a dict, though a local can. Declare a list, or an Array with"
+            " a place for each"
             ' key, as in `kit.Array[bool] = kit.field(per="seat")`'
         )
     if origin in (Array, List, list):

@@ -107,7 +107,9 @@ _SIGNATURES: dict[Any, Any] = {}
 
 @contextmanager
 def _arithmetic_remembered(typing: Any) -> Iterator[None]:
-    """For each `+` or `<` of two numbers, Numba would try all that the sign can mean, for arrays and dates too."""
+    """For each `+` or `<` of two numbers, Numba would try all that the sign can mean, for arrays and dates
+    too.
+    """
     resolve = typing.resolve_function_type
 
     def resolve_once(function: Any, args: Any, kws: Any) -> Any:

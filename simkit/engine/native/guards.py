@@ -1,4 +1,4 @@
-"""What guarded code adds to an author's functions: limits on loops and numbers, and a trail to each error's line."""
+"""What guarded code adds to an author's functions: limits on loops and numbers, and each error's line."""
 
 import ctypes
 import operator

@@ -22,7 +22,8 @@ def watch_cards(games: Games) -> Moments:
     moves_so_far = np.cumsum(is_move)
     is_early = moves_so_far == moves_so_far[events == BEGUN][games.game_of_entry]
     moves: Any = games.trace[:, 4]
-    kinds, items = kind_of(moves), item_of(moves)
+    kinds: Any = kind_of(moves)
+    items: Any = item_of(moves)
     for number, deck in enumerate(decks_of(match.game)):
         count = len(match.ruleset.names(deck.cards))
         used = np.zeros((len(games.rows), match.players, count), bool)

@@ -41,7 +41,8 @@ def watch_offers(games: Games) -> Moments:
 def _uses(games: Games, entries: Any, decisions: Any, deck: Deck, count: int) -> tuple[Any, Any]:
     """Those entries that use a card, and the place of each in a flat array by game, seat and card."""
     moves = games.trace[:, 4][entries]
-    kinds, cards = kind_of(moves), item_of(moves)
+    kinds: Any = kind_of(moves)
+    cards: Any = item_of(moves)
     is_a_use = np.zeros(len(moves), bool)
     for kind in deck.uses:
         is_a_use |= kinds == int(kind)

@@ -12,15 +12,15 @@ from typing import Any, TypeAlias
 
 from simkit.kit.chance import Stream
 from simkit.kit.context import Context
-from simkit.kit.lowering.faults import NOT_DEFINED
+from simkit.kit.lowering.entries import Translation, translate
 from simkit.kit.lowering.machine import Machine, machine_for
-from simkit.kit.lowering.translating import Translation, translate
 from simkit.kit.lowering.writing import KEPT_FIELD
 from simkit.kit.memory import List
 from simkit.kit.records import GameState, Int64, field, record_of, starting_words
 from simkit.kit.runtime.primitives import address_of, image_of, move_bytes
 from simkit.kit.sealed import OPTIONS_FIELD, Sealing
 from simkit.kit.secret_roles import ROLES_FIELD, KnownRoles, learn_own_role, redeal_roles
+from simkit.kit.translation.faults import NOT_DEFINED
 from simkit.kit.zones.directory import MEMORIES_FIELD, POOLS_FIELD, Directory
 from simkit.kit.zones.redeal import redeal_zones
 
@@ -141,7 +141,8 @@ def _refuse_if_huge(record: Any) -> None:
     if struct.size > MAX_BYTES:
         largest = max(struct.members, key=lambda name: struct.members[name][1].size)
         raise TypeError(
-            f"{record.__name__} takes {struct.size / 2**20:,.0f} MB, and the limit is {MAX_BYTES // 2**20} MB, since it"
+            f"{record.__name__} takes {struct.size / 2**20:,.0f} MB, and the limit is"
+            f" {MAX_BYTES // 2**20} MB, since it"
             f" is copied often. Make its field {largest!r} smaller"
         )
 

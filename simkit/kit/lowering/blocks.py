@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from simkit.kit.lowering.code import (
+from simkit.kit.translation.code import (
     Ask,
     Assign,
     Call,

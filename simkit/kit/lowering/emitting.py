@@ -1,14 +1,14 @@
-"""Makes a Python function of finished statements, with the author's file and line numbers, so that errors point at them."""
+"""Makes a Python function of finished statements, with the author's line numbers for errors to point at."""
 
 import ast
 from collections.abc import Sequence
 from types import CodeType, FunctionType
 from typing import Any
 
-from simkit.kit.lowering.code import Assign, Do, For, If, Raise, Statement, While, walk
 from simkit.kit.lowering.jumps import without_labels
-from simkit.kit.lowering.source import Source
-from simkit.kit.lowering.values import HELPERS
+from simkit.kit.translation.code import Assign, Do, For, If, Raise, Statement, While, walk
+from simkit.kit.translation.source import Source
+from simkit.kit.translation.values import HELPERS
 
 
 def _text_of(statement: Statement) -> str:
@@ -64,8 +64,9 @@ def define(source: Source, parameters: Sequence[str], body: Sequence[Statement])
     module = ast.parse(text)
     definition: Any = module.body[0]
     first_line = source.tree.lineno
+    node: Any
     for node in ast.walk(definition):
-        node.lineno = node.end_lineno = first_line  # type: ignore[attr-defined]
+        node.lineno = node.end_lineno = first_line
     definition.body = _tree_of(statements, dict(zip(every, module.body[1:], strict=True)), first_line)
     compiled = compile(ast.Module([definition], []), source.file, "exec", dont_inherit=True)
     code = next(each for each in compiled.co_consts if isinstance(each, CodeType))

@@ -7,7 +7,11 @@ from dataclasses import replace
 from hashlib import sha256
 from types import FunctionType
 
-from simkit.kit.lowering.code import (
+from simkit.kit.lowering.emitting import define
+from simkit.kit.memory import Row, Struct
+from simkit.kit.runtime import containers, heap, host, images, memo, primitives, records
+from simkit.kit.text import number_for
+from simkit.kit.translation.code import (
     Ask,
     Assign,
     Call,
@@ -22,14 +26,10 @@ from simkit.kit.lowering.code import (
     Statement,
     walk,
 )
-from simkit.kit.lowering.emitting import define
-from simkit.kit.lowering.liveness import expressions_of, live_on_entry, read_by
-from simkit.kit.lowering.records import lies_within
-from simkit.kit.lowering.types import Kind, Ref, containers_within, kinds_of
-from simkit.kit.lowering.values import HELPERS, as_word, call_of, from_word, tuple_code, use, zero_of
-from simkit.kit.memory import Row, Struct
-from simkit.kit.runtime import containers, heap, host, images, memo, primitives, records
-from simkit.kit.text import number_for
+from simkit.kit.translation.liveness import expressions_of, live_on_entry, read_by
+from simkit.kit.translation.records import lies_within
+from simkit.kit.translation.types import Kind, Ref, containers_within, kinds_of
+from simkit.kit.translation.values import HELPERS, as_word, call_of, from_word, tuple_code, use, zero_of
 
 HIDDEN = ("_state", "_rules")  # a function gets these from its caller, if it needs them
 _ON_THE_HEAP = {module.__name__ for module in (containers, heap, host, images, memo, records)}
@@ -112,7 +112,10 @@ def uses_heap(names: Iterable[str]) -> bool:
 
 
 class Finisher:
-    """Turns calls, returns and moves of records into plain statements. writing.py has a subclass for routines."""
+    """Turns calls, returns and moves of records into plain statements.
+
+    writing.py has a subclass for routines.
+    """
 
     def __init__(self, function: Function, definitions: Definitions) -> None:
         self.function, self.definitions = function, definitions

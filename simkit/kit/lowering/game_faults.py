@@ -10,12 +10,12 @@ from simkit.kit.context import MAX_EVENTS, MAX_METRICS_PER_EVENT, MAX_SOURCES
 from simkit.kit.decks import Deck, EventDeck
 from simkit.kit.kinds import Kind, Kinds, Metric, Topic
 from simkit.kit.lowering.assembly import Assembly, not_given
-from simkit.kit.lowering.faults import FlowError, refusal_of
-from simkit.kit.lowering.translating import translate
+from simkit.kit.lowering.entries import translate
 from simkit.kit.records import MAX_SEATS, hides
 from simkit.kit.sealed import Sealed
 from simkit.kit.settings import knobs_of
 from simkit.kit.tables import tables_of
+from simkit.kit.translation.faults import FlowError, refusal_of
 from simkit.kit.zones.zone import Zone
 
 Game: TypeAlias = Any  # a kit.Game, which calls this module as it is made
@@ -125,7 +125,10 @@ def _in_a_metric(game: Game, metric: Metric) -> Iterator[str]:
         if not (same_seats and same_items):
             yield f"{about} must be split by the same seats and items as {under.name!r}, which it is per"
     if metric.by_item and not metric.event.item:
-        yield f"{about} is by item, but its event names no items. Give its kit.kind() an item=, or drop by_item and curve"
+        yield (
+            f"{about} is by item, but its event names no items. Give its kit.kind() an item=, or drop"
+            " by_item and curve"
+        )
     if metric.topic not in (None, *get_args(Topic)):
         yield f"the topic of {about} must be one of {get_args(Topic)}"
     if metric.curve and not metric.by_item:

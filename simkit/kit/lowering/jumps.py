@@ -1,11 +1,11 @@
-"""Rewrites labels and exits as Python's own `if`, `break` and `continue`, with a flag where those cannot reach."""
+"""Rewrites labels and exits as `if`, `break` and `continue`, with a flag where those cannot reach."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from simkit.kit.lowering.code import (
+from simkit.kit.translation.code import (
     Assign,
     Do,
     Exit,
@@ -29,7 +29,9 @@ class _Loop:
 
 
 class _NeedsALoop(Exception):
-    """An exit can reach its label only as a `break`, so a loop of one lap must go round the label's statements."""
+    """An exit can reach its label only as a `break`, so a loop of one lap must go round the label's
+    statements.
+    """
 
 
 def without_labels(statements: Sequence[Statement]) -> list[Statement]:

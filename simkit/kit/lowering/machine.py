@@ -6,15 +6,15 @@ from typing import Any
 
 from simkit.kit.context import Context
 from simkit.kit.internal.primitives import not_inlined
-from simkit.kit.lowering.code import Ask
+from simkit.kit.lowering.entries import Translation
 from simkit.kit.lowering.finishing import uses_heap
 from simkit.kit.lowering.routines import Flow, Routine
-from simkit.kit.lowering.translating import Translation
 from simkit.kit.lowering.writing import KEPT_FIELD, PLAYING, WAITING, Writer
 from simkit.kit.moves import NONE, Moves
 from simkit.kit.records import Record
 from simkit.kit.runtime import heap, images, memo, records
 from simkit.kit.sealed import Sealing
+from simkit.kit.translation.code import Ask
 
 GENERATED_FILE = "<simkit>"
 _MOST_BLOCKS_INLINED = 20  # larger rules are compiled once, and not into both `setup` and `apply`

@@ -6,8 +6,8 @@ One loop round all the cases would do, but the optimiser would then make every c
 from collections.abc import Sequence
 
 from simkit.kit.lowering.blocks import Block, Wait, successors
-from simkit.kit.lowering.code import Ask
 from simkit.kit.lowering.routines import Routine
+from simkit.kit.translation.code import Ask
 
 
 def _reached_from(start: Block, routine: Routine) -> list[Block]:

@@ -7,13 +7,13 @@ from dataclasses import replace
 from typing import Any
 
 from simkit.kit.lowering.blocks import Block, Cutter, Wait
-from simkit.kit.lowering.code import Ask, Call, Function, walk
 from simkit.kit.lowering.finishing import may_move
-from simkit.kit.lowering.liveness import live_on_entry
-from simkit.kit.lowering.types import Kind, Ref, parts_of
 from simkit.kit.memory import List
 from simkit.kit.questions import Question
 from simkit.kit.records import Int64, Record, field, record_of
+from simkit.kit.translation.code import Ask, Call, Function, walk
+from simkit.kit.translation.liveness import live_on_entry
+from simkit.kit.translation.types import Kind, Ref, parts_of
 
 
 class Frame(Record):

@@ -19,17 +19,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import FunctionType
 
 from simkit.kit.lowering.blocks import Block, Branch, Jump, Wait, successors
-from simkit.kit.lowering.code import Ask, Assign, Call, Do, If, Seal, Statement, While
 from simkit.kit.lowering.emitting import define
 from simkit.kit.lowering.finishing import Definitions, Finisher, at_line, uses_heap
-from simkit.kit.lowering.liveness import live_on_entry
 from simkit.kit.lowering.ordering import goes_round, in_running_order
 from simkit.kit.lowering.routines import Flow, Routine, needing_fields
-from simkit.kit.lowering.types import Kind, Ref
-from simkit.kit.lowering.values import as_word, call_of, from_word
 from simkit.kit.memory import viewer
 from simkit.kit.runtime import heap, images, primitives, questions, records
 from simkit.kit.sealed import Sealing
+from simkit.kit.translation.code import Ask, Assign, Call, Do, If, Seal, Statement, While
+from simkit.kit.translation.liveness import live_on_entry
+from simkit.kit.translation.types import Kind, Ref
+from simkit.kit.translation.values import as_word, call_of, from_word
 
 PLAYING = "_state, _rules, _ctx, _move, _laps, _at"  # the parameters of a function that plays on
 WAITING = -1  # what it returns once a question is asked, or the game is over
@@ -170,11 +170,8 @@ class Writer(Finisher):
             return [statement]
         assert self.lister
         self._globals.setdefault("_seal", self._sealing.sealer(self.lister))
-        return [
-            Do(
-                f"_seal(_state, _rules, _ctx, {statement.sealed}[_state.actor], {statement.choice}, {statement.or_else})"
-            )
-        ]
+        sealed = f"{statement.sealed}[_state.actor]"
+        return [Do(f"_seal(_state, _rules, _ctx, {sealed}, {statement.choice}, {statement.or_else})")]
 
     def _ask(self, ask: Ask, wait: Wait) -> list[Statement]:
         pose = Do(call_of(questions.pose, "_state", *ask.question))

@@ -70,7 +70,9 @@ def _grow(container: int) -> None:
 
 
 def push(container: int, words: tuple[int, ...], is_wanted: bool) -> None:
-    """An item that is not wanted is written and not counted, which leaves the processor no branch to guess wrong."""
+    """An item that is not wanted is written and not counted, which leaves the processor no branch to guess
+    wrong.
+    """
     if checking() and is_wanted & (peek(container, IS_FROZEN) != 0):
         raise TypeError(_FROZEN)
     length = peek(container, LENGTH)

@@ -1,7 +1,7 @@
 """Calls back from the rules into Python, for what only Python can do: work on text, and print.
 
-A *task* is a Python function of some words. Translation registers it in each process, under a number that is the
-same in all of them, since compiled code is cached.
+A *task* is a Python function of some words. Translation registers it in each process, under a number that is
+the same in all of them, since compiled code is cached.
 """
 
 import threading

@@ -1,8 +1,9 @@
 """Packs the containers that outlive a question into the state, and unpacks them for the next step.
 
-An *image* is some containers end to end, with offsets in place of addresses, so it means the same in any copy of
-the state. Containers are packed in the order that they are reached, so equal positions have equal bytes. That is
-Cheney's copying collector (1970). The first word is the offset of the list of shared records, so 0 is no container.
+An *image* is some containers end to end, with offsets in place of addresses, so it means the same in any copy
+of the state. Containers are packed in the order that they are reached, so equal positions have equal bytes.
+That is Cheney's copying collector (1970). The first word is the offset of the list of shared records, so 0 is
+no container.
 """
 
 from typing import Any

@@ -30,7 +30,10 @@ _RESULTS_BYTES = _BYTES // 2
 
 
 def _slot_for(key: tuple[int, ...]) -> int:
-    """Its address. A new entry takes the slot of any other, which is then worked out again if it is needed."""
+    """Its address.
+
+    A new entry takes the slot of any other, which is then worked out again if it is needed.
+    """
     hashed = 0
     for word in key:
         hashed = wrapping_multiply(hashed ^ word, _SPREAD) >> 32

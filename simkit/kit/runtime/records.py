@@ -1,13 +1,15 @@
 """Makes a record keep its identity when it is moved, as an object does in Python.
 
-A record lies in place in the state, so to move it is to copy its bytes. All that refers to it must then follow.
-Containers that hold records are chained together, and a local that may be affected is *pinned* in one meanwhile.
-A record that is overwritten or removed is first *evicted* to the heap, if anything still refers to it.
+A record lies in place in the state, so to move it is to copy its bytes. All that refers to it must then
+follow. Containers that hold records are chained together, and a local that may be affected is *pinned* in one
+meanwhile. A record that is overwritten or removed is first *evicted* to the heap, if anything still refers to
+it.
 
-A *reference* is an address with the record's height in its top bits: how deeply records and arrays nest within it.
-That tells a record from its own first field.
+A *reference* is an address with the record's height in its top bits: how deeply records and arrays nest
+within it. That tells a record from its own first field.
 
-Python lets two places hold one object, and the state cannot. So such pairs are listed, and refused if they come to differ.
+Python lets two places hold one object, and the state cannot. So such pairs are listed, and refused if they
+come to differ.
 """
 
 from simkit.kit.internal.primitives import checking, not_inlined

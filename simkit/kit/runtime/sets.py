@@ -1,4 +1,7 @@
-"""A set of anything but records, as a list in ascending order. Most sets are small, and that is quicker than hashing."""
+"""A set of anything but records, as a list in ascending order.
+
+Most sets are small, and that is quicker than hashing.
+"""
 
 from simkit.kit.runtime.containers import push
 from simkit.kit.runtime.heap import ITEMS, LENGTH
