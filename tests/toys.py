@@ -164,7 +164,7 @@ class Fault(IntEnum):
 class DuelRules(Record):
     hand_size: int = setting(4, "cards dealt", low=1, high=5)
     fault: int
-    games_played: int
+    games_played: Array[int] = field(3)
 
 
 class DuelState(GameState):
@@ -185,9 +185,10 @@ def duel_setup(state, rules, ctx):
     for seat in range(state.players):
         size = 4 if rules.fault == Fault.DEAD_SETTING else rules.hand_size
         deal(ctx.chance[Source.FATE], state.pile, state.hands[seat], size)
-    if rules.fault == Fault.KEEPS_STATE:
-        rules.games_played += 1
-        state.points[0] = rules.games_played
+    # Which of the two this is shows only in play, so only the checks can see the rules being written.
+    counts = rules.games_played if rules.fault == Fault.KEEPS_STATE else state.points
+    counts[0] += rules.fault == Fault.KEEPS_STATE
+    state.points[0] = counts[0]
     state.turn = 1
 
 
@@ -212,7 +213,7 @@ def duel_apply(state, rules, move, ctx):
     if rules.fault == Fault.OUT_OF_BOUNDS:
         state.points[seat + 2] = 0
     if rules.fault == Fault.NEGATIVE_INDEX:
-        state.points[seat - 1] = 0
+        state.points[seat - 4] = 0
     if rules.fault == Fault.OVERFLOW:
         state.scribble = 2**31
     if rules.fault == Fault.TRUNCATES_FLOAT:

@@ -124,7 +124,7 @@ def test_a_misspelt_field_is_an_error():
     [
         (Array[int], field(), "needs a size"),
         (int, field(3), "more sizes"),
-        (str, field(), "must be an int"),
+        (bytes, field(), "must be an int"),
         (int, 5, "plain value"),
         (Int8, setting(1, "", high=200), "does not fit"),
         (int, setting(9, "", high=5), "outside its range"),

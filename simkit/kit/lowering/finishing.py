@@ -57,7 +57,7 @@ class Definitions:
         self._names: dict[Function, frozenset[str]] = {}
 
     def names_in(self, statements: Sequence[Statement]) -> frozenset[str]:
-        """The helpers and hidden arguments that they use, themselves or through the functions that they call."""
+        """The helpers and hidden arguments that they use, themselves or through their calls."""
         every = every_statement(statements)
         callees = {each.callee for each in every if isinstance(each, Call)}
         return _names_in(every).union(*map(self.names_used_by, callees))

@@ -29,7 +29,7 @@ _TAKEN = (
 
 
 def refusal_for(game: Game, assembly: Assembly) -> FlowError | None:
-    """If anything is wrong, it tells of the faults in the sheets and the policies too, which would come next."""
+    """If anything is wrong, it tells of the sheets and the policies too, which would come next."""
     declared = [f"game {game.name!r}: {fault}" for fault in _in_the_declaration(game, assembly.given)]
     in_lines = list(assembly.translation.faults)
     if not declared and not in_lines:

@@ -287,7 +287,7 @@ class Program(Setting):
         ]
 
     def _faults(self) -> list[LineFault]:
-        """Where a function is sound for other arguments, the call that passes the odd ones is at fault too."""
+        """Where a function is sound for other arguments, a call that passes odd ones is at fault too."""
         functions = self.reached()
         faults = [fault for function in functions for fault in function.faults]
         for caller in functions:

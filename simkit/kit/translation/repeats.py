@@ -66,7 +66,7 @@ def _parts_of(move: str, copies: Mapping[str, str]) -> Parts | None:
 
 
 def _counts(loop: For, parts: Parts) -> bool:
-    """A loop goes over a range, a set of bits or the seats, or else over a zone, which may give a card twice."""
+    """A loop over a range, some bits or the seats repeats nothing. One over a zone, a bare name, may."""
     return not loop.items.isidentifier() and loop.target in parts
 
 
