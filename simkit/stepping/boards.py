@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from simkit.engine.in_play import shown
 from simkit.engine.network.state_features import scores_are_public
 from simkit.engine.ruleset import Ruleset
 from simkit.errors import RunError
@@ -41,7 +42,11 @@ def scores_seen(position: Position) -> list[int] | None:
 def picture_of(position: Position) -> str | None:
     """The game's own `show`, which is given the whole state, and so is only for games that hide nothing."""
     place, game = position._read(), position._stepper.match.game
-    return game.show(place.state, place.rules) if game.show and not hides(game.state._struct) else None
+    return (
+        None
+        if hides(game.state._struct)
+        else shown(place.state, place.rules, position._stepper.match.ruleset)
+    )
 
 
 def _plain(name: object) -> str:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from simkit.engine.ruleset import Ruleset
 from simkit.kit import Record
+from simkit.kit.lowering.writing import KEPT_FIELD
 from simkit.kit.memory import COUNT, Layout, Row, Scalar, Struct
 from simkit.kit.records import Field
 
@@ -41,7 +42,8 @@ class Observer:
     def _numbers_in(self, layout: Layout, start: int, declared: Field, ruleset: Ruleset) -> Iterator[_Number]:
         if isinstance(layout, Struct) and issubclass(layout.view, Record):
             for name, (offset, member) in layout.members.items():
-                yield from self._numbers_in(member, start + offset, layout.view._fields[name], ruleset)
+                if name != KEPT_FIELD:  # which is mostly spare room
+                    yield from self._numbers_in(member, start + offset, layout.view._fields[name], ruleset)
         elif isinstance(layout, Row):
             if layout.grows:
                 self._lists.append((start, start + layout.size, layout.item.size))

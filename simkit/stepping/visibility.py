@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from simkit.engine.simulator import Entry
 from simkit.kit import NONE
+from simkit.kit.lowering.writing import KEPT_FIELD
 from simkit.kit.records import hides
 from simkit.stepping.imagining import Moment, imagined, other_opening, other_world, question_at
 from simkit.stepping.position import Position
@@ -43,7 +44,9 @@ class Visibility:
         choice = Choice(before.actor, moves[0])
         if self._public is None or before.actor == seat:
             return choice
-        is_hidden = _is_sealed(before) or _another_looks_alike(before, moves, seat)
+        is_hidden = _is_sealed(before) or _another_looks_alike(
+            before, _worlds(moments, number - 1, seat, index), moves, seat
+        )
         if not is_asked_in_secret(before, seat):
             return Choice(choice.seat, NONE) if is_hidden else choice
         ways = [] if is_hidden else _ways_that_look_alike(moments, number, seat, index)
@@ -75,12 +78,46 @@ def _sight(position: Position, seat: int) -> _Sight:
     return _Sight(table, table if position.over else seen_bytes(state, seat))
 
 
-def _another_looks_alike(before: Position, moves: list[int], seat: int) -> bool:
+def _worlds(moments: Sequence[Moment], number: int, seat: int, index: int) -> Iterator[Position]:
+    """Positions that look to the seat like that of a moment."""
+    real = moments[number].position
+    yield real
+    yield from filter(None, (other_world(real, seat, key) for key in range(_WORLDS)))
+    if not getattr(real._read().state, KEPT_FIELD, None):
+        return
+    # The options may be in a list, which no redeal changes. So it is made again, from an earlier moment.
+    first = number
+    while first > 0 and moments[first - 1].position.actor == real.actor:
+        first -= 1
+    table = _sight(real, seat).table
+    for start in dict.fromkeys((number - 1, first - 1)):
+        for key in range(_WORLDS):
+            world = _played_on_from(moments[: number + 1], start, seat, index, key)
+            if world and world.actor == real.actor and _sight(world, seat).table == table:
+                yield world
+
+
+def _played_on_from(
+    moments: Sequence[Moment], start: int, seat: int, index: int, key: int
+) -> Position | None:
+    """With other secrets from that moment on, and the same moves. Before the first moment is the set-up."""
+    world: Position | None
+    if start < 0:
+        world = other_opening(moments[0].position._stepper, index, key).position
+    else:
+        world = other_world(moments[start].position, seat, key)
+    for move in _moves_of(moments[start + 1 :]):
+        moment = imagined(world, move) if world else None
+        world = moment.position if moment else None
+    return world
+
+
+def _another_looks_alike(before: Position, worlds: Iterator[Position], moves: list[int], seat: int) -> bool:
     """Than the first of `moves`. The rest are those that followed it."""
     if len(before.moves()) > _MOST_MOVES_TRIED:
         return True  # any of them might, so it is kept back
     real, tries = list(_sights_after(before, moves, seat)), Counter[int]()
-    for world in filter(None, (before, *(other_world(before, seat, key) for key in range(_WORLDS)))):
+    for world in worlds:
         for other in world.moves():
             tries[other] += 1
             if other == moves[0] or tries[other] > _TRIES_OF_A_MOVE:

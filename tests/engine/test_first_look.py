@@ -6,6 +6,7 @@ import pytest
 
 import simkit
 from simkit import kit
+from simkit.engine import contract
 from simkit.engine.conformance import budget
 from tests.stepping.secret_games import Action, Card
 
@@ -104,8 +105,9 @@ def counts_by_generator(laps):
 @pytest.mark.parametrize("count", [counts_by_range, counts_by_while, counts_by_generator])
 def test_plain_python_gives_up_by_the_work_done_and_not_by_the_clock(count):
     def steps_for(laps):
-        build = budget.BudgetedBuild(SLOW)
-        assert build.code(lambda: count(laps), []).call() == laps
+        game = replace(SLOW, name="counting", score=lambda state, rules, seat: count(laps))
+        build = budget.BudgetedBuild(game)
+        assert build.code(lambda: contract.score(None, None, 0), []).call() == laps
         return build.steps
 
     assert 1000 <= steps_for(1000) == steps_for(1000) < 10_000

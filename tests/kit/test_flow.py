@@ -240,38 +240,3 @@ def test_compiled_they_play_the_same_games():
 def test_a_call_too_deep_says_what_to_raise():
     with pytest.raises(simkit.RunError, match="max_depth"):
         simkit.run(replace(game_of(recursion), max_depth=2), policy="random", games=100, uncompiled=True)
-
-
-def in_a_comprehension(state, rules, ctx):
-    state.log.append(sum([pick(seat, 2) for seat in range(3)]))  # here
-
-
-def in_a_try(state, rules, ctx):
-    try:  # here
-        pick(0, 2)
-    finally:
-        state.turn = 1
-
-
-def of_two_types(state, rules, ctx):
-    thing = state.purses[0] if state.turn else 3
-    pick(0, 2)  # here
-    state.log.append(thing)
-
-
-def by_chance(state, rules, ctx):
-    kit.ask(0, Action.PICK, range(kit.below(ctx.chance[0], 3)))  # here
-
-
-@pytest.mark.parametrize(
-    ("play", "reason"),
-    [
-        (in_a_comprehension, "Ask on a line of its own"),
-        (in_a_try, "cannot wait for an answer"),
-        (of_two_types, "'thing' cannot be kept over a question"),
-        (by_chance, "Options cannot use chance"),
-    ],
-)
-def test_what_cannot_be_a_machine_is_refused_with_its_line(play, reason):
-    with pytest.raises(TypeError, match=rf"test_flow.py:\d+: .*# here\n.*{reason}"):
-        game_of(play)

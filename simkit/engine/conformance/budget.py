@@ -3,20 +3,20 @@
 It counts work and not time, so every machine gives up at the same point.
 """
 
-import dis
-import inspect
-import sys
-from collections.abc import Iterator
 from functools import partial
-from types import CodeType, FrameType, FunctionType
+from types import FunctionType
 from typing import Any
 
 from simkit.engine.build import Build, Mode
 from simkit.engine.graph import Function
 from simkit.engine.sites import is_an_authors
 from simkit.kit import Game
+from simkit.kit.lowering.emitting import LAP, with_laps_counted
+from simkit.kit.runtime import containers, sets
 
 MOST_STEPS = 3_000_000
+_STEPS_FOR_A_LAP, _STEPS_FOR_A_CONTAINER = 3, 5
+_ON_CONTAINERS = (containers.new_container, containers.push, containers.find, sets.find_member)
 _FREE_OPTIONS, _STEPS_FOR_AN_OPTION = 256, 100  # Python is slow to list and to check a long list of moves
 
 
@@ -25,10 +25,7 @@ class OverBudget(BaseException):
 
 
 class BudgetedBuild(Build):
-    """A step is an item of a range, or a line or a call that runs within a function that has a `while` loop.
-
-    Only those functions are traced, since tracing makes Python several times slower.
-    """
+    """A step is an item of a range. A lap of a `while` loop is a few, and so is any work on a container."""
 
     def __init__(self, game: Game) -> None:
         super().__init__(game, Mode.UNCOMPILED)
@@ -44,21 +41,16 @@ class BudgetedBuild(Build):
         self._spend(_STEPS_FOR_AN_OPTION * max(0, len(moves) - _FREE_OPTIONS))
 
     def _counted(self, twin: FunctionType, original: FunctionType) -> Function:
-        if not is_an_authors(original.__code__.co_filename):
-            return twin
-        twin.__globals__["range"] = self._range
-        if not _has_a_while_loop(original.__code__):
-            return twin
+        if original in _ON_CONTAINERS:
+            return partial(self._work_on_a_container, twin)
+        if is_an_authors(original.__code__.co_filename):
+            twin.__globals__.update({"range": self._range, LAP: partial(self._spend, _STEPS_FOR_A_LAP)})
+            twin.__code__ = with_laps_counted(original)
+        return twin
 
-        def function(*arguments: Any, **keywords: Any) -> Any:
-            return self._traced(twin, *arguments, **keywords)
-
-        def generator(*arguments: Any, **keywords: Any) -> Iterator[Any]:
-            items, end = twin(*arguments, **keywords), object()
-            while (item := self._traced(next, items, end)) is not end:
-                yield item
-
-        return generator if inspect.isgeneratorfunction(original) else function
+    def _work_on_a_container(self, function: Function, *arguments: Any) -> Any:
+        self._spend(_STEPS_FOR_A_CONTAINER)
+        return function(*arguments)
 
     def _spend(self, steps: int) -> None:
         self.steps += steps
@@ -69,32 +61,3 @@ class BudgetedBuild(Build):
         numbers = range(*bounds)
         self._spend(len(numbers))
         return numbers
-
-    def _traced(self, function: Function, /, *arguments: Any, **keywords: Any) -> Any:
-        if sys.gettrace() is not None:
-            return function(*arguments, **keywords)  # a caller is counting already, or a debugger is at work
-        sys.settrace(self._trace)
-        try:
-            return function(*arguments, **keywords)
-        finally:
-            if sys.gettrace() == self._trace:  # or else a breakpoint() has taken over
-                sys.settrace(None)
-
-    def _trace(self, frame: FrameType, event: str, argument: Any) -> Any:
-        self._spend(1)
-        return self._trace if is_an_authors(frame.f_code.co_filename) else None
-
-
-def _has_a_while_loop(code: CodeType) -> bool:
-    """Whether it, or a function within it, jumps back to anything but the head of a `for` loop."""
-    instructions = list(dis.get_instructions(code))
-    for_loops = {each.offset for each in instructions if each.opname == "FOR_ITER"}
-    for each in reversed(instructions):
-        if each.opname == "EXTENDED_ARG" and each.offset + 2 in for_loops:
-            for_loops.add(each.offset)  # a long loop's head begins with these
-    for each in instructions:
-        # The loop that the kit writes round a function that asks has its first line, and a limit of its own.
-        is_the_kits = each.positions is not None and each.positions.lineno == code.co_firstlineno
-        if "BACKWARD" in each.opname and each.argval not in for_loops and not is_the_kits:
-            return True
-    return any(_has_a_while_loop(each) for each in code.co_consts if isinstance(each, CodeType))

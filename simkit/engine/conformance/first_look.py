@@ -27,7 +27,7 @@ from simkit.errors import RunError
 from simkit.kit import Game, Sealed
 from simkit.kit.internal.walking import places_in
 
-VERSION = 4  # raise it when the checks grow stricter, so that what passed before is tried again
+VERSION = 5  # raise it when the checks grow stricter, so that what passed before is tried again
 GAMES = 3
 DECISIONS = 300
 

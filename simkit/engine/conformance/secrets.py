@@ -12,6 +12,7 @@ from simkit.engine.conformance.suite import Suite
 from simkit.engine.conformance.twins import Pair, Twins
 from simkit.kit import Sealed
 from simkit.kit.internal.walking import places_in
+from simkit.kit.lowering.writing import KEPT_FIELD
 from simkit.kit.memory import plain
 from simkit.kit.records import hides
 from simkit.kit.secret_roles import ROLES_FIELD
@@ -58,13 +59,31 @@ def _differing_locals(one: Any, other: Any) -> Iterator[str]:
     mine, theirs = plain(one._flow), plain(other._flow)
     if mine["question"] != theirs["question"]:
         yield "the label or the `about` of a question"
+    if _kept(one) != _kept(other):
+        yield f"a list, a set or a dict of {_keepers(one)}"
+        return  # the offsets in the frames may well differ too
     for routine, frame in mine.items():
         if routine != "question" and isinstance(frame, dict):
             for field, value in frame.items():
                 if field.startswith("kept_") and value != theirs[routine][field]:
                     local = field.removeprefix("kept_")
-                    subject = "a value" if local[1:].isdigit() else f"the local {local!r}"
+                    subject = "a value" if local.startswith("_") else f"the local {local!r}"
                     yield f"{subject} of {routine.rpartition('_')[0]}()"
+
+
+def _kept(state: Any) -> Any:
+    return plain(getattr(state, KEPT_FIELD, None))
+
+
+def _keepers(state: Any) -> str:
+    """The functions that are under way and have kept a record or a container."""
+    names = []
+    for routine in state._flow._fields:
+        frame = getattr(state._flow, routine)
+        fields = getattr(frame, "_fields", {})
+        if any(declared.is_reference and getattr(frame, name) for name, declared in fields.items()):
+            names.append(f"{routine.rpartition('_')[0]}()")
+    return " or ".join(names) or "a function"
 
 
 def sealed_choices_tell_nothing(suite: Suite) -> Iterator[str]:
@@ -75,7 +94,7 @@ def sealed_choices_tell_nothing(suite: Suite) -> Iterator[str]:
     twins = Twins(suite)
     for key, pairs in enumerate(twins.games()):
         for one, other, _ in _differing_only_in_secret(pairs):
-            if plain(one._flow) != plain(other._flow):
+            if (plain(one._flow), _kept(one)) != (plain(other._flow), _kept(other)):
                 continue  # a public choice has differed, which the options may follow
             guesses = [twins.probe.resampled(state, one.actor, key) for state in (one, other)]
             for place in places:

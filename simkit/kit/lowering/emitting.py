@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Sequence
+from dataclasses import replace
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -9,6 +10,8 @@ from simkit.kit.lowering.jumps import without_labels
 from simkit.kit.translation.code import Assign, Do, For, If, Raise, Statement, While, walk
 from simkit.kit.translation.source import Source
 from simkit.kit.translation.values import HELPERS
+
+LAP = "_count_a_lap"
 
 
 def _text_of(statement: Statement) -> str:
@@ -56,24 +59,47 @@ def _tree_of(statements: Sequence[Statement], parsed: dict[Statement, Any], line
     return nodes or [ast.Pass(lineno=line, end_lineno=line, col_offset=-1, end_col_offset=-1)]
 
 
-def define(source: Source, parameters: Sequence[str], body: Sequence[Statement]) -> FunctionType:
-    """Its globals hold the helpers that it names. The caller adds the functions that it calls."""
-    statements = without_labels(body)
+def _compiled(source: Source, parameters: Sequence[str], statements: Sequence[Statement]) -> CodeType:
     every = list(walk(statements))
-    text = "\n".join([f"def generated({', '.join(parameters)}): pass", *map(_text_of, every)])
-    module = ast.parse(text)
+    module = ast.parse("\n".join([f"def generated({', '.join(parameters)}): pass", *map(_text_of, every)]))
     definition: Any = module.body[0]
-    first_line = source.tree.lineno
+    first_line, name = source.tree.lineno, source.name.strip("<>")
     node: Any
     for node in ast.walk(definition):
         node.lineno = node.end_lineno = first_line
     definition.body = _tree_of(statements, dict(zip(every, module.body[1:], strict=True)), first_line)
     compiled = compile(ast.Module([definition], []), source.file, "exec", dont_inherit=True)
     code = next(each for each in compiled.co_consts if isinstance(each, CodeType))
-    name = source.name.strip("<>")
+    return code.replace(co_name=name, co_qualname=name)
+
+
+def define(source: Source, parameters: Sequence[str], body: Sequence[Statement]) -> FunctionType:
+    """Its globals hold the helpers that it names. The caller adds the functions that it calls."""
+    statements = without_labels(body)
+    code = _compiled(source, parameters, statements)
     scope = {name: HELPERS[name] for name in code.co_names if name in HELPERS}
-    scope["__name__"] = source.function.__module__
-    function = FunctionType(code.replace(co_name=name, co_qualname=name), scope, name)
+    function = FunctionType(code, scope | {"__name__": source.function.__module__})
+    vars(function)["written"] = source, parameters, statements
     if source.parent is None and "not_inlined" in vars(source.function):
         vars(function)["not_inlined"] = True
     return function
+
+
+def with_laps_counted(function: FunctionType) -> CodeType:
+    """Its code, with a call of the global LAP at the start of each lap of a `while` loop."""
+    if "written" not in vars(function):
+        return function.__code__
+    source, parameters, statements = vars(function)["written"]
+    return _compiled(source, parameters, _counting(statements))
+
+
+def _counting(statements: Sequence[Statement]) -> list[Statement]:
+    written: list[Statement] = []
+    for each in statements:
+        if isinstance(each, If):
+            each = replace(each, then=_counting(each.then), otherwise=_counting(each.otherwise))
+        elif isinstance(each, For | While):
+            lap = [Do(f"{LAP}()", line=each.line)] if isinstance(each, While) else []
+            each = replace(each, body=[*lap, *_counting(each.body)])
+        written.append(each)
+    return written

@@ -29,6 +29,7 @@ class Machine:
     apply: Callable[[Any, Any, int, Context], None]
     stops: Mapping[int, str]  # a name for each place where the rules can wait, by its number
     sealed_stops: frozenset[int]  # those whose answers are sealed
+    ending_functions: Sequence[str]  # those that can end the game and ask nothing, named as frames are
 
 
 def machine_for(
@@ -75,7 +76,14 @@ def machine_for(
         not_inlined(apply)
         not_inlined(legal)
     return Machine(
-        flow.record(max_depth), flow.keeps_containers, setup, legal, apply, _stops(flow), _sealed_stops(flow)
+        flow.record(max_depth),
+        flow.keeps_containers,
+        setup,
+        legal,
+        apply,
+        _stops(flow),
+        _sealed_stops(flow),
+        flow.ending_functions,
     )
 
 

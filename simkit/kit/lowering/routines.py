@@ -25,9 +25,8 @@ class Frame(Record):
 class Routine:
     """A function that may wait. Its blocks are numbered from `first` on."""
 
-    def __init__(self, function: Function, number: int, first: int) -> None:
-        self.function, self.first = function, first
-        self.name = f"{function.source.name.strip('<>')}_{number}"
+    def __init__(self, function: Function, name: str, first: int) -> None:
+        self.function, self.name, self.first = function, name, first
         self.live_on_entry = live_on_entry(function.body)
         stopping = [
             each
@@ -98,10 +97,15 @@ class Flow:
         self.moved = play.effects.moved
         self.routines: dict[Function, Routine] = {}
         stopping = [each for each in play.reached() if each.effects.stops or each is play]
+        self.ending_functions: list[str] = []
+        # A saved player reads a frame by this name, so a function that only ends the game keeps its number.
         for number, function in enumerate(stopping):
+            name = f"{function.source.name.strip('<>')}_{number}"
             if function.effects.asks or function is play:
                 first = sum(len(each.blocks) for each in self.routines.values())
-                self.routines[function] = Routine(function, number, first)
+                self.routines[function] = Routine(function, name, first)
+            else:
+                self.ending_functions.append(name)
         for routine in self.routines.values():
             for wait in routine.waits:
                 if isinstance(wait.statement, Call):

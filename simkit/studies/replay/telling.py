@@ -1,6 +1,7 @@
 """Tells one game, in the words that its moves and events declare."""
 
 from simkit.engine.columns import OUTCOMES
+from simkit.engine.in_play import shown
 from simkit.engine.simulator import Simulator
 from simkit.stepping.telling import tell
 from simkit.studies.common.summary import match_summary
@@ -20,7 +21,6 @@ def tell_game(simulator: Simulator, number: int) -> ReplaySummary:
             seats.append({"seat": seat + 1, "policy": policy, "role": role, "score": score, "won": won})
         else:
             seats.append({"seat": seat + 1, "policy": policy, "score": score, "won": won})
-    show = match.game.show
     return {
         **match_summary("replay", match),
         "index": number,
@@ -30,5 +30,5 @@ def tell_game(simulator: Simulator, number: int) -> ReplaySummary:
         "unit": match.game.unit,
         "seats": seats,
         "steps": tell([entry for entry in entries if entry.turn <= length], match.ruleset),
-        "final_position": show(simulator.state, simulator.rules) if show else None,
+        "final_position": shown(simulator.state, simulator.rules, match.ruleset),
     }
