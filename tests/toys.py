@@ -185,10 +185,10 @@ def duel_setup(state, rules, ctx):
     for seat in range(state.players):
         size = 4 if rules.fault == Fault.DEAD_SETTING else rules.hand_size
         deal(ctx.chance[Source.FATE], state.pile, state.hands[seat], size)
-    # Which of the two this is shows only in play, so only the checks can see the rules being written.
-    counts = rules.games_played if rules.fault == Fault.KEEPS_STATE else state.points
-    counts[0] += rules.fault == Fault.KEEPS_STATE
-    state.points[0] = counts[0]
+    if rules.fault == Fault.KEEPS_STATE:  # through a verb of the kit, so only the checks can see it
+        state.points[0] = 1
+        move_all(state.points, rules.games_played)
+        state.points[0] = rules.games_played[0]
     state.turn = 1
 
 

@@ -7,6 +7,7 @@ Each way answers a question by its place among the options, from the same seeded
 import importlib.util
 import random
 from contextlib import suppress
+from textwrap import dedent, indent
 from types import SimpleNamespace, UnionType
 from typing import get_args, get_origin
 
@@ -59,6 +60,13 @@ class Action(kit.Kinds):
     PICK = kit.kind("")
     PASS = kit.kind("")
 """
+
+
+def playing(lines):
+    """The source of a `play` with this body, in which `pick` asks the first seat and `log` notes numbers."""
+    body = indent(dedent(lines), "    ").replace("pick(", "kit.ask(0, Action.PICK, ")
+    body = body.replace("log(", "state.log.extend(")
+    return f"\ndef play(state, rules, ctx):\n{body}\n"
 
 
 class PlainRecord:

@@ -418,6 +418,8 @@ class Writer:
         return "\n".join(lines)
 
     def statement(self, depth, in_a_loop):
+        if self.random.random() < 0.2:  # so that much is kept over a question
+            return self.filled("log(state, {ASK})", 3)
         if depth == 0 or self.random.random() < 0.75:
             return self.filled(self.random.choice(STATEMENTS), 3)
 

@@ -14,7 +14,7 @@ from simkit.kit import Game
 from simkit.kit.lowering.emitting import LAP, with_laps_counted
 from simkit.kit.runtime import containers, sets
 
-MOST_STEPS = 3_000_000
+MOST_STEPS = 6_000_000
 _STEPS_FOR_A_LAP, _STEPS_FOR_A_CONTAINER = 3, 5
 _ON_CONTAINERS = (containers.new_container, containers.push, containers.find, sets.find_member)
 _FREE_OPTIONS, _STEPS_FOR_AN_OPTION = 256, 100  # Python is slow to list and to check a long list of moves

@@ -9,7 +9,7 @@ from types import FunctionType
 
 from simkit.kit.lowering.emitting import define
 from simkit.kit.memory import Row, Struct
-from simkit.kit.runtime import containers, heap, host, images, memo, primitives, records
+from simkit.kit.runtime import aliases, containers, heap, host, images, memo, primitives, records
 from simkit.kit.text import number_for
 from simkit.kit.translation.code import (
     Ask,
@@ -32,7 +32,7 @@ from simkit.kit.translation.types import Kind, Ref, containers_within, kinds_of
 from simkit.kit.translation.values import HELPERS, as_word, call_of, from_word, tuple_code, use, zero_of
 
 HIDDEN = ("_state", "_rules")  # a function gets these from its caller, if it needs them
-_ON_THE_HEAP = {module.__name__ for module in (containers, heap, host, images, memo, records)}
+_ON_THE_HEAP = {module.__name__ for module in (containers, heap, host, images, memo, records, aliases)}
 
 
 def may_move(kind: Kind, moved: Iterable[Row | Struct]) -> bool:

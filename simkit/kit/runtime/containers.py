@@ -14,6 +14,7 @@ from simkit.kit.runtime.heap import (
     LENGTH,
     ROOM,
     SHAPE,
+    TAKEN_OVER,
     WORD,
     chain,
     key_width_in,
@@ -29,6 +30,10 @@ _SPREAD = 0x2545F4914F6CDD1D  # any large odd number
 _FROZEN = (
     "this list, set or dict cannot be changed: it is a constant, or a field of the state has taken it over."
     " Change a copy, or the field"
+)
+_TAKEN_OVER = (
+    "a field has taken this list over, so it can be read only through that field."
+    " To go on using both, give the field list(...) of it"
 )
 
 
@@ -58,6 +63,17 @@ def copy_of(source: int) -> int:
 def check_changeable(container: int) -> None:
     if checking() and peek(container, IS_FROZEN):
         raise TypeError(_FROZEN)
+
+
+def take_over(container: int) -> None:
+    if peek(container, IS_FROZEN) == 0:
+        poke(container, IS_FROZEN, TAKEN_OVER)
+
+
+def checked_length(container: int) -> int:
+    if checking() and peek(container, IS_FROZEN) == TAKEN_OVER:
+        raise TypeError(_TAKEN_OVER)
+    return peek(container, LENGTH)
 
 
 @not_inlined

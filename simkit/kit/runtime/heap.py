@@ -14,7 +14,7 @@ MAX_CALLS = 1000  # under way at once, of recursive functions that ask nothing
 # The words of the heap's header.
 USED = 0  # bytes of scratch memory
 CHAIN = 1  # the latest container that holds records, or that is one
-SHARED = 2  # see records.py
+SHARED = 2  # see aliases.py
 CALLS = 3
 MEMO_USED = 4
 
@@ -31,13 +31,15 @@ _TOO_DEEP = f"this recursion never ends, or goes over {MAX_CALLS:,} calls deep"
 
 # The words of a container's header.
 LENGTH = 0
-ROOM = 1  # in items
+ROOM = 1  # in items; negative once images.py has packed the container
 ITEMS = 2  # their address
 SHAPE = 3
 INDEX = 4  # the address of a set's or a dict's hash table, or 0
 EARLIER = 5  # in the chain
-IS_FROZEN = 6
+IS_FROZEN = 6  # 0, 1 or TAKEN_OVER
+TOP_HEIGHT = IS_FROZEN  # in its stead, where the container is a record
 HEADER_WORDS = 7
+TAKEN_OVER = 2  # by a field, which has a copy of the items
 
 # A reference to a record, which records.py explains.
 HEIGHT_SHIFT = 56
@@ -100,6 +102,25 @@ def chain(container: int) -> None:
     heap = heap_start()
     poke(container, EARLIER, peek(heap, CHAIN))
     poke(heap, CHAIN, container)
+
+
+@not_inlined
+def holder_of(address: int) -> int:
+    """The container of the record on the heap that has this address within it, or 0."""
+    record = peek(heap_start(), CHAIN)
+    while record:
+        if (
+            peek(record, SHAPE) & IS_A_RECORD
+            and 0 <= address - peek(record, ITEMS) < peek(record, LENGTH) * WORD
+        ):
+            return record
+        record = peek(record, EARLIER)
+    return 0
+
+
+def lies_in(reference: int, record: int, size: int) -> bool:
+    offset = (reference & ADDRESS_BITS) - (record & ADDRESS_BITS)
+    return 0 <= offset < size and reference >> HEIGHT_SHIFT <= record >> HEIGHT_SHIFT
 
 
 def mark() -> int:

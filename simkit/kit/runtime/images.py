@@ -10,10 +10,10 @@ from typing import Any
 
 from simkit.kit.internal.primitives import not_inlined
 from simkit.kit.memory import List, set_length
+from simkit.kit.runtime.aliases import pairs_to_keep
 from simkit.kit.runtime.containers import index_anew
 from simkit.kit.runtime.heap import (
     ADDRESS_BITS,
-    CHAIN,
     EARLIER,
     HEADER_WORDS,
     INDEX,
@@ -28,6 +28,7 @@ from simkit.kit.runtime.heap import (
     begin_step,
     chain,
     containers_in,
+    holder_of,
     is_in_scratch,
     records_in,
     scratch_start,
@@ -58,7 +59,6 @@ def start_packing() -> int:
     """The address of a new image, which grows at the end of the heap."""
     image = take(1)
     poke(image, 0, 0)
-    poke(image, 0, pack(image, kept(peek(heap_start(), SHARED))))
     return image
 
 
@@ -87,8 +87,23 @@ def pack(image: int, offset: int) -> int:
 @not_inlined
 def finish_packing(image: int, words: List[int], room: int, state: Any, rules: Any, sizes: Any) -> None:
     """Adds all that the image's containers hold, and stores it in `words`."""
-    heap, container = heap_start(), image + WORD
-    while container < scratch_start() + peek(heap, USED):
+    end = _pack_contents(image, image + WORD, address_of(state), address_of(rules), sizes)
+    if peek(heap_start(), SHARED):
+        poke(image, 0, pack(image, kept(pairs_to_keep())))
+        end = _pack_contents(image, end, address_of(state), address_of(rules), sizes)
+    length = (end - image) // WORD if end > image + WORD else 0
+    if length > room:
+        raise MemoryError(_TOO_MUCH)
+    first = address_of(words) + WORD
+    zero_bytes(first + length * WORD, max(0, len(words) - length) * WORD)
+    move_bytes(first, image, length * WORD)
+    set_length(words, length)
+
+
+@not_inlined
+def _pack_contents(image: int, container: int, state: int, rules: int, sizes: tuple[int, int]) -> int:
+    """Of the image's containers from this one on. Gives the image's end."""
+    while container < scratch_start() + peek(heap_start(), USED):
         shape, items = peek(container, SHAPE), container + HEADER_WORDS * WORD
         count = peek(container, LENGTH) * width_in(shape)
         for word in range(count if containers_in(shape) | records_in(shape) else 0):
@@ -96,16 +111,10 @@ def finish_packing(image: int, words: List[int], room: int, state: Any, rules: A
                 poke(items, word, pack(image, kept(peek(items, word))))
             elif records_in(shape) >> word % width_in(shape) & 1:
                 address = peek(items, word) & ADDRESS_BITS
-                packed = _packed_address(image, address, address_of(state), address_of(rules), sizes)
+                packed = _packed_address(image, address, state, rules, sizes)
                 poke(items, word, peek(items, word) - address + packed)
         container = items + count * WORD
-    length = (container - image) // WORD if container > image + WORD else 0
-    if length > room:
-        raise MemoryError(_TOO_MUCH)
-    first = address_of(words) + WORD
-    zero_bytes(first + length * WORD, max(0, len(words) - length) * WORD)
-    move_bytes(first, image, length * WORD)
-    set_length(words, length)
+    return container
 
 
 def _packed_address(image: int, address: int, state: int, rules: int, sizes: tuple[int, int]) -> int:
@@ -115,13 +124,12 @@ def _packed_address(image: int, address: int, state: int, rules: int, sizes: tup
         return (address - state) * _PLACES + _IN_STATE
     if 0 <= address - rules < sizes[1]:
         return (address - rules) * _PLACES + _IN_RULES
-    record = peek(heap_start(), CHAIN)
-    while record:
-        offset = address - peek(record, ITEMS)
-        if peek(record, SHAPE) & IS_A_RECORD and 0 <= offset < peek(record, LENGTH) * WORD:
-            return (pack(image, kept(record)) + HEADER_WORDS * WORD + offset) * _PLACES + _IN_IMAGE
-        record = peek(record, EARLIER)
-    raise TypeError(_ELSEWHERE)
+    record = holder_of(address)
+    if record == 0:
+        raise TypeError(_ELSEWHERE)
+    return (
+        pack(image, kept(record)) + HEADER_WORDS * WORD + address - peek(record, ITEMS)
+    ) * _PLACES + _IN_IMAGE
 
 
 def unpack_kept(words: List[int], state: Any, rules: Any) -> None:

@@ -9,6 +9,9 @@ from simkit.kit.sets import size_of
 _NEGATIVE_SHIFT = "negative shift count"
 _NEGATIVE_POWER = "a whole number to a negative power is a fraction, so write the base as one, as in 2.0 ** n"
 _LARGEST = 2**63 - 1
+_INEXACT = (
+    "a number that is sometimes whole and sometimes a fraction is exact only up to 2**53; keep it whole"
+)
 
 
 def shift_right(bits: int, by: int) -> int:
@@ -53,6 +56,13 @@ def real_power(base: float, exponent: float) -> float:
     if checking() and base == 0 and exponent < 0:
         raise ZeroDivisionError("0 cannot be raised to a negative power")
     return float(base**exponent)
+
+
+def exact(number: float) -> float:
+    """Where Python may hold it as a whole number, to the last digit."""
+    if checking() and 2.0**53 <= abs(number) < math.inf:
+        raise OverflowError(_INEXACT)
+    return number
 
 
 def bit_count(bits: int) -> int:

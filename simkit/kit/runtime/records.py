@@ -7,12 +7,10 @@ it.
 
 A *reference* is an address with the record's height in its top bits: how deeply records and arrays nest
 within it. That tells a record from its own first field.
-
-Python lets two places hold one object, and the state cannot. So such pairs are listed, and refused if they
-come to differ.
 """
 
 from simkit.kit.internal.primitives import checking, not_inlined
+from simkit.kit.runtime.aliases import add_pair, count_of_pairs, drop_pair, pair_at
 from simkit.kit.runtime.containers import new_container, push
 from simkit.kit.runtime.heap import (
     ADDRESS_BITS,
@@ -24,8 +22,11 @@ from simkit.kit.runtime.heap import (
     LENGTH,
     SHAPE,
     SHARED,
+    TOP_HEIGHT,
     WORD,
+    holder_of,
     is_in_scratch,
+    lies_in,
     records_in,
     shape_of,
     width_in,
@@ -35,16 +36,15 @@ from simkit.kit.runtime.primitives import heap_start, move_bytes, peek, poke, sa
 
 _PIN = shape_of(1, 0, 0, 1)
 _RECORD = shape_of(1, 0, 0, 0) | IS_A_RECORD
-_PAIR_WIDTH = 4  # two references, their size, and the message for when they differ
-_PAIRS = shape_of(_PAIR_WIDTH, 0, 0, 0b11)
 
 
 @not_inlined
-def new_record(size: int) -> int:
-    """The address of that many zeros."""
+def new_record(size: int, height: int) -> int:
+    """The address of that many zeros. The rules can reach nothing there that is higher than `height`."""
     words = (size + WORD - 1) // WORD
     container = new_container(_RECORD, words)
     poke(container, LENGTH, words)
+    poke(container, TOP_HEIGHT, height)
     zero_bytes(peek(container, ITEMS), words * WORD)
     return peek(container, ITEMS)
 
@@ -68,49 +68,55 @@ def unpin(container: int) -> int:
 
 @not_inlined
 def _follow(moved: int, size: int, distance: int) -> int:
-    """Shifts each reference to that record or to a part of it, and gives their count."""
-    container, count = peek(heap_start(), CHAIN), 0
+    """Shifts each reference to that record or to a part of it.
+
+    Gives the greatest height among those that the rules hold, or 0 if they hold none.
+    """
+    container, top = peek(heap_start(), CHAIN), 0
     while container:
         shape, items = peek(container, SHAPE), peek(container, ITEMS)
-        if records_in(shape):
-            for word in range(peek(container, LENGTH) * width_in(shape)):
-                if records_in(shape) >> word % width_in(shape) & 1 and _lies_in(
-                    peek(items, word), moved, size
-                ):
-                    poke(items, word, peek(items, word) + distance)
-                    count += 1
+        for word in range(peek(container, LENGTH) * width_in(shape) if records_in(shape) else 0):
+            reference = peek(items, word)
+            if records_in(shape) >> word % width_in(shape) & 1 and lies_in(reference, moved, size):
+                poke(items, word, reference + distance)
+                if container != peek(heap_start(), SHARED):
+                    top = max(top, reference >> HEIGHT_SHIFT)
         container = peek(container, EARLIER)
-    return count
+    return top
 
 
-def _lies_in(reference: int, record: int, size: int) -> bool:
-    offset = (reference & ADDRESS_BITS) - (record & ADDRESS_BITS)
-    return 0 <= offset < size and reference >> HEIGHT_SHIFT <= record >> HEIGHT_SHIFT
-
-
-@not_inlined
-def evict(record: int, size: int) -> None:
-    twin = _twin_of(record)
-    if twin:
-        _follow(record, size, twin - record)
-        _drop_settled_pairs()
-    else:
-        evict_all(record, size)
-
-
-def evict_all(first: int, size: int) -> None:
-    """Of the records that lie end to end in so many bytes."""
+def evict(first: int, size: int) -> None:
+    """Of a record, or of several that lie end to end in so many bytes."""
     if peek(heap_start(), CHAIN):
-        _move_to_the_heap(first, size)
+        _evict(first, size)
 
 
 @not_inlined
-def _move_to_the_heap(first: int, size: int) -> None:
-    if _follow(first, size, 0):
+def _evict(first: int, size: int) -> None:
+    top = _follow(first, size, 0)
+    if peek(heap_start(), SHARED):
+        _hand_over_to_aliases(first, size, top)
+        top = _follow(first, size, 0)
+    if top:
         address = first & ADDRESS_BITS
-        copy = new_record(size)
+        copy = new_record(size, top)
         move_bytes(copy, address, size)
         _follow(first, size, copy - address)
+
+
+@not_inlined
+def _hand_over_to_aliases(first: int, size: int, top: int) -> None:
+    """A record that has an alias lives on there, unless the record that holds it can still be reached."""
+    for place in range(count_of_pairs()):
+        pair = pair_at(place)
+        for side in range(2):
+            record, alias = peek(pair, side), peek(pair, 1 - side)
+            if record != alias and lies_in(record, first, size) and record >> HEIGHT_SHIFT >= top:
+                _check_alike(pair)
+                _follow(record, peek(pair, 2), alias - record)
+    for place in range(count_of_pairs() - 1, -1, -1):
+        if peek(pair_at(place), 0) == peek(pair_at(place), 1):
+            drop_pair(place)
 
 
 @not_inlined
@@ -138,64 +144,25 @@ def move_in(target: int, source: int, size: int, message: int) -> None:
     if source == target:
         return
     move_bytes(target & ADDRESS_BITS, source & ADDRESS_BITS, size)
-    if is_in_scratch(source & ADDRESS_BITS):
+    if _has_no_owner(source):
         _follow(source, size, target - source)
-        return
-    heap = heap_start()
-    if peek(heap, SHARED) == 0:
-        poke(heap, SHARED, new_container(_PAIRS, 4))
-    push(peek(heap, SHARED), (target, source, size, message), True)
+    else:
+        add_pair(target, source, size, message)
 
 
-def _twin_of(record: int) -> int:
-    """Another place that holds the same object, or 0."""
-    pairs = peek(heap_start(), SHARED)
-    for place in range(peek(pairs, LENGTH) if pairs else 0):
-        pair = peek(pairs, ITEMS) + place * _PAIR_WIDTH * WORD
-        if record == peek(pair, 0) or record == peek(pair, 1):
-            _check_alike(pair)
-            return peek(pair, 1) if record == peek(pair, 0) else peek(pair, 0)
-    return 0
+def _has_no_owner(record: int) -> bool:
+    """Whether it lies on the heap, and in no larger record that the rules can reach."""
+    address = record & ADDRESS_BITS
+    return is_in_scratch(address) and record >> HEIGHT_SHIFT >= peek(holder_of(address), TOP_HEIGHT)
 
 
 def _check_alike(pair: int) -> None:
-    if checking() and not same_bytes(
-        peek(pair, 0) & ADDRESS_BITS, peek(pair, 1) & ADDRESS_BITS, peek(pair, 2)
-    ):
+    one, other = peek(pair, 0) & ADDRESS_BITS, peek(pair, 1) & ADDRESS_BITS
+    if checking() and not same_bytes(one, other, peek(pair, 2)):
         fail(peek(pair, 3))
-
-
-def _drop_pair(pairs: int, place: int) -> None:
-    items, last, size = peek(pairs, ITEMS), peek(pairs, LENGTH) - 1, _PAIR_WIDTH * WORD
-    move_bytes(items + place * size, items + last * size, size)
-    poke(pairs, LENGTH, last)
-
-
-@not_inlined
-def _drop_settled_pairs() -> None:
-    pairs = peek(heap_start(), SHARED)
-    for place in range(peek(pairs, LENGTH) - 1, -1, -1):
-        pair = peek(pairs, ITEMS) + place * _PAIR_WIDTH * WORD
-        if peek(pair, 0) == peek(pair, 1):
-            _drop_pair(pairs, place)
 
 
 def check_shared() -> None:
     """At the end of a step."""
-    if peek(heap_start(), SHARED):
-        _check_pairs()
-
-
-@not_inlined
-def _check_pairs() -> None:
-    """A pair of which one has left the state is a pair no more."""
-    heap = heap_start()
-    pairs = peek(heap, SHARED)
-    for place in range(peek(pairs, LENGTH) - 1, -1, -1):
-        pair = peek(pairs, ITEMS) + place * _PAIR_WIDTH * WORD
-        if is_in_scratch(peek(pair, 0) & ADDRESS_BITS) or is_in_scratch(peek(pair, 1) & ADDRESS_BITS):
-            _drop_pair(pairs, place)
-        else:
-            _check_alike(pair)
-    if peek(pairs, LENGTH) == 0:
-        poke(heap, SHARED, 0)
+    for place in range(count_of_pairs()):
+        _check_alike(pair_at(place))

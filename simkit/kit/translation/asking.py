@@ -40,6 +40,7 @@ from simkit.kit.translation.types import (
 from simkit.kit.translation.values import NOTHING, SOMETHING, Value, any_unknown, call_of, split, use, whole
 
 _NONE = f"({moves.NONE})"
+_NONE_IS_NO_OPTION = "None cannot be an option. To let the seat decline, give or_else= a kind of move"
 
 
 def ask(body: Body, function: Any, node: ast.Call) -> Value:
@@ -133,8 +134,6 @@ class _Question:
             return Coding(self.body, INT, None)
         if isinstance(type_, Conflict):
             raise Fault(f"The options of a question must be of one type, and these are {type_.reason}.")
-        if type_ is NONE or isinstance(type_, Maybe):
-            raise Fault("None cannot be an option. To let the seat decline, give or_else= a kind of move.")
         names = getattr(kind.constant, "item", None)
         coding = Coding(self.body, type_, names)
         if any_unknown(Value(type_)):
@@ -168,8 +167,21 @@ class _Question:
         if self.kept:
             self.body.each(self.kept, consume)
             return
+
+        def unless_none(option: Value) -> None:
+            if self.has_whole_moves:
+                consume(option)
+            elif option.type is NONE:
+                raise Fault(f"{_NONE_IS_NO_OPTION}.")
+            elif isinstance(option.type, Maybe):
+                option = self.body.held(option)
+                self.body.fail_unless(option.parts[-1], "TypeError", _NONE_IS_NO_OPTION)
+                consume(split(option)[0])
+            else:
+                consume(option)
+
         for node in self.options:
-            self._options_in(node, consume, each_once)
+            self._options_in(node, unless_none, each_once)
 
     def _options_in(self, node: ast.expr, consume: Consume, each_once: bool) -> None:
         body = self.body

@@ -10,8 +10,9 @@ from typing import Any
 
 from simkit.kit import chance, questions
 from simkit.kit.records import Record
-from simkit.kit.translation import comparisons, library, loops, methods, records
+from simkit.kit.translation import closures, comparisons, library, loops, methods, records, sequences
 from simkit.kit.translation.body import Body, Consume
+from simkit.kit.translation.classes import own_method, refuse_special_methods
 from simkit.kit.translation.code import Call
 from simkit.kit.translation.constants import OUTSIDE_CHANCE, value_of
 from simkit.kit.translation.conversion import function_number, int_value, number, present
@@ -29,7 +30,8 @@ from simkit.kit.translation.types import (
     Method,
     OneOf,
     Static,
-    Type,
+    Tuple,
+    captured_by,
     join,
     told,
 )
@@ -38,6 +40,7 @@ from simkit.kit.translation.values import NOTHING, SOMETHING, Value, split, tupl
 Keywords = dict[str, Value]
 _WORK_ON_ANY_LIST = (chance.pick, chance.shuffle)
 _MOST_INLINED = 60  # within one another
+_MOST_VERSIONS = 8  # of one function, within one another
 
 
 def call(body: Body, function: Value, arguments: Sequence[Value], keywords: Keywords) -> Value:
@@ -63,22 +66,6 @@ def call(body: Body, function: Value, arguments: Sequence[Value], keywords: Keyw
             return _call_known(body, own, [owner, *arguments], keywords)
         return methods.call_method(body, owner, type_.name, arguments, keywords)
     raise Fault(f"This calls {told(type_)}, which is no function.")
-
-
-def author_class(type_: Type) -> Any:
-    """Of a record or a named tuple; otherwise None."""
-    return getattr(type_, "named", None) or getattr(getattr(type_, "layout", None), "view", None)
-
-
-def own_method(type_: Type, name: str) -> FunctionType | None:
-    member = inspect.getattr_static(author_class(type_), name, None)
-    return member if isinstance(member, FunctionType) and _is_the_authors(member) else None
-
-
-def _is_the_authors(function: FunctionType) -> bool:
-    return (
-        not is_the_kits(function) and function.__module__ != "collections" and function.__name__ != "_replace"
-    )
 
 
 def _call_one_of(
@@ -168,6 +155,7 @@ def _construct(body: Body, made: Any, arguments: Sequence[Value], keywords: Keyw
         body.fail_unless(test, "ValueError", f"that number is not a {made.__name__}")
         return member
     if hasattr(made, "_make"):  # a named tuple
+        refuse_special_methods(made)
         try:
             filled = made(*arguments, **keywords)
         except TypeError as error:
@@ -200,8 +188,14 @@ def call_builtin(
     return handler(body, *arguments, **keywords) or NOTHING
 
 
-def _bound(body: Body, source: Source, arguments: Sequence[Value], keywords: Keywords) -> Keywords:
-    """By the name of each parameter."""
+def _bound(
+    body: Body,
+    source: Source,
+    arguments: Sequence[Value],
+    keywords: Keywords,
+    defaults: Keywords | None = None,
+) -> Keywords:
+    """By the name of each parameter. `defaults` are those that a closure has worked out."""
     declared: ast.arguments = source.tree.args
     about = f"{source.name}() has the wrong arguments"
     if declared.kwarg:
@@ -221,7 +215,7 @@ def _bound(body: Body, source: Source, arguments: Sequence[Value], keywords: Key
         given[name] = value
     for name in names:
         if name not in given:
-            given[name] = _default_for(body, source, name, positional, about)
+            given[name] = (defaults or {}).get(name) or _default_for(body, source, name, positional, about)
     bound = {name: given[name] for name in names}
     if declared.vararg:
         bound[declared.vararg.arg] = tuple_of([body.stored(each) for each in arguments[len(positional) :]])
@@ -229,23 +223,13 @@ def _bound(body: Body, source: Source, arguments: Sequence[Value], keywords: Key
 
 
 def _default_for(body: Body, source: Source, name: str, positional: list[str], about: str) -> Value:
-    declared: ast.arguments = source.tree.args
-    written = dict(zip(reversed(positional), reversed(declared.defaults), strict=False))
-    written |= {
-        each.arg: node for each, node in zip(declared.kwonlyargs, declared.kw_defaults, strict=True) if node
-    }
-    if name not in written:
+    if name not in source.defaults:
         raise Fault(f"{about}: {name!r} is missing.")
-    if source.parent is None:
-        function = source.function
-        defaults = dict(zip(reversed(positional), reversed(function.__defaults__ or ()), strict=False))
-        return value_of(body, (defaults | (function.__kwdefaults__ or {}))[name])
-    try:
-        return value_of(body, ast.literal_eval(written[name]))
-    except ValueError:
-        raise Fault(
-            f"The default of {name!r} must be a literal, in a function within another. Pass it instead."
-        ) from None
+    if source.parent:
+        return value_of(body, closures.literal_defaults(source)[name])
+    function = source.function
+    defaults = dict(zip(reversed(positional), reversed(function.__defaults__ or ()), strict=False))
+    return value_of(body, (defaults | (function.__kwdefaults__ or {}))[name])
 
 
 def call_source(
@@ -255,12 +239,15 @@ def call_source(
     keywords: Keywords,
     captured: dict[tuple[Source, str], Value],
 ) -> Value:
-    bound = {(source, name): value for name, value in _bound(body, source, arguments, keywords).items()}
+    defaults = {name: value for (owner, name), value in captured.items() if owner is source}
+    bound = {
+        (source, name): value for name, value in _bound(body, source, arguments, keywords, defaults).items()
+    }
+    given = bound | {key: value for key, value in captured.items() if key not in bound}
     if source.yields:
-        return _generator(
-            body, source, {key: body.stored(value) for key, value in (bound | captured).items()}
-        )
-    given = {key: _passable(body, value) for key, value in (bound | captured).items()}
+        return _generator(body, source, {key: body.stored(value) for key, value in given.items()})
+    given = {key: _passable(body, value) for key, value in given.items()}
+    _let_tuples_grow(body, source, given)
     callee = body.setting.translated(source, {key: value.type for key, value in given.items()})
     for key, value in given.items():
         join(callee.arguments[key], value.type)  # a list here is the same list there
@@ -271,6 +258,23 @@ def call_source(
     if callee.effects.stops:
         body.numbered.append(result)
     return result
+
+
+def _let_tuples_grow(body: Body, source: Source, given: dict[tuple[Source, str], Value]) -> None:
+    """Or a function that calls itself with a longer tuple would be translated without end."""
+    outer_calls = body.setting.under_way(source)
+    if len(outer_calls) > _MOST_VERSIONS:
+        raise Fault(
+            f"{source.name}() calls itself with a value that nests ever deeper. Keep its parts in a list."
+        )
+    for key, value in given.items() if outer_calls else ():
+        before = outer_calls[-1].arguments.get(key)
+        if (
+            isinstance(value.type, Tuple)
+            and isinstance(before, Tuple)
+            and len(value.type.items) > len(before.items)
+        ):
+            given[key] = sequences.gathered(body, "tuple", value)
 
 
 def items_returned(body: Body, function: Any, arguments: Sequence[Value], keywords: Keywords) -> Value | None:
@@ -314,9 +318,13 @@ def inline(body: Body, function: FunctionType, arguments: Sequence[Value], keywo
 
 def _generator(body: Body, source: Source, given: dict[tuple[Source, str], Value]) -> Value:
     fixed = {key: loops.fixed(body, value) for key, value in given.items()}
+    captured = [key for key in given if key[0] is not source]
+    captured += [variable for value in given.values() for variable in captured_by(value.type)]
+    keys = closures.keys_of(body, captured)
 
     def run(consume: Consume, each_once: bool) -> None:
-        _inlined(body, source, fixed, consume)
+        with closures.in_use(body, keys):
+            _inlined(body, source, fixed, consume)
 
     return Value(Lazy(run))
 

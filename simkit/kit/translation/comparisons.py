@@ -5,10 +5,10 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from simkit.kit.memory import distance
 from simkit.kit.moves import NONE as NO_ITEM
 from simkit.kit.translation import containers, library, records, sequences, texts
 from simkit.kit.translation.body import Body
+from simkit.kit.translation.classes import refuse_special_methods
 from simkit.kit.translation.code import Effects
 from simkit.kit.translation.constants import items_in, value_of
 from simkit.kit.translation.conversion import as_int, number, present
@@ -27,15 +27,17 @@ from simkit.kit.translation.types import (
     OneOf,
     Ref,
     Static,
+    Trait,
     Tuple,
     Type,
     is_a,
+    is_a_counter,
     is_array,
     is_zone,
     join,
     told,
 )
-from simkit.kit.translation.values import Value, any_unknown, call_of, negated, split, truth_value
+from simkit.kit.translation.values import Value, any_unknown, negated, split, truth_value
 
 _ORDERS: dict[type[ast.cmpop], tuple[str, Callable[[Any, Any], Any]]] = {
     ast.Lt: ("<", operator.lt),
@@ -98,6 +100,10 @@ def _family(type_: Type) -> str:
     return type_.kind if isinstance(type_, Container) else "record" if isinstance(type_, Ref) else told(type_)
 
 
+def _may_be(value: Value, trait: Trait) -> bool:
+    return isinstance(value.type, Container) and value.type.has(trait)
+
+
 def _never(one: Value, other: Value) -> Fault:
     advice = (
         " If the text names a row, declare its column with holds=." if TEXT in (one.type, other.type) else ""
@@ -111,11 +117,7 @@ def _identical(body: Body, one: Value, other: Value) -> str:
     if (test := _with_none(body, one, other, _identical)) is not None:
         return test
     if isinstance(one.type, Ref) and isinstance(other.type, Ref):
-        return (
-            f"({call_of(distance, one.code, other.code)} == 0)"
-            if one.type.layout == other.type.layout
-            else "False"
-        )
+        return records.are_one(body, one, other) if one.type.layout == other.type.layout else "False"
     if isinstance(one.type, Container) and isinstance(other.type, Container):
         body.note(Effects(changed={one.type, other.type}))  # so that neither is shared through the memo
         return f"({one.code} == {other.code})"
@@ -144,13 +146,21 @@ def equal(body: Body, one: Value, other: Value) -> str:
     if is_zone(one.type) or is_zone(other.type):
         raise Fault("Zones cannot be compared with ==. Compare sorted(...) of each, or use `is`.")
     if family == "record":
-        records.refuse_special_methods(records.class_of(one))
+        refuse_special_methods(records.class_of(one))
         return _identical(body, one, other)
     if isinstance(one.type, Tuple) and isinstance(other.type, Tuple):
         if len(one.type.items) != len(other.type.items):
             return "False"
         pairs = zip(split(body.held(one)), split(body.held(other)), strict=True)
         return all_of(body, [lambda pair=pair: equal(body, *pair) for pair in pairs])
+    if is_a_counter(one.type) and is_a_counter(other.type):
+        return truth_of(body, body.inline(library.have_equal_counts, one, other))
+    if family in ("list", "set") and (_may_be(one, "tuple") or _may_be(other, "tuple")):
+        raise Fault(
+            f"This compares what is sometimes a tuple and sometimes a {family}. Make it always a {family}."
+        )
+    if _may_be(one, "deque") != _may_be(other, "deque"):
+        raise Fault("This compares a deque with a list, which are never equal. Write list(...) of the deque.")
     if family == "set":
         one, other = body.held(one), body.held(other)
         same_size = f"({sequences.length_of(body, one).code} == {sequences.length_of(body, other).code})"
@@ -170,6 +180,9 @@ def _ordered(body: Body, order: type[ast.cmpop], one: Value, other: Value) -> st
     if any_unknown(one, other):
         return UNKNOWN_TEST
     one, other = present(body, one), present(body, other)
+    if is_a_counter(one.type) and is_a_counter(other.type) and "=" in sign:
+        more, fewer = (one, other) if sign == ">=" else (other, one)
+        return truth_of(body, body.inline(library.has_as_many, more, fewer))
     family = _family(one.type)
     if family != _family(other.type) or family not in ("number", "text", "tuple", "list", "set"):
         advice = " To rank records, give key=, or put a number that breaks ties before the record." * (
@@ -225,6 +238,9 @@ def contains(body: Body, items: Value, wanted: Value) -> str:
         if (wanted := present(body, wanted)).type is not TEXT:
             raise Fault(f"Only text can be in text, and this is {told(wanted.type)}.")
         return truth_of(body, texts.in_python(body, operator.contains, [items, wanted], BOOL))
+    if is_zone(items.type) and isinstance(wanted.type, Maybe):
+        card = body.held(wanted)
+        return all_of(body, [lambda: card.parts[-1], lambda: contains(body, items, split(card)[0])])
     if is_zone(items.type):
         return f"({as_int(body, wanted, 'A card')} in {items.code})"
     if isinstance(items.type, Ref) and items.type.table and wanted.type is TEXT:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from enum import Enum
 from functools import partial
+from itertools import count
 from types import ModuleType
 from typing import Any
 
@@ -14,6 +15,7 @@ from simkit.kit.memory import View
 from simkit.kit.runtime import heap, memo, primitives
 from simkit.kit.text import number_for
 from simkit.kit.translation.body import Body
+from simkit.kit.translation.classes import refuse_special_methods
 from simkit.kit.translation.containers import shape_of, width_of
 from simkit.kit.translation.conversion import function_number
 from simkit.kit.translation.emitter import Setting
@@ -92,6 +94,8 @@ def _type_of(setting: Setting, thing: Any) -> Type:
             tuple(_type_of(setting, each) for each in thing),
             type(thing) if hasattr(thing, "_fields") else None,
         )
+        if type_.named:
+            refuse_special_methods(type_.named)
         if (
             type_.named
             or len(kinds_of(type_)) <= _LONGEST_TUPLE
@@ -129,12 +133,15 @@ OUTSIDE_CHANCE = (
 
 def _joined(setting: Setting, things: Any) -> Type:
     types = [_type_of(setting, each) for each in things]
-    if len({len(each.items) for each in types if isinstance(each, Tuple)}) > 1 or any(
-        isinstance(each, Container) and each.kind == "tuple" for each in types
-    ):
-        # Such as the neighbours of each place.
-        types.insert(0, setting.constants.setdefault(f"in {things!r}", Container("tuple", setting.changes)))
-    return join_all(types)
+    made = count()
+
+    def varying() -> Container:
+        """Such as the neighbours of each place."""
+        return setting.constants.setdefault(
+            f"{next(made)} in {things!r}", Container("tuple", setting.changes)
+        )
+
+    return join_all(types, varying)
 
 
 def _container_type(setting: Setting, thing: Any) -> Type:
@@ -151,6 +158,8 @@ def _container_type(setting: Setting, thing: Any) -> Type:
             type_.admit(_joined(setting, thing), _joined(setting, list(thing.values())))
         else:
             type_.admit(_joined(setting, thing))
+        if isinstance(thing, frozenset):
+            type_.note("frozenset")
         setting.constants[written] = type_
     return setting.constants[written]
 

@@ -5,15 +5,20 @@ from collections.abc import Sequence
 from simkit.kit.runtime import containers, heap, sets
 from simkit.kit.runtime.primitives import peek, poke
 from simkit.kit.translation.body import Body
+from simkit.kit.translation.closures import checked_for_storing
 from simkit.kit.translation.code import Do, Effects
 from simkit.kit.translation.conversion import convert, number
 from simkit.kit.translation.types import (
+    NONE,
     SHIFTED,
+    UNKNOWN,
     Container,
     Fault,
+    Maybe,
     Ref,
     Type,
     containers_within,
+    join,
     kinds_of,
     told,
 )
@@ -24,6 +29,7 @@ from simkit.kit.translation.values import (
     call_of,
     from_words,
     is_literal,
+    split,
     tuple_code,
     whole,
     words_of,
@@ -74,6 +80,8 @@ def copy_of(body: Body, container: Value) -> Value:
 
 
 def length_of(container: Value) -> str:
+    if type_of(container).has("taken over"):
+        return call_of(containers.checked_length, container.code)
     return call_of(peek, container.code, heap.LENGTH)
 
 
@@ -88,18 +96,19 @@ def note_change(body: Body, container: Value) -> None:
 
 
 def _admitted(body: Body, value: Value) -> Value:
-    value = body.stored(value)
+    value = checked_for_storing(body.stored(value))
     return number(body, value) if value.type is SHIFTED else value
 
 
-def _item_words(body: Body, type_: Container, item: Value) -> list[str]:
+def _item_words(body: Body, type_: Container, item: Value, is_put_in: bool = True) -> list[str]:
     item = _admitted(body, item)
     if type_.kind in ("set", "dict") and (inner := next(containers_within(item.type), None)):
         what = "a tuple whose length varies" if inner.kind == "tuple" else told(inner)
         raise Fault(
             f"A {type_.kind} cannot be searched for {what}. Use a number, or a tuple of fixed length."
         )
-    type_.admit(item.type)
+    if is_put_in or type_.item is UNKNOWN or kinds_of(join(type_.item, item.type)) != kinds_of(type_.item):
+        type_.admit(item.type)
     return words_of(convert(body, item, type_.item)) or ["0"]
 
 
@@ -129,10 +138,22 @@ def add(body: Body, container: Value, item: Value, value: Value | None = None) -
 
 def find(body: Body, table: Value, key: Value) -> Value:
     """Its place in a set or a dict, or -1."""
-    words = tuple_code(_item_words(body, type_of(table), key))
+    if key.type is NONE or isinstance(key.type, Maybe):
+        held = type_of(table).item
+        if held is not NONE and not isinstance(held, Maybe):
+            return _find_if_present(body, table, body.held(key))
+    words = tuple_code(_item_words(body, type_of(table), key, is_put_in=False))
     if is_sorted(type_of(table)):
         return body.copied(whole(call_of(sets.find_member, table.code, words)))
     return body.copied(whole(call_of(containers.find, table.code, words, width_of(type_of(table)))))
+
+
+def _find_if_present(body: Body, table: Value, key: Value) -> Value:
+    if key.type is NONE:
+        return whole("(-1)")
+    return body.copied(
+        body.choose(key.parts[-1], lambda: find(body, table, split(key)[0]), lambda: whole(-1))
+    )
 
 
 def _address(container: Value, place: str) -> str:
@@ -180,6 +201,8 @@ def empty(body: Body, container: Value) -> None:
     body.do(call_of(containers.empty, container.code))
 
 
-def freeze(body: Body, container: Value) -> None:
+def take_over(body: Body, container: Value) -> None:
+    """In Python a field would now hold this very list. Here it holds a copy, so the list is used no more."""
     note_change(body, container)
-    body.do(call_of(poke, container.code, heap.IS_FROZEN, 1))
+    type_of(container).note("taken over")
+    body.do(call_of(containers.take_over, container.code))

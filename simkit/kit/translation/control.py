@@ -19,7 +19,6 @@ from simkit.kit.translation.types import (
     Conflict,
     Container,
     Fault,
-    Tuple,
     Type,
     join_all,
     key_of,
@@ -36,8 +35,14 @@ class ControlWriter(VariableWriter):
     def convert(self, value: Value, wanted: Type) -> Value:
         """To a type that join() gave."""
 
-    def choose(self, test: str, one: Callable[[], Value | None], other: Callable[[], Value | None]) -> Value:
-        """Writes `if test`, and gives what either branch gives."""
+    def choose(
+        self,
+        test: str,
+        one: Callable[[], Value | None],
+        other: Callable[[], Value | None],
+        if_they_differ: Callable[[Value], Value] | None = None,
+    ) -> Value:
+        """Writes `if test`, and gives what either branch gives. `if_they_differ` makes those of one type."""
         if test in ("True", "False"):
             return (one if test == "True" else other)() or NOTHING
         before, was_reachable, edges = self.variables, self.is_reachable, []
@@ -49,6 +54,11 @@ class ControlWriter(VariableWriter):
                 if self.is_reachable:
                     edges.append(Edge(None, self.variables, Group(statements), value))
             branches.append(statements)
+        types = [edge.value.type for edge in edges if edge.value]
+        if if_they_differ and isinstance(self.joined(types), Conflict):
+            for place, edge in enumerate(edges):
+                with self.capturing(edge.group.body), self._reachable():
+                    edges[place] = edge._replace(value=if_they_differ(edge.value or NOTHING))
         type_, values = self.joined_values(edges)
         if len(edges) == 2 and not any(branches) and len(parts_of(type_)) == 1:
             self.variables, self.is_reachable = before, True
@@ -79,10 +89,8 @@ class ControlWriter(VariableWriter):
 
     def joined(self, types: Sequence[Type]) -> Type:
         """Tuples of different lengths become one whose length varies."""
-        lengths = {len(each.items) for each in types if isinstance(each, Tuple)}
-        if len(lengths) > 1 and not any(isinstance(each, Container) for each in types):
-            return join_all([self.container_type("tuple"), *types])
-        return join_all(sorted(types, key=lambda each: not isinstance(each, Container)))
+        containers_first = sorted(types, key=lambda each: not isinstance(each, Container))
+        return join_all(containers_first, lambda: self.container_type("tuple"))
 
     @contextmanager
     def _reachable(self) -> Iterator[None]:

@@ -37,7 +37,10 @@ def function_number(function: object) -> int:
     code = getattr(function, "__code__", None)
     place = (code.co_firstlineno, list(code.co_positions())) if code and code.co_name == "<lambda>" else ()
     cells = [repr(cell.cell_contents) for cell in getattr(function, "__closure__", None) or ()]
-    return number_for(f"{getattr(function, '__qualname__', '')}{place}{cells}")
+    defaults = getattr(function, "__defaults__", None), getattr(function, "__kwdefaults__", None)
+    return number_for(
+        f"{getattr(function, '__qualname__', '')}{place}{cells}{defaults if any(defaults) else ''}"
+    )
 
 
 def convert(body: Body, value: Value, wanted: Type) -> Value:
@@ -56,6 +59,8 @@ def convert(body: Body, value: Value, wanted: Type) -> Value:
         return Value(wanted, (bits, "False", bits))
     if wanted is INT:
         return Value(wanted, (as_int(body, value),))
+    if wanted is NUMBER and given in (INT, SHIFTED) and not value.is_constant:
+        return Value(wanted, (call_of(numbers.exact, as_float(body, value)),))
     if wanted in (FLOAT, NUMBER):
         return Value(wanted, (as_float(body, value),))
     if isinstance(wanted, Tuple):

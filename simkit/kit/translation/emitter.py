@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from types import FunctionType
 from typing import Any, NamedTuple, TypeVar
 
+from simkit.kit.memory import Row, Struct
 from simkit.kit.translation.code import (
     Do,
     Effects,
@@ -45,6 +46,7 @@ class Setting(ABC):
     state: Any  # its two records
     rules: Any
     asking_changes_state: bool
+    moved: set[Row | Struct]  # the layouts of records that change places anywhere in the program
     has_signed_items = False  # whether a move may have a negative item
 
     @abstractmethod
@@ -55,6 +57,10 @@ class Setting(ABC):
 
     @abstractmethod
     def attribute_of(self, owner: Any, name: str) -> Any: ...
+
+    @abstractmethod
+    def under_way(self, source: Source) -> list[Function]:
+        """The translations of it that have begun and not ended."""
 
     @abstractmethod
     def translated(self, source: Source, arguments: dict[tuple[Source, str], Type]) -> Function: ...
@@ -253,4 +259,4 @@ def is_spoilt(stored: Container, effects: Effects, assigned: Sequence[Key | None
     for each in stored.root.made_from:
         if each.root in changed if isinstance(each, Container) else each in names:
             return True
-    return effects.changes_world and stored.kind == "generator"
+    return effects.changes_world and stored.kind == "generator" and stored.has("reads records")

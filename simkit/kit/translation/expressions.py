@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import itertools
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -10,9 +11,12 @@ from simkit.kit import questions
 from simkit.kit.translation import (
     asking,
     calls,
+    classes,
+    closures,
     comparisons,
     comprehensions,
     containers,
+    library,
     methods,
     operators,
     records,
@@ -23,20 +27,22 @@ from simkit.kit.translation.body import Body
 from simkit.kit.translation.constants import value_of
 from simkit.kit.translation.conversion import present
 from simkit.kit.translation.faults import NOT_DEFINED
-from simkit.kit.translation.scopes import Key, Variable
-from simkit.kit.translation.source import MISSING, Source
+from simkit.kit.translation.scopes import Variable
+from simkit.kit.translation.source import MISSING
 from simkit.kit.translation.types import (
     BOOL,
+    TRUTH,
     UNKNOWN,
     WHOLE,
     Closure,
-    Conflict,
     Fault,
     Maybe,
     Method,
     Ref,
     Static,
     Tuple,
+    captured_by,
+    is_a,
     is_array,
     is_zone,
     told,
@@ -95,7 +101,7 @@ def value(body: Body, node: ast.expr) -> Value:
         case ast.Dict() | ast.DictComp():
             return _dict(body, node)
         case ast.Lambda():
-            return closure_of(body, body.scope.source.inner(node))
+            return closures.closure_of(body, body.scope.source.inner(node))
         case ast.JoinedStr():
             return texts.formatted(body, node)
         case ast.Yield() | ast.YieldFrom():
@@ -124,32 +130,13 @@ def _name(body: Body, name: str) -> Value:
     if scope := body.scope.holding(name):
         found = body.read((scope, name))
         if isinstance(found.type, Closure) and found.type.captured is None:
-            return closure_of(body, found.type.source)
+            return closures.closure_of(body, found.type.source)
         return found
     thing = body.setting.global_named(body.scope.source.function, name)
     if thing is MISSING:
         known = [*body.scope.source.locals, *body.scope.source.function.__globals__]
         raise Fault(f"{name!r} {NOT_DEFINED}" + records.no_such("", "", name, known).partition("'.")[2])
     return value_of(body, thing)
-
-
-def closure_of(body: Body, source: Source) -> Value:
-    """With the variables that it uses, as they are now, and those of any inner function that it calls."""
-    captured: dict[Key, Value] = {}
-    unread = [source]
-    for each in unread:
-        outer = body.scope.of(each.parent)
-        for name in each.free_names:
-            scope = outer.holding(name) if outer else None
-            if scope is None or (scope, name) in captured:
-                continue
-            variable = body.variables.get((scope, name))
-            if name in scope.fixed or (variable and not isinstance(variable.type, Conflict)):
-                found = captured[scope, name] = body.stored(body.read((scope, name)))
-                if isinstance(found.type, Closure) and found.type.captured is None:
-                    unread.append(found.type.source)
-    types = tuple((scope.source, name, each.type) for (scope, name), each in captured.items())
-    return Value(Closure(source, types), tuple(part for each in captured.values() for part in each.parts))
 
 
 def attribute(body: Body, owner: Value, name: str) -> Value:
@@ -166,7 +153,7 @@ def attribute(body: Body, owner: Value, name: str) -> Value:
         return split(owner)[list(type_.named._fields).index(name)]
     if type_ in WHOLE and (name == "value" or (name == "name" and hasattr(owner.constant, "name"))):
         return owner if name == "value" else value_of(body, owner.constant.name)
-    if name in methods.methods_of(type_) or calls.own_method(type_, name):
+    if name in methods.methods_of(type_) or classes.own_method(type_, name):
         return Value(Method(type_, name), owner.parts, members=(owner,))
     is_a_record = isinstance(type_, Ref) and not is_array(type_) and not is_zone(type_)
     if is_a_record and name in records.class_of(owner)._fields:
@@ -177,7 +164,7 @@ def attribute(body: Body, owner: Value, name: str) -> Value:
 
 
 def _class_attribute(body: Body, owner: Value, name: str) -> Value:
-    made_by = calls.author_class(owner.type)
+    made_by = classes.author_class(owner.type)
     member = inspect.getattr_static(made_by, name, MISSING)
     if member is MISSING:
         raise Fault(records.no_such(made_by.__name__, "field", name, dir(made_by)))
@@ -201,7 +188,7 @@ def _call(body: Body, node: ast.Call, wants_items: bool = False) -> Value:
         return asking.ask(body, thing, node)
     if any(keyword.arg is None for keyword in node.keywords):
         raise Fault("The rules cannot pass arguments with **. Name each one.")
-    is_consumer = any(thing is each for each in _CONSUMERS) and len(node.args) == 1
+    is_consumer = any(thing is each for each in _CONSUMERS) and len(node.args) == 1 and not node.keywords
 
     def argument(given: ast.expr) -> Callable[[], Value]:
         if is_consumer and isinstance(given, ast.ListComp):
@@ -209,7 +196,10 @@ def _call(body: Body, node: ast.Call, wants_items: bool = False) -> Value:
         return lambda: body.value(given.value if isinstance(given, ast.Starred) else given)
 
     steps = [lambda: function, *map(argument, (*node.args, *(each.value for each in node.keywords)))]
+    assigned = len(body.assigned)
     function, *values = body.in_order(steps)
+    captured = [variable for each in (function, *values) for variable in captured_by(each.type)]
+    closures.check_unchanged(body, closures.keys_of(body, captured), assigned)
     arguments = []
     for given, each in zip(node.args, values, strict=False):
         if not isinstance(given, ast.Starred):
@@ -218,6 +208,8 @@ def _call(body: Body, node: ast.Call, wants_items: bool = False) -> Value:
             arguments += split(each)
         elif each.type is UNKNOWN:
             return SOMETHING
+        elif len(values) == 1 and (spread := _with_a_star(body, function, each)):
+            return spread
         else:
             raise Fault(f"Only a tuple of fixed length can be passed with *, and this is {told(each.type)}.")
     keywords = {
@@ -225,6 +217,20 @@ def _call(body: Body, node: ast.Call, wants_items: bool = False) -> Value:
     }
     items = calls.items_returned(body, thing, arguments, keywords) if wants_items else None
     return items or body.call(function, arguments, keywords)
+
+
+def _with_a_star(body: Body, function: Value, groups: Value) -> Value | None:
+    """For the few functions that are often given any number of arguments."""
+    type_ = function.type
+    if isinstance(type_, Static) and type_.thing in (zip, itertools.chain):
+        return body.inline(library.transposed if type_.thing is zip else library.flattened, groups)
+    if (
+        isinstance(type_, Method)
+        and is_a(type_.owner, "set")
+        and type_.name in ("union", "update", "difference")
+    ):
+        return body.call(function, [body.inline(library.flattened, groups)], {})
+    return None
 
 
 def _dict(body: Body, node: ast.Dict | ast.DictComp) -> Value:
@@ -274,9 +280,12 @@ def _first_that_decides(body: Body, is_and: bool, operands: Sequence[ast.expr]) 
             return truth_value(str(not is_and))
         return split(first)[0] if isinstance(first.type, Maybe) and not is_and else first
 
+    def only_its_truth(outcome: Value) -> Value:
+        return Value(TRUTH, (sequences.truth_of(body, outcome),))
+
     test = sequences.truth_of(body, first)
     branches = (the_rest, the_first) if is_and else (the_first, the_rest)
-    chosen: Value = _counted(body, lambda: body.choose(test, *branches))
+    chosen: Value = _counted(body, lambda: body.choose(test, *branches, only_its_truth))
     return chosen
 
 

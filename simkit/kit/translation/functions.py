@@ -15,7 +15,17 @@ from simkit.kit.runtime import containers as runtime
 from simkit.kit.runtime import numbers, primitives
 from simkit.kit.seats import rivals_of, seats_from
 from simkit.kit.sets import members
-from simkit.kit.translation import containers, library, loops, methods, operators, records, sequences, texts
+from simkit.kit.translation import (
+    closures,
+    containers,
+    library,
+    loops,
+    methods,
+    operators,
+    records,
+    sequences,
+    texts,
+)
 from simkit.kit.translation.body import Body, Consume
 from simkit.kit.translation.code import Effects, End
 from simkit.kit.translation.constants import value_of
@@ -30,13 +40,16 @@ from simkit.kit.translation.types import (
     TEXT,
     UNKNOWN,
     WHOLE,
+    Closure,
     Container,
     Fault,
     Lazy,
     Maybe,
     Ref,
     Static,
+    Trait,
     Tuple,
+    captured_by,
     containers_within,
     is_a,
     is_array,
@@ -50,6 +63,7 @@ from simkit.kit.translation.values import (
     Value,
     any_unknown,
     call_of,
+    height_of,
     split,
     truth_value,
     tuple_of,
@@ -144,6 +158,12 @@ def _gathering(kind: str, body: Body, items: Value = _EMPTY, /) -> Value:
     return sequences.gathered(body, kind, items)
 
 
+def _with_a_trait(trait: Trait, kind: str, body: Body, items: Value = _EMPTY, /) -> Value:
+    container = sequences.gathered(body, kind, items)
+    containers.type_of(container).note(trait)
+    return container
+
+
 def _table(factory: Any, body: Body, entries: Value | None = None, /, **keywords: Value) -> Value:
     table = containers.new_container(body, body.container_type("dict", factory))
     if factory is Counter:
@@ -153,9 +173,13 @@ def _table(factory: Any, body: Body, entries: Value | None = None, /, **keywords
 
 
 def _defaultdict(body: Body, factory: Value, entries: Value | None = None, /) -> Value:
+    if isinstance(factory.type, Closure) and not factory.type.captured:
+        return _table(factory.type, body, entries)
     if not isinstance(factory.type, Static):
-        raise Fault("A defaultdict needs int, float, list, set, dict or a function at the top of the file.")
-    return _table(factory.type.thing, body, entries)
+        raise Fault(
+            "A defaultdict needs a class, or a function that uses no local. Otherwise use setdefault()."
+        )
+    return _table(library.new_counter if factory.type.thing is Counter else factory.type.thing, body, entries)
 
 
 def _enumerate(body: Body, items: Value, start: Value = whole(0)) -> Value:  # noqa: B008
@@ -186,9 +210,14 @@ def _mapped(body: Body, items: Value, change: Callable[[Value], Value]) -> Value
 
 def _map(body: Body, function: Value, first: Value, /, *others: Value) -> Value:
     function = loops.fixed(body, function)
-    if not others:
-        return _mapped(body, loops.fixed(body, first), lambda item: body.call(function, [item], {}))
-    return _mapped(body, _zip(body, first, *others), lambda items: body.call(function, split(items), {}))
+    keys = closures.keys_of(body, captured_by(function.type))
+    items = _zip(body, first, *others) if others else loops.fixed(body, first)
+
+    def run(consume: Consume, each_once: bool) -> None:
+        with closures.in_use(body, keys):
+            body.each(items, lambda item: consume(body.call(function, split(item) if others else [item], {})))
+
+    return Value(Lazy(run))
 
 
 def _next(body: Body, items: Value, default: Value | None = None, /) -> Value:
@@ -234,6 +263,8 @@ def _selections(function: Any, body: Body, items: Value, r: Value = NOTHING) -> 
 def _copy(is_deep: bool, body: Body, value: Value, /) -> Value:
     value = present(body, value)
     if isinstance(value.type, Ref) and not is_zone(value.type) and not is_array(value.type):
+        if not is_deep and height_of(value.type.layout) > 1:
+            raise Fault("The copy would share this record's lists and records with it. Use copy.deepcopy().")
         return records.duplicate(body, value)
     if is_array(value.type) and not isinstance(records.row_of(value).item, Scalar) and is_deep:
         return records.duplicate(body, value)
@@ -402,10 +433,10 @@ FUNCTIONS: dict[Any, Callable[..., Any]] = {
     bool: _bool,
     str: _str,
     list: partial(_gathering, "list"),
-    deque: partial(_gathering, "list"),
+    deque: partial(_with_a_trait, "deque", "list"),
     tuple: partial(_gathering, "tuple"),
     set: partial(_gathering, "set"),
-    frozenset: partial(_gathering, "set"),
+    frozenset: partial(_with_a_trait, "frozenset", "set"),
     dict: partial(_table, None),
     dict.fromkeys: library.from_keys,
     Counter: partial(_table, Counter),
@@ -423,6 +454,8 @@ FUNCTIONS: dict[Any, Callable[..., Any]] = {
     breakpoint: _breakpoint,
     itertools.chain: _chain,
     itertools.chain.from_iterable: library.flattened,
+    itertools.pairwise: library.pairwise,
+    itertools.accumulate: library.accumulated,
     itertools.product: _product,
     itertools.combinations: partial(_selections, library.combinations),
     itertools.permutations: partial(_selections, library.permutations),
@@ -440,6 +473,8 @@ FUNCTIONS: dict[Any, Callable[..., Any]] = {
         each: partial(_by_python, each, INT)
         for each in (math.comb, math.perm, math.factorial, math.isqrt, math.lcm)
     },
+    ord: partial(_by_python, ord, INT),
+    chr: partial(_by_python, chr, TEXT),
     math.isclose: partial(_by_python, math.isclose, BOOL),
     members: lambda body, bits: loops.set_members(body, bits),
     seats_from: partial(_round_the_table, seats_from),

@@ -4,6 +4,7 @@ These are never called. Each is translated where the author uses it, for the typ
 An argument that is gone through once may be a generator.
 """
 
+from collections import Counter
 from typing import Any
 
 # The steps that the translator writes itself. functions.py has them.
@@ -168,6 +169,34 @@ def flattened(groups: Any) -> Any:
         yield from group
 
 
+def transposed(rows: Any) -> Any:
+    """For zip(*rows)."""
+    rows = list(rows)
+    for place in range(min((len(row) for row in rows), default=0)):
+        yield tuple(row[place] for row in rows)
+
+
+def pairwise(items: Any) -> Any:
+    before: Any
+    has_any = False
+    for item in items:
+        if has_any:
+            yield before, item  # noqa: F821
+        before, has_any = item, True
+
+
+def accumulated(items: Any) -> Any:
+    so_far = 0
+    for item in items:
+        so_far = so_far + item
+        yield so_far
+
+
+def characters(text: Any) -> Any:
+    for place in range(len(text)):
+        yield text[place]
+
+
 # Sequences
 
 
@@ -178,9 +207,10 @@ def count_of(items: Any, wanted: Any) -> Any:
     return count
 
 
-def index_of(items: Any, wanted: Any, start: Any = 0) -> Any:
+def index_of(items: Any, wanted: Any, start: Any = None) -> Any:
+    begin = 0 if start is None else _bound(start, len(items), 0, len(items))
     for place, item in enumerate(items):
-        if place >= start and item == wanted:
+        if place >= begin and item == wanted:
             return place
     raise ValueError("that is not in the list")
 
@@ -270,6 +300,12 @@ def replace_slice(items: Any, start: Any, stop: Any, new: Any) -> None:
     extend_with(items, new)
 
 
+def overwrite_slice(array: Any, start: Any, stop: Any, new: Any) -> None:
+    items = list(array)
+    replace_slice(items, start, stop, new)
+    fill(array, items)
+
+
 def pop_last(items: Any) -> Any:
     item = items[-1]
     drop_last(items)
@@ -318,6 +354,12 @@ def pop_left(items: Any) -> Any:
 
 def append_left(items: Any, item: Any) -> None:
     insert(items, 0, item)
+
+
+def rotate(items: Any, steps: int = 1) -> None:
+    if items:
+        cut = -steps % len(items)
+        fill(items, items[cut:] + items[:cut])
 
 
 # Dicts
@@ -378,7 +420,10 @@ def from_keys(keys: Any, value: Any = None) -> Any:
 
 
 def deep_copy_of_dict(table: Any, deepcopy: Any) -> Any:
-    return {key: deepcopy(value) for key, value in table.items()}
+    copied = table.copy()
+    for key, value in table.items():
+        copied[key] = deepcopy(value)
+    return copied
 
 
 def have_equal_entries(one: Any, other: Any) -> Any:
@@ -387,14 +432,52 @@ def have_equal_entries(one: Any, other: Any) -> Any:
     )
 
 
-def count_up(counter: Any, items: Any) -> None:
+# Counters
+
+
+def new_counter() -> Any:
+    return Counter()
+
+
+def add_count(counter: Any, item: Any, count: int) -> None:
+    counter[item] += count
+
+
+def count_up(counter: Any, items: Any, sign: int = 1) -> None:
     for item in items:
-        counter[item] += 1
+        counter[item] += sign
 
 
-def add_counts(counter: Any, counts: Any) -> None:
+def add_counts(counter: Any, counts: Any, sign: int = 1) -> None:
     for item, count in counts.items():
-        counter[item] += count
+        counter[item] += sign * count
+
+
+def combine_counts(counter: Any, counts: Any, sign: int) -> None:
+    """For += and -=, which keep only what is positive."""
+    add_counts(counter, counts, sign)
+    for item in [item for item, count in counter.items() if count <= 0]:
+        del counter[item]
+
+
+def combined_counts(counter: Any, counts: Any, sign: int) -> Any:
+    combined = counter.copy()
+    combine_counts(combined, counts, sign)
+    return combined
+
+
+def has_as_many(counter: Any, other: Any) -> Any:
+    return all(counter[item] >= other[item] for item in [*counter, *other])
+
+
+def have_equal_counts(one: Any, other: Any) -> Any:
+    return all(one[item] == other[item] for item in [*one, *other])
+
+
+def elements(counter: Any) -> Any:
+    for item, count in counter.items():
+        for _ in range(count):
+            yield item
 
 
 def most_common(counter: Any, count: Any = None) -> Any:

@@ -10,12 +10,13 @@ from simkit.kit.runtime import containers as runtime
 from simkit.kit.runtime import numbers
 from simkit.kit.seats import rivals_of, seats_from
 from simkit.kit.sets import lowest, members
-from simkit.kit.translation import containers, records, sequences
+from simkit.kit.translation import containers, library, records, sequences
 from simkit.kit.translation.body import Body, Consume
-from simkit.kit.translation.code import Assign, Effects, For, Statement, While
+from simkit.kit.translation.code import Assign, Effects, For, Statement, While, walk
 from simkit.kit.translation.constants import items_in, value_of
 from simkit.kit.translation.conversion import as_int
 from simkit.kit.translation.emitter import STALE, is_spoilt
+from simkit.kit.translation.liveness import read_by
 from simkit.kit.translation.types import (
     RANGE,
     TEXT,
@@ -24,11 +25,13 @@ from simkit.kit.translation.types import (
     Container,
     Fault,
     Lazy,
+    Ref,
     Tuple,
     containers_within,
     is_a,
     is_array,
     is_zone,
+    kinds_of,
     told,
 )
 from simkit.kit.translation.values import SOMETHING, Value, call_of, split, tuple_of, whole
@@ -78,10 +81,14 @@ def each(body: Body, items: Value, consume: Consume, each_once: bool = False) ->
         type_.run(consume_there, each_once)
     elif type_ is UNKNOWN:
         body.laps(lambda: consume(SOMETHING))
+    elif isinstance(type_, Container) and type_.has("never filled"):
+        pass
     elif type_ is RANGE:
         _over_a_range(body, items, consume)
     elif isinstance(items.constant, str | set | frozenset | dict):
         each(body, value_of(body, tuple(items_in(items.constant))), consume)
+    elif type_ is TEXT:
+        each(body, body.inline(library.characters, items), consume)
     elif isinstance(type_, Tuple) and isinstance(body.joined(type_.items), Conflict):
         for member in split(body.copied(items) if not items.is_constant else items):
             consume(member)
@@ -94,8 +101,7 @@ def each(body: Body, items: Value, consume: Consume, each_once: bool = False) ->
     elif sequences.is_sequence(type_):
         _over_a_sequence(body, items, consume)
     else:
-        advice = " Declare its column as `list[str]`, or make it a tuple." if type_ is TEXT else ""
-        raise Fault(f"A loop cannot go over {told(type_)}.{advice}")
+        raise Fault(f"A loop cannot go over {told(type_)}.")
 
 
 def _over_a_range(body: Body, bounds: Value, consume: Consume) -> None:
@@ -219,7 +225,9 @@ def stored(body: Body, value: Value) -> Value:
     if not isinstance(value.type, Lazy):
         return value
     mark = body.mark()
+    start = len(body.statements)
     container = sequences.gathered(body, value.type.kind, value)
+    kinds = [body.kinds.get(name) for each in walk(body.statements[start:]) for name in read_by(each)]
     if body.has_had_effects(mark):
         raise Fault(
             "A generator that changes something, or asks, must be gone through where it is made."
@@ -231,6 +239,10 @@ def stored(body: Body, value: Value) -> Value:
             made_from.append(read)
         elif read in mark.variables:
             made_from += [(read[0].source, read[1]), *containers_within(mark.variables[read].type)]
+    for read in made_from:
+        kinds += (*kinds_of(read.item), *kinds_of(read.value)) if isinstance(read, Container) else ()
+    if any(isinstance(kind, Ref) for kind in kinds):
+        containers.type_of(container).note("reads records")
     return container
 
 
@@ -260,6 +272,8 @@ def fixed(body: Body, value: Value) -> Value:
 
 def zipped(body: Body, several: Sequence[Value], is_strict: bool) -> Value:
     several = [fixed(body, sequences.as_sequence(body, items)) for items in several]
+    if any(is_a(items.type, "generator") for items in several):
+        raise Fault("zip() cannot take a generator that was stored. Make it a list, with square brackets.")
 
     def run(consume: Consume, each_once: bool) -> None:
         rows = [_with_places(body, items) for items in several]

@@ -1,7 +1,7 @@
 """The methods of lists, sets, dicts, zones, text and numbers."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from simkit.kit.runtime import containers as runtime
@@ -22,6 +22,7 @@ from simkit.kit.translation.types import (
     Tuple,
     Type,
     is_a,
+    is_a_counter,
     is_array,
     is_zone,
     told,
@@ -76,7 +77,11 @@ def copy_of(body: Body, items: Value) -> Value:
         table = containers.new_container(body, body.container_type("dict", items.type.factory))
         body.inline(library.set_entries, table, _entries(body, items))
         return table
-    return sequences.gathered(body, items.type.kind, items)
+    copied = sequences.gathered(body, items.type.kind, items)
+    for trait in ("deque", "frozenset"):
+        if items.type.has(trait):
+            containers.type_of(copied).note(trait)
+    return copied
 
 
 def _index(body: Body, items: Value, wanted: Value, *start: Value) -> Value:
@@ -122,12 +127,27 @@ def _pop_key(body: Body, table: Value, key: Value, default: Value | None = None)
 
 
 def update(body: Body, table: Value, more: Value | None = None, /, **keywords: Value) -> None:
-    if more and containers.type_of(table).factory is Counter:
+    if more and is_a_counter(table.type):
         body.inline(library.add_counts if is_a(more.type, "dict") else library.count_up, table, more)
     elif more:
         body.inline(library.set_entries, table, _entries(body, more) if is_a(more.type, "dict") else more)
     for name, value in keywords.items():
-        containers.add(body, table, value_of(body, name), value)
+        if is_a_counter(table.type):
+            body.inline(library.add_count, table, value_of(body, name), value)
+        else:
+            containers.add(body, table, value_of(body, name), value)
+
+
+def _subtract(body: Body, counter: Value, counts: Value) -> None:
+    body.inline(
+        library.add_counts if is_a(counts.type, "dict") else library.count_up, counter, counts, whole(-1)
+    )
+
+
+def _with_each(function: Any, body: Body, members: Value, first: Value, /, *others: Value) -> Value:
+    for more in (first, *others):
+        members = body.inline(function, members, more)
+    return members
 
 
 def _replace(body: Body, named: Value, /, **changes: Value) -> Value:
@@ -164,6 +184,7 @@ _OF_LISTS: dict[str, Method] = {
     "clear": _clear,
     "popleft": _pop_left,
     "appendleft": library.append_left,
+    "rotate": library.rotate,
 }
 _OF_SETS: dict[str, Method] = {
     "add": containers.add,
@@ -173,9 +194,9 @@ _OF_SETS: dict[str, Method] = {
     "clear": _clear,
     "copy": copy_of,
     "update": library.add_all,
-    "union": library.union,
-    "intersection": library.intersection,
-    "difference": library.difference,
+    "union": partial(_with_each, library.union),
+    "intersection": partial(_with_each, library.intersection),
+    "difference": partial(_with_each, library.difference),
     "symmetric_difference": library.symmetric_difference,
     "difference_update": library.discard_all,
     "intersection_update": library.keep_only,
@@ -199,6 +220,8 @@ _OF_DICTS: dict[str, Method] = {
 _OF_COUNTERS: dict[str, Method] = {
     **_OF_DICTS,
     "most_common": library.most_common,
+    "subtract": _subtract,
+    "elements": library.elements,
     "total": library.sum_of_counts,
 }
 
@@ -219,7 +242,7 @@ def methods_of(type_: Type) -> dict[str, Any]:
     if isinstance(type_, Tuple) or type_ is RANGE or is_a(type_, "tuple"):
         return _OF_SEQUENCES
     if isinstance(type_, Container):
-        of_dicts = _OF_COUNTERS if type_.factory is Counter else _OF_DICTS
+        of_dicts = _OF_COUNTERS if is_a_counter(type_) else _OF_DICTS
         return {"list": _OF_LISTS, "set": _OF_SETS, "dict": of_dicts}.get(type_.kind, {})
     return {}
 
@@ -241,8 +264,13 @@ def no_such_method(type_: Type, name: str) -> Fault:
         )
     if type_ in WHOLE and name == "name":
         return Fault(
-            "In the rules an enum's member is only its number, and has no name. Compare the members"
-            " themselves."
+            "This is only a number, and has no name. For a card, write `rules.cards[card].name`."
+            " For an enum, compare the members themselves."
+        )
+    if type_ in WHOLE:
+        return Fault(
+            f"A whole number has no field {name!r}. If it is a row of a table, write"
+            f" `rules.TABLE[row].{name}`."
         )
     return Fault(records.no_such(told(type_).capitalize(), "method or field", name, list(methods_of(type_))))
 

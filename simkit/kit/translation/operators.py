@@ -3,12 +3,14 @@
 import ast
 import operator
 from collections.abc import Callable
+from enum import Flag
 from typing import Any
 
 from simkit.kit.internal import primitives
 from simkit.kit.runtime import numbers
 from simkit.kit.translation import containers, library, sequences, texts
 from simkit.kit.translation.body import Body, Consume
+from simkit.kit.translation.classes import own_method
 from simkit.kit.translation.constants import value_of
 from simkit.kit.translation.conversion import as_float, as_int, number, present
 from simkit.kit.translation.types import (
@@ -26,6 +28,7 @@ from simkit.kit.translation.types import (
     Lazy,
     Tuple,
     is_a,
+    is_a_counter,
     is_array,
     is_zone,
     told,
@@ -50,7 +53,7 @@ OPERATORS: dict[type[ast.operator], tuple[str, Callable[[Any, Any], Any]]] = {
 _UNARY: dict[type[ast.unaryop], tuple[str, Callable[[Any], Any]]] = {
     ast.USub: ("-", operator.neg),
     ast.UAdd: ("+", operator.pos),
-    ast.Invert: ("~", operator.inv),
+    ast.Invert: ("~", operator.invert),
 }
 _OF_SETS = {
     "|": library.union,
@@ -70,6 +73,10 @@ def unary(body: Body, sign: ast.unaryop, value: Value) -> Value:
     if value.type is UNKNOWN:
         return SOMETHING
     symbol, function = _UNARY[type(sign)]
+    if method := own_method(value.type, f"__{function.__name__}__"):
+        return body.call(value_of(body, method), [value], {})
+    if symbol == "~" and isinstance(value.constant, Flag):
+        return value_of(body, ~value.constant)
     if value.is_constant and _is_a_number(value) and not (symbol == "~" and value.type is FLOAT):
         return value_of(body, function(value.constant + 0))
     if symbol == "~" and value.type is SHIFTED:
@@ -89,6 +96,17 @@ def binary(body: Body, sign: ast.operator, left: Value, right: Value, has_a_minu
         return SOMETHING
     if _is_a_number(left) and _is_a_number(right) and symbol != "@":
         return _folded(body, function, left, right) or _arithmetic(body, symbol, left, right, has_a_minus)
+    name = function.__name__.rstrip("_")
+    if method := own_method(left.type, f"__{name}__"):
+        return body.call(value_of(body, method), [left, right], {})
+    if method := own_method(right.type, f"__r{name}__"):
+        return body.call(value_of(body, method), [right, left], {})
+    if is_a_counter(left.type) and is_a_counter(right.type) and symbol in "+-":
+        return body.inline(library.combined_counts, left, right, whole(1 if symbol == "+" else -1))
+    if symbol in _OF_SETS:
+        left, right = (
+            sequences.gathered(body, "set", each) if _is_a_view(each) else each for each in (left, right)
+        )
     if left.type is TEXT and (symbol == "%" or (symbol, right.type) in (("+", TEXT), ("*", INT))):
         return texts.in_python(body, function, [left, right], TEXT)
     if is_a(left.type, "set") and is_a(right.type, "set") and symbol in _OF_SETS:
@@ -120,13 +138,21 @@ def in_place(body: Body, sign: ast.operator, left: Value, right: Value) -> Value
         sequences.set_slice(
             body, left, [value_of(body, None)] * 3, body.inline(library.repeated, left, right)
         )
+    elif is_a_counter(left.type) and symbol in "+-":
+        body.inline(library.combine_counts, left, right, whole(1 if symbol == "+" else -1))
     elif is_a(left.type, "set") and symbol in _ON_SETS:
+        if containers.type_of(left).has("frozenset"):
+            raise Fault(f"This may be a frozenset, so write `members = members {symbol} ...`.")
         body.inline(_ON_SETS[symbol], left, right)
     elif symbol == "|" and _is_a_plain_dict(left):
         body.call_method(left, "update", [right])
     else:
         return None
     return left
+
+
+def _is_a_view(value: Value) -> bool:
+    return isinstance(value.type, Lazy | Container) and value.type.kind == "view"
 
 
 def _is_a_plain_dict(value: Value) -> bool:
@@ -179,7 +205,7 @@ def _arithmetic(body: Body, symbol: str, left: Value, right: Value, has_a_minus:
         if is_whole and not has_a_minus:
             return whole(call_of(numbers.power, as_int(body, left), as_int(body, right)))
         code = call_of(numbers.real_power, as_float(body, left), as_float(body, right))
-        return Value(FLOAT if FLOAT in types else NUMBER, (code,))
+        return Value(FLOAT, (code,)) if FLOAT in types else Value(NUMBER, (call_of(numbers.exact, code),))
     if is_whole and symbol != "/":
         if symbol in "+-*" and INT in types:
             return whole(f"({left.code} {symbol} {right.code})")
@@ -187,7 +213,10 @@ def _arithmetic(body: Body, symbol: str, left: Value, right: Value, has_a_minus:
     codes = [
         each.code if each.type is INT and not is_whole else as_float(body, each) for each in (left, right)
     ]
-    return Value(FLOAT if FLOAT in types or symbol == "/" else NUMBER, (f"({codes[0]} {symbol} {codes[1]})",))
+    code = f"({codes[0]} {symbol} {codes[1]})"
+    if FLOAT in types or symbol == "/":
+        return Value(FLOAT, (code,))
+    return Value(NUMBER, (call_of(numbers.exact, code) if symbol == "*" else code,))
 
 
 def _shifted(body: Body, symbol: str, bits: Value, by: Value) -> Value:

@@ -4,7 +4,7 @@ import ast
 
 from simkit.kit.translation import comparisons, sequences
 from simkit.kit.translation.body import Body
-from simkit.kit.translation.calls import author_class
+from simkit.kit.translation.classes import author_class
 from simkit.kit.translation.code import Labelled
 from simkit.kit.translation.constants import value_of
 from simkit.kit.translation.types import UNKNOWN, Fault, Maybe, Static, is_zone

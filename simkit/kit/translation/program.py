@@ -187,7 +187,7 @@ class Program(Setting):
             actions,
             asking_changes_state,
         )
-        self.changes, self.constants = Changes(), {}
+        self.changes, self.constants, self.moved = Changes(), {}, set()
         self.entries: dict[Function, Type] = {}  # with the result that the engine wants of each
         self._sources: dict[FunctionType, Source | None] = {}
         self._functions: dict[object, Function] = {}
@@ -237,6 +237,9 @@ class Program(Setting):
             raise refusal_of([LineFault(*place, f"`{what}` must take ({', '.join(arguments)}).")])
         self.entries[entry] = result
         return entry
+
+    def under_way(self, source: Source) -> list[Function]:
+        return [function for function in self._under_way if function.source is source]
 
     def translated(self, source: Source, arguments: dict[tuple[Source, str], Type]) -> Function:
         key = source, tuple((name, key_of(type_)) for name, type_ in arguments.items())
@@ -305,10 +308,11 @@ class Program(Setting):
         functions = self.reached()
         made = [type_ for function in functions for type_ in function.containers.values()]
         for type_ in (*made, *self.constants.values()):
-            if UNKNOWN in (type_.item, type_.value):
-                type_.admit(
-                    INT if type_.item is UNKNOWN else UNKNOWN, INT if type_.value is UNKNOWN else UNKNOWN
-                )
+            if type_.value is UNKNOWN:
+                type_.admit(UNKNOWN, INT)
+            if type_.item is UNKNOWN:
+                type_.admit(INT)
+                type_.note("never filled")
         for function in functions:
             if self.changes.count == 0 and function.is_recursive and is_unknown(function.result):
                 function.result = INT  # it never returns

@@ -7,13 +7,26 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from simkit.kit.memory import Layout, Optional, Pointer, Row, Scalar, Struct, Text, copy, set_length, shorten
+from simkit.kit.memory import (
+    Layout,
+    Optional,
+    Pointer,
+    Row,
+    Scalar,
+    Struct,
+    Text,
+    copy,
+    distance,
+    set_length,
+    shorten,
+)
 from simkit.kit.records import Field, Record, starting_words
-from simkit.kit.runtime import host, primitives, records
+from simkit.kit.runtime import aliases, host, primitives, records
 from simkit.kit.runtime.heap import HEIGHT_SHIFT
 from simkit.kit.tables import tables_of
 from simkit.kit.translation import containers, library
 from simkit.kit.translation.body import Body
+from simkit.kit.translation.classes import refuse_special_methods
 from simkit.kit.translation.code import Do, Effects
 from simkit.kit.translation.conversion import as_float, as_int, convert, number, present
 from simkit.kit.translation.types import (
@@ -22,6 +35,7 @@ from simkit.kit.translation.types import (
     INT,
     NONE,
     TEXT,
+    TRUTH,
     UNKNOWN,
     Fault,
     Maybe,
@@ -35,7 +49,6 @@ from simkit.kit.translation.types import (
 from simkit.kit.translation.values import Value, as_word, call_of, from_word, height_of, whole
 from simkit.kit.zones.zone import Zone
 
-_HARMLESS = {"__repr__", "__str__", "__format__"}
 _ZONE_ADVICE = (
     "Move cards with kit.move_card, kit.move_cards or kit.draw_cards. To stack shuffled piles, draw"
     " each into a hidden"
@@ -73,16 +86,6 @@ def lies_within(part: Layout, whole: Layout) -> bool:
     )
 
 
-def refuse_special_methods(record: type[Record]) -> None:
-    for base in record.__mro__[: record.__mro__.index(Record)]:
-        for name, member in vars(base).items():
-            if name.startswith("__") and callable(member) and name not in _HARMLESS:
-                raise Fault(
-                    f"{base.__name__} defines {name}, which the rules would not call. Give it an"
-                    " ordinary name."
-                )
-
-
 def _loaded(body: Body, code: str, layout: Layout, place: Ref) -> Value:
     """`place` says what is known of a record or an array there."""
     if isinstance(layout, Text):
@@ -95,7 +98,8 @@ def _loaded(body: Body, code: str, layout: Layout, place: Ref) -> Value:
     if isinstance(layout, Pointer):
         return Value(Ref(layout.target, None), (code,))
     if isinstance(layout, Struct):
-        return Value(Ref(Zone._struct if issubclass(layout.view, Zone) else layout, place.root), (code,))
+        layout = Zone._struct if issubclass(layout.view, Zone) else layout
+        return Value(Ref(layout, place.root, may_be_in_the_rules=place.may_be_in_the_rules), (code,))
     return Value(replace(place, layout=layout), (code,))
 
 
@@ -114,6 +118,7 @@ def _member(record: Value, name: str) -> tuple[Layout, Ref]:
         per if any(each is not None for each in per) else (),
         bool(declared.holds),
         table,
+        may_be_in_the_rules=ref.may_be_in_the_rules,
     )
 
 
@@ -158,6 +163,10 @@ def length_of(array: Value) -> str:
 def note_write(body: Body, owner: Value) -> None:
     if ref_of(owner).root == "rules":
         raise Fault("This writes to the rules, which all games share. Keep what changes in the state.")
+    if ref_of(owner).may_be_in_the_rules:
+        raise Fault(
+            "This may write to the rules, which all games share. Change a copy.deepcopy() of what they give."
+        )
     body.note(Effects(changes_world=True))
 
 
@@ -219,7 +228,7 @@ def clear(body: Body, array: Value) -> None:
         layout = ref_of(item_at(body, array, "0")).layout
         address = call_of(primitives.address_of, array.code)
         first = f"({address} + {row.start} | {height_of(layout) << HEIGHT_SHIFT})"
-        _moving(body, call_of(records.evict_all, first, f"len({array.code}) * {row.item.size}"), layout)
+        _moving(body, call_of(records.evict, first, f"len({array.code}) * {row.item.size}"), layout)
     body.do(f"{array.code}.clear()")
 
 
@@ -249,6 +258,8 @@ def _scalar(body: Body, value: Value, layout: Scalar, use: str) -> str:
         if value.type not in (TEXT, UNKNOWN):
             raise Fault(f"{use} holds text, and gets {told(value.type)}.")
         return value.code if value.parts else "0"
+    if layout.code == "?" and value.type is TRUTH:
+        return value.code
     if layout.code in "df":
         return as_float(body, value, use)
     value = number(body, value, use)
@@ -296,7 +307,15 @@ def _word(record: Value) -> str:
     return as_word(record.code, ref_of(record))
 
 
+def are_one(body: Body, one: Value, other: Value) -> str:
+    if any(lies_within(ref_of(one).layout, moved) for moved in body.setting.moved):
+        return call_of(aliases.are_one, _word(one), _word(other))
+    return f"({call_of(distance, one.code, other.code)} == 0)"
+
+
 def _moving(body: Body, code: str, layout: Row | Struct) -> None:
+    body.setting.changes.count += layout not in body.setting.moved
+    body.setting.moved.add(layout)
     body.note(Effects(changes_world=True, moved={layout}))
     body.emit(Do(code, {layout}))
 
@@ -331,7 +350,8 @@ def _if_shared(body: Body) -> int:
         f"shared by {body.function.source.name}: {text}",
         f"`{text}` ({Path(file).name}:{line}) put one record or array in two places, and one of them"
         " was then changed."
-        " In Python both would change. For two of them, write kit.copy(target, source) or copy.copy(source)",
+        " In Python both would change. For two of them, write kit.copy(target, source) or"
+        " copy.deepcopy(source)",
     )
 
 
@@ -351,7 +371,7 @@ def _fill(body: Body, target: Value, items: Value, is_vacant: bool) -> None:
     else:
         body.inline(library.fill, target, items)
     if is_a(items.type, "list") and not items.is_constant:
-        containers.freeze(body, items)
+        containers.take_over(body, items)
 
 
 def _give_starting_values(body: Body, record: Value) -> None:
@@ -363,7 +383,7 @@ def _give_starting_values(body: Body, record: Value) -> None:
 def new_record(body: Body, layout: Row | Struct) -> Value:
     if lies_within(Zone._struct, layout):
         raise Fault("A record that holds a zone exists only in the state, so the rules cannot make one.")
-    address = call_of(records.new_record, layout.size)
+    address = call_of(records.new_record, layout.size, height_of(layout))
     return body.copied(Value(Ref(layout, None), (call_of(primitives.pointer_to(layout), address),)))
 
 
@@ -387,9 +407,12 @@ def construct(body: Body, record: type[Record], arguments: list[Value], keywords
 
 
 def duplicate(body: Body, record: Value) -> Value:
-    made = new_record(body, ref_of(record).layout)
+    ref = ref_of(record)
+    if ref.is_root:
+        raise Fault(f"The rules cannot copy the whole of `{ref.root}`. Copy the fields that you need.")
+    made = new_record(body, ref.layout)
     body.do(call_of(copy, made.code, record.code))
-    return made
+    return Value(Ref(ref.layout, None, ref.per, ref.holds), made.parts)
 
 
 def item_type(body: Body, array: Value) -> Type:

@@ -7,6 +7,7 @@ from simkit.kit.runtime import numbers
 from simkit.kit.runtime.primitives import within, wrapped
 from simkit.kit.translation import constants, containers, library, records, texts
 from simkit.kit.translation.body import Body
+from simkit.kit.translation.classes import refuse_special_methods
 from simkit.kit.translation.conversion import as_int, convert, int_value, present
 from simkit.kit.translation.types import (
     BOOL,
@@ -16,7 +17,9 @@ from simkit.kit.translation.types import (
     RANGE,
     SHIFTED,
     TEXT,
+    TRUTH,
     UNKNOWN,
+    Closure,
     Conflict,
     Container,
     Fault,
@@ -27,6 +30,7 @@ from simkit.kit.translation.types import (
     Tuple,
     Type,
     is_a,
+    is_a_counter,
     is_array,
     is_zone,
     told,
@@ -99,7 +103,7 @@ def truth_of(body: Body, value: Value) -> str:
         return UNKNOWN_TEST
     if value.is_constant:
         return str(bool(value.constant))
-    if type_ is BOOL:
+    if type_ in (BOOL, TRUTH):
         return value.code
     if type_ is SHIFTED:
         return f"({value.parts[2]} != 0 or {value.parts[1]})"
@@ -118,7 +122,7 @@ def truth_of(body: Body, value: Value) -> str:
         length = length_of(body, value)
         return str(length.constant > 0) if length.is_constant else f"({length.code} > 0)"
     if isinstance(type_, Ref):
-        records.refuse_special_methods(records.class_of(value))
+        refuse_special_methods(records.class_of(value))
     return "True"
 
 
@@ -199,7 +203,9 @@ def get_item(body: Body, owner: Value, index: Value, has_a_minus: bool = False) 
     if isinstance(type_, Container) and type_.kind == "dict":
         if type_.factory is None or type_.factory is Counter:
             return body.inline(library.count_for if type_.factory else library.value_for, owner, index)
-        return body.inline(library.value_or_new, owner, index, constants.value_of(body, type_.factory))
+        is_inner = isinstance(type_.factory, Closure)
+        factory = Value(type_.factory) if is_inner else constants.value_of(body, type_.factory)
+        return body.inline(library.value_or_new, owner, index, factory)
     if isinstance(type_, Ref) and type_.table and index.type is TEXT:
         index = body.inline(library.row_named, owner, index)
     if type_ is TEXT:
@@ -234,7 +240,9 @@ def set_item(body: Body, owner: Value, index: Value, value: Value, has_a_minus: 
 
 def delete_item(body: Body, owner: Value, index: Value) -> None:
     owner = present(body, owner)
-    if owner.type is not UNKNOWN:
+    if is_a_counter(owner.type):
+        body.inline(library.discard, owner, index)
+    elif owner.type is not UNKNOWN:
         _check_changeable(owner)
         body.inline(library.pop_key if is_a(owner.type, "dict") else library.pop_at, owner, index)
 
@@ -267,13 +275,17 @@ def set_slice(body: Body, owner: Value, bounds: list[Value], items: Value) -> No
     _check_changeable(owner)
     if bounds[2].type is not NONE:
         raise Fault("A slice with a step cannot be changed. Write a loop.")
-    body.inline(library.replace_slice, owner, bounds[0], bounds[1], gathered(body, "list", items))
+    is_fixed = is_array(owner.type) and not records.row_of(owner).grows
+    replace = library.overwrite_slice if is_fixed else library.replace_slice
+    body.inline(replace, owner, bounds[0], bounds[1], gathered(body, "list", items))
 
 
 def gathered(body: Body, kind: str, items: Value) -> Value:
     """A new list, set or tuple of them."""
     container = containers.new_container(body, body.container_type(kind))
-    body.each(items, lambda item: containers.add(body, container, item), kind == "set")
+    body.each(
+        items, lambda item: containers.add(body, container, item), kind == "set" and is_zone(items.type)
+    )
     return container
 
 
@@ -294,7 +306,12 @@ def unpack(body: Body, value: Value, count: int) -> list[Value]:
 
 
 def unpack_with_star(body: Body, value: Value, count: int, star: int) -> list[Value]:
-    items, after = gathered(body, "list", value), count - star - 1
+    after = count - star - 1
+    if isinstance(value.type, Tuple) and len(value.type.items) >= count - 1:  # whose items may differ in type
+        members = split(body.held(value))
+        stop = len(members) - after
+        return [*members[:star], gathered(body, "list", tuple_of(members[star:stop])), *members[stop:]]
+    items = gathered(body, "list", value)
     length = length_of(body, items).code
     body.fail_unless(f"({length} >= {count - 1})", "ValueError", "there are too few values to unpack")
     rest = get_slice(body, items, [whole(star), whole(f"({length} - {after})"), NOTHING])

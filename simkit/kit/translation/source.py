@@ -76,6 +76,28 @@ class Source:
         return once
 
     @cached_property
+    def rebound(self) -> set[str]:
+        """Locals that may be set more than once in one call."""
+        if isinstance(self.tree, Comprehension):
+            return self.assigned
+        loops = [node for node in self._own_nodes if isinstance(node, ast.For | ast.While | Comprehension)]
+        names = [node.arg for node in ast.walk(self.tree.args) if isinstance(node, ast.arg)]
+        in_loops = [node for loop in loops for node in _outside_inner_functions(loop)]
+        names += [name for node in (*self._own_nodes, *in_loops) if (name := _name_bound_by(node))]
+        return {name for name in names if names.count(name) > 1}
+
+    @cached_property
+    def defaults(self) -> dict[str, ast.expr]:
+        """As they are written, by the names of their parameters."""
+        declared: ast.arguments = self.tree.args
+        positional = reversed([*declared.posonlyargs, *declared.args])
+        pairs = [
+            *zip(positional, reversed(declared.defaults), strict=False),
+            *zip(declared.kwonlyargs, declared.kw_defaults, strict=True),
+        ]
+        return {parameter.arg: node for parameter, node in pairs if node}
+
+    @cached_property
     def yields(self) -> bool:
         return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in self._own_nodes)
 
@@ -85,7 +107,7 @@ class Source:
 
     @cached_property
     def free_names(self) -> list[str]:
-        names = {node.id for node in ast.walk(self.tree) if isinstance(node, ast.Name)}
+        names = {node.id for each in self.body for node in ast.walk(each) if isinstance(node, ast.Name)}
         return sorted(names - self.locals)
 
     def inner(self, tree: ast.AST) -> Source:

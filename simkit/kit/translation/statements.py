@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from simkit.kit.runtime.host import RulesError
 from simkit.kit.translation import (
+    closures,
     comprehensions,
     expressions,
     operators,
@@ -15,7 +16,7 @@ from simkit.kit.translation import (
     texts,
 )
 from simkit.kit.translation.body import Body
-from simkit.kit.translation.calls import author_class
+from simkit.kit.translation.classes import author_class
 from simkit.kit.translation.code import Labelled, While
 from simkit.kit.translation.constants import value_of
 from simkit.kit.translation.conversion import present
@@ -23,7 +24,6 @@ from simkit.kit.translation.scopes import Key
 from simkit.kit.translation.types import (
     INT,
     UNKNOWN,
-    Closure,
     Fault,
     Ref,
     Static,
@@ -56,6 +56,8 @@ def translate(body: Body, node: ast.stmt) -> None:
         case ast.Expr(value):
             result = body.value(value)
             body.held(result)  # which may raise an error
+        case ast.Assign([ast.Name(name)], ast.Lambda() as function):
+            body.assign(_key_for(body, name), closures.named(body, function))
         case ast.Assign(targets, value):
             _assign(body, targets, value)
         case ast.AnnAssign(target, value=ast.expr() as value):
@@ -83,7 +85,7 @@ def translate(body: Body, node: ast.stmt) -> None:
             for each in targets:
                 _delete(body, each)
         case ast.FunctionDef(name, decorator_list=[]):
-            body.assign(_key_for(body, name), Value(Closure(body.scope.source.inner(node))))
+            body.assign(_key_for(body, name), closures.named(body, node))
         case _:
             _refuse(body, node)
 
@@ -138,7 +140,7 @@ def assign_to(body: Body, target: ast.expr, value: Value) -> Callable[[], Value]
     """Where the target is an array of a record, it gives a function that reads that."""
     match target:
         case ast.Name(name):
-            body.assign(_key_for(body, name), value)
+            body.assign(_key_for(body, name), closures.checked_for_storing(value))
         case ast.Tuple(parts) | ast.List(parts):
             _unpack(body, parts, value)
         case ast.Attribute(owner_node, name):

@@ -21,6 +21,7 @@ from simkit.kit.translation.types import (
     RANGE,
     SHIFTED,
     TEXT,
+    TRUTH,
     Container,
     Fault,
     Maybe,
@@ -28,6 +29,7 @@ from simkit.kit.translation.types import (
     Tuple,
     Type,
     containers_within,
+    is_array,
     is_zone,
     kinds_of,
     members_of,
@@ -57,7 +59,7 @@ def in_python(
     if not has_effects and all(each.is_constant for each in arguments):
         try:
             return value_of(body, function(*(each.constant for each in arguments)))
-        except (TypeError, ValueError, LookupError) as error:
+        except (TypeError, ValueError, LookupError, ArithmeticError) as error:
             raise Fault(f"This fails: {error}.") from None
     given = [_passable(body, each) for each in arguments]
     types = [each.type for each in given]
@@ -77,10 +79,10 @@ def in_python(
 
 
 def _passable(body: Body, value: Value) -> Value:
-    if is_zone(value.type):
-        cards = containers.new_container(body, body.container_type("list"))
-        body.each(value, lambda card: containers.add(body, cards, card))
-        return cards
+    if is_zone(value.type) or is_array(value.type):
+        items = containers.new_container(body, body.container_type("list"))
+        body.each(value, lambda item: containers.add(body, items, _passable(body, item)))
+        return items
     return number(body, value) if value.type is SHIFTED else body.stored(value)
 
 
@@ -108,7 +110,7 @@ def _python_value(type_: Type, words: Iterator[int]) -> Any:
     if type_ in (FLOAT, NUMBER):
         fraction = primitives.fraction_of(own[0])
         return int(fraction) if type_ is NUMBER and fraction.is_integer() else fraction
-    readers: dict[Any, Any] = {TEXT: text_for, BOOL: bool, INT: int, RANGE: range}
+    readers: dict[Any, Any] = {TEXT: text_for, BOOL: bool, TRUTH: bool, INT: int, RANGE: range}
     return readers[type_](*own) if type_ in readers else None
 
 

@@ -6,7 +6,8 @@ numbers has two parts, say, and a number that may be None has a truth value besi
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
@@ -15,6 +16,9 @@ from simkit.kit.translation.source import Source
 from simkit.kit.zones.zone import Zone
 
 _DEEPEST = 12
+
+# What is true of some of the containers of one type.
+Trait = Literal["taken over", "reads records", "never filled", "tuple", "deque", "frozenset"]
 
 
 class Fault(Exception):
@@ -36,6 +40,7 @@ SHIFTED = Simple("a whole number", (("", "int"), ("_is_too_large", "bool"), ("_l
 HUGE = Simple("a number of more than 64 bits", ())  # a constant
 TEXT = Simple("text", (("", "int"),))
 RANGE = Simple("a range", (("_start", "int"), ("_stop", "int"), ("_step", "int")))
+TRUTH = Simple("the outcome of `and` or `or` between two types, which can only be tested", (("", "bool"),))
 NONE = Simple("None", ())
 UNKNOWN = Simple("something", ())  # until a later pass, or after a fault
 WHOLE = (BOOL, INT, SHIFTED)
@@ -65,6 +70,7 @@ class Ref:
     holds: bool = False  # whether an array's numbers are declared to name things
     table: str | None = None
     is_root: bool = False
+    may_be_in_the_rules: bool = False  # where `root` is None
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +91,7 @@ class OneOf:
 class Closure:
     """A function within another.
 
-    Its parts are the variables that it uses, which it gets when its name is read.
+    Its parts are the variables that it uses, which it gets when its name is read, and its own defaults.
     """
 
     source: Source
@@ -128,17 +134,14 @@ class Container:
     union-find.
     """
 
-    kind: (
-        str  # "list", "set", "dict", "tuple" for one whose length varies, or that of a Lazy which was stored
-    )
+    kind: str  # "list", "set", "dict", "tuple" for one whose length varies, or that of a stored Lazy
     changes: Changes
     factory: Any = None  # Counter, or that of a defaultdict
     _item: Type = UNKNOWN  # a dict's key
     _value: Type = NONE
     _merged_into: Container | None = None
-    made_from: list[Any] = field(
-        default_factory=list
-    )  # of a stored Lazy: the variables and containers that it read
+    made_from: list[Any] = field(default_factory=list)  # the variables and containers that a stored Lazy read
+    _traits: set[Trait] = field(default_factory=set)
 
     @property
     def root(self) -> Container:
@@ -152,9 +155,24 @@ class Container:
     def value(self) -> Type:
         return self.root._value
 
+    def has(self, trait: Trait) -> bool:
+        return trait in self.root._traits
+
+    def note(self, trait: Trait) -> None:
+        self.changes.count += not self.has(trait)
+        self.root._traits.add(trait)
+
     def admit(self, item: Type, value: Type = UNKNOWN) -> None:
         root = self.root
-        joined = join(root._item, item), join(root._value, value)
+        if item is not UNKNOWN and self.has("never filled"):
+            root._traits.remove("never filled")
+            self.changes.count += 1
+
+        def varying() -> Container:
+            return Container("tuple", self.changes)
+
+        are_keys = self.kind in ("set", "dict")
+        joined = join(root._item, item, None if are_keys else varying), join(root._value, value, varying)
         for each in joined:
             if isinstance(each, Conflict):
                 raise Fault(
@@ -171,12 +189,15 @@ class Container:
             other.admit(self.item, self.value)
             self.admit(other.item, other.value)
             self.root.made_from += other.root.made_from
+            for trait in other.root._traits:
+                self.note(trait)
             other.root._merged_into = self.root
 
 
 Type: TypeAlias = (
     Simple | Maybe | Tuple | Ref | Static | OneOf | Closure | Method | Lazy | Conflict | Container
 )
+Varying: TypeAlias = Callable[[], Container] | None  # makes the type in which tuples of two lengths meet
 Kind: TypeAlias = Literal["int", "bool", "float", "container"] | Ref
 
 
@@ -225,6 +246,14 @@ def containers_within(type_: Type) -> Iterator[Container]:
         yield from containers_within(member)
 
 
+def captured_by(type_: Type) -> list[tuple[Source, str]]:
+    """The variables whose values the closures within it have taken."""
+    if isinstance(type_, Closure):
+        own = [(owner, name) for owner, name, _ in type_.captured or () if owner is not type_.source]
+        return own + [each for member in members_of(type_) for each in captured_by(member)]
+    return [each for member in members_of(type_) for each in captured_by(member)]
+
+
 def is_unknown(type_: Type) -> bool:
     return type_ is UNKNOWN or any(map(is_unknown, members_of(type_)))
 
@@ -247,36 +276,43 @@ def key_of(type_: Type, depth: int = 0) -> Any:
     return type(type_), detail, tuple(key_of(member, depth + 1) for member in members_of(type_))
 
 
-def join_all(types: Iterable[Type]) -> Type:
+def join_all(types: Iterable[Type], varying: Varying = None) -> Type:
     joined: Type = UNKNOWN
     for each in types:
-        joined = join(joined, each)
+        joined = join(joined, each, varying)
     return joined
 
 
-def join(one: Type, other: Type) -> Type:
+def join(one: Type, other: Type, varying: Varying = None) -> Type:
     """The type of what may be either. Containers that meet here are merged."""
     if one is other or other is UNKNOWN or isinstance(one, Conflict):
         return one
     if one is UNKNOWN or isinstance(other, Conflict):
         return other
     if one is NONE or other is NONE or isinstance(one, Maybe) or isinstance(other, Maybe):
-        inner = join_all(
+        present = [
             each.inner if isinstance(each, Maybe) else each for each in (one, other) if each is not NONE
-        )
+        ]
+        inner = join_all(present, varying)
         return inner if isinstance(inner, Conflict) else Maybe(inner)
     if one in NUMBERS and other in NUMBERS:
         if one in WHOLE and other in WHOLE:
             return SHIFTED if SHIFTED in (one, other) else INT
         return NUMBER
-    return _join_alike(one, other) or Conflict(_differing(one, other))
+    if one in (TRUTH, BOOL) and other in (TRUTH, BOOL):
+        return TRUTH
+    return _join_alike(one, other, varying) or Conflict(_differing(one, other))
 
 
-def _join_alike(one: Type, other: Type) -> Type | None:
+def _join_alike(one: Type, other: Type, varying: Varying) -> Type | None:
     if isinstance(one, Tuple) and isinstance(other, Tuple):
         if len(one.items) != len(other.items):
-            return None
-        items = tuple(map(join, one.items, other.items))
+            return (
+                join_all([varying(), one, other]) if varying and not one.named and not other.named else None
+            )
+        items = tuple(
+            join(mine, theirs, varying) for mine, theirs in zip(one.items, other.items, strict=True)
+        )
         conflict = next((each for each in items if isinstance(each, Conflict)), None)
         return conflict or Tuple(items, one.named if one.named is other.named else None)
     if isinstance(one, Container) and isinstance(other, Container):
@@ -288,13 +324,9 @@ def _join_alike(one: Type, other: Type) -> Type | None:
             return None
         return one
     if isinstance(one, Tuple) and isinstance(other, Container):
-        return _join_alike(other, one)
-    if isinstance(one, Container) and isinstance(other, Tuple) and one.kind in ("list", "tuple"):
-        try:
-            one.admit(join_all(other.items))
-        except Fault:
-            return None
-        return one
+        return _join_alike(other, one, varying)
+    if isinstance(one, Container) and isinstance(other, Tuple):
+        return _join_with_a_tuple(one, other)
     if isinstance(one, Ref) and isinstance(other, Ref):
         return _join_records(one, other)
     if isinstance(one, Static | OneOf) and isinstance(other, Static | OneOf):
@@ -305,13 +337,26 @@ def _join_alike(one: Type, other: Type) -> Type | None:
     return one if key_of(one) == key_of(other) else None
 
 
+def _join_with_a_tuple(container: Container, other: Tuple) -> Container | None:
+    if container.kind not in ("list", "tuple") and (other.items or container.kind != "set"):
+        return None
+    try:
+        for item in other.items:
+            container.admit(item)
+    except Fault:
+        return None
+    container.note("tuple")
+    return container
+
+
 def _join_records(one: Ref, other: Ref) -> Ref | None:
     if one == other:
         return one
     if (one.layout, one.per, one.table) != (other.layout, other.per, other.table):
         return None
     root = one.root if one.root == other.root else None
-    return replace(one, root=root, holds=one.holds and other.holds, is_root=False)
+    may_be = root is None and any(each.root == "rules" or each.may_be_in_the_rules for each in (one, other))
+    return replace(one, root=root, holds=one.holds and other.holds, is_root=False, may_be_in_the_rules=may_be)
 
 
 def _functions_in(type_: Static | OneOf) -> tuple[Any, ...]:
@@ -324,6 +369,12 @@ def _is_a_function(thing: Any) -> bool:
 
 def _differing(one: Type, other: Type) -> str:
     first, second = told(one), told(other)
+    if isinstance(one, Closure) or isinstance(other, Closure):
+        return "one of two inner functions (those at the top of the file can be mixed)"
+    if any(map(is_array, (one, other))) and any(
+        is_array(each) or is_a(each, "list") for each in (one, other)
+    ):
+        return f"{first} or {second} (which mix if you write list(...) of each field)"
     return f"{first} or {second}" if first != second else f"{first} or {second} of another size"
 
 
@@ -339,6 +390,10 @@ def is_a(type_: Type, *kinds: str) -> bool:
     return isinstance(type_, Container) and type_.kind in kinds
 
 
+def is_a_counter(type_: Type) -> bool:
+    return isinstance(type_, Container) and type_.factory is Counter
+
+
 def told(type_: Type) -> str:
     """In the author's words."""
     match type_:
@@ -352,6 +407,8 @@ def told(type_: Type) -> str:
             return "a table" if type_.table else "a List field" if grows else "an Array"
         case Ref(Struct(view)):
             return f"{'an' if view.__name__[0] in 'AEIO' else 'a'} {view.__name__}"
+        case Container() if is_a_counter(type_):
+            return "a Counter"
         case Container(kind) if type_.item is UNKNOWN or kind not in ("list", "set"):
             return f"a {kind}"
         case Container(kind):
