@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from simkit.engine import sites
-from simkit.engine.build import Build
+from simkit.engine.build import Build, Mode
 from simkit.engine.match import Match
 from simkit.kit.moves import MAX_MOVES
 
@@ -28,7 +28,7 @@ class Line(NamedTuple):
 def lines_behind(error: BaseException, build: Build) -> list[Line]:
     """From the innermost call outwards. Call it on the thread that met the error."""
     trail, sites.TRAIL.sites = sites.TRAIL.sites, []
-    if trail:
+    if trail and build.mode is not Mode.UNCOMPILED:  # or else it is left from an earlier error
         codes = {sites.number_for(name): each.__code__ for name, each in build.functions().items()}
         reached = [(codes[function], offset) for function, offset in trail if function in codes]
         return [Line(code.co_filename, sites.line_at(offset, code)) for code, offset in reached]

@@ -90,5 +90,10 @@ def shuffle(stream: Stream, items: Array[int]) -> None:
         items: The Array or List to shuffle, in place.
     """
     for last in range(len(items) - 1, 0, -1):
-        other = below(stream, last + 1)
+        other = place_in_a_shuffle(stream, last + 1)
         items[last], items[other] = items[other], items[last]
+
+
+def place_in_a_shuffle(stream: Stream, count: int) -> int:
+    """below() by another name, so that a worked example does not take it for a roll of a die."""
+    return below(stream, count)

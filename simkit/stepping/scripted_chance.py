@@ -14,7 +14,8 @@ from simkit.engine import contract
 from simkit.engine.build import Build, Code, Mode
 from simkit.engine.graph import Function
 from simkit.errors import InputError
-from simkit.kit import Array, Game, Stream, Zone, below, draw, draw_cards, shuffle, uniform
+from simkit.kit import Array, Game, Stream, Zone, below, draw, draw_cards, uniform
+from simkit.kit.chance import place_in_a_shuffle
 from simkit.kit.zones import moving
 from simkit.kit.zones.zone import is_shuffled_with_below
 
@@ -52,7 +53,7 @@ class ScriptedBuild(Build):
         stand_ins: dict[Function, Function] = {
             below: self._below,
             uniform: self._uniform,
-            shuffle: self._shuffle,
+            place_in_a_shuffle: self._shuffle,
             draw: self._draw,
             draw_cards: self._draw_cards,
             moving.pick_from_the_middle: self._pick_from_the_middle,
@@ -88,10 +89,10 @@ class ScriptedBuild(Build):
             raise InputError(f"the next draw is to be {given!r}, but that is not among the shuffled cards")
         return cards.index(card)
 
-    def _shuffle(self, real: Function, stream: Stream, items: Any) -> None:
+    def _shuffle(self, real: Function, stream: Stream, count: int) -> Any:
         self._is_shuffling = True
         try:
-            real(stream, items)
+            return real(stream, count)
         finally:
             self._is_shuffling = False
 

@@ -64,7 +64,10 @@ def test_each_planted_fault_is_caught_and_named(fault, check, message):
         (replace(DUEL, chance=None), "index 0 is outside an array of 0"),
         (replace(LOTTERY, events=Kinds, metrics=()), "is outside an array of 0"),
         (
-            replace(LOTTERY, score=lambda state, rules, seat: random.randrange(10**6)),
+            # It has no source to read, so only play can show the fault.
+            replace(
+                LOTTERY, score=eval("lambda state, rules, seat: random.randrange(10**6)", {"random": random})
+            ),
             "plays differently each time",
         ),
     ],

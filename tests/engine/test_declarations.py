@@ -82,7 +82,7 @@ def pay_the_left(state, rules, ctx):
 
 def test_a_write_to_a_seat_that_nobody_has_stops_the_first_run():
     game = kit.Game(**BASICS, play=pay_the_left)
-    with pytest.raises(simkit.RunError, match="at a table of 2, neighbours of seat 3 changes, but nobody"):
+    with pytest.raises(simkit.RunError, match=r"index 2 is outside an array of 2 at test_declarations.py"):
         simkit.run(game, players=2, policy="random", games=100)
 
 
@@ -91,5 +91,5 @@ def misspell(state, rules, ctx):
 
 
 def test_a_misspelt_field_gets_the_nearest_name():
-    with pytest.raises(simkit.RunError, match=r"did you mean 'points'\?\) at test_declarations.py"):
-        simkit.run(kit.Game(**BASICS, play=misspell), policy="random", games=100)
+    with pytest.raises(TypeError, match=r"(?s)test_declarations.py:\d+: .*Did you mean 'points'\?"):
+        kit.Game(**BASICS, play=misspell)

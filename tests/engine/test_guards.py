@@ -31,7 +31,7 @@ def slip(state, fault, pick):
     if fault == 1:
         state.row[3 + pick] = 1  # IndexError
     elif fault == 2:
-        state.beside = state.row[-1 - pick]  # IndexError
+        state.beside = state.row[-4 - pick]  # IndexError
     elif fault == 3:
         state.small = 200 + pick  # OverflowError
     elif fault == 4:

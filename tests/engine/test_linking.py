@@ -2,7 +2,6 @@ from tests.helpers import ROOT, python
 
 SCRIPT = """
 import numba
-import numpy as np
 
 from simkit.kit import Policy
 from tests.helpers import simulator
@@ -28,11 +27,11 @@ def is_odd(n):
 
 @numba.njit
 def squares(n):
-    return np.arange(n) ** 2
+    return [each**2 for each in range(n)]
 
 
 def tell(n):
-    print("told", factorial(n + 3), is_even(n + 4), is_even(n + 5), squares(n + 2).sum(), [n, n + 1])
+    print("told", factorial(n + 3), is_even(n + 4), is_even(n + 5), sum(squares(n + 2)), [n, n + 1])
 
 
 def choose(state, rules, moves, me):
@@ -43,7 +42,7 @@ def choose(state, rules, moves, me):
     return moves[0]
 
 
-Policy("talker", "Uses all that Numba allows.", choose, game="tic-tac-toe")
+Policy("talker", "Prints, allocates, recurses and raises.", choose, game="tic-tac-toe")
 space = simulator("tic-tac-toe", policy="talker")
 print("compiled", space.build.has_compiled)
 space.play(0, 1)

@@ -144,15 +144,15 @@ def test_an_illegal_move_names_the_policy_and_the_game():
         simulator(game, policy="search:rollout=saver").play(0, 1)  # run() would catch it sooner
 
 
-def test_a_policy_that_cannot_compile_is_a_run_error_and_spares_the_others():
+def test_a_policy_that_cannot_compile_is_refused_and_spares_the_others():
     game = replace(
         LOTTERY,
         policies=(
             *LOTTERY.policies,
-            Policy("bad", "", lambda s, r, moves, me: max({0: moves[0]}.values(), key=abs)),
+            Policy("bad", "", lambda s, r, moves, me: moves[0].cost),
         ),
     )
-    with pytest.raises(simkit.RunError, match="does not compile"):
+    with pytest.raises(simkit.InputError, match="the policy 'bad' cannot be played"):
         simkit.run(game, policy="bad")
     assert simkit.run(game, games=10).games == 10
 

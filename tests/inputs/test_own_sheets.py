@@ -38,7 +38,7 @@ def game_of(path):
         cards: kit.List[Card] = kit.table(path, 20, "the deck")
 
     def nothing(*given):
-        pass
+        return 0
 
     parts = {"setup": nothing, "legal": nothing, "apply": nothing, "score": nothing}
     return kit.Game(

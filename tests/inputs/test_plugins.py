@@ -63,7 +63,7 @@ def test_an_edit_to_a_module_beside_the_plug_in_takes_effect():
         (("    state.played[card] += 1\n", ""), r"a card is lost or made at mine.py:\d+"),
         (
             ("state.points[seat] += points", "state.points[seat + 4] += points"),
-            r"outside an array of 4 at mine.py:\d+",
+            r"index \d is outside an array of \d at mine.py:\d+",
         ),
     ],
 )
@@ -77,17 +77,17 @@ def test_a_broken_plug_in_is_caught_before_it_yields_a_figure(edits, message):
 @pytest.mark.parametrize(
     ("line", "hint"),
     [
-        ("state.pot += sum(1 for each in state.points)", "as a loop"),
-        ("if state.turn < 0: state.pot = sum(state.points[1:])", "cannot do getitem"),
+        ("state.pot += sum(state.points, key=abs)", "wrong arguments"),
+        ("if state.turn < 0: state.pot = state.points[1:]", "needs a number, and gets a list"),
         ("if state.turn < 0: state.pott = state.potz", "no field 'potz'"),
-        ("import math", "cannot import"),
+        ("import math", "Move this import"),
         ("if state.turn < 0: state.pot = nowhere", "'nowhere' is not defined"),
     ],
 )
 def test_a_compile_error_is_cut_down_to_the_line_and_a_hint(line, hint):
     path = template("mine", "    state.pot += row.points\n", f"    {line}\n")
     number = Path(path).read_text().splitlines().index(f"    {line}") + 1
-    with pytest.raises(simkit.RunError, match=hint) as caught:
+    with pytest.raises(simkit.InputError, match=hint) as caught:
         simkit.run("mine", plugin=path)
     assert f"mine.py:{number}: {line}" in str(caught.value)
     assert len(str(caught.value)) < 300

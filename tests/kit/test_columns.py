@@ -52,7 +52,7 @@ class Action(kit.Kinds):
 
 def game_of(rules):
     def nothing(*given):
-        pass
+        return 0
 
     parts = {"setup": nothing, "legal": nothing, "apply": nothing, "score": nothing}
     about = {"name": "columns", "title": "C", "help": "", "players": (2, 2)}

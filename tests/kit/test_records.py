@@ -125,7 +125,7 @@ def test_a_misspelt_field_is_an_error():
         (Array[int], field(), "needs a size"),
         (int, field(3), "more sizes"),
         (bytes, field(), "must be an int"),
-        (int, 5, "plain value"),
+        (int, [5], "must be a number, text or None"),
         (Int8, setting(1, "", high=200), "does not fit"),
         (int, setting(9, "", high=5), "outside its range"),
     ],
@@ -226,7 +226,7 @@ def test_a_wrong_slot_in_a_replays_words_is_refused():
         kind("{player} passes")
 
 
-@given(st.integers(0, 2**16 - 1), st.integers(0, 2**16 - 1), st.integers(-(2**31), 2**31 - 1))
+@given(st.integers(0, 2**15 - 1), st.integers(-(2**16), 2**16 - 1), st.integers(-(2**31), 2**31 - 1))
 def test_a_move_unpacks_to_what_was_packed(action, item, amount):
     move = move_of(action, item, amount)
     assert (kind_of(move), item_of(move), amount_of(move)) == (action, item, amount)

@@ -92,11 +92,20 @@ def uncompilable(state, rules, moves, me):
 
 
 @pytest.mark.parametrize(
-    ("choose", "cause"),
-    [(late_fault, "the policy 'mine' failed in game"), (uncompilable, "the policy 'mine' does not compile")],
+    ("choose", "error", "cause"),
+    [
+        (late_fault, simkit.RunError, "the policy 'mine' failed in game"),
+        (uncompilable, simkit.InputError, "the policy 'mine' cannot be played"),
+        # Numba gets a function as it stands if it has no source.
+        (
+            eval("lambda s, r, moves, me: max({0: moves[0]}.values(), key=abs)"),
+            simkit.RunError,
+            "'mine' does not compile",
+        ),
+    ],
 )
-def test_a_faulty_policy_is_blamed_and_not_the_game(choose, cause):
-    with pytest.raises(simkit.RunError, match=cause):
+def test_a_faulty_policy_is_blamed_and_not_the_game(choose, error, cause):
+    with pytest.raises(error, match=cause):
         simkit.run("tic-tac-toe", policy=[kit.Policy("mine", "Fails.", choose), "random"], games=20_000)
 
 

@@ -3,6 +3,7 @@ import os
 import pickle
 import signal
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -126,11 +127,13 @@ def test_ctrl_c_while_drawing_keeps_the_finished_run(tmp_path, monkeypatch):
     assert {path.suffix for path in tmp_path.iterdir()} == {"", ".json", ".csv", ".parquet"}
 
 
-def test_ctrl_c_ends_an_endless_loop_in_uncompiled_play():
+def test_ctrl_c_ends_an_endless_loop_in_uncompiled_play(monkeypatch):
+    monkeypatch.setattr("sys.stdout", SimpleNamespace(write=lambda text: signal.raise_signal(signal.SIGINT)))
+
     def setup(state, rules, ctx):
         lottery_setup(state, rules, ctx)
         while ctx._game == 50:
-            signal.raise_signal(signal.SIGINT)
+            print()
 
     with pytest.raises(simkit.Interrupted) as raised:
         simkit.run(replace(LOTTERY, setup=setup), uncompiled=True)

@@ -137,7 +137,7 @@ def discard_all(state: State, player: Player) -> None:
     for card in members(player.in_hand):
         state.discards[card] += player.hand[card]
         player.hand[card] = player.banked[card] = 0
-    for card in range(BANKED):
+    for card in range(len(state.discards)):
         state.discards[card] += player.table[card]
         player.table[card] = player.table[card + BANKED] = 0
     player.hand_size = player.banked_size = player.in_hand = player.upright = player.sideways = 0

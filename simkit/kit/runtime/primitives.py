@@ -111,13 +111,13 @@ def text_number(text: str) -> int:
 
 def within(index: int, length: int) -> int:
     if not 0 <= index < length:
-        raise IndexError(NO_SUCH_PLACE)
+        raise IndexError(f"index {index} is outside an array of {length}")
     return index
 
 
 def wrapped(index: int, length: int) -> int:
     """A negative index counts from the end."""
-    return within(index + length if index < 0 else index, length)
+    return within(index + length if -length <= index < 0 else index, length)
 
 
 def whole(number: float) -> int:

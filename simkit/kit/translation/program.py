@@ -27,6 +27,7 @@ from simkit.kit.translation.types import (
     UNKNOWN,
     Changes,
     Container,
+    Tuple,
     Type,
     containers_within,
     is_unknown,
@@ -229,12 +230,14 @@ class Program(Setting):
             return None
         declared = source.tree.args
         names = [each.arg for each in (*declared.posonlyargs, *declared.args)]
-        entry = Function(
-            source, {(source, name): type_ for name, type_ in zip(names, arguments.values(), strict=False)}
-        )
-        if not len(names) - len(declared.defaults) <= len(arguments) <= len(names):
+        has_too_few = len(names) < len(arguments) and not declared.vararg
+        if has_too_few or len(names) - len(declared.defaults) > len(arguments):
             place = source.file, source.tree.lineno
             raise refusal_of([LineFault(*place, f"`{what}` must take ({', '.join(arguments)}).")])
+        types = list(arguments.values())
+        entry = Function(source, {(source, name): type_ for name, type_ in zip(names, types, strict=False)})
+        if declared.vararg:
+            entry.arguments[source, declared.vararg.arg] = Tuple(tuple(types[len(names) :]))
         self.entries[entry] = result
         return entry
 

@@ -1,0 +1,61 @@
+"""What the rest of simkit makes of the containers that locals keep, and of arrays by seat."""
+
+import re
+from enum import IntEnum
+
+import simkit
+from simkit import kit
+from simkit.engine.conformance import Suite, faults
+
+Card = IntEnum("Card", "AXE BOW CUP DRUM EGG FAN", start=0)
+
+
+class State(kit.GameState):
+    points: list[int] = kit.field(per="seat")
+    deck: kit.Zone = kit.zone(Card, seen_by="nobody")
+    hands: list[kit.Zone] = kit.zone(Card, seen_by="owner", per="seat")
+
+
+class Action(kit.Kinds):
+    BID = kit.kind("{seat} bids {item}")
+
+
+def game_of(keeps_the_hand, **more):
+    def play(state, rules, ctx):
+        for card in Card:
+            kit.add_cards(card, state.deck, 2)
+        for seat in kit.turns(state):
+            kit.draw_cards(ctx, state.deck, state.hands[seat])
+            noted = sorted(state.hands[seat]) if keeps_the_hand else [state.turn]
+            state.points[seat] += kit.ask(kit.next_seat(state, seat), Action.BID, range(2)) + len(noted)
+            if state.turn == 6:
+                return
+
+    return kit.Game(
+        name="bids",
+        title="",
+        help="",
+        players=(2, 4),
+        state=State,
+        actions=Action,
+        play=play,
+        score=lambda state, rules, seat: state.points[seat],
+        **more,
+    )
+
+
+def secrets_check(game):
+    suite = Suite(game, 40, is_short=True)
+    suite.is_short = False  # in full, but in plain Python
+    return faults(suite, "secrets")
+
+
+def test_a_kept_list_that_holds_a_secret_is_caught():
+    assert "a list, a set or a dict of play()" in "".join(secrets_check(game_of(keeps_the_hand=True)))
+    assert secrets_check(game_of(keeps_the_hand=False)) == []
+
+
+def test_show_sees_only_the_seats_at_the_table():
+    game = game_of(False, show=lambda state, rules: f"{len(state.points)} seats, lowest {min(state.points)}")
+    told = simkit.replay(game, players=3, policy="random").to_dict()
+    assert re.fullmatch("3 seats, lowest [2-4]", told["final_position"])
