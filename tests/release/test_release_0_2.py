@@ -38,6 +38,12 @@ def test_a_saved_player_plays_the_same_games():
     assert result.to_dict()["digest"] == EXPECTED["digest of the saved player"]
 
 
+def test_a_saved_player_still_reads_the_locals_of_its_game():
+    folder = STORED / "frames"
+    result = simkit.run("ferry", plugin=folder / "ferry.py", policy=f"@{folder / 'policy.txt'}", games=500)
+    assert result.to_dict()["digest"] == EXPECTED["digest of the player that reads frames"]
+
+
 def test_a_game_of_the_studio_opens_where_it_was_left(stored):
     client = Client(stored / "studio")
     now = client(f"playthroughs/{EXPECTED['studio']['id']}")
