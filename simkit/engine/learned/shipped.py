@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from simkit.engine.match import Contender
-from simkit.engine.network.migration import migrated
+from simkit.engine.network.migration import with_inputs_moved
 from simkit.engine.network.saving import DAMAGE, network_from
 from simkit.engine.network.weights import Network
 from simkit.engine.ruleset import Ruleset
@@ -45,4 +45,4 @@ def networks_of(contender: Contender, ruleset: Ruleset) -> tuple[Network, ...]:
 
 @cache
 def _migrated(policy: Policy, game: Game, players: int) -> tuple[Network, ...]:
-    return tuple(migrated(each, game) for each in shipped_networks(policy, players))
+    return tuple(with_inputs_moved(each, game._moved_inputs) for each in shipped_networks(policy, players))

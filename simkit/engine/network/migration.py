@@ -1,4 +1,4 @@
-"""Lets a saved network play on after its game has dropped a field that told it nothing new."""
+"""Lets a saved network play on after its game has dropped a field that only repeated another."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -6,30 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from simkit.engine.network.weights import BIAS, FIXED_ROWS, IS, REACHES, Network, RowName, Weights
-from simkit.kit import Game
 
 
-def migrated(network: Network, game: Game) -> Network:
-    return _without_old_frames(_with_inputs_moved(network, game._moved_inputs), game)
-
-
-def _without_old_frames(network: Network, game: Game) -> Network:
-    """In release 0.2, a function that could only end the game had a frame.
-
-    Its one constant input joins the bias.
-    """
-    machine = game._assembly.machine if game._assembly else None
-    names = [(IS, f"_flow.{frame}._back", "") for frame in (machine.ending_functions if machine else ())]
-    dropped = [name for name in names if name in network.places]
-    if not dropped:
-        return network
-    weights = network.weights.copy()
-    weights[BIAS] += network.rows(dropped).sum(axis=0)
-    weights[[network.places[name] for name in dropped]] = 0
-    return replace(network, weights=weights)
-
-
-def _with_inputs_moved(network: Network, moved: Mapping[str, str]) -> Network:
+def with_inputs_moved(network: Network, moved: Mapping[str, str]) -> Network:
     """`moved` gives the input that each dropped count repeated. Their rows add up, so it plays alike."""
     if not any(name[1] in moved for name in network.names):
         return network

@@ -29,7 +29,6 @@ class Machine:
     apply: Callable[[Any, Any, int, Context], None]
     stops: Mapping[int, str]  # a name for each place where the rules can wait, by its number
     sealed_stops: frozenset[int]  # those whose answers are sealed
-    ending_functions: Sequence[str]  # those that can end the game and ask nothing, named as frames are
 
 
 def machine_for(
@@ -83,7 +82,6 @@ def machine_for(
         apply,
         _stops(flow),
         _sealed_stops(flow),
-        flow.ending_functions,
     )
 
 

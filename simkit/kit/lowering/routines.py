@@ -97,15 +97,12 @@ class Flow:
         self.moved = play.effects.moved
         self.routines: dict[Function, Routine] = {}
         stopping = [each for each in play.reached() if each.effects.stops or each is play]
-        self.ending_functions: list[str] = []
         # A saved player reads a frame by this name, so a function that only ends the game keeps its number.
         for number, function in enumerate(stopping):
             name = f"{function.source.name.strip('<>')}_{number}"
             if function.effects.asks or function is play:
                 first = sum(len(each.blocks) for each in self.routines.values())
                 self.routines[function] = Routine(function, name, first)
-            else:
-                self.ending_functions.append(name)
         for routine in self.routines.values():
             for wait in routine.waits:
                 if isinstance(wait.statement, Call):

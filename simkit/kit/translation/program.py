@@ -27,6 +27,7 @@ from simkit.kit.translation.types import (
     UNKNOWN,
     Changes,
     Container,
+    Maybe,
     Tuple,
     Type,
     containers_within,
@@ -311,16 +312,25 @@ class Program(Setting):
         functions = self.reached()
         made = [type_ for function in functions for type_ in function.containers.values()]
         for type_ in (*made, *self.constants.values()):
-            if type_.value is UNKNOWN:
-                type_.admit(UNKNOWN, INT)
-            if type_.item is UNKNOWN:
-                type_.admit(INT)
-                type_.note("never filled")
+            if is_unknown(type_.item) or is_unknown(type_.value):
+                is_empty = is_unknown(type_.item)
+                type_.admit(_with_numbers(type_.item), _with_numbers(type_.value))
+                if is_empty:
+                    type_.note("never filled")
         for function in functions:
             if self.changes.count == 0 and function.is_recursive and is_unknown(function.result):
                 function.result = INT  # it never returns
                 self.changes.count += 1
         return self.changes.count > 0
+
+
+def _with_numbers(type_: Type) -> Type:
+    """In place of whatever is unknown."""
+    if isinstance(type_, Tuple):
+        return Tuple(tuple(map(_with_numbers, type_.items)), type_.named)
+    if isinstance(type_, Maybe):
+        return Maybe(_with_numbers(type_.inner))
+    return INT if type_ is UNKNOWN else type_
 
 
 def _odd_argument(faulty: Function, functions: Sequence[Function]) -> str | None:
