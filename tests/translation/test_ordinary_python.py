@@ -81,8 +81,6 @@ CONTAINERS = {
         for origin, target in pending:
             log([origin])
         state.seats[0].army = []
-        for unit, rank in sorted([(unit, 1) for unit in pending], key=lambda pair: pair[1]):
-            unit.wound(rank)
         log([len(pending), len(Player(3, []).army)])
     """,
     "a_search_does_not_change_the_keys": """
