@@ -38,7 +38,7 @@ def test_every_game_and_policy_conforms(name, check):
         (Fault.ILLEGAL_MOVE, "plays", "policy 'saver' made an illegal move in game 0 of duel"),
         (Fault.KEEPS_STATE, "plays", "the rules record was written to"),
         (Fault.KEEPS_STATE, "repeats", "depends on the games before it"),
-        (Fault.TRUNCATES_FLOAT, "plays", "a fraction does not fit an integer field"),
+        (Fault.TRUNCATES_FLOAT, "plays", "a fraction stands where a whole number is needed"),
         (Fault.IDLE_RESAMPLE, "resample", "never changes the hidden field hands"),
         (Fault.RESAMPLES_OWN_HAND, "resample", "changes hands, which the seat can see"),
         (Fault.PARTIAL_RESAMPLE, "resample", "never changes the hidden field hands of seat 3"),
@@ -59,7 +59,7 @@ def test_each_planted_fault_is_caught_and_named(fault, check, message):
     ("game", "message"),
     [
         (broken_duel(Fault.OUT_OF_BOUNDS), r"index 3 is outside an array of 3 at toys.py:\d+"),
-        (broken_duel(Fault.TRUNCATES_FLOAT), "does not fit a 32-bit integer"),
+        (broken_duel(Fault.TRUNCATES_FLOAT), "a fraction stands where a whole number is needed"),
         (broken_duel(Fault.KEEPS_STATE), "writes to its rules"),
         (replace(DUEL, chance=None), "index 0 is outside an array of 0"),
         (replace(LOTTERY, events=Kinds, metrics=()), "is outside an array of 0"),
