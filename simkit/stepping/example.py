@@ -5,6 +5,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from simkit.engine import contract, steps
+from simkit.engine.in_play import InPlay
 from simkit.engine.match import Match
 from simkit.engine.simulator import Entry
 from simkit.errors import InputError
@@ -44,12 +45,12 @@ class Example:
     @property
     def state(self) -> Any:
         """The game's whole state, whose fields can be read and written."""
-        return self._place.state
+        return InPlay(self._place.state, self._ruleset)
 
     @property
     def rules(self) -> Any:
         """The settings and tables, as the rules are given them."""
-        return self._place.rules
+        return InPlay(self._place.rules, self._ruleset)
 
     def card(self, name: str, zone: Zone | None = None) -> int:
         """A card's number, for a field that holds one.

@@ -3,6 +3,8 @@
 import re
 from enum import IntEnum
 
+import pytest
+
 import simkit
 from simkit import kit
 from simkit.engine.conformance import Suite, faults
@@ -59,3 +61,14 @@ def test_show_sees_only_the_seats_at_the_table():
     game = game_of(False, show=lambda state, rules: f"{len(state.points)} seats, lowest {min(state.points)}")
     told = simkit.replay(game, players=3, policy="random").to_dict()
     assert re.fullmatch("3 seats, lowest [2-4]", told["final_position"])
+
+
+def test_a_worked_example_has_only_the_seats_at_the_table():
+    state = simkit.example(game_of(False), players=2).state
+    state.points = [3, 4]
+    state.points[-1] += 1
+    assert (state.points, min(state.points), len(state.hands)) == ([3, 5], 3, 2)
+    with pytest.raises(IndexError):
+        state.points[2] = 1
+    with pytest.raises(ValueError, match="an array of 2 cannot become 4 items"):
+        state.points = [1, 2, 3, 4]
