@@ -8,6 +8,10 @@ import pytest
 import simkit
 from simkit import kit
 from simkit.engine.conformance import Suite, faults
+from simkit.inputs.matches import read_match
+from simkit.stepping.playthrough import Playthrough
+from simkit.stepping.visibility import Visibility
+from simkit.studies.common.starting import stepper_for
 
 Card = IntEnum("Card", "AXE BOW CUP DRUM EGG FAN", start=0)
 
@@ -20,10 +24,11 @@ class State(kit.GameState):
 
 class Action(kit.Kinds):
     BID = kit.kind("{seat} bids {item}")
+    BURY = kit.kind("{seat} buries {item}", item=Card)
 
 
-def game_of(keeps_the_hand, **more):
-    def play(state, rules, ctx):
+def game_of(keeps_the_hand, play=None, **more):
+    def bid(state, rules, ctx):
         for card in Card:
             kit.add_cards(card, state.deck, 2)
         for seat in kit.turns(state):
@@ -40,7 +45,7 @@ def game_of(keeps_the_hand, **more):
         players=(2, 4),
         state=State,
         actions=Action,
-        play=play,
+        play=play or bid,
         score=lambda state, rules, seat: state.points[seat],
         **more,
     )
@@ -53,7 +58,7 @@ def secrets_check(game):
 
 
 def test_a_kept_list_that_holds_a_secret_is_caught():
-    assert "a list, a set or a dict of play()" in "".join(secrets_check(game_of(keeps_the_hand=True)))
+    assert "a list, a set or a dict of bid()" in "".join(secrets_check(game_of(keeps_the_hand=True)))
     assert secrets_check(game_of(keeps_the_hand=False)) == []
 
 
@@ -72,3 +77,24 @@ def test_a_worked_example_has_only_the_seats_at_the_table():
         state.points[2] = 1
     with pytest.raises(ValueError, match="an array of 2 cannot become 4 items"):
         state.points = [1, 2, 3, 4]
+
+
+def test_a_choice_among_kept_options_is_not_told_to_a_rival():
+    def play(state, rules, ctx):
+        for card in Card:
+            kit.add_cards(card, state.deck, 2)
+        for seat in kit.seats_from(state, 0):
+            state.turn += 1
+            kit.draw_cards(ctx, state.deck, state.hands[seat], 3)
+            options = sorted(state.hands[seat])
+            kit.move_card(kit.ask(seat, Action.BURY, options), state.hands[seat], state.deck)
+
+    stepper = stepper_for(read_match(game_of(False, play=play), players=2, policy="random"))
+    for index in range(4):
+        playthrough = Playthrough(stepper, Visibility(stepper), index, ())
+        playthrough.play_on()
+        whole, seen = (
+            " ".join(line.text for lines in playthrough.log(who) for line in lines) for who in (None, 0)
+        )
+        assert "Seat 2 buries" in whole
+        assert "Seat 2 makes a choice that you cannot see" in seen and "Seat 2 buries" not in seen
