@@ -10,6 +10,7 @@ from simkit.engine import sites
 from simkit.engine.build import Build, Mode
 from simkit.engine.match import Match
 from simkit.kit.moves import MAX_MOVES
+from simkit.kit.runtime.host import RulesError
 
 _MOST_CALLERS = 3
 _TOO_MANY_OPTIONS = (
@@ -54,6 +55,8 @@ def fault(error: BaseException, lines: list[Line]) -> str:
     # The legal moves are a list like any other, and only their room tells them apart.
     if isinstance(error, IndexError) and f"room for {MAX_MOVES} is full" in str(error):
         return _TOO_MANY_OPTIONS + told(lines)
+    if isinstance(error, RulesError):
+        return f"{error}{told(lines)}"
     return f"{type(error).__name__}: {error}{near_miss(error)}{told(lines)}"
 
 

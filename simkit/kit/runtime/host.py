@@ -30,6 +30,11 @@ class RulesError(Exception):
         super().__init__(message or _FAILURE.message)
 
 
+def leave_message(message: str) -> None:
+    """For the next RulesError."""
+    _FAILURE.message = message
+
+
 def register(name: str, task: Callable[[Sequence[int]], int]) -> int:
     _TASKS[number_for(name)] = task
     return number_for(name)

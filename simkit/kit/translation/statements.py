@@ -4,7 +4,7 @@ import ast
 import builtins
 from collections.abc import Callable
 
-from simkit.kit.runtime.host import RulesError
+from simkit.kit.runtime.host import RulesError, leave_message
 from simkit.kit.translation import (
     closures,
     comprehensions,
@@ -290,10 +290,13 @@ def _raise_written(body: Body, node: ast.expr) -> None:
 def _raise(body: Body, error: type[Exception], message: ast.expr | None) -> None:
     text = body.value(message) if message else value_of(body, "")
     name = error.__name__ if getattr(builtins, error.__name__, None) is error else use(error)
-    if not text.is_constant and not any_unknown(text):
-        texts.in_python(body, _complain, [value_of(body, error.__name__), text], INT, has_effects=True)
-    body.fail(name, str(text.constant) if text.is_constant else "")
+    if text.is_constant or any_unknown(text):
+        body.fail(name, str(text.constant) if text.is_constant else "")
+        return
+    # Python words it, but it is raised here, so that the error has the author's line.
+    texts.in_python(body, _word_the_error, [value_of(body, error.__name__), text], INT, has_effects=True)
+    body.fail(use(RulesError), "")
 
 
-def _complain(error: str, message: object) -> None:
-    raise RulesError(f"{error}: {message}")
+def _word_the_error(error: str, message: object) -> None:
+    leave_message(f"{error}: {message}")
