@@ -32,16 +32,13 @@ def literal_defaults(source: Source) -> dict[str, Any]:
     return found
 
 
-def awaits_its_variables(value: Value) -> bool:
-    return isinstance(value.type, Closure) and value.type.captured is None
-
-
 def closure_of(body: Body, source: Source) -> Value:
     """With the variables that it uses, as they are now, and those of any inner function that it calls."""
+    literals = literal_defaults(source)
     captured: dict[tuple[Source, str], Value] = {
         (source, name): body.copied(body.stored(body.value(node)))
         for name, node in source.defaults.items()
-        if name not in literal_defaults(source)
+        if name not in literals
     }
     unread = [source]
     for each in unread:
@@ -53,7 +50,7 @@ def closure_of(body: Body, source: Source) -> Value:
             variable = body.variables.get((scope, name))
             if name in scope.fixed or (variable and not isinstance(variable.type, Conflict)):
                 found = captured[scope.source, name] = body.stored(body.read((scope, name)))
-                if isinstance(found.type, Closure) and awaits_its_variables(found):
+                if isinstance(found.type, Closure) and found.type.captured is None:
                     unread.append(found.type.source)
     types = tuple((owner, name, each.type) for (owner, name), each in captured.items())
     return Value(Closure(source, types), tuple(part for each in captured.values() for part in each.parts))

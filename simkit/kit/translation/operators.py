@@ -29,6 +29,7 @@ from simkit.kit.translation.types import (
     Tuple,
     is_a,
     is_a_counter,
+    is_a_view,
     is_array,
     is_zone,
     told,
@@ -105,7 +106,7 @@ def binary(body: Body, sign: ast.operator, left: Value, right: Value, has_a_minu
         return body.inline(library.combined_counts, left, right, whole(1 if symbol == "+" else -1))
     if symbol in _OF_SETS:
         left, right = (
-            sequences.gathered(body, "set", each) if _is_a_view(each) else each for each in (left, right)
+            sequences.gathered(body, "set", each) if is_a_view(each.type) else each for each in (left, right)
         )
     if left.type is TEXT and (symbol == "%" or (symbol, right.type) in (("+", TEXT), ("*", INT))):
         return texts.in_python(body, function, [left, right], TEXT)
@@ -149,10 +150,6 @@ def in_place(body: Body, sign: ast.operator, left: Value, right: Value) -> Value
     else:
         return None
     return left
-
-
-def _is_a_view(value: Value) -> bool:
-    return isinstance(value.type, Lazy | Container) and value.type.kind == "view"
 
 
 def _is_a_plain_dict(value: Value) -> bool:

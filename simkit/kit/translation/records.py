@@ -40,7 +40,6 @@ from simkit.kit.translation.types import (
     Fault,
     Maybe,
     Ref,
-    Type,
     is_a,
     is_array,
     is_zone,
@@ -413,8 +412,3 @@ def duplicate(body: Body, record: Value) -> Value:
     made = new_record(body, ref.layout)
     body.do(call_of(copy, made.code, record.code))
     return Value(Ref(ref.layout, None, ref.per, ref.holds), made.parts)
-
-
-def item_type(body: Body, array: Value) -> Type:
-    with body.capturing():
-        return item_at(body, array, "0").type

@@ -1,6 +1,5 @@
 """The length, the items and the slices of anything that has them, and whether a value is true."""
 
-from collections import Counter
 from typing import Any
 
 from simkit.kit.runtime import numbers
@@ -31,6 +30,7 @@ from simkit.kit.translation.types import (
     Type,
     is_a,
     is_a_counter,
+    is_a_view,
     is_array,
     is_zone,
     told,
@@ -117,8 +117,8 @@ def truth_of(body: Body, value: Value) -> str:
         return body.choose(
             value.parts[-1], lambda: truth_value(truth_of(body, inner)), lambda: truth_value("False")
         ).code
-    is_sized = is_sequence(type_) or is_zone(type_) or is_a(type_, "set", "dict", "view")
-    if is_sized or (isinstance(type_, Lazy) and type_.kind == "view"):
+    is_sized = is_sequence(type_) or is_zone(type_) or is_a(type_, "set", "dict")
+    if is_sized or is_a_view(type_):
         length = length_of(body, value)
         return str(length.constant > 0) if length.is_constant else f"({length.code} > 0)"
     if isinstance(type_, Ref):
@@ -201,7 +201,7 @@ def get_item(body: Body, owner: Value, index: Value, has_a_minus: bool = False) 
     ):
         return split(owner)[index.constant]
     if isinstance(type_, Container) and type_.kind == "dict":
-        if type_.factory is None or type_.factory is Counter:
+        if type_.factory is None or is_a_counter(type_):
             return body.inline(library.count_for if type_.factory else library.value_for, owner, index)
         is_inner = isinstance(type_.factory, Closure)
         factory = Value(type_.factory) if is_inner else constants.value_of(body, type_.factory)

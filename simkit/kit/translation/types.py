@@ -390,6 +390,11 @@ def is_a(type_: Type, *kinds: str) -> bool:
     return isinstance(type_, Container) and type_.kind in kinds
 
 
+def is_a_view(type_: Type) -> bool:
+    """Of a dict, whether or not it has been stored."""
+    return isinstance(type_, Lazy | Container) and type_.kind == "view"
+
+
 def is_a_counter(type_: Type) -> bool:
     return isinstance(type_, Container) and type_.factory is Counter
 
