@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     # For editors and type checkers, which cannot follow __getattr__.
     from simkit.stepping.example import Example as Example
     from simkit.stepping.position import Position as Position
+    from simkit.studies.build.study import build as build
     from simkit.studies.cards.study import cards as cards
     from simkit.studies.check.study import check as check
     from simkit.studies.common.loading import load as load
@@ -30,8 +31,10 @@ if TYPE_CHECKING:
     from simkit.studies.export.study import export as export
     from simkit.studies.learn.study import learn as learn
     from simkit.studies.list.study import list_games as list  # noqa: F401
+    from simkit.studies.matchups.study import matchups as matchups
     from simkit.studies.merge.study import merge as merge
     from simkit.studies.new.study import new as new
+    from simkit.studies.places.study import places as places
     from simkit.studies.play.study import play as play
     from simkit.studies.playtests.study import playtests as playtests
     from simkit.studies.plot.study import plot as plot
@@ -43,6 +46,7 @@ if TYPE_CHECKING:
     from simkit.studies.tournament.study import tournament as tournament
     from simkit.studies.train.study import train as train
     from simkit.studies.tune.study import tune as tune
+    from simkit.studies.turns.study import turns as turns
     from simkit.web.serving import studio as studio
 else:
     _MODULES = {

@@ -5,15 +5,16 @@ from typing import Any
 from simkit.engine.columns import DECIDED, FIRST_SEAT, LENGTH, NO_WINNER, SHARED, SOLE, TRUNCATED, WHOLE_WIN
 from simkit.engine.contract import invariants, is_raised, note_the_end, score, setup, winners
 from simkit.engine.loop import Table, play_out, sit_down
-from simkit.engine.sides import count_roles, whole_teams, winning_teams
+from simkit.engine.rows import ROLES, ROW_WIDTH
+from simkit.engine.sides import RoleDraw, count_roles, draw_roles, whole_teams, winning_teams
 from simkit.kit import Array, Context, Int8, Int64, List, Me, Record, clear, field, size_of
 from simkit.kit.chance import derive, restart
 from simkit.kit.context import BEGUN, MAX_COLUMNS, MAX_SOURCES, UNBOUNDED, trace
 from simkit.kit.internal.primitives import checking
+from simkit.kit.memory import word_of
 from simkit.kit.records import MAX_SEATS, Link
 
 BINS = 4096
-ROW_WIDTH = 3 + MAX_SEATS  # outcome, length, the set of winners, each seat's score
 MAX_BLOCK_VALUE = 2**30  # its square can be added to a nearly full total without overflow
 _NEARLY_FULL = 2**61
 _SHARES = (0, *(WHOLE_WIN // sharing for sharing in range(1, MAX_SEATS + 1)))
@@ -49,6 +50,7 @@ class Ratio(Record):
 class Casting(Record):
     role: Array[Int8] = field(MAX_SEATS)
     team: Array[Int8] = field(MAX_SEATS)
+    rotation: Int64  # of the roles that are drawn
 
 
 class Job(Record):
@@ -60,6 +62,8 @@ class Job(Record):
     seating_count: int
     seatings: Link[Array[Array[Int8]]] = field(UNBOUNDED, MAX_SEATS)  # seat -> place in the line-up
     castings: Link[Array[Casting]] = field(UNBOUNDED)
+    role_draw: RoleDraw
+    roles_dealt: Int64  # in the current game, a byte for each seat
     is_competitive: bool
     in_teams: bool
     roles: int
@@ -89,6 +93,9 @@ def begin(state: Any, rules: Any, ctx: Context, table: Table, job: Job, deal: in
     clear(state)
     state.players = job.players
     state.role, state.team = job.castings[seating].role, job.castings[seating].team
+    if len(job.role_draw.cast) > 0:
+        draw_roles(state, job.role_draw, deal, job.castings[seating].rotation, job.in_teams)
+    job.roles_dealt = word_of(state.role, 0)
     if ctx._marks_games:
         ctx._scored_turn = -1
         trace(ctx, BEGUN, 0, 0, 0)
@@ -159,6 +166,7 @@ def _count_game(
     if job.keeps_rows:
         start = row * ROW_WIDTH
         job.rows[start], job.rows[start + 1], job.rows[start + 2] = outcome, length, won
+        job.rows[start + ROLES] = job.roles_dealt
         for seat in range(players):
             job.rows[start + 3 + seat] = job.scores[seat]
 

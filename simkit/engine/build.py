@@ -75,8 +75,12 @@ def ask(state: Any, rules: Any, offered: Moves, me: Any) -> int:
 def _bindings(game: Game, mode: Mode) -> dict[Function, Function]:
     audits = mode in (Mode.CHECKED, Mode.UNCOMPILED)
     quicker: dict[Function, Function] = {}
-    if game._assembly and not game._assembly.has_signed_items:
-        quicker = {moves.move_of: moves.unsigned_move_of, moves.item_of: moves.unsigned_item_of}
+    if game._assembly and game._assembly.has_plain_moves:
+        quicker = {
+            moves.move_of: moves.plain_move_of,
+            moves.item_of: moves.plain_item_of,
+            moves.amount_of: moves.plain_amount_of,
+        }
     return quicker | {
         contract.setup: game.setup,
         contract.legal: game.legal,

@@ -120,10 +120,7 @@ class Columns:
 
     def _of_roles(self) -> Iterator[Column]:
         """In the order that sides.count_roles() fills them."""
-        names, playing = (
-            self._match.role_names,
-            sorted({role for cast in self._match.role_seatings for role in cast}),
-        )
+        names, playing = self._match.role_names, self._match.roles_in_play
         pairs = self.first_role + len(names) * ROLE_WIDTH
         for role in playing if names else ():
             name, wins = f"role.{names[role]}", self.first_role + role * ROLE_WIDTH

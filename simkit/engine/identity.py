@@ -80,6 +80,7 @@ def _match(match: Match, build: Build) -> object:
         (bytes(rules.record()._memory), rules.values["max_turns"], rules.values["max_decisions"]),
         [_seat(contender, match, build) for contender in match.contenders],
         (match.policy_seatings, match.role_seatings, match.seed, match.borrowed),
+        match.draws_roles and (match.cast, match.mirrors, match.challenger),
         [match.teams(casting) for casting in match.castings],
         [
             (int(span.metric.event), span.metric.measure, span.metric.per, span.items, span.seats)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from simkit.engine.contract import Flag, apply, call_policy, invariants, is_raised, legal, score
+from simkit.engine.contract import Flag, apply, call_policy, invariants, is_raised, legal, note_the_end, score
 from simkit.kit import (
     NONE,
     Array,
@@ -79,6 +79,8 @@ def _trace_move(state: Any, rules: Any, ctx: Context, moves: Moves, move: int) -
         ctx._scored_turn = state.turn
         for seat in range(state.players):
             trace(ctx, STANDING, seat, 0, score(state, rules, seat))
+        if ctx._marks_readings:
+            note_the_end(state, rules, ctx)
     if ctx._marks_offers and len(moves) > 1:
         for offered in moves:
             trace(ctx, OFFERED, state.actor, 0, offered)

@@ -16,10 +16,12 @@ def with_other_secrets(records: Records, key: int) -> Iterator[None]:
     game, casting = match.game, job.castings[0]
     assert game._assembly
     usual_casting, usual_keys = duplicate(casting), duplicate(job.source_keys)
+    usual_draw = duplicate(job.role_draw)
     chooser, card_sources = random.Random(key), game._assembly.card_sources
     # One or the other, so that the two games often look alike to some seat.
     if game.secret_roles and game.shuffles_roles and (not card_sources or chooser.random() < 0.5):
         roles = tuple(chooser.sample(match.castings[0], match.players))
+        job.role_draw.cast.clear()
         for seat, team in enumerate(match.teams(roles)):
             casting.role[seat], casting.team[seat] = roles[seat], team
     else:
@@ -29,4 +31,5 @@ def with_other_secrets(records: Records, key: int) -> Iterator[None]:
         yield
     finally:
         copy(casting, usual_casting)
+        copy(job.role_draw, usual_draw)
         copy(job.source_keys, usual_keys)

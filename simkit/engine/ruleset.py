@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from simkit.engine.row_order import in_the_order_of_an_enum
 from simkit.errors import InputError
 from simkit.kit.cell_faults import faults_in
 from simkit.kit.game import Game
@@ -15,18 +16,24 @@ from simkit.kit.kinds import Names
 from simkit.kit.memory import duplicate
 from simkit.kit.settings import Knob, Value, fill, knobs_of, names_in
 from simkit.kit.sheets.rows import Sheet
-from simkit.kit.tables import MOST_FAULTS, Row, RowError, tables_of
+from simkit.kit.starting_places import RANDOM_STARTS, starts_of
+from simkit.kit.tables import MOST_FAULTS, Row, RowError, Surroundings, tables_of
+from simkit.kit.unit import unit_names, units_of
 
 STAND_IN = " (a stand-in table)"
 
 
 def settings_of(game: Game, players: int) -> dict[str, Knob]:
-    """The game's own settings, then the two caps that every game has."""
-    caps = (
+    """The game's own settings, then those that simkit adds."""
+    added = [
+        Knob(RANDOM_STARTS, each.at_random, "whether the starting places are dealt out at random")
+        for each in starts_of(game.state).values()
+    ]
+    added += [
         Knob("max_turns", game.max_turns, f"a game is cut off after this many {game.unit}", 1, 10**9),
         Knob("max_decisions", game.max_decisions, "a game is cut off after this many decisions", 1, 10**9),
-    )
-    return knobs_of(game.rules, players) | {cap.key: cap for cap in caps}
+    ]
+    return knobs_of(game.rules, players) | {knob.key: knob for knob in added}
 
 
 @dataclass(frozen=True)
@@ -51,14 +58,33 @@ class Ruleset:
 
     def rows(self, table: str) -> list[dict[str, Value]]:
         """A table's rows, with any cells that were set."""
-        given = dict(self.given)
-        return [
-            {column: given.get(f"{table}.{row[0][1]}.{column}", value) for column, value in row}
-            for row in self._unedited(table)
-        ]
+        return [self._edited(table, row) for row in self._unedited(table)]
 
-    def _unedited(self, table: str) -> tuple[Row, ...]:
-        return dict(self.tables).get(table, tables_of(self.game.rules)[table].default_rows)
+    def _edited(self, table: str, row: Row) -> dict[str, Value]:
+        return {column: self._given.get(f"{table}.{row[0][1]}.{column}", value) for column, value in row}
+
+    @cached_property
+    def _given(self) -> dict[str, Value]:
+        return dict(self.given)
+
+    def _unedited(self, name: str) -> tuple[Row, ...]:
+        """In the order that the rules get them."""
+        if name not in self._sorted_rows:
+            table = tables_of(self.game.rules)[name]
+            rows = in_the_order_of_an_enum(dict(self.tables).get(name, table.default_rows), table, self.game)
+            order = sorted(rows, key=lambda row: table.declared.order_of(table, self._edited(name, row)))
+            self._sorted_rows[name] = tuple(order)
+        return self._sorted_rows[name]
+
+    @cached_property
+    def _sorted_rows(self) -> dict[str, tuple[Row, ...]]:
+        return {}
+
+    def with_rows(self, table: str, rows: Sequence[dict[str, Value]]) -> Ruleset:
+        """They replace the table's rows, and any of its cells that were set."""
+        given = tuple((key, value) for key, value in self.given if not key.startswith(f"{table}."))
+        tables = dict(self.tables) | {table: tuple(tuple(row.items()) for row in rows)}
+        return replace(self, given=given, tables=tuple(sorted(tables.items())))
 
     def without_defaults(self) -> Ruleset:
         """A file that merely repeats a default has confirmed nothing, and changes nothing."""
@@ -121,12 +147,20 @@ class Ruleset:
         fill(rules, self.values)
         for name, table in tables_of(self.game.rules).items():
             table.store(getattr(rules, name), self.rows(name), self.names)
-        if self.game.prepare:
-            try:
-                self.game.prepare(rules, self.players)
-            except RowError as error:
-                raise InputError(f"{error.table}.{self.names(error.table)[error.row]}: {error}") from error
+        try:
+            self._complete(rules)
+        except RowError as error:
+            raise InputError(f"{error.table}.{self.names(error.table)[error.row]}: {error}") from error
         return rules
+
+    def _complete(self, rules: Any) -> None:
+        surroundings = Surroundings(self.names, [source.name for source in self.game.chance or ()])
+        for table in tables_of(self.game.rules).values():
+            table.declared.complete(table, rules, surroundings)
+        for starts in starts_of(self.game.state).values():
+            starts.mark(rules, self.players, bool(self.values[RANDOM_STARTS]))
+        if self.game.prepare:
+            self.game.prepare(rules, self.players)
 
     def names(self, source: Names) -> tuple[str, ...]:
         """What each number of an item or an amount is called."""
@@ -144,9 +178,16 @@ class Ruleset:
             return tuple(f"seat {seat + 1}" for seat in range(self.players))
         if isinstance(source, str) and source in self.knobs:
             return tuple(str(number + 1) for number in range(int(self.values[source])))
+        if source in units_of(self.game.state):
+            return unit_names(self.names(units_of(self.game.state)[str(source)].kinds))
+        if isinstance(source, str) and "." in source:
+            table, _, column = source.partition(".")
+            return tuple(dict.fromkeys(str(row[column]) for row in self.rows(table)))
         if isinstance(source, str):
             if source not in tables_of(self.game.rules):
-                raise TypeError(f"game {self.game.name!r} has no table or setting called {source!r}")
+                raise TypeError(
+                    f"game {self.game.name!r} has no table, setting or field of units called {source!r}"
+                )
             return tuple(str(row[0][1]) for row in self._unedited(source))
         return names_in(source)
 

@@ -1,7 +1,54 @@
-"""Counts a game by role and by team. A game of rivals without roles never comes here."""
+"""Draws a game's roles, and counts it by role and by team. A game of rivals without roles needs neither."""
 
 from simkit.engine.columns import ROLE_WIDTH, WHOLE_WIN
-from simkit.kit import Array, GameState, has, members, not_inlined, size_of
+from simkit.kit import (
+    NONE,
+    Array,
+    GameState,
+    Int8,
+    Int64,
+    List,
+    Record,
+    Stream,
+    below,
+    field,
+    has,
+    members,
+    not_inlined,
+    size_of,
+)
+from simkit.kit.chance import derive, restart
+from simkit.kit.records import MAX_ROLES
+
+
+class RoleDraw(Record):
+    cast: List[Int8] = field(MAX_ROLES)  # empty, unless the match draws its roles
+    mirrors: bool
+    challenger: int
+    key: Int64
+    stream: Stream
+    left: Array[Int8] = field(MAX_ROLES)  # the roles that no seat has yet
+
+
+@not_inlined
+def draw_roles(state: GameState, draw: RoleDraw, deal: int, rotation: int, in_teams: bool) -> None:
+    """Every game of one deal draws the same roles. The first goes to the seat `rotation`."""
+    restart(draw.stream, derive(draw.key, deal))
+    count = len(draw.cast)
+    for place in range(count):
+        draw.left[place] = draw.cast[place]
+    for number in range(state.players):
+        role = draw.challenger
+        if number > 0 or role == NONE:
+            place = below(draw.stream, count)
+            role = draw.left[place]
+            if not draw.mirrors:
+                count -= 1
+                draw.left[place] = draw.left[count]
+        seat = (rotation + number) % state.players
+        state.role[seat] = role
+        if in_teams:
+            state.team[seat] = role
 
 
 @not_inlined

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from simkit.engine import batch, blame
 from simkit.engine.build import Build, ask
@@ -17,6 +16,7 @@ from simkit.engine.contract import Flag
 from simkit.engine.loop import IllegalMoveError, Table
 from simkit.engine.match import Match
 from simkit.engine.outside import error_outside
+from simkit.engine.rows import ROW_WIDTH, Rows
 from simkit.engine.seats import context_for, may_redeal, new_me, new_table, only_looks_at_the_table
 from simkit.engine.tally import Tally
 from simkit.errors import RunError
@@ -27,14 +27,13 @@ from simkit.kit.memory import Row, Scalar, allocate, as_numpy, numbers
 from simkit.kit.moves import amount_of, item_of, kind_of
 from simkit.kit.records import MAX_SEATS
 
-Rows = NDArray[np.int64]
 WATCHED_ENTRIES = 2**18  # of a trace, at a time
 
 
 @dataclass(frozen=True)
 class Chunk:
     tally: Tally
-    rows: Rows | None  # for each game, batch.ROW_WIDTH numbers
+    rows: Rows | None  # for each game, ROW_WIDTH numbers
     blocks: Rows | None = None  # for each block, its value in each column
     steps: Rows | None = None  # for each move and event, the numbers that details.py lists
 
@@ -56,6 +55,10 @@ class Marks(NamedTuple):
     scores: bool = False  # at the start of each turn
     scores_at_every_move: bool = False
     offers: bool = False
+    starts: bool = False
+    readings: bool = (
+        False  # of the state metrics, with the scores. The tally's totals of those are then void.
+    )
 
 
 class Records:
@@ -118,6 +121,15 @@ class Records:
         for number, casting in enumerate(match.castings):
             as_numpy(job.castings[number].role)[: match.players] = casting
             as_numpy(job.castings[number].team)[: match.players] = match.teams(casting)
+            job.castings[number].rotation = match.pairings[number][0]
+        if match.draws_roles:
+            draw = job.role_draw
+            draw.mirrors, draw.challenger = match.mirrors, match.challenger
+            for role in match.cast:
+                draw.cast.append(role)
+            # Two matches that share a source of chance are to differ in nothing but the others.
+            seed = match.borrowed[1] if match.borrowed else match.seed
+            draw.key = derive(derive(0, seed), MAX_SOURCES + MAX_SEATS)
 
 
 class Simulator(Records):
@@ -153,7 +165,7 @@ class Simulator(Records):
                 return None
             parts.append(self._tally(first, played))
             if keep_rows:
-                rows.append(as_numpy(self.job.rows).reshape(-1, batch.ROW_WIDTH)[: parts[-1].games].copy())
+                rows.append(as_numpy(self.job.rows).reshape(-1, ROW_WIDTH)[: parts[-1].games].copy())
             first = played
         blocks = as_numpy(job.blocks).reshape(-1, self.columns.count) if keep_blocks else None
         return Chunk(_merged(parts), np.concatenate(rows) if keep_rows else None, blocks)
@@ -165,7 +177,7 @@ class Simulator(Records):
             played = self._run(first, stop, keep_rows=True)
             if self.halt.raised:
                 return None
-            parts.append(as_numpy(self.job.rows).reshape(-1, batch.ROW_WIDTH)[: played - first])
+            parts.append(as_numpy(self.job.rows).reshape(-1, ROW_WIDTH)[: played - first])
             first = played
         return np.concatenate(parts)
 
@@ -193,6 +205,7 @@ class Simulator(Records):
         """
         ctx = self.ctx
         ctx._marks_scores, ctx._marks_offers = marks.scores, marks.offers
+        ctx._marks_starts, ctx._marks_readings = marks.starts, marks.readings
         ctx._marks_scores_at_every_move = marks.scores_at_every_move
         for event in marks.events:
             ctx._is_noted[event] = True
@@ -213,7 +226,7 @@ class Simulator(Records):
             clear(scratch)
         self.job.keeps_rows = keep_rows
         if keep_rows:
-            self.job.rows = numbers((stop - first) * batch.ROW_WIDTH)
+            self.job.rows = numbers((stop - first) * ROW_WIDTH)
         before = time.perf_counter()
         try:
             return int(self._play(*self.records, first, stop))

@@ -25,9 +25,14 @@ from simkit.engine.watch.games import Games, Moments
 from simkit.engine.watch.habits import watch_habits
 from simkit.engine.watch.luck import watch_luck
 from simkit.engine.watch.offers import watch_offers
+from simkit.engine.watch.sides import watch_sides
+from simkit.engine.watch.starts import watch_starts
 from simkit.engine.watch.tension import watch_tension
+from simkit.engine.watch.turns import watch_turns
 
-Watch: TypeAlias = Literal["breakdown", "cards", "choices", "habits", "luck", "offers", "tension"]
+Watch: TypeAlias = Literal[
+    "breakdown", "cards", "choices", "habits", "luck", "offers", "sides", "starts", "tension", "turns"
+]
 BREAKDOWN_GAMES = 2000  # only the first of a task's games are broken down, so that a long run loses no speed
 _FEWEST_BROKEN_DOWN = 60  # blocks
 _MAX_KEPT_VALUES = 2**20  # held at once, for each side
@@ -37,7 +42,9 @@ _TRACED = {
     "choices": watch_choices,
     "habits": watch_habits,
     "offers": watch_offers,
+    "starts": watch_starts,
     "tension": watch_tension,
+    "turns": watch_turns,
 }
 
 
@@ -166,7 +173,7 @@ class TaskRunner:
         so_far = None
         while first < stop:
             end = min(first + self._step, stop)
-            watched = self._pair(first, end) if self._watch == "luck" else self._trace(first, end)
+            watched = {"luck": self._pair, "sides": self._rows}.get(str(self._watch), self._trace)(first, end)
             if watched is None:
                 return None
             part, entries = watched
@@ -182,19 +189,40 @@ class TaskRunner:
         moments = self._watched(watch_luck, first, Games(match, one.rows), Games(match, other.rows))
         return Chunk(replace(one.tally, moments=moments), one.rows), one.tally.games * match.players
 
+    def _rows(self, first: int, stop: int) -> tuple[Chunk, int] | None:
+        simulator = self._simulators[0]
+        chunk = simulator.play(first, stop, keep_rows=True, keep_blocks=self._learners > 1)
+        if chunk is None:
+            return None
+        games = Games(simulator.match, chunk.rows)
+        return self._with_moments(chunk, watch_sides, games, first), games.roles.size * len(
+            games.match.role_names
+        )
+
     def _trace(self, first: int, stop: int) -> tuple[Chunk, int] | None:
         simulator, watch = self._simulators[0], str(self._watch)
         decks = decks_of(simulator.match.game) if watch == "cards" else []
         dealt = [deck.dealt for deck in decks if deck.dealt is not None]
-        marks = Marks(dealt, scores=watch == "tension", offers=watch == "offers")
+        marks = Marks(
+            dealt,
+            scores=watch in ("tension", "turns"),
+            offers=watch == "offers",
+            starts=watch == "starts",
+            readings=watch == "turns",
+        )
         watched = simulator.watch(first, stop, marks, keep_blocks=self._learners > 1)
         if watched is None:
             return None
         chunk, trace = watched
-        moments = self._watched(_TRACED[watch], first, Games(simulator.match, chunk.rows, trace))
+        return self._with_moments(
+            chunk, _TRACED[watch], Games(simulator.match, chunk.rows, trace), first
+        ), len(trace)
+
+    def _with_moments(self, chunk: Chunk, watch: Callable[..., Moments], games: Games, first: int) -> Chunk:
+        moments = self._watched(watch, first, games)
         if self._learners > 1:
             moments |= self._with_learners(chunk, first).moments
-        return Chunk(replace(chunk.tally, moments=moments), chunk.rows), len(trace)
+        return Chunk(replace(chunk.tally, moments=moments), chunk.rows)
 
     def _watched(self, watch: Callable[..., Moments], first: int, *sides: Games) -> Moments:
         moments = watch(*sides)

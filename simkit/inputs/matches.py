@@ -8,6 +8,7 @@ from simkit.engine.match import Contender, Match
 from simkit.engine.ruleset import Ruleset
 from simkit.errors import InputError, blaming
 from simkit.inputs.arguments import Paths, Policies, Settings, Texts
+from simkit.inputs.deck_lists import notes_on_lists
 from simkit.inputs.files import layers
 from simkit.inputs.plugins import Catalogue
 from simkit.inputs.policies import read_lineup
@@ -91,7 +92,7 @@ def match_of(inputs: MatchInputs) -> Match:
     )
     with blaming("seed"):
         number = whole_number(inputs.seed, "--seed", 0, 2**63 - 1)
-    notes = (*reading.notes(), *_for_absent_seats(for_rules, ruleset))
+    notes = (*reading.notes(), *_for_absent_seats(for_rules, ruleset), *notes_on_lists(ruleset))
     match = Match(ruleset, tuple(lineup), bool(inputs.fixed_seats), number, files=files, file_notes=notes)
     with blaming("role"):
         return read_cast(match, several(inputs.role, "role"))

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from simkit.kit.internal.primitives import checking, wrapping_add, wrapping_multiply
+from simkit.kit.internal.primitives import checking, inlined, wrapping_add, wrapping_multiply
 from simkit.kit.memory import Array
 from simkit.kit.records import Int64, Record
 
@@ -72,6 +72,7 @@ def uniform(stream: Stream) -> float:
     return _shifted(next_bits(stream), 11) * 2.0**-53
 
 
+@inlined
 def pick(stream: Stream, items: Array[T]) -> T:
     """One of the items, each as likely. It stays among them.
 
@@ -82,6 +83,7 @@ def pick(stream: Stream, items: Array[T]) -> T:
     return items[below(stream, len(items))]
 
 
+@inlined
 def shuffle(stream: Stream, items: Array[int]) -> None:
     """Put numbers in a random order.
 

@@ -15,6 +15,7 @@ from simkit.kit.sheets.text_columns import TextColumn
 
 USUAL_ITEMS = 16  # in a cell that holds a list
 USUAL_PHRASES = 8
+OWN_TABLE = "(its own)"  # for `holds`, in a class that does not know the name of its table
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,12 +14,15 @@ class Deck:
         dealt: The event that is noted when a seat is dealt one, or `amount` of them. Only notes before the
             game's first move count.
         uses: The kinds of move that put one to use, and that name it as their item.
+        cost: The column that says how dear a card is, if the table has it. In constructed decks, more is
+            expected of a dearer card.
     """
 
     cards: Names
     _: KW_ONLY
     dealt: Kind | None = None
     uses: tuple[Kind, ...] = ()
+    cost: str = "cost"
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from enum import IntEnum
 from typing import Any, Literal, TypeAlias
 
 from simkit.kit.context import Context
+from simkit.kit.deck_list import deck_lists_of
 from simkit.kit.decks import Deck, EventDeck
 from simkit.kit.internal.numpy_values import without_numpy
 from simkit.kit.internal.primitives import like_an_authors
@@ -18,8 +19,9 @@ from simkit.kit.lowering.game_faults import refusal_for
 from simkit.kit.moves import Moves
 from simkit.kit.pieces import Piece
 from simkit.kit.policy import Policy
-from simkit.kit.records import GameState, Record
+from simkit.kit.records import Accessor, GameState, Record
 from simkit.kit.settings import member_names
+from simkit.kit.tables import tables_of
 
 Measure: TypeAlias = Callable[[Any, Any, int], int]
 Winners: TypeAlias = Callable[[Any, Any], int]
@@ -48,7 +50,10 @@ class Game:
         kind: Whether the players are rivals, form teams, or all win or lose together.
         aim: What a good player plays for: "wins", the most "points", or a win in the fewest "turns". The
             policies `learned` and `search` follow it, and tournaments rank by it.
-        roles: An enum of factions. In teams, the players with one role are a team.
+        roles: The sides that a player can take: an enum, or a table or deck lists as in `Rules.factions`. In
+            teams, the players with one role are a team.
+        mirrors: Whether two seats may take the same role. Default: only where a user asks for it, or for the
+            diagonal of `simkit matchups`.
         cast: A function that gives the roles for so many players. Default: any roles, each once.
         shuffles_roles: False keeps the cast in its order, as where partners sit opposite.
         secret_roles: Whether each player knows only their own role, and those that they are shown.
@@ -99,8 +104,9 @@ class Game:
 
     kind: Literal["competitive", "teams", "cooperative"] = "competitive"
     aim: Literal["wins", "points", "turns"] = "wins"
-    roles: type[IntEnum] | None = None
-    cast: Callable[[int], Sequence[int]] | None = None
+    roles: Any = None  # it becomes an enum, a text that a Ruleset can find the names by, or None
+    mirrors: bool | None = None
+    cast: Callable[[int], Sequence[int | str]] | None = None
     shuffles_roles: bool = True
     secret_roles: bool = False
     allies: tuple[int, ...] = ()
@@ -152,8 +158,9 @@ class Game:
             "max_kept",
         ):
             object.__setattr__(self, name, without_numpy(getattr(self, name)))
+        object.__setattr__(self, "roles", _names_of_roles(self.roles, self.rules))
         for members in (self.chance, self.roles):
-            if members:
+            if isinstance(members, type):
                 member_names(members)  # refuses an enum that is not numbered from 0
         assembly = assemble(self, self._assembly)
         for name, value in (*assembly.completed.items(), ("_assembly", assembly)):
@@ -161,6 +168,16 @@ class Game:
         if not assembly.lacks_a_name and (refusal := refusal_for(self, assembly)):
             raise refusal
         register(self.name, None, self)
+
+
+def _names_of_roles(roles: Any, rules: type[Record]) -> Any:
+    name = roles.field_name if isinstance(roles, Accessor) else roles
+    if isinstance(name, str) and name in deck_lists_of(rules):
+        return deck_lists_of(rules)[name].side_names(name)
+    is_a_table = isinstance(name, str) and name.partition(".")[0] in tables_of(rules)
+    if not (name is None or is_a_table or (isinstance(name, type) and issubclass(name, IntEnum))):
+        raise TypeError(f"roles must be an IntEnum, or a table as in Rules.factions, not {name!r}")
+    return name
 
 
 @like_an_authors

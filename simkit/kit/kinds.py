@@ -6,7 +6,8 @@ from string import Formatter
 from typing import ClassVar, Literal, TypeAlias
 
 # What a number stands for: a member of an enum, a place in a tuple of names, a row of the table
-# of that name, one of the numbers from 1 to the setting of that name, or "seat".
+# of that name, one of the numbers from 1 to the setting of that name, a unit
+# of the field of that name, one of the texts in a column as in "decks.deck", or "seat".
 Names: TypeAlias = type[IntEnum] | tuple[str, ...] | str
 Topic: TypeAlias = Literal["points", "endings", "eliminations", "supplies"]
 
@@ -16,27 +17,35 @@ class Kind(int):
     text: str
     item: Names | None
     amount: Names | None
-    other: Names | None = None  # only in the phrases of effects
+    other: Names | None = None
+
+    @property
+    def has_other(self) -> bool:
+        return self.other is not None or "{other" in self.text
 
 
-def kind(text: str, *, item: Names | None = None, amount: Names | None = None) -> Kind:
+def kind(
+    text: str, *, item: Names | None = None, amount: Names | None = None, other: Names | None = None
+) -> Kind:
     """Declare a kind of move or event, in a subclass of Kinds.
 
     Args:
         text: Its line in a replay, which may use {seat}, {item} and {amount}. `{amount:jewel}` gives
             "1 jewel" or "2 jewels". With {items} or {names}, consecutive notes for one seat share a line
             that lists their items, with or without their amounts. An empty text keeps it out of replays.
-        item: What its item stands for: an enum, a tuple of names, the name of a table, "seat", or the name
-            of a setting, for the numbers from 1 to that setting.
+        item: What its item stands for: an enum, a tuple of names, "seat", or the name of a table or of a
+            field of units. The name of a setting gives the numbers from 1 to that setting.
         amount: Likewise for its amount, if that is not just a number.
+        other: Likewise for the third thing that a move may name, which is {other} in the text.
     """
     for _, slot, _, _ in Formatter().parse(text):
-        if slot not in (None, "seat", "item", "amount", "items", "names"):
+        if slot not in (None, "seat", "item", "amount", "other", "items", "names"):
             raise TypeError(
-                f"{text!r} can use {{seat}}, {{item}}, {{amount}}, {{items}} and {{names}}, not {{{slot}}}"
+                f"{text!r} can use {{seat}}, {{item}}, {{amount}}, {{other}}, {{items}} and {{names}},"
+                f" not {{{slot}}}"
             )
     declared = Kind()
-    declared.text, declared.item, declared.amount = text, item, amount
+    declared.text, declared.item, declared.amount, declared.other = text, item, amount, other
     return declared
 
 

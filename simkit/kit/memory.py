@@ -62,6 +62,7 @@ class Row:
     item: Layout
     length: int
     grows: bool = False  # if so, a 64-bit count comes before the items
+    view: type[View] | None = None  # a subclass of List that has methods of its own, such as a board
 
     @cached_property
     def start(self) -> int:
@@ -250,6 +251,11 @@ class List(Array[T]):
         self._write(0, COUNT, count + 1)
         return count
 
+    def remove(self, item: T) -> None:
+        items = list(self)
+        del items[[getattr(each, "_address", each) for each in items].index(getattr(item, "_address", item))]
+        self._fill(items)
+
     def pop(self) -> T:
         last = self[len(self) - 1]
         self._write(0, COUNT, len(self) - 1)
@@ -260,9 +266,9 @@ class List(Array[T]):
 
 
 def _blank_view(layout: Row | Struct) -> View:
-    if isinstance(layout, Struct):
+    if layout.view:
         return object.__new__(layout.view)
-    return object.__new__(List if layout.grows else Array)
+    return object.__new__(List if isinstance(layout, Row) and layout.grows else Array)
 
 
 def allocate(layout: Row | Struct) -> Any:

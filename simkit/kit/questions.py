@@ -30,7 +30,7 @@ def ask(
     sealed: Array[Sealed] | None = None,
     label: int | None = None,
     about: int | tuple[int, ...] = (),
-) -> int:
+) -> Any:
     """Ask a seat to choose one item, such as a card, a seat or a number, and wait for the answer.
 
     Args:

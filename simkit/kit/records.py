@@ -34,6 +34,7 @@ Int64: TypeAlias = Annotated[int, Scalar("q")]
 Link: TypeAlias = Annotated[T, Pointer]  # for the engine: a field that refers to a record elsewhere
 
 MAX_SEATS = 8
+MAX_ROLES = 32
 USUAL_ROOM = 256  # of a list of numbers that is given no size
 USUAL_ROOM_FOR_OTHERS = 32  # of a list of records or of lists
 SeenBy: TypeAlias = Literal["everyone", "owner", "nobody"]
@@ -58,6 +59,10 @@ class Field:
 
     def shape_for(self, hint: Any) -> tuple[int, ...]:
         return self.shape
+
+    def resolved(self, hint: Any) -> tuple[Any, Field]:
+        """The type to lay out and the finished declaration, for the type that the author wrote."""
+        return hint, self
 
     def record_for(self, declared: type[Record]) -> type[Record]:
         """The class to lay out, for one that the field's type names."""
@@ -166,6 +171,7 @@ class Record(View, metaclass=_Slots):
                 raise TypeError(f"{where} is already a field of its base class")
             if not isinstance(declared, Field):
                 declared = _with_default(declared, where)
+            hint, declared = declared.resolved(hint)
             layout = layout_of(hint, declared.shape_for(hint), where, declared)
             if (
                 isinstance(layout, Optional)
@@ -245,6 +251,12 @@ def layout_of(hint: Any, shape: tuple[int, ...], where: str, declared: Field) ->
             " a place for each"
             ' key, as in `kit.Array[bool] = kit.field(per="seat")`'
         )
+    if isinstance(origin, type) and issubclass(origin, List) and origin is not List:
+        if type(declared) is Field:
+            raise TypeError(
+                f"{where} is a kit.{origin.__name__}, so it needs `= kit.{origin.__name__.lower()}(...)`"
+            )
+        return Row(layout_of(arguments[0], (), where, Field()), int(shape[0]), grows=True, view=origin)
     if origin in (Array, List, list):
         if not shape and origin is not Array:
             is_plain = isinstance(layout_of(arguments[0], shape, where, declared), Scalar)

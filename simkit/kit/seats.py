@@ -1,7 +1,8 @@
 """Going round the table. engine/native/seats.py has the compiled twins."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from simkit.kit.internal.primitives import inlined
 from simkit.kit.records import GameState
 
 
@@ -23,3 +24,21 @@ def rivals_of(state: GameState, seat: int) -> Iterator[int]:
         seat: The seat to leave out.
     """
     return ((seat + step) % state.players for step in range(1, state.players))
+
+
+@inlined
+def leaders(counts: Iterable[int]) -> list[int]:
+    """The seats that have the most of something, for a majority. A seat that has none never leads.
+
+    Args:
+        counts: How many each seat has, as in `state.troops[place]`.
+    """
+    found: list[int] = []
+    most = 0
+    for seat, count in enumerate(counts):
+        if count > most:
+            most = count
+            found.clear()
+        if count == most and count > 0:
+            found.append(seat)
+    return found

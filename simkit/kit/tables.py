@@ -1,14 +1,14 @@
 """Cards, boards and tracks as data: named rows, read from a sheet into a List of records."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, TypeAlias, get_args
+from typing import Any, ClassVar, NamedTuple, TypeAlias, get_args
 
 from simkit.errors import InputError, unknown
-from simkit.kit.columns import EffectColumn, read_room_and_help, text_columns_of
+from simkit.kit.columns import OWN_TABLE, EffectColumn, read_room_and_help, text_columns_of
 from simkit.kit.memory import Row as RowLayout
 from simkit.kit.moves import NONE
 from simkit.kit.notation import Clause, Namer, parse
@@ -24,34 +24,61 @@ Row: TypeAlias = tuple[tuple[str, Value], ...]  # column and value, the name fir
 
 
 class RowError(InputError):
-    """For `prepare` to raise about one row, counted from 0. The user is told the row's name."""
+    """For `prepare` to raise about one row, counted from 0. The user is told the row's name, or the cell."""
 
-    def __init__(self, table: str, row: int, fault: str) -> None:
+    def __init__(self, table: str, row: int, fault: str, column: str | None = None) -> None:
         super().__init__(fault)
-        self.table, self.row = table, row
+        self.table, self.row, self.column = table, row, column
+
+
+class Surroundings(NamedTuple):
+    """What a table may need to know of the rest of the game."""
+
+    names: Namer
+    sources: Sequence[str]  # of chance
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Rows(Field):
+class TableField(Field):
+    """Boards, dice and deck lists have subclasses."""
+
     path: Path
     help: str
     provenance: Provenance
     choices: Choices = field(compare=False)
+    named_by: ClassVar[tuple[str, ...]] = ()  # the columns that name a row, if the sheet has no names
 
-    def shape_for(self, hint: Any) -> tuple[int, ...]:
+    def resolved(self, hint: Any) -> tuple[Any, Field]:
         record = next(iter(get_args(hint)), None)
         if not (isinstance(record, type) and issubclass(record, Record)):
             raise TypeError(f"the table {self.help!r} must be a list of records, as in list[Card]")
         if self.shape:
-            return self.shape
+            return hint, self
         try:
-            rows = len(self.table(f"{record.__name__}s", record, 0).own_sheet.rows)
+            rows = len(Table(f"{record.__name__}s", record, 0, self).own_sheet.rows)
         except InputError:
             rows = 0  # the fault is told when the table is first used
-        return (_room_for(rows),)
+        return hint, replace(self, shape=(_room_for(rows),))
 
-    def table(self, name: str, record: type[Record], room: int) -> "Table":
-        return Table(name, record, self.path, room, self.help, self.provenance, self.choices)
+    def order_of(self, table: "Table", row: Mapping[str, Value]) -> Any:
+        """What its rows are sorted by. A plain table keeps the order of its sheet."""
+        return 0
+
+    def complete(self, table: "Table", rules: Any, surroundings: Surroundings) -> None:
+        """Works out whatever follows from the rows, once every table is stored."""
+
+
+def source_of(path: Path | str, help: str, provenance: Provenance) -> dict[str, Any]:
+    """The fields that every TableField has."""
+    check_provenance(provenance)
+    file, choices = with_choices(str(path))
+    return {"path": Path(file), "help": help, "provenance": provenance, "choices": choices}
+
+
+def name_order(name: str) -> tuple[list[Any], str]:
+    """For sorting by the alphabet, but with B2 before B10."""
+    parts = re.split(r"([0-9]{1,18})", name.casefold())
+    return [int(part) if place % 2 else part for place, part in enumerate(parts)], name
 
 
 def _room_for(rows: int) -> int:
@@ -80,21 +107,36 @@ def table(
         help: What the rows are.
         provenance: Where they come from: "rulebook", "published" or "assumed".
     """
-    check_provenance(provenance)
     room, help = read_room_and_help("table(path", room_and_help, room, help)
-    file, choices = with_choices(str(path))
-    return _Rows((room,) if room else (), path=Path(file), help=help, provenance=provenance, choices=choices)
+    return TableField((room,) if room else (), **source_of(path, help, provenance))
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
     record: type[Record]
-    path: Path
     room: int
-    help: str
-    provenance: Provenance
-    choices: Choices
+    declared: TableField
+
+    @property
+    def path(self) -> Path:
+        return self.declared.path
+
+    @property
+    def help(self) -> str:
+        return self.declared.help
+
+    @property
+    def provenance(self) -> Provenance:
+        return self.declared.provenance
+
+    @property
+    def choices(self) -> Choices:
+        return self.declared.choices
+
+    @property
+    def named_by(self) -> tuple[str, ...]:
+        return self.declared.named_by
 
     @cached_property
     def knobs(self) -> dict[str, Knob]:
@@ -106,7 +148,10 @@ class Table:
 
     @cached_property
     def text_columns(self) -> dict[str, TextColumn]:
-        return text_columns_of(self.record)
+        return {
+            name: replace(each, holds=self.name) if each.holds == OWN_TABLE else each
+            for name, each in text_columns_of(self.record).items()
+        }
 
     @cached_property
     def defaults(self) -> dict[str, Value]:
@@ -163,7 +208,7 @@ class Table:
             subject = f"{source} gives {self.name}" if source else f"{self.name} has"
             raise InputError(
                 f"{subject} {rows:,} rows, and there is room for {self.room}."
-                f" For more, the game must say room={_room_for(rows)} in its kit.table()"
+                f" For more, the game must say room={_room_for(rows)} in its kit.table() or kit.board()"
             )
 
     def store(self, target: Any, rows: list[dict[str, Value]], namer: Namer) -> None:
@@ -217,8 +262,8 @@ def tables_of(rules: type[Record]) -> dict[str, Table]:
     tables = {}
     for name, declared in rules._fields.items():
         layout = rules._struct.members[name][1]
-        if isinstance(declared, _Rows) and isinstance(layout, RowLayout):
-            tables[name] = declared.table(name, get_args(rules._hints[name])[0], layout.length)
+        if isinstance(declared, TableField) and isinstance(layout, RowLayout):
+            tables[name] = Table(name, get_args(rules._hints[name])[0], layout.length, declared)
     for each in tables.values():
         for column in each.text_columns.values():
             if column.holds:

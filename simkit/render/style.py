@@ -27,6 +27,12 @@ def ink() -> Any:
     return mpl.rcParams["text.color"]
 
 
+def ink_on(ground: Any) -> str:
+    """For text on a patch of that colour."""
+    red, green, blue = mpl.colors.to_rgb(ground)
+    return "black" if 0.3 * red + 0.59 * green + 0.11 * blue > 0.5 else "white"
+
+
 def shading() -> dict[str, Any]:
     """How a tolerance or a goal is shaded. On a dark ground a faint tint would vanish."""
     is_dark = sum(mpl.colors.to_rgb(ink())) > 1.5

@@ -56,13 +56,14 @@ def match_as_data(match: Match) -> dict[str, Any]:
         "lineup": [match.contenders.index(each) for each in match.lineup],
         "contenders": [_contender_as_data(each) for each in match.contenders],
         "rest": (match.fixed_seats, match.seed, match.cast, match.borrowed, match.bans),
+        "roles": (match.mirrors, match.draws_roles, match.challenger),
     }
 
 
 def match_from(data: Any, game: Game) -> Match:
     contenders = [_contender_from(each, game) for each in data["contenders"]]
     lineup = tuple(contenders[number] for number in data["lineup"])
-    return Match(Ruleset(game, *_frozen(data["rules"])), lineup, *_frozen(data["rest"]))
+    return Match(Ruleset(game, *_frozen(data["rules"])), lineup, *_frozen(data["rest"]), *data["roles"])
 
 
 def training_run_as_data(training_run: TrainingRun) -> dict[str, Any]:

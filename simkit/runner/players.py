@@ -152,7 +152,7 @@ class PlayerStore:
 
 
 def _table_of(match: Match) -> object:
-    return match.players, match.cast
+    return match.players, match.cast, match.mirrors
 
 
 def _has_to_learn(contender: Contender) -> bool:
@@ -232,4 +232,13 @@ def practice_table(match: Match, seed: int, learner: int) -> Match:
     """Its deals share nothing with those of any study."""
     lineup = (contender_of(match.game, "random"),) * match.players
     own_seed = derive(derive(1, seed), learner) % 2**63
-    return Match(match.ruleset, lineup, seed=own_seed, cast=match.cast, bans=match.bans, files=match.files)
+    return Match(
+        match.ruleset,
+        lineup,
+        seed=own_seed,
+        cast=match.cast,
+        bans=match.bans,
+        mirrors=match.mirrors,
+        draws_roles=match.draws_roles,
+        files=match.files,
+    )

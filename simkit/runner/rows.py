@@ -13,11 +13,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from simkit.engine.batch import ROW_WIDTH
 from simkit.engine.columns import OUTCOMES, WHOLE_WIN
 from simkit.engine.disk import sync
 from simkit.engine.match import Match
-from simkit.engine.simulator import Chunk, Rows
+from simkit.engine.rows import ROW_WIDTH, Rows, roles_in
+from simkit.engine.simulator import Chunk
 from simkit.engine.task import Task
 from simkit.engine.watch.details import STEP_COLUMNS, metric_names
 from simkit.engine.watch.games import Games
@@ -156,7 +156,7 @@ def _games_table(match: Match, rows: Rows, first: int) -> Any:
         "length": rows[:, 1].repeat(players),
     }
     if match.role_names:
-        columns["role"] = _named(np.array(match.castings, np.int8)[seatings].ravel(), match.role_names)
+        columns["role"] = _named(roles_in(match, rows).astype(np.int8).ravel(), match.role_names)
     names = metric_names(match)
     metrics = rows[:, ROW_WIDTH:].reshape(len(rows) * players, len(names))
     return pa.table(columns | {f"metric.{name}": metrics[:, place] for place, name in enumerate(names)})

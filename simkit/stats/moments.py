@@ -42,6 +42,10 @@ def watched(tally: Tally, name: str, figure: Callable[[Sequence[int]], Estimate]
 
 
 def _games_in_each_place(match: Match) -> Any:
+    """In one block. Where roles are drawn, that is on average."""
+    if match.draws_roles:
+        in_a_seat = len(match.seatings) / len(match.cast)
+        return np.array([in_a_seat * match.cast.count(role) for _, role in places_of(match)])
     counts = Counter(place for cast in match.castings for place in enumerate(cast))
     return np.array([counts[place] for place in places_of(match)])
 
@@ -81,10 +85,22 @@ def ratio_of(tally: Tally, name: str, kind: Estimator, scale: int, alpha: float)
         blocks, x, y, _, xx, xy, _, _, yy = moments
         return ratio(Sums(blocks, x, y, xx, xy, yy), kind, scale, alpha)
 
+    if name not in tally.moments:
+        return Estimate(None)
     found = watched(tally, name, figure, alpha)
     if kind == "rate" and found.bounds:
         return replace(found, bounds=(max(0.0, found.bounds[0]), min(1.0, found.bounds[1])))
     return found
+
+
+def win_rate_of(tally: Tally, name: str, alpha: float) -> Estimate:
+    return ratio_of(tally, name, "rate", WHOLE_WIN, alpha)
+
+
+def keys_after(tally: Tally, name: str) -> list[tuple[int, ...]]:
+    """The numbers that follow `name` in the names of the moments, in order."""
+    endings = [each.removeprefix(name) for each in tally.moments if each.startswith(f"{name} ")]
+    return sorted(tuple(map(int, ending.split())) for ending in endings)
 
 
 def steady_leader(sides: int, stages: int) -> list[float]:

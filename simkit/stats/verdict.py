@@ -37,7 +37,10 @@ def seat_shares(tally: Tally, columns: Columns, players: int, alpha: float) -> l
 def role_shares(tally: Tally, columns: Columns, alpha: float) -> dict[str, Estimate]:
     """Likewise for each role that plays."""
     found = [column for column in columns.by_name.values() if column.family == "role.NAME.share"]
-    return {column.name.split(".")[1]: estimate(tally, column, alpha / len(found)) for column in found}
+    return {
+        column.name.removeprefix("role.").removesuffix(".share"): estimate(tally, column, alpha / len(found))
+        for column in found
+    }
 
 
 def furthest_gap(shares: dict[str, Estimate], fair: float) -> Estimate:
@@ -57,18 +60,18 @@ def judge_seats(match: Match, tally: Tally, shares: list[Estimate], tolerance: f
     if len(match.role_seatings) == 1 and len(set(match.castings[0])) > 1:
         return Verdict("undecided", "The roles keep their seats, so the two cannot be told apart.")
     named = {str(seat): share for seat, share in enumerate(shares, 1)}
-    return _judge(match, tally, "seat", named, 1 / match.players, tolerance)
+    return judge_shares(match, tally, "seat", named, 1 / match.players, tolerance)
 
 
 def judge_roles(match: Match, tally: Tally, shares: dict[str, Estimate], tolerance: float) -> Verdict:
     """Teams are judged whole: each should win as often, whatever its size."""
     if match.game.kind == "teams":
-        return _judge(match, tally, "team", shares, 1 / len(shares), tolerance)
+        return judge_shares(match, tally, "team", shares, 1 / len(shares), tolerance)
     if match.game.kind == "cooperative":
         return Verdict("undecided", "The roles win together, so there is nothing between them to judge.")
     if len(match.role_seatings) == 1:
         return Verdict("undecided", "The roles keep their seats, so the two cannot be told apart.")
-    return _judge(match, tally, "role", shares, 1 / match.players, tolerance)
+    return judge_shares(match, tally, "role", shares, 1 / match.players, tolerance)
 
 
 def judge_table(
@@ -101,6 +104,22 @@ def judge_table(
     return Verdict("undecided", reason, _games_needed(tally.games, [won.reach], at_best, target, tolerance))
 
 
+def judge_spread(noun: str, rates: dict[str, Estimate], tolerance: float) -> Verdict:
+    """Where there is no fair share, all should lie in one band. Their intervals must hold together."""
+    gap = seat_gap(list(rates.values()))
+    if len(rates) < 2:
+        return Verdict("undecided", f"There is only one {noun}.")
+    if gap.bounds is None:
+        return Verdict("undecided", f"Too few games: each {noun} needs {MIN_BLOCKS} for an interval.")
+    about = f"The best {noun} wins {100 * gap.number:.1f} points more often than the worst"
+    band = f"the {200 * tolerance:g} points that the tolerance allows"
+    if gap.bounds[0] > 2 * tolerance:
+        return Verdict("imbalanced", f"{about}, which is clearly over {band}.")
+    if gap.bounds[1] <= 2 * tolerance:
+        return Verdict("balanced", f"{about}, within {band}.")
+    return Verdict("undecided", f"{about}, which may or may not be within {band}. More games may settle it.")
+
+
 def _disagreement(share: Estimate, beyond: float = 0.0) -> str:
     """A sentence to add, if the learners are further apart than that."""
     if share.disagreement is None or share.disagreement[1] - share.disagreement[0] <= beyond:
@@ -109,7 +128,7 @@ def _disagreement(share: Estimate, beyond: float = 0.0) -> str:
     return f" The learners disagree: among them it runs from {lowest:.1%} to {highest:.1%}."
 
 
-def _judge(
+def judge_shares(
     match: Match, tally: Tally, noun: str, named: dict[str, Estimate], fair: float, tolerance: float
 ) -> Verdict:
     decided, truncated = tally.sums[DECIDED], tally.sums[TRUNCATED]

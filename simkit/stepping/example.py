@@ -11,6 +11,7 @@ from simkit.engine.simulator import Entry
 from simkit.errors import InputError
 from simkit.kit import Zone, amount_of, item_of, kind_of, members
 from simkit.kit.context import MOVE
+from simkit.kit.dice import dice_of
 from simkit.kit.internal.lookup import lookup
 from simkit.kit.kinds import Names
 from simkit.stepping.named_cards import NamedCards
@@ -88,11 +89,12 @@ class Example:
         """
         self._cards.empty(zone, into)
 
-    def next_rolls(self, *rolls: float, source: int | None = None) -> None:
+    def next_rolls(self, *rolls: float | str, source: int | None = None) -> None:
         """Say how the next dice fall, after any that are planned already.
 
         Args:
             rolls: Faces, counted from 1, so a 5 makes `kit.below` give 4. For `kit.uniform`, fractions.
+                For a `kit.die`, the names of faces.
             source: The member of the game's `chance` that they are for. Default: any.
         """
         streams, sources = self._place.ctx.chance, self._ruleset.game.chance or ()
@@ -100,10 +102,27 @@ class Example:
             known = ", ".join(each.name for each in sources) or "(there are none)"
             raise InputError(f"source must be a member of the game's `chance`, not {source!r}: {known}")
         for roll in rolls:
-            if not isinstance(roll, Real):
+            if not isinstance(roll, Real) and not (
+                isinstance(roll, str) and dice_of(self._ruleset.game.rules)
+            ):
                 raise InputError(f"a roll is a number, not {roll!r}")
         address = None if source is None else streams[source]._address
-        self._build.rolls += [Planned(roll, address) for roll in rolls]
+        self._build.rolls += [
+            self._face_named(roll, source) if isinstance(roll, str) else Planned(roll, address)
+            for roll in rolls
+        ]
+
+    def _face_named(self, name: str, source: int | None) -> Planned:
+        faces: dict[str, list[Planned]] = {}
+        for die in dice_of(self._ruleset.game.rules):
+            for face in getattr(self._place.rules, die):
+                if face.copies and source in (None, face._source):
+                    stream = self._place.ctx.chance[face._source]
+                    faces.setdefault(face.name, []).append(Planned(face._sides_so_far, stream._address))
+        found, *others = faces[lookup("face", name, faces)]
+        if others:
+            raise InputError(f"several dice have a face {name!r}, so say which with source=GAME.chance.NAME")
+        return found
 
     def next_draws(self, *cards: str | int, source: Zone | None = None) -> None:
         """Say which cards come next from shuffled cards, after any that are planned already.

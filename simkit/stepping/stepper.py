@@ -45,7 +45,7 @@ class Stepper:
         """Compiled code cannot be pickled, so the other process makes its own. It seats no policy."""
         match, ruleset = self.match, self.match.ruleset
         rules = ruleset.players, ruleset.given, ruleset.tables
-        table = match.fixed_seats, match.seed, match.cast
+        table = match.fixed_seats, match.seed, match.cast, (), (), match.mirrors, match.draws_roles
         digest = _digest_of(ruleset, self.build)
         return _unpickled, (match.game, self.build.mode, rules, table, digest, self.may_see_the_actor)
 

@@ -7,7 +7,7 @@ from typing import Literal, TypedDict
 
 from simkit.engine.ruleset import Ruleset
 from simkit.engine.simulator import Entry
-from simkit.kit import NONE, amount_of, item_of, kind_of
+from simkit.kit import NONE, amount_of, item_of, kind_of, other_of
 from simkit.kit.context import MOVE, STANDING
 from simkit.kit.kinds import Kind, Names
 from simkit.render.words import capitalised, listed
@@ -47,6 +47,7 @@ class _Step:
     amount: int
     score: int | None = None
     legal_moves: int | None = None
+    other: int = NONE
 
     def shares_a_line_with(self, other: "_Step") -> bool:
         is_a_list = "{items}" in self.kind.text or "{names}" in self.kind.text
@@ -92,7 +93,17 @@ def _decode(entry: Entry, ruleset: Ruleset, score: int | None = None) -> _Step:
     if entry.event == MOVE:
         move = entry.amount
         kind = ruleset.game.actions._all[kind_of(move)]
-        return _Step(entry.turn, entry.seat, True, kind, item_of(move), amount_of(move), score, entry.item)
+        return _Step(
+            entry.turn,
+            entry.seat,
+            True,
+            kind,
+            item_of(move),
+            amount_of(move),
+            score,
+            entry.item,
+            other_of(move),
+        )
     kind = ruleset.game.events._all[entry.event]
     return _Step(entry.turn, entry.seat, False, kind, entry.item, entry.amount, score)
 
@@ -114,6 +125,7 @@ def _words(steps: Sequence[_Step], ruleset: Ruleset, text: str) -> str:
         seat="somebody" if first.seat == NONE else named(first.seat, "seat"),
         item=named(first.item, kind.item),
         amount=named(first.amount, kind.amount),
+        other=named(first.other, kind.other),
         names=listed([f"{named(step.item, kind.item)}" for step in steps]),
         items=listed([f"{step.amount} {named(step.item, kind.item)}" for step in steps if step.amount])
         or "nothing",
@@ -129,4 +141,6 @@ def move_in_words(move: int, ruleset: Ruleset) -> str:
         words += f" {_named(step.item, kind.item, ruleset)}"
     if "{amount" not in text and (kind.amount or step.amount):
         words += f" ({_named(step.amount, kind.amount, ruleset)})"
+    if "{other" not in text and step.other != NONE:
+        words += f" ({_named(step.other, kind.other, ruleset)})"
     return " ".join(words.split())

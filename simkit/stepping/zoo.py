@@ -12,6 +12,7 @@ from pettingzoo import AECEnv
 from simkit.errors import InputError, RunError
 from simkit.kit import amount_of, kind_of, move_of
 from simkit.kit.records import hides
+from simkit.kit.unit import units_of
 from simkit.stepping import views
 from simkit.stepping.observations import LARGEST, Observer
 from simkit.stepping.position import Position, first_position
@@ -38,6 +39,8 @@ def _known_moves(stepper: Stepper) -> list[int]:
             options += len(moves)
             position.apply(chooser.choice(moves))
     for kind in ruleset.game.actions._all:
+        if kind.has_other or kind.item in units_of(ruleset.game.state):
+            continue  # few of their combinations ever come up, so those take spare actions
         amounts = {amount_of(move) for move in met if kind_of(move) == kind} or {0}
         items = range(len(ruleset.names(kind.item))) if kind.item else [0]
         met.update(move_of(kind, item, amount) for item in items for amount in amounts)

@@ -49,7 +49,8 @@ class Playthroughs:
 
     def of_a_run(self, summary: Mapping[str, Any], index: int) -> str:
         saved = {**summary, "cast": []}
-        return self._add(read_cast(self._match_of(saved), summary["cast"] or []), index, [])
+        match = read_cast(self._match_of(saved), summary["cast"] or [])
+        return self._add(replace(match, draws_roles=summary.get("draws_roles", False)), index, [])
 
     def _add(self, match: Match, index: int, people: list[int]) -> str:
         ruleset = match.ruleset
@@ -62,6 +63,8 @@ class Playthroughs:
             "lineup": [each.label for each in match.lineup],
             "fixed_seats": match.fixed_seats,
             "cast": match.cast,
+            "mirrors": match.mirrors,
+            "draws_roles": match.draws_roles,
             "seed": match.seed,
             "index": index,
             "people": people,
@@ -94,7 +97,11 @@ class Playthroughs:
         for label in saved["lineup"]:
             refuse_a_file(label)
         lineup = tuple(read_policy(label, ruleset) for label in saved["lineup"])
-        return Match(ruleset, lineup, saved["fixed_seats"], saved["seed"], tuple(saved["cast"]))
+        match = Match(ruleset, lineup, saved["fixed_seats"], saved["seed"], tuple(saved["cast"]))
+        # Release 0.2 stored neither, since it played every seating.
+        return replace(
+            match, mirrors=saved.get("mirrors", False), draws_roles=saved.get("draws_roles", False)
+        )
 
     def _read(self, key: str) -> dict[str, Any]:
         if not re.fullmatch(r"[0-9a-f]{12}", key):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from simkit.engine.columns import NO_WINNER, SHARED, SOLE, TRUNCATED
+from simkit.engine.rows import ROLES
 from simkit.engine.training.progress import Scales
 from simkit.engine.training.rewards import Results
 from simkit.inputs.matches import read_match
@@ -15,7 +16,8 @@ from tests.toys import LOTTERY
 def one_game(game, outcome, winners, scores, length=10, teams=None):
     match = read_match(game, players=len(scores), policy="random")
     row = [outcome, length, sum(1 << seat for seat in winners), *scores]
-    return Results(match, np.array([teams or range(len(scores))]), 0, np.array([row]))
+    roles = int.from_bytes(bytes(teams or ()), "little")
+    return Results(match, np.array([[*row, *[0] * (ROLES - len(row)), roles]]))
 
 
 @pytest.mark.parametrize(

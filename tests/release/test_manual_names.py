@@ -13,6 +13,7 @@ from simkit.inputs.plugins import ENTRY_POINTS
 from tests.arena import ARENA
 from tests.helpers import ROOT
 from tests.release.studies import LATER_STUDIES, STUDIES
+from tests.tourney import CRUSADE, TOURNEY
 
 PAGES = [ROOT / "README.md", *(page for page in ROOT.glob("docs/**/*.md") if page.name != "architecture.md")]
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
@@ -88,6 +89,12 @@ STUDY_NAMED = (
     | LATER_STUDIES
     | {
         "replay": lambda out: simkit.replay("pig"),
+        "matchups": lambda out: simkit.matchups(TOURNEY, games=2000),
+        "teams": lambda out: simkit.matchups(CRUSADE, games=2000),
+        "places": lambda out: simkit.places(TOURNEY, games=2000),
+        "turns": lambda out: simkit.turns(TOURNEY, games=2000),
+        "build": lambda out: simkit.build(TOURNEY, games=2000, candidates=12),
+        "constructed": lambda out: simkit.cards(TOURNEY, games=200),
         "run-with-a-file": run_with_a_file,
         "new": new_with_cards,
         "check": lambda out: simkit.check(ARENA, set="rounds=5"),
@@ -95,7 +102,8 @@ STUDY_NAMED = (
 )
 STUDIES_OF_HEADING = {
     "run": ["run", "run-roles", "run-cooperative", "run-with-a-file", "breakdown"],
-    "cards": ["cards", "market"],
+    "cards": ["cards", "market", "constructed"],
+    "matchups": ["matchups", "teams"],
     "tournament --ladder": ["ladder"],
 } | {
     name: [name]
@@ -109,6 +117,9 @@ STUDIES_OF_HEADING = {
         "tournament",
         "learn",
         "train",
+        "places",
+        "turns",
+        "build",
         "tune",
         "report",
         "new",

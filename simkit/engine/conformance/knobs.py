@@ -9,9 +9,12 @@ from simkit.engine.match import Match
 from simkit.engine.naming import write_cards
 from simkit.engine.ruleset import Ruleset
 from simkit.kit import Policy
+from simkit.kit.board_sheets import boards_of, coordinate_columns
 from simkit.kit.policy import parameters_of
+from simkit.kit.records import MAX_SEATS
 from simkit.kit.settings import Knob, Value
-from simkit.kit.tables import tables_of
+from simkit.kit.starting_places import starts_of
+from simkit.kit.tables import Table, tables_of
 
 _MOST_CARDS_TRIED = 16
 _WAIVER = '; if it matters only rarely, give the game rarely_matter=("{}",)'
@@ -53,6 +56,8 @@ def _changes(ruleset: Ruleset) -> Iterator[tuple[str, list[dict[str, Value]]]]:
     for name, table in tables_of(ruleset.game.rules).items():
         rows = ruleset.names(name)
         for column, knob in table.knobs.items():
+            if column in _of_the_kit(ruleset, table):
+                continue
             filled = [str(row["name"]) for row in ruleset.rows(name) if row[column] != knob.default]
             changes = [
                 {f"{name}.{row}.{column}": value for row in chosen}
@@ -60,6 +65,15 @@ def _changes(ruleset: Ruleset) -> Iterator[tuple[str, list[dict[str, Value]]]]:
                 for value in _alternatives(knob, ruleset)
             ]
             yield f"{name}.{column}", changes
+
+
+def _of_the_kit(ruleset: Ruleset, table: Table) -> list[str | None]:
+    """The columns that the kit reads, few of whose values make a board."""
+    if table.name not in boards_of(ruleset.game.rules):
+        return []
+    starts = starts_of(ruleset.game.state).values()
+    of_starts = [each.column_for(players) for each in starts for players in range(1, MAX_SEATS + 1)]
+    return [*coordinate_columns(table.record), *of_starts]
 
 
 def _is_waived(suite: Suite, key: str) -> bool:

@@ -13,6 +13,7 @@ from simkit.engine.search import search
 from simkit.engine.simulator import Chunk, Simulator
 from simkit.errors import RunError
 from simkit.kit import Game
+from simkit.kit.internal.lookup import lookup
 from simkit.kit.settings import Value
 
 NOISE = 0.1  # takes a policy to positions that it would never reach by itself
@@ -70,10 +71,12 @@ class Suite:
 
     def match(self, contender: Contender, players: int, settings: Mapping[str, Value] | None = None) -> Match:
         game = self.game
-        cast = game.cast(players) if game.cast else range(len(game.roles or ()))
+        ruleset = self.ruleset(players, settings)
+        names = ruleset.names(game.roles) if game.roles else ()
+        given = game.cast(players) if game.cast else range(len(names))
+        cast = [names.index(lookup("role", each, names)) if isinstance(each, str) else each for each in given]
         # Roles take turns by player count, since a block of all their seatings could be very long.
         turned = [*cast[players % max(1, len(cast)) :], *cast] if game.shuffles_roles else cast
-        ruleset = self.ruleset(players, settings)
         return Match(ruleset, (contender,) * players, True, cast=tuple(map(int, turned[:players])))
 
     def simulator(self, match: Match, mode: Mode = Mode.CHECKED) -> Simulator:

@@ -9,12 +9,13 @@ from simkit.engine.network.records import READINGS_AT_ONCE, How, Reading, Source
 from simkit.engine.network.state_features import Feature, Meaning, Style, seat_labels, state_features
 from simkit.engine.network.weights import Label
 from simkit.engine.ruleset import Ruleset
-from simkit.kit import amount_of, item_of, kind_of, move_of
+from simkit.kit import NONE, amount_of, item_of, kind_of, move_of, other_of
 from simkit.kit.kinds import Names
 from simkit.kit.memory import aligned
 
 _IN_WORDS = (How.PLAIN, How.ITEMS, How.RECORD)  # several of these can share a source
 _TOP_BIT = 2**63
+_THIRD_THINGS = 2**15
 
 
 class MoveName(NamedTuple):
@@ -59,6 +60,9 @@ class Features:
         if kind_of(move) >= len(kinds):
             return None
         kind = kinds[kind_of(move)]
+        if other_of(move) != NONE:  # the last two things are learned together
+            both = amount_of(move) * _THIRD_THINGS + other_of(move)
+            return MoveName(kind.name, self._label(kind.item, item_of(move), seat), both)
         has_amount = kind.amount is not None or amount_of(move) != 0
         amount = self._label(kind.amount, amount_of(move), seat) if has_amount else None
         return MoveName(kind.name, self._label(kind.item, item_of(move), seat), amount)
@@ -69,6 +73,8 @@ class Features:
         if kind is None or name.item is None or (name.amount is None and kind.amount is not None):
             return None
         item = self._number(kind.item, name.item, seat)
+        if kind.has_other and isinstance(name.amount, int):
+            return None if item is None else move_of(kind, item, *divmod(name.amount, _THIRD_THINGS))
         amount = 0 if name.amount is None else self._number(kind.amount, name.amount, seat)
         return None if item is None or amount is None else move_of(kind, item, amount)
 

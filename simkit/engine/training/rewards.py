@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from simkit.engine.columns import NO_WINNER, TRUNCATED
 from simkit.engine.learned.policy import RIVALS_WEIGHT
 from simkit.engine.match import Match
-from simkit.engine.simulator import Rows
+from simkit.engine.rows import Rows, teams_in
 from simkit.engine.training.progress import Scales
 
 Floats = NDArray[np.float64]
@@ -14,14 +14,13 @@ _CUT_OFF = -0.5  # worse than a loss, or a seat that is behind would learn to st
 
 
 class Results:
-    """Some consecutive games of a match. Each array has a row for each game, and a column for each seat."""
+    """Some games of a match. Each array has a row for each game, and a column for each seat."""
 
-    def __init__(self, match: Match, teams: Rows, first_game: int, rows: Rows) -> None:
-        """`teams` has a row for each of the match's seatings."""
+    def __init__(self, match: Match, rows: Rows) -> None:
         self.game, players = match.game, match.players
         self.outcomes, self.lengths, self.scores = rows[:, :1], rows[:, 1:2], rows[:, 3 : 3 + players]
         self.has_won = rows[:, 2:3] >> np.arange(players) & 1
-        teams = teams[np.arange(first_game, first_game + len(rows)) % len(teams)]
+        teams = teams_in(match, rows)
         self._are_partners = teams[:, :, None] == teams[:, None, :]
         self._team_sizes = self._are_partners.sum(axis=2)
 

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from simkit.engine.build import Build
 from simkit.engine.contract import Flag
 from simkit.engine.learned.policy import LEARNED, LEAST_CHANCE, new_buffer
@@ -49,7 +47,6 @@ class SelfPlay:
         self.simulator = simulator = Simulator(match, build, halt)
         simulator.ctx._keeps_no_pools = not any(may_redeal(each) for each in (setup.start, setup.bot) if each)
         self.buffer = new_buffer(features_of(match.ruleset), _BUFFER_STEPS)
-        self._teams = np.array([match.teams(casting) for casting in match.castings])
         self._max_turns = simulator.table.max_turns
         simulator.table.max_decisions = min(simulator.table.max_decisions, MAX_DECISIONS)
         trainee = Contender(
@@ -73,7 +70,7 @@ class SelfPlay:
         rows = simulator.rows(first, first + count)
         if rows is None:
             raise HaltedError
-        return Results(self.match, self._teams, first, rows)
+        return Results(self.match, rows)
 
     def _seated(self, seat: int, player: Player) -> Any:
         if player.model is None:

@@ -4,4 +4,4 @@ Each watch gives moments: sums over blocks of the products of a few whole number
 like the rest of a tally, and stats/moments.py turns them into estimates.
 """
 
-VERSION = 2  # raise it when any moment changes its meaning, so that no checkpoint of the old one is used
+VERSION = 3  # raise it when any moment changes its meaning, so that no checkpoint of the old one is used

@@ -6,13 +6,12 @@ import numpy as np
 
 from simkit.engine.columns import TRUNCATED
 from simkit.engine.match import Match
-from simkit.engine.watch.games import Games, Moments, moments_of
+from simkit.engine.watch.games import SMALL, Games, Moments, moments_of
 from simkit.kit import Metric
 
 WINNERS, LOSERS = "winners", "losers"
 SINGLE_TURNS = ("turns", "moves")  # the units of length that are one player's, and not a round for all
 _OF_THE_TABLE = ("supplies", "endings")  # topics whose events are no one player's doing
-_SMALL = 2**20  # sums of squares of these fit 64 bits
 
 
 class Split(NamedTuple):
@@ -53,7 +52,7 @@ def watch_breakdown(games: Games) -> Moments:
     out_of = np.stack([column(values.get(each.metric.per or "", ones), each.item) for each in splits], axis=2)
     for group, is_in_it in _groups(games).items():
         x, y = (games.by_block((each * is_in_it[:, :, None]).sum(axis=1)) for each in (counted, out_of))
-        if max(np.abs(x).max(), np.abs(y).max()) > _SMALL:
+        if max(np.abs(x).max(), np.abs(y).max()) > SMALL:
             x, y = x.astype(object), y.astype(object)
         sums = np.concatenate([each.sum(axis=0) for each in (x, y, x * x, x * y, y * y)])
         found[f"breakdown {group}"] = (games.blocks, *sums.tolist())

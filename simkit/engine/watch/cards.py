@@ -33,9 +33,14 @@ def watch_cards(games: Games) -> Moments:
             found[f"uses {number} {kind.name}"] = tuple(np.bincount(items[chosen], minlength=count).tolist())
         found[f"users {number}"] = tuple(used.sum(axis=(0, 1)).tolist())
         found[f"users' wins {number}"] = tuple((used * games.wins[:, :, None]).sum(axis=(0, 1)).tolist())
-        if deck.dealt is not None and len(places_of(match)) <= MAX_PLACES:
-            is_deal, copies = is_early & (events == deck.dealt), np.maximum(games.trace[:, 4], 1)
-            dealt = _counted(games, is_deal, games.trace[:, 3], count, copies[is_deal])
+        if deck.dealt is None:
+            continue
+        is_deal, copies = is_early & (events == deck.dealt), np.maximum(games.trace[:, 4], 1)
+        dealt = _counted(games, is_deal, games.trace[:, 3], count, copies[is_deal])
+        if match.role_names:
+            by_role = [dealt[games.roles == role].sum(axis=0) for role in range(len(match.role_names))]
+            found[f"dealt to roles {number}"] = tuple(np.concatenate(by_role).tolist())
+        if len(places_of(match)) <= MAX_PLACES:
             holders, wins = games.by_place(dealt), games.by_place(games.wins)
             squares = games.by_block((dealt**2).sum(axis=1))
             holders_wins = games.by_block((dealt * games.wins[:, :, None]).sum(axis=1))

@@ -1,18 +1,22 @@
 """Some whole blocks of games, as arrays."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from simkit.engine.columns import WHOLE_WIN
 from simkit.engine.match import Match
+from simkit.engine.rows import roles_in, teams_in
 from simkit.kit import NONE
 from simkit.kit.context import BEGUN, MOVE
 
 Moments: TypeAlias = dict[str, tuple[int, ...]]
 WHOLE_GAME = 1000
+SMALL = 2**20  # sums of squares of these fit 64 bits
 
 
 class MovesMade(NamedTuple):
@@ -27,6 +31,8 @@ class MovesMade(NamedTuple):
 
 def places_of(match: Match) -> list[tuple[int, int]]:
     """Each seat with each role that it ever has. These win at different rates, so are averaged apart."""
+    if match.draws_roles:
+        return list(product(range(match.players), match.roles_in_play))
     return sorted({place for cast in match.role_seatings for place in enumerate(cast)})
 
 
@@ -51,7 +57,11 @@ class Games:
 
     @cached_property
     def teams(self) -> Any:
-        return np.array([self.match.teams(casting) for casting in self.match.castings])[self.seating]
+        return teams_in(self.match, self.rows)
+
+    @cached_property
+    def roles(self) -> Any:
+        return roles_in(self.match, self.rows)
 
     @cached_property
     def wins(self) -> Any:
@@ -97,9 +107,10 @@ class Games:
         match, places = self.match, places_of(self.match)
         if len(places) == match.players:
             return self.by_block(values)
-        roles = np.array(match.castings)[self.seating]
         spread = (slice(None), *[None] * (values.ndim - 2))
-        parts = [self.by_block(values[:, seat] * (roles[:, seat] == role)[spread]) for seat, role in places]
+        parts = [
+            self.by_block(values[:, seat] * (self.roles[:, seat] == role)[spread]) for seat, role in places
+        ]
         return np.stack(parts, axis=1)
 
 
@@ -110,3 +121,26 @@ def moments_of(*columns: Any) -> tuple[int, ...]:
         exact = values.astype(float)  # far faster, and still exact
         return tuple((exact.T @ exact).astype(np.int64).ravel().tolist())
     return tuple((values.T.astype(object) @ values.astype(object)).ravel().tolist())
+
+
+def ratios_by_key(games: Games, name: str, game: Any, keys: Sequence[Any], x: Any, y: Any) -> Moments:
+    """The moments of x over y, for each value of the keys that comes up. They follow `name` in its name.
+
+    The arrays have a place for each observation. A block counts only for the keys that it has.
+    """
+    if len(game) == 0:
+        return {}
+    columns = [*keys, game // len(games.match.seatings)]
+    order = np.lexsort(columns[::-1])
+    ordered = np.stack(columns)[:, order]
+    changes = np.diff(ordered, axis=1, prepend=-1) != 0
+    blocks = np.flatnonzero(changes.any(axis=0))
+    x, y = (
+        np.add.reduceat(np.broadcast_to(each, order.shape)[order].astype(np.int64), blocks) for each in (x, y)
+    )
+    if max(np.abs(x).max(), np.abs(y).max()) > SMALL:
+        x, y = x.astype(object), y.astype(object)
+    firsts = np.flatnonzero(changes[:-1, blocks].any(axis=0))
+    terms = np.column_stack([np.ones_like(x), x, y, x, x * x, x * y, y, x * y, y * y])
+    sums, values = np.add.reduceat(terms, firsts).tolist(), ordered[:-1, blocks[firsts]].T.tolist()
+    return {" ".join(map(str, [name, *key])): tuple(row) for key, row in zip(values, sums, strict=True)}

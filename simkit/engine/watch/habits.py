@@ -6,6 +6,7 @@ import numpy as np
 
 from simkit.engine.watch.breakdown import watch_breakdown
 from simkit.engine.watch.games import Games, Moments
+from simkit.kit import amount_of
 
 _KIND_AND_ITEM = 2**32 - 1
 
@@ -29,7 +30,7 @@ def watch_habits(games: Games) -> Moments:
     # A case is one player's making of one move, however many times.
     cases = (made.game * players + made.seat) * len(moves) + which
     _, firsts, case_of, times = np.unique(cases, return_index=True, return_inverse=True, return_counts=True)
-    amounts = (made.move >> 32).astype(float)
+    amounts = amount_of(made.move).astype(float)  # type: ignore[attr-defined]
     columns = Habit(
         np.ones(len(firsts), np.int64),  # type: ignore[arg-type]
         times,  # type: ignore[arg-type]

@@ -11,7 +11,7 @@ from simkit.inputs.files.sources import Source, open_source
 from simkit.inputs.settings import apply_setting
 from simkit.inputs.values import normal, whole_number
 from simkit.kit.sheets.grids import Grid
-from simkit.kit.sheets.rows import Row, Sheet, read_sheet
+from simkit.kit.sheets.rows import Sheet, read_sheet
 from simkit.kit.tables import RowError, Table, tables_of
 
 FORMAT = 1
@@ -117,7 +117,11 @@ def refuse_unplayable(ruleset: Ruleset, reading: Reading) -> None:
         ruleset.record()
     except InputError as error:
         fault = str(error)
-        if isinstance(cause := error.__cause__, RowError):
+        cause = error.__cause__
+        if isinstance(cause, RowError) and cause.column:
+            table, row = tables_of(ruleset.game.rules)[cause.table], ruleset.rows(cause.table)[cause.row]
+            fault = f"{table.where(row, cause.column, reading.sheets)}: {cause}"
+        elif isinstance(cause, RowError):
             key = (ruleset.names(cause.table)[cause.row], "name")
             if any(sheet.table == cause.table and key in sheet.places for sheet in reading.sheets):
                 fault = f"{reading.where(cause.table, *key)}: {fault}"
@@ -155,13 +159,7 @@ def _with_sheet(ruleset: Ruleset, table: Table, grid: Grid, adds: bool, reading:
         was_used, is_used = (any(row[column] != blank for row in each) for each in (current, rows))
         if was_used and not is_used and any(row["name"] not in known for row in rows):
             reading.faults.append(f"{grid.label} needs the column {column!r}: without it, no row has one")
-    return _with_rows(ruleset, table.name, rows)
-
-
-def _with_rows(ruleset: Ruleset, table: str, rows: list[Row]) -> Ruleset:
-    given = tuple((key, value) for key, value in ruleset.given if not key.startswith(f"{table}."))
-    tables = dict(ruleset.tables) | {table: tuple(tuple(row.items()) for row in rows)}
-    return replace(ruleset, given=given, tables=tuple(sorted(tables.items())))
+    return ruleset.with_rows(table.name, rows)
 
 
 def _with_effects_checked(ruleset: Ruleset, reading: Reading) -> Ruleset:
@@ -177,5 +175,5 @@ def _with_effects_checked(ruleset: Ruleset, reading: Reading) -> Ruleset:
                 else:
                     reading.faults.append(f"{reading.where(name, str(row['name']), column)}: {fault}")
         if rows != ruleset.rows(name):
-            ruleset = _with_rows(ruleset, name, rows)
+            ruleset = ruleset.with_rows(name, rows)
     return ruleset

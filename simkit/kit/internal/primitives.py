@@ -47,3 +47,9 @@ def like_an_authors(function: F) -> F:
     """For a function of the kit that calls the author's, and so must be translated with them."""
     vars(function)["is_like_an_authors"] = True
     return function
+
+
+def inlined(function: F) -> F:
+    """For a function of the kit that is translated where the rules call it, as if it were written there."""
+    vars(function)["is_inlined"] = True
+    return function

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from enum import IntEnum
+from enum import EnumType, IntEnum
 from typing import Any, TypeAlias
 
 from simkit.kit.chance import Stream
 from simkit.kit.context import Context
+from simkit.kit.dice import dice_of
 from simkit.kit.lowering.entries import Translation, translate
 from simkit.kit.lowering.machine import Machine, machine_for
 from simkit.kit.lowering.writing import KEPT_FIELD
@@ -20,6 +21,7 @@ from simkit.kit.records import GameState, Int64, field, record_of, starting_word
 from simkit.kit.runtime.primitives import address_of, image_of, move_bytes
 from simkit.kit.sealed import OPTIONS_FIELD, Sealing
 from simkit.kit.secret_roles import ROLES_FIELD, KnownRoles, learn_own_role, redeal_roles
+from simkit.kit.starting_places import STARTS_SOURCE, handing_out, starts_of
 from simkit.kit.translation.faults import NOT_DEFINED
 from simkit.kit.zones.directory import MEMORIES_FIELD, POOLS_FIELD, Directory
 from simkit.kit.zones.redeal import redeal_zones
@@ -62,10 +64,10 @@ class Assembly:
     card_sources: tuple[int, ...]  # the sources of chance that zones draw on
 
     @property
-    def has_signed_items(self) -> bool:
-        """Whether a move may have a negative item. Moves that a function with no source lists may."""
+    def has_plain_moves(self) -> bool:
+        """Whether none has a negative item or a third thing. A function with no source may list such."""
         is_read = self.inputs["play"] or "translated_from" in vars(self.completed["legal"])
-        return self.translation.program.has_signed_items or not is_read
+        return self.translation.program.has_plain_moves and bool(is_read)
 
     @property
     def lacks_a_name(self) -> bool:
@@ -98,7 +100,11 @@ def assemble(game: Game, earlier: Assembly | None) -> Assembly:
     translation = translate(game, state, written)
     parts |= {name: translation.functions[name] for name in _COMPLETED[2:]}
     added: dict[str, Any] = {}
-    sealing = Sealing(state, len(game.roles or ()) if game.secret_roles else 0, game.kind == "teams")
+    sealing = Sealing(
+        state,
+        len(game.roles) if game.secret_roles and isinstance(game.roles, EnumType) else 0,
+        game.kind == "teams",
+    )
     machine = None
     if translation.play:
         sizes = state._struct.size, game.rules._struct.size
@@ -126,6 +132,10 @@ def assemble(game: Game, earlier: Assembly | None) -> Assembly:
     if starting_words(state._struct):
         _before_setup(parts, _starting(state))
 
+    for name in dice_of(game.rules):
+        _source_called(name.upper(), parts)
+    if len(starts_of(state)) == 1:
+        _before_setup(parts, handing_out(state, game.rules, _source_called(STARTS_SOURCE, parts)))
     card_sources: tuple[int, ...] = ()
     if zones.places:
         card_sources = _add_zones(parts, zones)
@@ -177,13 +187,19 @@ def _before_resample(parts: dict[str, Any], first: Callable[[Any, Any, int, Stre
     parts["resample"] = resample if then else first
 
 
+def _source_called(name: str, parts: dict[str, Any]) -> int:
+    """The number of a source of chance, which is added unless the game has one of that name."""
+    names = [member.name for member in parts["chance"] or ()]
+    if name not in names:
+        names.append(name)
+        parts["chance"] = IntEnum("Source", names, start=0)
+    return names.index(name)
+
+
 def _add_zones(parts: dict[str, Any], zones: Directory) -> tuple[int, ...]:
     """Returns the sources of chance that they draw on."""
-    names = [member.name for member in parts["chance"] or ()]
-    if CARDS_SOURCE not in names and any(declared.chance is None for _, declared in zones.places):
-        names.append(CARDS_SOURCE)
-        parts["chance"] = IntEnum("Source", names, start=0)
-    usual = names.index(CARDS_SOURCE) if CARDS_SOURCE in names else 0
+    has_no_source = any(declared.chance is None for _, declared in zones.places)
+    usual = _source_called(CARDS_SOURCE, parts) if has_no_source else 0
     _before_setup(parts, zones.laying_out(parts["state"], usual))
 
     offsets = tuple(place.offset for place in zones.hidden)

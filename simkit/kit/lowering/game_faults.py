@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from enum import EnumType
 from typing import Any, TypeAlias, get_args
 
 from simkit.errors import InputError
 from simkit.kit.context import MAX_EVENTS, MAX_METRICS_PER_EVENT, MAX_SOURCES
+from simkit.kit.deck_list import deck_lists_of
 from simkit.kit.decks import Deck, EventDeck
 from simkit.kit.kinds import Kind, Kinds, Metric, Topic
 from simkit.kit.lowering.assembly import Assembly, not_given
 from simkit.kit.lowering.entries import translate
-from simkit.kit.records import MAX_SEATS, hides
+from simkit.kit.records import MAX_ROLES, MAX_SEATS, hides
 from simkit.kit.sealed import Sealed
 from simkit.kit.settings import knobs_of
+from simkit.kit.starting_places import RANDOM_STARTS, starts_of
 from simkit.kit.tables import tables_of
 from simkit.kit.translation.faults import FlowError, refusal_of
+from simkit.kit.unit import units_of
 from simkit.kit.zones.zone import Zone
 
 Game: TypeAlias = Any  # a kit.Game, which calls this module as it is made
 
-MAX_ROLES = 20
 # Every game has metrics or figures with these names.
 _TAKEN = (
     *("sole", "shared", "no_winner", "truncated", "length", "win_rate", "share", "mean_score", "won"),
@@ -53,6 +56,7 @@ def _in_the_declaration(game: Game, given: Mapping[str, Any]) -> Iterator[str]:
     if hides(given["state"]._struct, but_for=(Zone, Sealed)) and not given["resample"]:
         yield "the state has hidden fields, so resample is needed; a zone or a Sealed needs none"
     yield from _in_the_sides(game)
+    yield from _in_the_components(game)
     yield from _in_the_waivers(game)
     for metric in game.metrics:
         yield from _in_a_metric(game, metric)
@@ -70,7 +74,7 @@ def _in_the_sizes(game: Game) -> Iterator[str]:
         yield f"there can be {MAX_EVENTS} kinds of event at most"
     if len(game.chance or ()) > MAX_SOURCES:
         yield f"there can be {MAX_SOURCES} sources of chance at most"
-    if len(game.roles or ()) > MAX_ROLES:
+    if isinstance(game.roles, EnumType) and len(game.roles) > MAX_ROLES:
         yield f"there can be {MAX_ROLES} roles at most"
 
 
@@ -87,7 +91,9 @@ def _in_the_sides(game: Game) -> Iterator[str]:
         yield "kind must be 'competitive', 'teams' or 'cooperative'"
     if game.kind == "teams" and not game.roles:
         yield "a game in teams needs roles"
-    if game.secret_roles:
+    if game.secret_roles and isinstance(game.roles, str):
+        yield "secret roles must be an enum, and not a table"
+    elif game.secret_roles:
         sizes = range(game.players[0], game.players[1] + 1)
         if not game.roles or any(len(game.cast(size) if game.cast else game.roles) != size for size in sizes):
             yield "secret roles need `roles`, and a `cast` that gives exactly one for each player"
@@ -97,6 +103,18 @@ def _in_the_sides(game: Game) -> Iterator[str]:
         yield "a co-operative game needs `winners`, which is 0 for a loss"
     if not 0 <= game.target <= 1:
         yield "target must be a fraction from 0 to 1"
+
+
+def _in_the_components(game: Game) -> Iterator[str]:
+    if len(starts_of(game.state)) > 1:
+        yield "only one field can be declared with kit.starts()"
+    if starts_of(game.state) and RANDOM_STARTS in game.rules._fields:
+        yield f"kit.starts() adds the setting {RANDOM_STARTS}, so give yours another name"
+    for name in units_of(game.state).keys() & game.rules._fields.keys():
+        yield f"the units {name!r} need a name that no table or setting has, since moves name them by it"
+    for event in game.events._all:
+        if event.has_other:
+            yield f"the event {event.name.upper()} names a third thing, which only a move can"
 
 
 def _in_the_waivers(game: Game) -> Iterator[str]:
@@ -129,6 +147,8 @@ def _in_a_metric(game: Game, metric: Metric) -> Iterator[str]:
             f"{about} is by item, but its event names no items. Give its kit.kind() an item=, or drop"
             " by_item and curve"
         )
+    if metric.by_item and metric.event.item in units_of(game.state):
+        yield f"{about} is by item, so its event must name a table of kinds. Note `unit.kind`, not the unit"
     if metric.topic not in (None, *get_args(Topic)):
         yield f"the topic of {about} must be one of {get_args(Topic)}"
     if metric.curve and not metric.by_item:
@@ -148,7 +168,7 @@ def _in_a_deck(game: Game, deck: Deck | EventDeck) -> Iterator[str]:
     kinds = [(kind, game.actions) for kind in deck.uses]
     if deck.dealt is not None:
         kinds.append((deck.dealt, game.events))
-    if not kinds:
+    if not kinds and not any(each.cards == deck.cards for each in deck_lists_of(game.rules).values()):
         yield "a deck needs `dealt` or `uses`"
     if isinstance(deck.cards, str) and deck.cards not in tables:
         yield f"there is no table {deck.cards!r}"

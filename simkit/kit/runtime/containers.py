@@ -25,6 +25,7 @@ from simkit.kit.runtime.heap import (
 from simkit.kit.runtime.primitives import move_bytes, peek, poke, zero_bytes
 
 FIRST_ROOM = 16
+_MOST_REPEATS = 2**31  # no more would fit the heap, and no fewer overflow
 _FEWEST_SLOTS = 64  # of a hash table
 _SPREAD = 0x2545F4914F6CDD1D  # any large odd number
 _FROZEN = (
@@ -57,6 +58,22 @@ def copy_of(source: int) -> int:
     move_bytes(peek(container, ITEMS), peek(source, ITEMS), length * width_in(shape) * WORD)
     poke(container, LENGTH, length)
     index_anew(container)
+    return container
+
+
+def repeated(source: int, times: int) -> int:
+    """A list times a number."""
+    shape, length = peek(source, SHAPE), checked_length(source) * min(max(times, 0), _MOST_REPEATS)
+    container, width = new_container(shape, length), width_in(shape)
+    items, originals, count = peek(container, ITEMS), peek(source, ITEMS), peek(source, LENGTH) * width
+    if count == 1:  # the usual case, which becomes a quick fill
+        word = peek(originals, 0)
+        for place in range(length):
+            poke(items, place, word)
+    else:
+        for place in range(length * width):
+            poke(items, place, peek(originals, place % count))
+    poke(container, LENGTH, length)
     return container
 
 

@@ -4,9 +4,10 @@ from typing import Any
 
 from simkit.kit.internal.primitives import checking, not_inlined, wrapping_multiply, wrapping_shift
 from simkit.kit.memory import List, clear, copy, set_length, shorten
-from simkit.kit.moves import NONE, Moves, item_of, kind_of
+from simkit.kit.moves import MAX_MOVES, NONE, Moves, item_of, kind_of
 
 MAX_LAPS = 1_000_000
+_FILTER_WORDS = 32
 _SPREAD = 0x2545F4914F6CDD1D  # any large odd number
 
 
@@ -47,10 +48,21 @@ def drop_repeats(moves: Moves) -> None:
 
 @not_inlined
 def _keep_the_first_of_each(moves: Moves) -> None:
-    count, highest = 0, NONE
-    for place in range(len(moves)):
+    """The room past the list's end serves as a larger filter, so that few moves are looked for."""
+    length, count = len(moves), 0
+    set_length(moves, length + _FILTER_WORDS if length + _FILTER_WORDS <= MAX_MOVES else length)
+    has_a_filter, highest = len(moves) > length, NONE
+    for word in range(length, len(moves)):
+        moves[word] = 0
+    for place in range(length):
         move, is_repeat = moves[place], False
-        for earlier in range(count if move <= highest else 0):
+        may_repeat = move <= highest
+        if has_a_filter:
+            hashed = wrapping_multiply(move, _SPREAD)
+            word, bit = length + (hashed >> 59 & _FILTER_WORDS - 1), hashed >> 53 & 63
+            may_repeat &= moves[word] >> bit & 1 == 1
+            moves[word] |= wrapping_shift(1, bit)
+        for earlier in range(count if may_repeat else 0):
             is_repeat |= moves[earlier] == move
         moves[count] = move
         count, highest = count + 1 - is_repeat, max(highest, move)

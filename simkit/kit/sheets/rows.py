@@ -21,6 +21,7 @@ from simkit.kit.sheets.text_columns import TextColumn
 from simkit.kit.sheets.values import knob_value
 
 Row: TypeAlias = dict[str, Value]
+_OTHER_HEADINGS = {"copies": counts.COPIES, "neighbours": ("neighbors",)}
 
 
 class Table(Protocol):
@@ -32,6 +33,8 @@ class Table(Protocol):
     def record(self) -> type: ...
     @property
     def choices(self) -> Choices: ...
+    @property
+    def named_by(self) -> tuple[str, ...]: ...
     @property
     def knobs(self) -> dict[str, Knob]: ...
     @property
@@ -80,7 +83,7 @@ class Sheet:
 def headings_of(table: Table, chosen: Mapping[str, str] | None = None) -> Headings:
     record = table.record.__name__
     names = ("card", "card name", "title", table.name, record, f"{table.name.removesuffix('s')} name")
-    others = {column: counts.COPIES if column == "copies" else () for column in table.columns}
+    others = {column: _OTHER_HEADINGS.get(column, ()) for column in table.columns}
     return Headings({"name": names, **others}, chosen, needs_a_key=False, usual=table.choices.headings)
 
 
@@ -111,18 +114,19 @@ def read_sheet(
     )
     width, seen = len(grid.rows[header.row]), dict[str, int]()
     spare_names = _names_by_number(table, after, known)
+    naming = ["name"] if "name" in header.places else table.named_by
+    name_places = [header.places[column] for column in naming if column in header.places]
     overrun = _rows_that_a_list_overran(grid, header, table)
     for number in range(header.row + 1, len(grid.rows)):
         if not any(map(tidy, grid.rows[number])):
             continue
-        name_place = header.places.get("name")
-        written = "" if name_place is None else tidy(grid.cell(number, name_place))
+        written = " ".join(filter(None, (tidy(grid.cell(number, place)) for place in name_places)))
         name = written if is_exact else name_key(written)
         is_meant = name in earlier or (is_exact and written)
         if not is_meant and is_no_card(grid, header.row, number, header.places):
             sheet.skipped[number + 1] = written[:40]
         elif written and name in seen:
-            where = grid.where(number, name_place or 0)
+            where = grid.where(number, name_places[-1])
             sheet.faults.append(f"{where}: {written!r} is also the name in row {seen[name] + 1}")
         elif number in overrun or (grid.is_delimited and any(map(tidy, grid.rows[number][width:]))):
             advice = "put quotes round a cell that holds the separator"
@@ -130,10 +134,11 @@ def read_sheet(
             sheet.faults.append(f"{past_the_end}: this row is longer than the header; {advice}")
         else:
             seen[name if written else str(number)] = number
-            row = _RowReader(grid, number, table, sheet, is_own).read(header.places, earlier, spare_names)
+            reader = _RowReader(grid, number, table, sheet, is_own)
+            row = reader.read(header.places, earlier, iter([written]) if written else spare_names)
             sheet.rows.append(row)
     names = [str(row["name"]) for row in sheet.rows]
-    if "name" not in header.places and names:
+    if not name_places and names:
         sheet.notes.append(f"no column gives names, so the rows are called {_some(names)}")
     if note := encoding_note(grid, names):
         sheet.notes.insert(0, note)

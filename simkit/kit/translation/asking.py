@@ -135,7 +135,9 @@ class _Question:
         if isinstance(type_, Conflict):
             raise Fault(f"The options of a question must be of one type, and these are {type_.reason}.")
         names = getattr(kind.constant, "item", None)
-        coding = Coding(self.body, type_, names)
+        has_other = getattr(kind.constant, "has_other", False)
+        self.body.setting.has_plain_moves &= not has_other
+        coding = Coding(self.body, type_, names, has_other)
         if any_unknown(Value(type_)):
             return coding
         if names and not coding.has_an_item:
@@ -303,7 +305,7 @@ class _Question:
         def chosen() -> Value:
             if self.kept and coding.needs_places:
                 return containers.item_at(body, self.kept, amount if coding.has_an_item else item)
-            return coding.answer(item, amount)
+            return coding.answer(item, amount, call_of(moves.other_of, move))
 
         return body.copied(body.choose(call_of(runtime.has_declined, move, or_else), lambda: NOTHING, chosen))
 

@@ -8,7 +8,7 @@ from functools import cache
 from types import FunctionType
 from typing import Any
 
-from simkit.kit import chance, questions
+from simkit.kit import questions
 from simkit.kit.records import Record
 from simkit.kit.translation import closures, comparisons, library, loops, methods, records, sequences
 from simkit.kit.translation.body import Body, Consume
@@ -38,7 +38,6 @@ from simkit.kit.translation.types import (
 from simkit.kit.translation.values import NOTHING, SOMETHING, Value, split, tuple_of
 
 Keywords = dict[str, Value]
-_WORK_ON_ANY_LIST = (chance.pick, chance.shuffle)
 _MOST_INLINED = 60  # within one another
 _MOST_VERSIONS = 8  # of one function, within one another
 
@@ -94,7 +93,7 @@ def _call_known(body: Body, function: Any, arguments: Sequence[Value], keywords:
         raise Fault(f"Call kit.{function.__name__} by its name, so that simkit can see the options.")
     if not isinstance(function, FunctionType) or _package_of(function) in _LIBRARIES:
         raise Fault(_refusal_of(function))
-    if function.__module__ == library.__name__ or function in _WORK_ON_ANY_LIST:
+    if function.__module__ == library.__name__ or "is_inlined" in vars(function):
         return inline(body, function, arguments, keywords)
     if is_the_kits(function) and "is_like_an_authors" not in vars(function):
         return call_native(body, function, arguments, keywords)

@@ -4,7 +4,7 @@ import inspect
 from types import FunctionType
 from typing import Any
 
-from simkit.kit.translation.source import is_the_kits
+from simkit.kit.translation.source import Source, is_the_kits
 from simkit.kit.translation.types import Fault, Type
 
 _ARITHMETIC = [
@@ -29,13 +29,13 @@ _ALLOWED = {
 
 
 def author_class(type_: Type) -> Any:
-    """Of a record or a named tuple; otherwise None."""
+    """Of a record, a named tuple, or a list of the kit's such as a board; otherwise None."""
     return getattr(type_, "named", None) or getattr(getattr(type_, "layout", None), "view", None)
 
 
 def own_method(type_: Type, name: str) -> FunctionType | None:
     member = inspect.getattr_static(author_class(type_), name, None)
-    return member if _is_the_authors(member) else None
+    return member if _is_the_authors(member) or hasattr(member, "is_inlined") else None
 
 
 def _is_the_authors(member: Any) -> bool:
@@ -56,3 +56,10 @@ def refuse_special_methods(made: type) -> None:
                     f"{base.__name__} defines {name}, which the rules would not call. Give it an"
                     " ordinary name."
                 )
+
+
+def refuse_if_reserved(type_: Type, name: str, source: Source) -> None:
+    """A class of the kit may keep a field or a method for itself, and say what to write in its place."""
+    advice = getattr(author_class(type_), "_refused", {}).get(name)
+    if advice and not source.is_the_kits:
+        raise Fault(advice)

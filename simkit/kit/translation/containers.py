@@ -79,6 +79,10 @@ def copy_of(body: Body, container: Value) -> Value:
     return body.copied(Value(container.type, (call_of(containers.copy_of, container.code),)))
 
 
+def repeated(body: Body, items: Value, times: str) -> Value:
+    return body.copied(Value(items.type, (call_of(containers.repeated, items.code, times),)))
+
+
 def length_of(container: Value) -> str:
     if type_of(container).has("taken over"):
         return call_of(containers.checked_length, container.code)

@@ -47,7 +47,7 @@ class Setting(ABC):
     rules: Any
     asking_changes_state: bool
     moved: set[Row | Struct]  # the layouts of records that change places anywhere in the program
-    has_signed_items = False  # whether a move may have a negative item
+    has_plain_moves = True  # until a move may have a negative item, or name a third thing
 
     @abstractmethod
     def source_of(self, function: FunctionType) -> Source | None: ...

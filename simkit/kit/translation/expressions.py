@@ -154,6 +154,7 @@ def attribute(body: Body, owner: Value, name: str) -> Value:
     if type_ in WHOLE and (name == "value" or (name == "name" and hasattr(owner.constant, "name"))):
         return owner if name == "value" else value_of(body, owner.constant.name)
     if name in methods.methods_of(type_) or classes.own_method(type_, name):
+        classes.refuse_if_reserved(type_, name, body.scope.source)
         return Value(Method(type_, name), owner.parts, members=(owner,))
     is_a_record = isinstance(type_, Ref) and not is_array(type_) and not is_zone(type_)
     if is_a_record and name in records.class_of(owner)._fields:

@@ -6,7 +6,7 @@ from typing import Any
 
 from simkit.kit.runtime import containers as runtime
 from simkit.kit.runtime import numbers
-from simkit.kit.translation import containers, library, loops, records, sequences, texts
+from simkit.kit.translation import classes, containers, library, loops, records, sequences, texts
 from simkit.kit.translation.body import Body, Consume
 from simkit.kit.translation.constants import value_of
 from simkit.kit.translation.conversion import as_int
@@ -272,7 +272,9 @@ def no_such_method(type_: Type, name: str) -> Fault:
             f"A whole number has no field {name!r}. If it is a row of a table, write"
             f" `rules.TABLE[row].{name}`."
         )
-    return Fault(records.no_such(told(type_).capitalize(), "method or field", name, list(methods_of(type_))))
+    own = [each for each in dir(classes.author_class(type_)) if classes.own_method(type_, each)]
+    known = [*methods_of(type_), *own]
+    return Fault(records.no_such(told(type_).capitalize(), "method or field", name, known))
 
 
 def call_method(

@@ -26,6 +26,7 @@ from simkit.kit.translation.types import (
     Fault,
     Ref,
     Type,
+    is_a_unit,
     is_array,
     is_zone,
     told,
@@ -35,7 +36,16 @@ from simkit.kit.zones import verbs
 
 # These change nothing.
 _PURE: set[Any] = {
-    *(moves.move_of, moves.kind_of, moves.item_of, moves.amount_of, moves.is_among, sets.has, sets.size_of),
+    *(
+        moves.move_of,
+        moves.kind_of,
+        moves.item_of,
+        moves.amount_of,
+        moves.other_of,
+        moves.is_among,
+        sets.has,
+        sets.size_of,
+    ),
     *(records.next_seat, questions.question, policy.avoids, secret_roles.known_role),
     *(verbs.known_copies, verbs.known_top),
 }
@@ -70,6 +80,8 @@ def call_native(
     _number_the_names(body, given.arguments)
     if function is moves.move_of and "item" in given.arguments:
         note_an_item(body, given.arguments["kind"], given.arguments["item"])
+    if function is moves.move_of and "other" in given.arguments:
+        body.setting.has_plain_moves = False
     codes = []
     for key, parameter in signature.parameters.items():
         value = given.arguments.get(key)
@@ -92,13 +104,15 @@ def call_native(
 def note_an_item(body: Body, kind: Value, item: Value) -> None:
     """A game whose items are never negative can read them more quickly."""
     if not getattr(kind.constant, "item", None) and not (item.parts and item.parts[0].isdigit()):
-        body.setting.has_signed_items = True
+        body.setting.has_plain_moves = False
 
 
 def _number_the_names(body: Body, given: dict[str, Value]) -> None:
-    """Where a kind of move or event lists its items' names, the rules may give one of those."""
+    """The rules may give a unit, or one of the names that a kind of move or event lists for its items."""
     kind = given.get("kind") or given.get("event") or NOTHING
-    for slot in ("item", "amount"):
+    for slot in ("item", "amount", "other"):
+        if slot in given and is_a_unit(given[slot].type):
+            given[slot] = body.attribute(given[slot], "number")
         names = getattr(kind.constant, slot, None)
         if isinstance(names, tuple) and slot in given and given[slot].type is TEXT:
             given[slot] = body.inline(library.index_of, value_of(body, names), given[slot])

@@ -123,6 +123,8 @@ def binary(body: Body, sign: ast.operator, left: Value, right: Value, has_a_minu
     if symbol == "*" and _kind(left) and _is_a_number(right):
         if isinstance(left.type, Tuple) and isinstance(right.constant, int) and right.constant <= 16:
             return tuple_of(split(body.held(left)) * right.constant)
+        if is_a(left.type, "list") and not left.is_constant and right.type in (INT, BOOL):
+            return containers.repeated(body, left, as_int(body, right))
         return sequences.gathered(body, _kind(left), body.inline(library.repeated, left, right))
     raise Fault(f"`{symbol}` cannot take {told(left.type)} and {told(right.type)}.")
 

@@ -26,7 +26,7 @@ from simkit.kit.runtime.heap import HEIGHT_SHIFT
 from simkit.kit.tables import tables_of
 from simkit.kit.translation import containers, library
 from simkit.kit.translation.body import Body
-from simkit.kit.translation.classes import refuse_special_methods
+from simkit.kit.translation.classes import refuse_if_reserved, refuse_special_methods
 from simkit.kit.translation.code import Do, Effects
 from simkit.kit.translation.conversion import as_float, as_int, convert, number, present
 from simkit.kit.translation.types import (
@@ -176,6 +176,7 @@ def note_resize(body: Body, owner: Value) -> None:
 
 def set_field(body: Body, record: Value, name: str, value: Value) -> None:
     layout, place = _member(record, name)
+    refuse_if_reserved(record.type, name, body.scope.source)
     note_write(body, record)
     _store(body, f"{record.code}.{name}", layout, place, value, f"The field {name!r}")
 

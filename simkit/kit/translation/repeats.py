@@ -12,7 +12,7 @@ from simkit.kit.moves import move_of
 from simkit.kit.translation.code import Assign, For, Statement, While, walk
 from simkit.kit.translation.values import use
 
-Parts = tuple[str, str, str]  # the source of a move's kind, item and amount
+Parts = tuple[str, ...]  # the source of a move's kind, item, amount and third thing
 
 
 def may_repeat(listing: Sequence[Statement], offers: Mapping[Statement, str]) -> bool:
@@ -58,11 +58,11 @@ def _origin(code: str, copies: Mapping[str, str]) -> str:
 def _parts_of(move: str, copies: Mapping[str, str]) -> Parts | None:
     node = ast.parse(_origin(move, copies), mode="eval").body
     if isinstance(node, ast.Constant) and node.value in range(2**15):
-        return str(node.value), "0", "0"
+        return str(node.value), "0", "0", "-1"
     if not isinstance(node, ast.Call) or ast.unparse(node.func) != use(move_of):
         return None
-    kind, item, amount = (_origin(ast.unparse(each), copies) for each in node.args)
-    return kind, item, amount
+    parts = [_origin(ast.unparse(each), copies) for each in node.args]
+    return (*parts, "-1")[:4]
 
 
 def _counts(loop: For, parts: Parts) -> bool:

@@ -13,6 +13,7 @@ from typing import Any, Literal, TypeAlias
 
 from simkit.kit.memory import Row, Struct
 from simkit.kit.translation.source import Source
+from simkit.kit.unit import Unit
 from simkit.kit.zones.zone import Zone
 
 _DEEPEST = 12
@@ -382,6 +383,10 @@ def is_zone(type_: Type) -> bool:
     return isinstance(type_, Ref) and type_.layout is Zone._struct
 
 
+def is_a_unit(type_: Type) -> bool:
+    return isinstance(type_, Ref) and isinstance(type_.layout, Struct) and issubclass(type_.layout.view, Unit)
+
+
 def is_array(type_: Type) -> bool:
     return isinstance(type_, Ref) and isinstance(type_.layout, Row)
 
@@ -408,6 +413,8 @@ def told(type_: Type) -> str:
             return f"{told(inner)} or None"
         case Tuple(items, named):
             return f"a {named.__name__}" if named else f"a tuple of {len(items)}"
+        case Ref(Row(view=type() as view)):
+            return f"a kit.{view.__name__}"
         case Ref(Row(grows=grows)):
             return "a table" if type_.table else "a List field" if grows else "an Array"
         case Ref(Struct(view)):

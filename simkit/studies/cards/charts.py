@@ -11,16 +11,18 @@ from matplotlib.patches import Rectangle
 from simkit.render.dots import Dot, draw_dots, draw_level, legend_above, name_rows
 from simkit.render.page import printable
 from simkit.render.words import short
-from simkit.studies.cards import market_page
+from simkit.studies.cards import constructed_page, market_page
 from simkit.studies.cards.page import EFFECTS, event_finding, finding
 from simkit.studies.cards.summary import (
     CardRow,
     CardsSummary,
+    Constructed,
     EventRow,
     Market,
     Pairs,
     by_need,
     by_strength,
+    by_worth,
     of_the_first_metric,
 )
 from simkit.studies.common.charts import Chart, SingleChart, dot_of, footer_of
@@ -35,6 +37,10 @@ def charts_of(summary: CardsSummary) -> dict[str, Chart]:
         play = footer_of(summary, f"every seat plays {short(market['policy'])}")
         charts["market"] = SingleChart(
             partial(_market, summary, market), play, complete, 1.25 * len(market["cards"])
+        )
+    if constructed := summary.get("constructed"):
+        charts["worth"] = SingleChart(
+            partial(_worth, constructed), footer, complete, len(constructed["cards"])
         )
     if cards:
         charts["cards"] = SingleChart(partial(_cards, summary, cards), footer, complete, 1.15 * len(cards))
@@ -60,6 +66,22 @@ def _market(summary: CardsSummary, market: Market, ax: Axes) -> str:
     ax.set_xlabel("Points of win rate gained (95% intervals)")
     legend_above(ax)
     return market_page.finding(market, 2)
+
+
+def _worth(constructed: Constructed, ax: Axes) -> str:
+    rows = sorted(by_worth(constructed), key=lambda row: -(row["value"] or 0))
+    draw_level(ax, 0, 0, "A blank card")
+    draw_dots(ax, [dot_of(row) for row in rows], "95% intervals for all at once")
+    stands_out = [row["verdict"] in ("strong", "useless") for row in rows]
+    marked = zip(rows, stands_out, strict=True)
+    name_rows(
+        ax, [f"{row['card']} ({row['verdict']})" if is_odd else row["card"] for row, is_odd in marked], 1
+    )
+    for label, is_odd in zip(ax.get_yticklabels(), stands_out, strict=True):
+        label.set_fontweight("bold" if is_odd else "normal")
+    ax.set_xlabel("Points of win rate that it adds to the decks that hold it")
+    legend_above(ax)
+    return constructed_page.finding(constructed, 2)
 
 
 def _names_in(pairs: Pairs) -> list[str]:

@@ -23,6 +23,7 @@ class Measured(NamedTuple):
     rows: list[CardRow]
     cut_off: float
     is_foregone: bool
+    as_played: Tally
 
 
 def measure(session: Session, match: Match, cards: Sequence[Card], games: int, tolerance: float) -> Measured:
@@ -59,7 +60,7 @@ def measure(session: Session, match: Match, cards: Sequence[Card], games: int, t
                 "win_rate_when_used": _win_rate_when_used(as_played, card),
             }
         )
-    return Measured(rows, as_played.cut_off, is_foregone)
+    return Measured(rows, as_played.cut_off, is_foregone, as_played)
 
 
 def _as_effect(found: Estimate) -> Effect | None:

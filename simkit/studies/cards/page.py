@@ -2,7 +2,7 @@
 
 from simkit.render.page import Line, Page, Table, paragraphs
 from simkit.render.words import counted, listed, percent
-from simkit.studies.cards import market_page
+from simkit.studies.cards import constructed_page, market_page
 from simkit.studies.cards.summary import (
     CardRow,
     CardsSummary,
@@ -36,6 +36,11 @@ def cards_page(summary: CardsSummary) -> Page:
     ]
     if market := summary.get("market"):
         sections += [market_page.market_table(market), [Line(f"{market_page.finding(market)}.", "strong")]]
+    if constructed := summary.get("constructed"):
+        sections += [
+            constructed_page.table(constructed),
+            [Line(f"{constructed_page.finding(constructed)}.", "strong")],
+        ]
     if by_strength(summary):
         sections += [held_cards(summary), [Line(f"{finding(summary, MAX_NAMED_IN_FULL)}.", "strong")]]
     if pairs := summary.get("pairs"):
@@ -59,7 +64,7 @@ def finding(summary: CardsSummary, most_named: int = 2) -> str:
             standing_out.append(f"{word.capitalize()}: {named(cards, most_named)}")
     if standing_out:
         return f"Cards that stand out, in points of win rate. {'. '.join(standing_out)}"
-    verdicts = [card["verdict"] for card in summary["cards"]]
+    verdicts = [card["verdict"] for card in by_strength(summary)]
     if not any(verdicts):
         return "No card can be set against the others"
     if summary["is_foregone"]:

@@ -16,18 +16,21 @@ if TYPE_CHECKING:
 class CardsResult(ChartedResult[CardsSummary]):
     """A result with the DataFrames and the figures `cards` and `events`.
 
-    Cards that are bought add `market`, and the option `pairs` adds `pairs`.
+    Cards that are bought add `market`, and the option `pairs` adds `pairs`. Decks that the sides bring add
+    `worth`, and the DataFrame `in_decks`.
     The rows are in the order of the game's own tables.
     """
 
-    _table_names = ("cards", "events", "market", "pairs")
-    _figure_names = ("cards", "events", "market", "pairs")
+    _table_names = ("cards", "events", "market", "pairs", "worth", "in_decks")
+    _figure_names = ("cards", "events", "market", "pairs", "worth")
 
     def _page(self) -> Page:
         return cards_page(self._summary)
 
     def _make_tables(self) -> Tables:
         tables: Tables = {"cards": _flat_rows(self._summary), "events": self._summary["events"]}
+        if constructed := self._summary.get("constructed"):
+            tables |= {"worth": constructed["cards"], "in_decks": constructed["in_decks"]}
         if market := self._summary.get("market"):
             measures = ("take_rate", "takers", "without", "made_to_take")
             tables["market"] = [flattened(row, *measures) for row in market["cards"]]

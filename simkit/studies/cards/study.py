@@ -7,7 +7,7 @@ from simkit.errors import InputError, blaming
 from simkit.inputs.cards import Card, cards_of
 from simkit.inputs.matches import uniform_match_of
 from simkit.inputs.values import lookup, read_tolerance, several
-from simkit.studies.cards import event_cards, held_cards, market, pairs
+from simkit.studies.cards import constructed, event_cards, held_cards, market, pairs
 from simkit.studies.cards.held_cards import DEALS_PER_GAME
 from simkit.studies.cards.options import Options
 from simkit.studies.cards.result import CardsResult
@@ -35,7 +35,8 @@ class Question:
     def bought(self) -> list[Card]:
         """Only a learned player can show what these are worth."""
         can_learn = good_play.has_good_players(self.match)
-        return [card for card in self.cards if can_learn and market.is_bought(card)]
+        bought = [card for card in self.cards if can_learn and market.is_bought(card)]
+        return [card for card in bought if not constructed.is_listed(self.match, card)]
 
     @property
     def usable(self) -> list[Card]:
@@ -106,6 +107,13 @@ def study_cards(session: Session, question: Question) -> CardsSummary:
     events = event_cards.measure(
         session, match, event_cards.blanks(match, budget.games, question.only), tolerance
     )
+    in_decks = None
+    if holdings := constructed.holdings(match, cards_of(match), held.as_played):
+        in_decks = constructed.measure(session, match, holdings, question.cards, budget.games, tolerance)
+        # The first hand says little of such a card, and makes every cheap one look strong.
+        verdicts = {row["card"]: row["verdict"] for row in in_decks["cards"]}
+        for row in held.rows:
+            row["verdict"] = verdicts.get(row["card"], row["verdict"])
     of_market, of_pairs, others = None, None, []
     if question.bought or question.of_pairs:
         good = session.workload.players.ready_match(
@@ -125,6 +133,7 @@ def study_cards(session: Session, question: Question) -> CardsSummary:
         "events": events,
         "market": of_market,
         "pairs": of_pairs,
+        "constructed": in_decks if in_decks and in_decks["cards"] else None,
     }
 
 

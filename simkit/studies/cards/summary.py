@@ -3,7 +3,7 @@ from typing import Literal, NotRequired, TypeAlias, TypedDict
 from simkit.stats.differences import Label
 from simkit.studies.common.summary import Effect, Measure, PlayedSummary
 
-CardVerdict: TypeAlias = Literal["strong", "weak", "fair", "undecided"]
+CardVerdict: TypeAlias = Literal["strong", "weak", "useless", "fair", "undecided"]
 EffectName: TypeAlias = Literal["deal_effect", "ban_effect"]
 Standing: TypeAlias = Literal[
     "broken", "must-have", "staple", "choice", "trap", "dead", "undecided", "never offered"
@@ -87,6 +87,26 @@ class Pairs(TypedDict):
     left_out: list[str]
 
 
+class WorthRow(Measure):
+    """A card of the sides' own decks: its mean worth to those that hold it."""
+
+    card: str
+    times_typical: (
+        float | None
+    )  # for one copy, against the median card of its decks, scaled up if it is dearer
+    verdict: CardVerdict
+
+
+class InDeckRow(Measure):
+    card: str
+    side: str
+
+
+class Constructed(TypedDict):
+    cards: list[WorthRow]
+    in_decks: list[InDeckRow]
+
+
 class CardsSummary(PlayedSummary):
     tolerance: float
     cut_off: float
@@ -95,6 +115,11 @@ class CardsSummary(PlayedSummary):
     events: list[EventRow]
     market: NotRequired[Market | None]  # results of the first release have neither key
     pairs: NotRequired[Pairs | None]
+    constructed: NotRequired[Constructed | None]  # results of releases 0.1 and 0.2 lack it
+
+
+def by_worth(constructed: Constructed) -> list[WorthRow]:
+    return sorted(constructed["cards"], key=lambda row: (-(row["times_typical"] or 0), -(row["value"] or 0)))
 
 
 def with_standing(market: Market, standing: str) -> list[MarketRow]:
@@ -118,17 +143,20 @@ def edge_of(card: CardRow) -> float:
 
 
 def by_strength(summary: CardsSummary) -> list[CardRow]:
-    """It leaves out the cards of the market, which have a better measure."""
-    market = summary.get("market")
+    """It leaves out the cards of the market and of constructed decks, which have better measures."""
+    market, constructed = summary.get("market"), summary.get("constructed")
     bought = {row["card"] for row in market["cards"]} if market else set()
-    measured = [card for card in summary["cards"] if card["edge"]]
-    unmeasured = [card for card in summary["cards"] if not card["edge"] and card["card"] not in bought]
+    judged = {row["card"] for row in constructed["cards"]} if constructed else set()
+    decks = {card["deck"] for card in summary["cards"] if card["card"] in judged}
+    cards = [card for card in summary["cards"] if card["deck"] not in decks]
+    measured = [card for card in cards if card["edge"]]
+    unmeasured = [card for card in cards if not card["edge"] and card["card"] not in bought]
     return [*sorted(measured, key=lambda card: -edge_of(card)), *unmeasured]
 
 
 def outliers(summary: CardsSummary, verdict: str) -> list[CardRow]:
     """The cards with that verdict, the furthest from average first."""
-    found = [card for card in summary["cards"] if card["verdict"] == verdict]
+    found = [card for card in by_strength(summary) if card["verdict"] == verdict]
     return sorted(found, key=lambda card: -abs(edge_of(card)))
 
 

@@ -7,6 +7,8 @@ from simkit.engine.match import Contender, Match
 from simkit.engine.tally import Tally
 from simkit.stats.conditions import had_all_ended
 from simkit.stats.intervals import Estimate, estimate
+from simkit.stats.verdict import Verdict
+from simkit.studies.common.phrases import FOREGONE
 from simkit.studies.common.summary import (
     MeanScore,
     Share,
@@ -32,6 +34,12 @@ def is_foregone(match: Match, tally: Tally, tolerance: float) -> bool:
     """A table without rivals that nearly always wins, or never does, has no room to show a difference."""
     rate = tally.sums[DECIDED] / tally.games
     return not match.has_rivals and min(rate, 1 - rate) < 2 * tolerance
+
+
+def unless_foregone(verdict: Verdict, match: Match, tally: Tally, tolerance: float) -> Verdict:
+    if verdict.word == "balanced" and is_foregone(match, tally, tolerance):
+        return Verdict("undecided", f"No difference can show, since {FOREGONE}.")
+    return verdict
 
 
 def duel(match: Match, lone: Contender, table: Contender) -> Match:

@@ -1,5 +1,6 @@
 """`start`, `example` and `env`: a game to be played a move at a time."""
 
+import random
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -124,8 +125,12 @@ def _drawn_seating(match: Match) -> int:
 
 def with_roles_drawn(match: Match) -> Match:
     """For one game, in which the policies keep their seats and the roles fall by chance."""
-    cast = match.role_seatings[_drawn_seating(match)]
-    return replace(match, fixed_seats=True, cast=cast if match.cast else ())
+    cast: Sequence[int] = match.role_seatings[_drawn_seating(match)]
+    if match.draws_roles:
+        chooser = random.Random(match.seed)
+        draw = chooser.choices if match.mirrors else chooser.sample
+        cast = draw(match.cast, k=match.players)
+    return replace(match, fixed_seats=True, cast=tuple(cast) if match.cast else (), draws_roles=False)
 
 
 def env(

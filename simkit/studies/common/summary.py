@@ -64,6 +64,7 @@ class MatchSummary(GameSummary):
     file_notes: list[str]
     kind: str
     cast: list[str] | None
+    draws_roles: NotRequired[bool]  # results of releases 0.1 and 0.2 lack it
     score_unit: str
     versions: Versions
     played_by: NotRequired[list[PlayedBy]]  # results of the first release have none
@@ -198,6 +199,7 @@ def match_summary(
         "file_notes": list(match.file_notes),
         "kind": game.kind,
         "cast": [match.role_names[role] for role in match.cast] if match.chosen_roles else None,
+        "draws_roles": match.draws_roles,
         "score_unit": game.score_unit,
         "versions": {"simkit": __version__, "rules": game.version, "policies": policy_versions},
         "played_by": [played_by(each, ruleset) for each in by_label.values()],

@@ -9,7 +9,7 @@ from simkit.render.style import ink, line_colour
 from simkit.render.words import listed
 from simkit.studies.common.charts import Chart, SingleChart
 from simkit.studies.compare.page import finding
-from simkit.studies.compare.summary import CompareSummary, DifferenceRow, distinct, is_headline
+from simkit.studies.compare.summary import CompareSummary, DifferenceRow, is_headline, without_curves
 from simkit.studies.run.charts import run_footer
 
 MAX_SHOWN = 14
@@ -24,7 +24,7 @@ def differences(summary: CompareSummary) -> Chart:
 
 
 def _draw_differences(summary: CompareSummary, ax: Axes) -> str:
-    rows = [row for row in distinct(summary) if row["sd"]]
+    rows = [row for row in without_curves(summary) if row["sd"]]
     # A deck's many rates would crowd out who wins.
     shown = sorted(rows, key=lambda row: not is_headline(row))[:MAX_SHOWN]
     rows = [row for row in rows if row in shown]

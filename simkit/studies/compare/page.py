@@ -1,28 +1,40 @@
 """What `compare` prints."""
 
+from collections import Counter
+
 from simkit.render.page import Line, Page, Table, paragraphs
 from simkit.render.words import counted, decimals_in, span, with_interval
 from simkit.studies.common import notices, phrases
 from simkit.studies.common.changes import changes_table
-from simkit.studies.compare.summary import CompareSummary, DifferenceRow, distinct, is_headline
+from simkit.studies.compare.summary import (
+    CompareSummary,
+    DifferenceRow,
+    curve_of,
+    distinct,
+    is_headline,
+    without_curves,
+)
 from simkit.studies.run.summary import verdicts
 
 MAX_SHOWN = 25
+MAX_OF_A_METRIC = 4  # of its items, such as cards or places
 MAX_CHANGES_SHOWN = 30
 
 
 def compare_page(summary: CompareSummary) -> Page:
     rows = distinct(summary)
-    moved = [row for row in rows if row["label"] == "moved"][:MAX_SHOWN]
+    moved = _a_few_of_each([row for row in without_curves(summary) if row["label"] == "moved"])[:MAX_SHOWN]
     shown = [row for row in rows if row in moved or is_headline(row)]
     headings = ["Metric", ">Baseline", ">Variant", ">Difference", ">95% interval", "Label"]
     figures: Page = [
         Table(headings, [_cells(row) for row in shown]),
+        *_curves(summary),
         Line(f"This is {len(shown)} of {len(rows)} figures; --json and --out have them all.", "quiet"),
     ]
     footer = notices.footer_of_several(summary, [summary["baseline"], summary["variant"]], summary["timing"])
     return paragraphs(
         _heading(summary),
+        [Line(f"{finding(summary)}.", "strong")],
         _changes(summary),
         figures,
         _verdicts(summary),
@@ -38,7 +50,35 @@ def finding(summary: CompareSummary) -> str:
     undecided = f", and {labels.count('undecided')} undecided" if "undecided" in labels else ""
     if not moved:
         return f"No figure clearly moved: {labels.count('negligible')} negligible{undecided}"
-    return f"{len(moved)} of {len(labels)} figures moved{undecided}; {moved[0]['metric']} moved most"
+    most = next((row for row in moved if curve_of(summary, row) is None), moved[0])
+    name, before, after, *_ = _cells(most)
+    return (
+        f"{len(moved)} of {len(labels)} figures moved{undecided}; {name} moved most, from {before} to {after}"
+    )
+
+
+def _a_few_of_each(rows: list[DifferenceRow]) -> list[DifferenceRow]:
+    kept, so_far = [], Counter[str]()
+    for row in rows:
+        so_far[row["help"]] += 1
+        if so_far[row["help"]] <= MAX_OF_A_METRIC:
+            kept.append(row)
+    return kept
+
+
+def _curves(summary: CompareSummary) -> Page:
+    """A line for each that moved, in place of a row for each of its points."""
+    by_curve: dict[str, list[DifferenceRow]] = {}
+    for row in summary["differences"]:
+        if name := curve_of(summary, row):
+            by_curve.setdefault(name, []).append(row)
+    page: Page = []
+    for name, points in by_curve.items():
+        if moved := [row for row in points if row["label"] == "moved"]:
+            point, before, after, *_ = _cells(moved[0])
+            text = f"The curve {name} moved at {len(moved)} of its {len(points)} points"
+            page.append(Line(f"{text}, and most at {point}, from {before} to {after}."))
+    return page
 
 
 def _heading(summary: CompareSummary) -> Page:
@@ -82,7 +122,6 @@ def _verdicts(summary: CompareSummary) -> Page:
     margin = f"{points:g} points for a rate (less for a rare one),"
     margin += f" and {points / 50:g} standard deviations otherwise"
     page: Page = [
-        Line(f"{finding(summary)}.", "strong"),
         Line(f"To have moved, a figure must clearly differ by more than {margin}."),
     ]
     for name, side in (("Baseline", summary["baseline"]), ("Variant", summary["variant"])):

@@ -41,12 +41,23 @@ def is_headline(row: DifferenceRow) -> bool:
     return row["metric"] in ("length", "won") or row["metric"].endswith(".win_rate")
 
 
+def curve_of(summary: CompareSummary, row: DifferenceRow) -> str | None:
+    """The name of the curve that it is a point of, such as one of a metric by turn."""
+    name = re.sub(r"^seat\d\.", "", row["metric"]).partition(".")[0]
+    curves = summary["baseline"]["curves"]
+    return name if any(name in (each["metric"], each.get("per")) for each in curves) else None
+
+
+def without_curves(summary: CompareSummary) -> list[DifferenceRow]:
+    return [row for row in distinct(summary) if curve_of(summary, row) is None]
+
+
 def distinct(summary: CompareSummary) -> list[DifferenceRow]:
     """The differences, without the figures that only repeat another."""
     rows = summary["differences"]
     if every_game_has_a_winner(summary["baseline"]) and every_game_has_a_winner(summary["variant"]):
         rows = [
-            row for row in rows if not re.fullmatch(r"(seat\d|role\.\w+|policy\..+)\.share", row["metric"])
+            row for row in rows if not re.fullmatch(r"(seat\d|role\..+|policy\..+)\.share", row["metric"])
         ]
     if len(summary["baseline"]["policies"]) == 1:
         rows = [row for row in rows if not row["metric"].startswith("policy.")]

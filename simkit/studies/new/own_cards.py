@@ -2,7 +2,6 @@
 
 import re
 from enum import IntEnum
-from pathlib import Path
 from typing import Any
 
 from simkit import kit
@@ -48,8 +47,7 @@ def _table(declarations: str, path: str) -> Table:
     """Made of the very source that the game gets, so that what is reported is what the game will read."""
     scope: dict[str, Any] = {"kit": kit, "IntEnum": IntEnum, "__name__": __name__}
     exec(declarations, scope)
-    file, choices = with_choices(path)
-    return Table("cards", scope["Card"], Path(file), _MOST_ROWS, "", "rulebook", choices)
+    return Table("cards", scope["Card"], _MOST_ROWS, kit.table(path, ""))
 
 
 def _deck(table: Table, grid: Grid, layout: Layout) -> DeckSummary:

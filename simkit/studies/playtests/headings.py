@@ -86,8 +86,15 @@ def words_of(heading: str, with_brackets: bool = False) -> str:
     return normal(re.sub(rf"{gaps}|[^\w ]", " ", text))
 
 
+def role_noun(game: Game) -> str:
+    """What the game calls a role: its enum's name, its table's in the singular, or a column's."""
+    if isinstance(game.roles, str):
+        return game.roles.rpartition(".")[2].removesuffix("s")
+    return game.roles.__name__ if game.roles else "role"
+
+
 def _match(pattern: str, words: str, game: Game) -> re.Match[str] | None:
-    roles = game.roles.__name__ if game.roles else "role"
+    roles = role_noun(game)
     for name, own in (("UNIT", game.score_unit), ("LENGTH", game.unit), ("ROLES", roles)):
         pattern = pattern.replace(name, re.escape(words_of(own)))
     return re.fullmatch(pattern, words)

@@ -8,7 +8,7 @@ import numpy as np
 
 from simkit.engine.columns import NO_WINNER, SHARED, TRUNCATED
 from simkit.engine.match import Match
-from simkit.engine.simulator import Rows
+from simkit.engine.rows import Rows, roles_in, teams_in
 
 
 class Simulated:
@@ -18,9 +18,7 @@ class Simulated:
         self.match, self.outcomes, self.lengths = match, rows[:, 0], rows[:, 1]
         self.scores = rows[:, 3 : 3 + match.players]
         self.has_won = rows[:, 2, None] >> np.arange(match.players) & 1 == 1
-        castings = np.arange(len(rows)) % len(match.castings)
-        self.roles = np.array(match.castings)[castings]
-        self.sides = np.array([match.teams(casting) for casting in match.castings])[castings]
+        self.roles, self.sides = roles_in(match, rows), teams_in(match, rows)
 
     def winning_sides(self) -> Any:
         return sum((self.has_won & (self.sides == side)).any(axis=1) for side in np.unique(self.sides))

@@ -2,6 +2,7 @@
 
 from simkit.engine.columns import OUTCOMES
 from simkit.engine.in_play import shown
+from simkit.engine.rows import roles_in
 from simkit.engine.simulator import Simulator
 from simkit.stepping.telling import tell
 from simkit.studies.common.summary import match_summary
@@ -17,7 +18,7 @@ def tell_game(simulator: Simulator, number: int) -> ReplaySummary:
     for seat, contender in enumerate(match.seatings[seating]):
         policy, score, won = match.contenders[contender].label, scores[seat], bool(winners >> seat & 1)
         if match.role_names:
-            role = match.role_names[match.castings[seating][seat]]
+            role = match.role_names[roles_in(match, row[None])[0, seat]]
             seats.append({"seat": seat + 1, "policy": policy, "role": role, "score": score, "won": won})
         else:
             seats.append({"seat": seat + 1, "policy": policy, "score": score, "won": won})

@@ -21,12 +21,13 @@ class Effort(NamedTuple):
     practice: int  # decisions, for each learner
     most_adapted: int | None  # bans and musts of cards that learners get used to
     most_afresh: int | None  # bans under which a player learns from nothing
+    candidates: int  # decks that `build` tries
 
 
 EFFORTS = {
-    "quick": Effort(20_000, 8e5, (8,), 1e7, 1_000_000, 4, 1),
-    "standard": Effort(100_000, 6e6, (16, 32, 64), 1.5e8, 4_000_000, 12, 3),
-    "deep": Effort(1_000_000, 6e7, (64, 128, 256, 512), 5e9, 16_000_000, None, None),
+    "quick": Effort(20_000, 8e5, (8,), 1e7, 1_000_000, 4, 1, 150),
+    "standard": Effort(100_000, 6e6, (16, 32, 64), 1.5e8, 4_000_000, 12, 3, 400),
+    "deep": Effort(1_000_000, 6e7, (64, 128, 256, 512), 5e9, 16_000_000, None, None, 1200),
 }
 
 

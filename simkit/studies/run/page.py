@@ -34,7 +34,9 @@ def run_page(summary: RunSummary) -> Page:
 def _heading(summary: RunSummary) -> Page:
     size = f"{counted(summary['players'], 'players')}, {counted(summary['games'], 'games')}"
     play = phrases.lineup(summary)
-    if summary["seatings"] > 1:
+    if summary.get("draws_roles"):
+        play += f", on {counted(summary['blocks'], 'deals')} with roles drawn for each"
+    elif summary["seatings"] > 1:
         play += f", in all {summary['seatings']} seatings of {counted(summary['blocks'], 'deals')}"
     return [
         Line(f"{summary['title']}: {size}, seed {summary['seed']}", "strong"),

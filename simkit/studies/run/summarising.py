@@ -1,6 +1,7 @@
 """Makes a run's summary from its tally."""
 
 from collections.abc import Mapping
+from itertools import permutations
 
 from simkit.engine.columns import OUTCOMES, Columns
 from simkit.engine.match import Match
@@ -58,7 +59,7 @@ def summarise(
     of_sides: OfSides = {}
     if match.role_names:
         of_sides["roles"] = _roles(found, role_shares(tally, columns, alpha))
-        of_sides["matchups"] = _matchups(found, columns)
+        of_sides["matchups"] = _matchups(found, match)
         of_sides["role_verdict"] = role_verdict.word
         of_sides["role_verdict_reason"] = role_verdict.reason
     if "won" in found:
@@ -84,7 +85,11 @@ def summarise(
         "length": _length(found["length"], tally, match.game.unit),
         "metrics": _metrics(found, columns),
         **broken_down,
-        "curves": [{"metric": each.name, "axis": each.curve} for each in match.game.metrics if each.curve],
+        "curves": [
+            {"metric": each.name, "axis": each.curve, "per": each.per}
+            for each in match.game.metrics
+            if each.curve
+        ],
         "notable_games": notable_games(tally),
         "requirements": [
             _requirement(each) for each in judge(criteria.conditions, tally, verdicts, alpha, effects)
@@ -178,12 +183,10 @@ def _roles(found: Mapping[str, Estimate], shares: Mapping[str, Estimate]) -> lis
     return rows
 
 
-def _matchups(found: Mapping[str, Estimate], columns: Columns) -> list[MatchupRow]:
+def _matchups(found: Mapping[str, Estimate], match: Match) -> list[MatchupRow]:
     rows: list[MatchupRow] = []
-    for name, column in columns.by_name.items():
-        if column.family == "role.NAME.against.NAME":
-            _, role, _, other = name.split(".")
-            share = found[name]
+    for role, other in permutations(match.role_names, 2):
+        if share := found.get(f"role.{role}.against.{other}"):
             rows.append(
                 {"role": role, "against": other, "share": share.value, "low": share.low, "high": share.high}
             )

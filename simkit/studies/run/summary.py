@@ -1,6 +1,6 @@
 """The summary of a run. Other studies hold one for each table that they play."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from simkit.studies.common.breakdown import Breakdown
 from simkit.studies.common.summary import (
@@ -71,6 +71,7 @@ class Precision(TypedDict):
 class Curve(TypedDict):
     metric: str
     axis: str
+    per: NotRequired[str | None]  # the metric that it is divided by. Releases 0.1 and 0.2 lack it.
 
 
 class OfSides(TypedDict, total=False):

@@ -10,6 +10,7 @@ from simkit.studies.run.summary import RunSummary, verdicts
 from simkit.studies.sweep.summary import Cell, CellMetric, SweepSummary
 
 MAX_CELLS_SHOWN = 60
+MAX_COLUMNS = 8  # of settings and figures, for a page that has the roles too
 
 
 def sweep_page(summary: SweepSummary) -> Page:
@@ -60,6 +61,9 @@ def _cells(summary: SweepSummary) -> Page:
     cells = summary["cells"]
     fullest_first = sorted(cells, key=lambda cell: -len(cell["metrics"]))
     names = list(dict.fromkeys(each["metric"] for cell in fullest_first for each in cell["metrics"]))
+    of_roles = [name for name in names if name.startswith("role.")]
+    is_too_wide = len(summary["vary"]) + len(names) > MAX_COLUMNS and 2 < len(of_roles) < len(names)
+    names = [name for name in names if not (is_too_wide and name in of_roles)]
     headings = [
         *summary["vary"],
         *(f">{name.removesuffix('.win_rate').removeprefix('role.')}" for name in names),
@@ -71,6 +75,8 @@ def _cells(summary: SweepSummary) -> Page:
         figures = [_figure(found.get(name)) for name in names]
         rows.append([*map(written, cell["settings"].values()), *figures, *_judged(cell).values()])
     page: Page = [Table(headings, rows)]
+    if is_too_wide:
+        page.append(Line("Each role's figures are in --json and --out.", "quiet"))
     if len(cells) > MAX_CELLS_SHOWN:
         page.append(Line(f"--json and --out have all {len(cells):,} cells.", "quiet"))
     return page

@@ -11,13 +11,17 @@ if TYPE_CHECKING:
 # In the report's order.
 NAMES = (
     "seats",
+    "matchups",
+    "places",
     "length",
     "scores",
     "winners",
+    "turns",
     "exploit",
     "strategies",
     "skill",
     "cards",
+    "build",
     "supplies",
     "tension",
     "luck",

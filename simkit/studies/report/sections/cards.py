@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from simkit.render.page import Line
 from simkit.render.words import capitalised, counted, in_points, listed, percent
-from simkit.studies.cards import market_page, page
+from simkit.studies.cards import constructed_page, market_page, page
 from simkit.studies.cards.market import BROKEN_KEEPS, Budget
 from simkit.studies.cards.result import CardsResult
 from simkit.studies.cards.study import Question, study_cards, tasks_at_most
 from simkit.studies.cards.summary import (
     CardsSummary,
+    Constructed,
     Market,
     Pairs,
     by_strength,
@@ -51,6 +52,10 @@ def plan(brief: Brief) -> Work[CardsSummary] | None:
 
 
 def write(studied: CardsSummary, summary: ReportSummary) -> Iterator[Part]:
+    if constructed := studied.get("constructed"):
+        yield Line(f"{constructed_page.finding(constructed)}.", "strong")
+        yield Picture("worth")
+        yield from constructed_page.table(constructed)
     if market := studied.get("market"):
         yield Line(f"{market_page.finding(market)}.", "strong")
         yield Picture("market")
@@ -69,12 +74,37 @@ def write(studied: CardsSummary, summary: ReportSummary) -> Iterator[Part]:
 
 
 def findings(studied: CardsSummary, summary: ReportSummary) -> Iterator[Finding]:
+    if constructed := studied.get("constructed"):
+        yield from _of_constructed_decks(constructed, studied["tolerance"])
     yield from _of_dealt_cards(studied)
     market, pairs = studied.get("market"), studied.get("pairs")
     combinations = list(_of_pairs(pairs, summary["players"])) if pairs else []
     yield from (finding for _, finding in combinations)
     if market:
         yield from _of_the_market(market, but_for={card for cards, _ in combinations for card in cards})
+
+
+def _of_constructed_decks(constructed: Constructed, tolerance: float) -> Iterator[Finding]:
+    for verdict, fault in (("strong", "too strong for the cost"), ("useless", "useless")):
+        rows = constructed_page.with_verdict(constructed, verdict)
+        if not rows:
+            continue
+        first, is_strong = rows[0], verdict == "strong"
+        subject = f"{capitalised(first['card'])} is" if len(rows) == 1 else f"{len(rows)} cards are"
+        worths = listed([f"{row['card']} ({constructed_page.in_points(row)})" for row in rows])
+        worth = first["value"] or 0
+        yield Finding(
+            worth * (1 - 1 / (first["times_typical"] or 1)) if is_strong else tolerance,
+            f"{subject} {fault}",
+            f"Points of win rate that a deck gains, against a blank card in its place: {worths}.",
+            remedies.advice(
+                f"Make {first['card']} {'dearer or weaker' if is_strong else 'cheaper or stronger'}."
+            ),
+            interval_is(
+                f"the worth of {first['card']}", f"{in_points(worth, first['low'], first['high'])[1]} points"
+            ),
+            subject=f"{verdict} in a deck",
+        )
 
 
 def _of_dealt_cards(studied: CardsSummary) -> Iterator[Finding]:

@@ -9,6 +9,7 @@ from typing import TypedDict
 from matplotlib.axes import Axes
 
 from simkit.kit.settings import member_names
+from simkit.kit.starting_places import RANDOM_STARTS, STARTS_SOURCE
 from simkit.render.dots import Dot, draw_dots, legend_above, name_rows
 from simkit.render.page import Line
 from simkit.stats.intervals import ALPHA, Estimate
@@ -44,8 +45,12 @@ def plan(brief: Brief) -> Work[Luck] | None:
     chance = brief.match.game.chance
     if not chance:
         return None
+    are_fixed = brief.match.ruleset.values.get(RANDOM_STARTS) is False
+    sources = [each for each in chance if not (are_fixed and each.name == STARTS_SOURCE)]
+    if not sources:
+        return None
     tasks = []
-    for source in range(len(chance)):
+    for source in map(int, sources):
         one, other = reseeded(brief.match, source, 0), reseeded(brief.match, source, 1)
         twin = replace(other, borrowed=(source, one.seed))
         tasks.append(replace(brief.task(one), variant=twin, watch="luck"))
@@ -58,8 +63,8 @@ def plan(brief: Brief) -> Work[Luck] | None:
         return {
             "games": 2 * sum(tally.games for tally in tallies),
             "sources": [
-                {"source": name, **_within_one(share)}
-                for name, share in zip(member_names(chance), shares, strict=True)
+                {"source": member_names(chance)[source], **_within_one(share)}
+                for source, share in zip(sources, shares, strict=True)
             ],
             "rest": _within_one(_left_over(shares)),
         }

@@ -17,6 +17,7 @@ from simkit.render.dots import legend_above
 from simkit.render.page import Line, Table, printable
 from simkit.render.words import capitalised, counted, listed, percent, short
 from simkit.studies.common.session import Session
+from simkit.studies.matchups.summary import furthest_side
 from simkit.studies.report import remedies
 from simkit.studies.report.brief import Brief
 from simkit.studies.report.fairness import disagree, gap_of, play_and_judge
@@ -33,6 +34,7 @@ from simkit.studies.report.section import (
     Work,
     interval_is,
 )
+from simkit.studies.report.sections import matchups
 from simkit.studies.report.summary import ReportSummary, RolesVerdict, TableVerdict
 
 MAX_OTHER_POLICIES = 6
@@ -198,6 +200,9 @@ def findings(seats: Seats, summary: ReportSummary) -> Iterator[Finding]:
         for table in seats["by_players"]
         if (roles := table["roles"]) and roles["verdict"] == "imbalanced"
     }
+    studied = matchups.SECTION.found_in(summary)
+    if studied and furthest_side(studied):
+        return  # that section names the side
     if unequal_roles:
         players = max(unequal_roles, key=lambda players: gap_of(unequal_roles[players]))
         detail = f"With {words.players(players)}: {unequal_roles[players]['verdict_reason']}"

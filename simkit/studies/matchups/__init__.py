@@ -1,0 +1,1 @@
+"""`matchups`: which side beats which?"""

@@ -1,0 +1,1 @@
+"""`turns`: how do the score and the metrics develop as a game goes on?"""
