@@ -33,6 +33,10 @@ def lines_behind(error: BaseException, build: Build) -> list[Line]:
         codes = {sites.number_for(name): each.__code__ for name, each in build.functions().items()}
         reached = [(codes[function], offset) for function, offset in trail if function in codes]
         return [Line(code.co_filename, sites.line_at(offset, code)) for code, offset in reached]
+    return lines_in_traceback(error)
+
+
+def lines_in_traceback(error: BaseException) -> list[Line]:
     frames = reversed(traceback.extract_tb(error.__traceback__))
     return [Line(each.filename, each.lineno or 0) for each in frames if sites.is_an_authors(each.filename)]
 

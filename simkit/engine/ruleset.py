@@ -10,6 +10,7 @@ from typing import Any
 
 from simkit.engine.row_order import in_the_order_of_an_enum
 from simkit.errors import InputError
+from simkit.kit.boards import Hex, Space, Square
 from simkit.kit.cell_faults import faults_in
 from simkit.kit.game import Game
 from simkit.kit.kinds import Names
@@ -71,9 +72,12 @@ class Ruleset:
         """In the order that the rules get them."""
         if name not in self._sorted_rows:
             table = tables_of(self.game.rules)[name]
-            rows = in_the_order_of_an_enum(dict(self.tables).get(name, table.default_rows), table, self.game)
-            order = sorted(rows, key=lambda row: table.declared.order_of(table, self._edited(name, row)))
-            self._sorted_rows[name] = tuple(order)
+            given = dict(self.tables).get(name, table.default_rows)
+            rows = tuple(
+                sorted(given, key=lambda row: table.declared.order_of(table, self._edited(name, row)))
+            )
+            is_laid_out = issubclass(table.record, Hex | Square | Space)  # its order is its shape
+            self._sorted_rows[name] = rows if is_laid_out else in_the_order_of_an_enum(rows, table, self.game)
         return self._sorted_rows[name]
 
     @cached_property

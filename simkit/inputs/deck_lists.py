@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
+from simkit.engine import blame
 from simkit.engine.ruleset import Ruleset
+from simkit.errors import InputError
 from simkit.kit import Game
 from simkit.kit.deck_list import DeckListsField, deck_lists_of
 from simkit.kit.settings import Value
@@ -42,7 +44,11 @@ class Lists:
 
     def fault_in(self, cards: Sequence[int], side: str) -> str | None:
         """Why a list is not legal."""
-        return self.declared.fault_in(cards, side, self._rules)
+        try:
+            return self.declared.fault_in(cards, side, self._rules)
+        except Exception as error:  # the author's own function
+            fault = blame.fault(error, blame.lines_in_traceback(error))
+            raise InputError(f"the function legal(cards, side) of {self.table} failed: {fault}") from error
 
     def lines(self, cards: Sequence[int], deck: str) -> list[dict[str, Value]]:
         """As a sheet has them."""

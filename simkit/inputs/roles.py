@@ -52,6 +52,12 @@ def _usual_cast(match: Match) -> tuple[int, ...]:
     else:
         cast = list(range(len(names)))
     needed = 1 if game.mirrors and not game.cast else match.players
+    if len(cast) < needed and not game.cast:
+        source = f"the table {game.roles.partition('.')[0]}" if isinstance(game.roles, str) else "`roles`"
+        raise InputError(
+            f"{source} has {len(cast)} of the {needed} sides that {match.players} players need. To let seats"
+            f" share one, give {game.name} mirrors=True, a `cast` or --role"
+        )
     if len(cast) < needed or not all(0 <= role < len(names) for role in cast):
         raise InputError(
             f"{game.name} must give each of {match.players} players a role, through `cast` or --role"

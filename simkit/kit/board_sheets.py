@@ -114,8 +114,17 @@ class BoardField(TableField):
     def _links_from_a_sheet(self, table: Table, rules: Any) -> Iterator[Link]:
         if self.links is None:
             return
-        first, second = link_ends(table, tables_of(rules._struct.view))
-        for number, row in enumerate(getattr(rules, self.links)):
+        tables, rows = tables_of(rules._struct.view), getattr(rules, self.links)
+        first, second = link_ends(table, tables)
+        others = [column for column in tables[self.links].columns if column not in (first, second)]
+
+        def numbers_in(number: int) -> list[float]:
+            cells = [getattr(rows[number], column) for column in others]
+            return [cell for cell in cells if isinstance(cell, int | float)]
+
+        # Of two links between the same places, which comes first must not depend on the sheet's order.
+        for number in sorted(range(len(rows)), key=numbers_in):
+            row = rows[number]
             start, end = getattr(row, first), getattr(row, second)
             if NONE in (start, end) or start == end:
                 raise RowError(
@@ -153,7 +162,7 @@ def link_ends(board: Table, tables: Mapping[str, Table]) -> list[str]:
     assert isinstance(board.declared, BoardField) and board.declared.links
     name = board.declared.links
     if name not in tables:
-        raise TypeError(f"the links of {board.name} are an {unknown('table', name, tables)}")
+        raise TypeError(f"for the links of {board.name}: {unknown('table', name, tables)}")
     columns = tables[name].text_columns.values()
     ends = [each.key for each in columns if each.holds == board.name and not each.room]
     if len(ends) < 2:

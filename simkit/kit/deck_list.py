@@ -76,7 +76,7 @@ class DeckListsField(TableField):
         if self.size and not self.size[0] <= len(cards) <= self.size[1]:
             fewest, most = self.size
             return (
-                f"it has {len(cards)} cards, and needs {fewest if fewest == most else f'{fewest} to {most}'}"
+                f"its size is {len(cards)}, and must be {fewest if fewest == most else f'{fewest} to {most}'}"
             )
         for card in dict.fromkeys(cards):
             if self.copies and cards.count(card) > self.copies:

@@ -159,9 +159,12 @@ class _PoolField(Field):
     die: Accessor
     room: int
 
+    def resolved(self, hint: Any) -> tuple[Any, Field]:
+        if (get_args(hint) if self.shape else (hint,)) != (Pool,):
+            raise TypeError('kit.pool() declares a kit.Pool, or with per="seat" a list[kit.Pool]')
+        return hint, self
+
     def record_for(self, declared: type[Record]) -> type[Record]:
-        if declared is not Pool:
-            raise TypeError("kit.pool() declares a field of the type kit.Pool, or a list of them")
         faces = (List[Int16], field(self.room, holds=self.die))
         return record_of("Pool", Pool, {"free": faces, "kept": faces})
 

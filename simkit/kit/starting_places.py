@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 from simkit.errors import InputError
 from simkit.kit.board_sheets import BoardField
@@ -21,6 +21,11 @@ class StartsField(Field):
     board: str
     columns: str | tuple[tuple[int, str], ...]
     at_random: bool
+
+    def resolved(self, hint: Any) -> tuple[Any, Field]:
+        if not get_args(hint):
+            raise TypeError("kit.starts() declares a list[int], with a place for each seat")
+        return hint, self
 
     def column_for(self, players: int) -> str | None:
         return self.columns if isinstance(self.columns, str) else dict(self.columns).get(players)

@@ -21,6 +21,7 @@ from simkit.engine.training.learner import TrainingRun
 from simkit.engine.training.progress import Progress
 from simkit.engine.training.self_play import TrainingSetup
 from simkit.errors import InputError
+from simkit.inputs.roles import with_cast
 from simkit.kit.chance import derive
 from simkit.kit.policy import parameters_of
 from simkit.runner.interrupts import CtrlC
@@ -152,7 +153,9 @@ class PlayerStore:
 
 
 def _table_of(match: Match) -> object:
-    return match.players, match.cast, match.mirrors
+    """A variant that adds a side is still the same table, unless --role says who sits there."""
+    chosen = [match.role_names[role] for role in match.cast] if match.chosen_roles else []
+    return match.players, *chosen
 
 
 def _has_to_learn(contender: Contender) -> bool:
@@ -232,13 +235,5 @@ def practice_table(match: Match, seed: int, learner: int) -> Match:
     """Its deals share nothing with those of any study."""
     lineup = (contender_of(match.game, "random"),) * match.players
     own_seed = derive(derive(1, seed), learner) % 2**63
-    return Match(
-        match.ruleset,
-        lineup,
-        seed=own_seed,
-        cast=match.cast,
-        bans=match.bans,
-        mirrors=match.mirrors,
-        draws_roles=match.draws_roles,
-        files=match.files,
-    )
+    table = Match(match.ruleset, lineup, seed=own_seed, bans=match.bans, files=match.files)
+    return with_cast(table, match.cast, match.mirrors) if match.cast else table

@@ -41,25 +41,31 @@ def watched(tally: Tally, name: str, figure: Callable[[Sequence[int]], Estimate]
     return across_learners(figure(tally.moments[name]), [each for each in values if each is not None], alpha)
 
 
-def _games_in_each_place(match: Match) -> Any:
-    """In one block. Where roles are drawn, that is on average."""
+def _games_in_each_place(match: Match, means: Any) -> Any:
+    """In one block. Where roles are drawn, the last columns count them."""
+    places = places_of(match)
     if match.draws_roles:
-        in_a_seat = len(match.seatings) / len(match.cast)
-        return np.array([in_a_seat * match.cast.count(role) for _, role in places_of(match)])
+        counted = means[-len(places) :]
+        return np.where(counted.real > 0, counted, 1)  # a place that no game had adds nothing
     counts = Counter(place for cast in match.castings for place in enumerate(cast))
-    return np.array([counts[place] for place in places_of(match)])
+    return np.array([counts[place] for place in places])
+
+
+def _means(moments: Sequence[int]) -> Any:
+    return np.array(moments[1 : isqrt(len(moments))]) / moments[0]
 
 
 def deal_effect(match: Match, moments: Sequence[int], alpha: float) -> Estimate:
     """The win rate gained for each copy of a card that a seat is dealt, within each seat and role."""
-    games, blocks = _games_in_each_place(match), moments[0]
+    count, blocks = len(places_of(match)), moments[0]
 
     def parts(means: Any) -> tuple[Any, Any]:
-        dealt, wins = means[2 : 2 + len(games)], means[2 + len(games) :]
+        dealt, wins = means[2 : 2 + count], means[2 + count : 2 + 2 * count]
+        games = _games_in_each_place(match, means)
         return (means[0] - (dealt * wins / games).sum()) / WHOLE_WIN, means[1] - (dealt**2 / games).sum()
 
     # In copies, how much the deals vary at all.
-    size = blocks * parts(np.array(moments[1 : 3 + 2 * len(games)]) / blocks)[1] / len(match.seatings)
+    size = blocks * parts(_means(moments))[1] / len(match.seatings)
     if size < 1e-3:
         return Estimate(None)
     return _delta(moments, lambda means: np.divide(*parts(means)), size, alpha)
@@ -67,14 +73,15 @@ def deal_effect(match: Match, moments: Sequence[int], alpha: float) -> Estimate:
 
 def luck_share(match: Match, moments: Sequence[int], alpha: float) -> Estimate:
     """The first-order Sobol index of the seats' wins, by the estimator of Janon and others (2014)."""
-    games, blocks = _games_in_each_place(match), moments[0]
+    count, blocks = len(places_of(match)), moments[0]
 
     def parts(means: Any) -> tuple[Any, Any]:
-        by_chance = (means[2:] ** 2 / (4 * games)).sum()
+        by_chance = (means[2 : 2 + count] ** 2 / (4 * _games_in_each_place(match, means))).sum()
         return means[0] - by_chance, means[1] / 2 - by_chance
 
     # In whole wins, how much the winners vary at all.
-    size = blocks * parts(np.array(moments[1 : 3 + len(games)]) / blocks)[1] / (WHOLE_WIN**2 * games.mean())
+    in_a_place = len(match.seatings) * match.players / count
+    size = blocks * parts(_means(moments))[1] / (WHOLE_WIN**2 * in_a_place)
     if size < 1e-6:
         return Estimate(None)
     return _delta(moments, lambda means: np.divide(*parts(means)), size, alpha)

@@ -11,6 +11,7 @@ from simkit.engine.tally import Tally
 from simkit.stats.intervals import MIN_BLOCKS, Estimate, estimate
 
 _TOO_MANY_GAMES = 10**11
+_TOO_FEW = f"Too few games: an interval needs {MIN_BLOCKS} deals at least, each played in every seating."
 _MORE_LEARNERS = " More games will not settle it. More learners, or longer practice, may."
 _FLOOR = (
     "That is only a floor: these players have not been shown to be good, and better ones may win far more."
@@ -79,7 +80,7 @@ def judge_table(
 ) -> Verdict:
     """A co-operative game, by how often it is won. Unless it is all luck, that is only a floor."""
     if won.value is None or won.bounds is None:
-        return Verdict("undecided", f"Too few games: an interval needs {MIN_BLOCKS} at least.")
+        return Verdict("undecided", _TOO_FEW)
     cut = tally.sums[TRUNCATED] / tally.games
     possible, at_best = [(won.bounds[0], won.bounds[1] + cut)], [(won.value, won.value + cut)]
     about, band = (
@@ -136,7 +137,7 @@ def judge_shares(
     if len(match.contenders) > 1:
         return Verdict("undecided", f"{one}s are judged only when every seat plays the same policy.")
     if tally.blocks < MIN_BLOCKS:
-        return Verdict("undecided", f"Too few games: an interval needs {MIN_BLOCKS} at least.")
+        return Verdict("undecided", _TOO_FEW)
     if decided == 0:
         cut = f" {truncated:,} were cut off at max_turns or max_decisions." if truncated else ""
         return Verdict("undecided", f"No game had a winner, so the {noun}s cannot be compared.{cut}")

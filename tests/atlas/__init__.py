@@ -16,6 +16,7 @@ class Town(kit.Place):
 class Road(kit.Record):
     start: int = kit.column(0, "one end", holds="towns")
     end: int = kit.column(0, "the other", holds="towns")
+    miles: int = kit.column(1, "its length", optional=True)
 
 
 class Rules(kit.Record):

@@ -169,6 +169,14 @@ def test_a_faulty_sheet_is_told_by_its_cell(tmp_path, name, text, message):
         rules_from(tmp_path)
 
 
+@pytest.mark.parametrize("lines", ["Long,A,B,6\nShort,A,B,1", "Short,A,B,1\nLong,A,B,6"])
+def test_of_two_links_between_the_same_places_the_order_of_the_sheet_picks_neither(tmp_path, lines):
+    (tmp_path / "towns.csv").write_text("name,neighbours\nA,B\nB,A")
+    (tmp_path / "roads.csv").write_text(f"name,start,end,miles\n{lines}")
+    rules = rules_from(tmp_path)
+    assert rules.roads[rules.towns.link(0, 1)].name == "Short"
+
+
 def test_dice_fall_with_their_exact_chances():
     games = 200_000
     result = simkit.run(ATLAS, policy="random:never=survey", games=games)

@@ -16,7 +16,7 @@ def test_build_finds_the_best_legal_team_and_confirms_it(tmp_path):
     assert cards_in(result) == {"Knight": 2}  # a Dragon is too dear
     best = result.to_dict()["best"]
     assert best["share"]["low"] < 58 / 83 < best["share"]["high"]
-    assert result.meetings["share"].tolist() == pytest.approx([58 / 83] * 5, abs=0.015)
+    assert result.meetings["share"].tolist() == pytest.approx([58 / 83] * 4, abs=0.015)
     assert result.verdict == "broken"
     assert draws(simkit.load(tmp_path).plot("build"), result.meetings["share"])
 
@@ -39,6 +39,23 @@ def test_build_sets_a_co_operative_team_against_the_games_own():
     summary = simkit.build(CRUSADE, set="blanks=50", games=50_000, candidates=60).to_dict()
     assert summary["fair"] == pytest.approx(0.5, abs=0.005)
     assert (summary["verdict"], summary["answer"]) == ("strong", None)
+
+
+def test_a_heros_deck_meets_the_heros_own_weakness_and_can_be_loaded(tmp_path):
+    weakness = {"heroes.Bors.beats": "Cai"}
+    built = simkit.build(TOURNEY, side="Cai", set=weakness, games=50_000, candidates=60, out=tmp_path)
+    shares = built.meetings.set_index("against")["share"]
+    assert "Cai" not in shares and shares["Bors"] == pytest.approx(58 / 108, abs=0.015)
+    (tmp_path / "deck.csv").rename(tmp_path / "teams.csv")
+    cells = simkit.matchups(TOURNEY, rules=tmp_path / "teams.csv").cells.set_index(["side", "against"])
+    assert cells["win_rate"]["Cai", "Bors"] == pytest.approx(58 / 68, abs=0.02)
+
+
+def test_a_strong_hero_does_not_make_a_co_operative_deck_strong():
+    level = {f"followers.{name}.tickets": 0 for name in ("Page", "Squire", "Groom", "Archer", "Knight")}
+    result = simkit.build(CRUSADE, set=level | {"blanks": 60, "heroes.Bors.tickets": 60}, candidates=24)
+    assert result.to_dict()["fair"] == pytest.approx(70 / 130, abs=0.01)
+    assert result.verdict == "sound"
 
 
 def test_build_needs_a_game_that_says_what_is_legal():

@@ -1,11 +1,19 @@
 from dataclasses import replace
+from enum import IntEnum
 
 import pytest
 
 import simkit
+from simkit import kit
 from tests.helpers import draws
 from tests.side_toys import FACTIONS
-from tests.tourney import CRUSADE, TOURNEY
+from tests.tourney import CRUSADE, TOURNEY, Action
+
+Regalia = IntEnum("Regalia", "CROWN COIN STICK", start=0)
+
+
+class Dealing(kit.Kinds):
+    DEALT = kit.kind("{seat} gets {item}", item=Regalia)
 
 
 def cells_of(result):
@@ -88,3 +96,27 @@ def test_false_alarms_and_misses_come_at_the_stated_rate():
 def test_a_game_without_sides_is_told_so():
     with pytest.raises(simkit.InputError, match="pig has no sides"):
         simkit.matchups("pig")
+
+
+def test_a_learner_goes_on_to_a_variant_that_adds_a_side(tmp_path):
+    (tmp_path / "more.csv").write_text("name,tickets\nAgravain,100\n")
+    vary = {"add": [f"heroes={tmp_path / 'more.csv'}"]}
+    result = simkit.sweep(TOURNEY, vary=vary, policy="learned:decisions=2000,learners=1", games=2000)
+    assert "Agravain" in str(result.to_dict())
+
+
+def test_a_card_that_a_side_always_starts_with_has_no_deal_effect_where_sides_are_drawn():
+    def play(state, rules, ctx):
+        for seat in range(state.players):
+            kit.note(
+                ctx, Dealing.DEALT, seat, 0 if state.role[seat] == 0 else 1 + kit.below(ctx.chance[0], 2)
+            )
+        kit.ask_move(0, Action.WAIT)
+        state.won = 1 << kit.below(ctx.chance[0], state.players)
+
+    decks = (kit.Deck(Regalia, dealt=Dealing.DEALT),)
+    roles = IntEnum("Role", "A B C D E F", start=0)
+    game = replace(TOURNEY, name="crowning", roles=roles, play=play, events=Dealing, metrics=(), decks=decks)
+    for seed in range(4):
+        effects = simkit.cards(game, seed=seed, games=20_000).cards.set_index("card")["deal_effect"]
+        assert effects.isna()["crown"] and abs(effects["coin"]) < 0.02

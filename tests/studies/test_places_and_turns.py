@@ -67,7 +67,7 @@ def test_a_metric_and_the_score_are_followed_round_by_round(tmp_path):
     assert (curve(result, "gain", "winners"), curve(result, "gain", "losers")) == ([2, 4, 6], [1, 2, 3])
     assert (curve(result, "score", "winners"), curve(result, "score", "losers")) == ([0, 2, 6], [0, 1, 3])
     assert curve(result, "gain", "Bors") == pytest.approx([1.5, 3, 4.5], abs=0.05)
-    assert "winners have more than losers from round 2, and the gap is widest in round 3" in str(result)
+    assert "winners have more than losers in rounds 2 to 3, most clearly in round 3" in str(result)
     assert draws(simkit.load(tmp_path).plot("turns-gain-by-side"), curve(result, "gain", "Bors"))
 
 
@@ -98,3 +98,17 @@ def test_compare_leads_with_the_largest_change_and_folds_curves_away():
     assert page.index("seat1.mean_score moved most, from ") < page.index("Metric")
     assert "The curve gain moved at 2 of its 5 points" in page
     assert "\ngain." not in page
+
+
+def test_equal_starts_are_fair_in_unequal_teams():
+    game = replace(
+        TOURNEY, name="siege", kind="teams", cast=lambda players: ("Bors", *["Cai"] * (players - 1))
+    )
+    result = simkit.places(game, players=4)
+    assert result.to_dict()["fair"] == pytest.approx(0.625, abs=0.01)
+    assert result.verdict == "balanced"
+
+
+def test_a_side_meets_itself_where_the_game_has_mirrors():
+    result = simkit.turns(replace(TOURNEY, name="melee", mirrors=True), side="Cai", metric="gain")
+    assert curve(result, "gain", "Cai")[0] == pytest.approx(1.5, abs=0.02)

@@ -42,11 +42,12 @@ def watch_cards(games: Games) -> Moments:
             found[f"dealt to roles {number}"] = tuple(np.concatenate(by_role).tolist())
         if len(places_of(match)) <= MAX_PLACES:
             holders, wins = games.by_place(dealt), games.by_place(games.wins)
+            played = games.in_each_place()
             squares = games.by_block((dealt**2).sum(axis=1))
             holders_wins = games.by_block((dealt * games.wins[:, :, None]).sum(axis=1))
             for card in range(count):
                 found[f"deal {number} {card}"] = moments_of(
-                    holders_wins[:, card], squares[:, card], holders[:, :, card], wins
+                    holders_wins[:, card], squares[:, card], holders[:, :, card], wins, *played
                 )
     return found
 

@@ -113,6 +113,10 @@ class Games:
         ]
         return np.stack(parts, axis=1)
 
+    def in_each_place(self) -> list[Any]:
+        """The games of each block and place, as columns. Unless roles are drawn, the match tells those."""
+        return [self.by_place(np.ones_like(self.wins))] if self.match.draws_roles else []
+
 
 def moments_of(*columns: Any) -> tuple[int, ...]:
     """The sum over blocks of each product of two columns, with a column of ones first."""

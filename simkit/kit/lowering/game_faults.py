@@ -7,6 +7,7 @@ from enum import EnumType
 from typing import Any, TypeAlias, get_args
 
 from simkit.errors import InputError
+from simkit.kit.board_sheets import BoardField, boards_of, link_ends
 from simkit.kit.context import MAX_EVENTS, MAX_METRICS_PER_EVENT, MAX_SOURCES
 from simkit.kit.deck_list import deck_lists_of
 from simkit.kit.decks import Deck, EventDeck
@@ -57,6 +58,7 @@ def _in_the_declaration(game: Game, given: Mapping[str, Any]) -> Iterator[str]:
         yield "the state has hidden fields, so resample is needed; a zone or a Sealed needs none"
     yield from _in_the_sides(game)
     yield from _in_the_components(game)
+    yield from _in_the_links(game)
     yield from _in_the_waivers(game)
     for metric in game.metrics:
         yield from _in_a_metric(game, metric)
@@ -179,3 +181,12 @@ def _in_a_deck(game: Game, deck: Deck | EventDeck) -> Iterator[str]:
 def _belongs_to(kind: Kind, family: type[Kinds]) -> bool:
     """By identity, since a move and an event may have the same number."""
     return any(kind is each for each in family._all)
+
+
+def _in_the_links(game: Game) -> Iterator[str]:
+    for board in boards_of(game.rules).values():
+        if isinstance(board.declared, BoardField) and board.declared.links:
+            try:
+                link_ends(board, tables_of(game.rules))
+            except TypeError as error:
+                yield str(error)

@@ -127,7 +127,8 @@ def read_sheet(
             sheet.skipped[number + 1] = written[:40]
         elif written and name in seen:
             where = grid.where(number, name_places[-1])
-            sheet.faults.append(f"{where}: {written!r} is also the name in row {seen[name] + 1}")
+            fault = "is also the name" if "name" in header.places else "is also listed"
+            sheet.faults.append(f"{where}: {written!r} {fault} in row {seen[name] + 1}")
         elif number in overrun or (grid.is_delimited and any(map(tidy, grid.rows[number][width:]))):
             advice = "put quotes round a cell that holds the separator"
             past_the_end = grid.where(number, min(width, MAX_COLUMNS))
@@ -138,7 +139,7 @@ def read_sheet(
             row = reader.read(header.places, earlier, iter([written]) if written else spare_names)
             sheet.rows.append(row)
     names = [str(row["name"]) for row in sheet.rows]
-    if not name_places and names:
+    if not name_places and names and not is_own:
         sheet.notes.append(f"no column gives names, so the rows are called {_some(names)}")
     if note := encoding_note(grid, names):
         sheet.notes.insert(0, note)
@@ -286,9 +287,11 @@ def _fill_new_rows(sheet: Sheet, table: Table, known: list[Row]) -> None:
         new = [row for row in sheet.rows if column not in row]
         if new and column != "copies" and column not in table.optional:
             names = _some([_with_hint(str(row["name"]), known) for row in new])
-            sheet.faults.append(
-                f"{sheet.source} needs the column {column!r}, which new rows cannot inherit: {names}"
+            why = f", which new rows cannot inherit: {names}" if known else ""
+            unread = (
+                f". Columns that were not read: {_some(sheet.ignored)}" if sheet.ignored and not known else ""
             )
+            sheet.faults.append(f"{sheet.source} needs the column {column!r}{why}{unread}")
         for row in new:
             row[column] = 1 if column == "copies" else table.defaults[column]
     sheet.rows = [{column: row[column] for column in ("name", *table.columns)} for row in sheet.rows]

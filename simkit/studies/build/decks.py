@@ -46,26 +46,29 @@ def neighbours(lists: Lists, parents: Sequence[Deck], wanted: int, chooser: rand
                 return
 
 
-def free_name(match: Match, name: str) -> str:
+def side_of(match: Match, deck: Deck, name: str) -> str:
+    """A hero's deck stays that hero's, since other rows and the rules may refer to it. Any other is new."""
+    if Lists(match.ruleset).declared.sides:
+        return deck.side
     taken = set(map(normal, match.role_names))
     names = (name if number == 1 else f"{name} {number}" for number in count(1))
     return next(each for each in names if normal(each) not in taken)
 
 
-def with_deck(match: Match, deck: Deck, name: str) -> Match:
-    """The same table, in a game that has the deck as one more side."""
+def with_deck(match: Match, deck: Deck, side: str) -> Match:
+    """The same table, in a game where that side brings the deck."""
     lists, ruleset = Lists(match.ruleset), match.ruleset
-    if sides := lists.declared.sides:
-        (row,) = (each for each in ruleset.rows(sides) if each["name"] == deck.side)
-        ruleset = ruleset.with_rows(sides, [*ruleset.rows(sides), row | {"name": name}])
-    lines = [{"name": f"{name} {line['card']}", **line} for line in lists.lines(deck.cards, name)]
-    changed = replace(match, ruleset=ruleset.with_rows(lists.table, [*ruleset.rows(lists.table), *lines]))
+    kept = [line for line in ruleset.rows(lists.table) if normal(str(line["deck"])) != normal(side)]
+    lines = [{"name": f"{side} {line['card']}", **line} for line in lists.lines(deck.cards, side)]
+    changed = replace(match, ruleset=ruleset.with_rows(lists.table, [*kept, *lines]))
     return replace(
         changed, cast=tuple(changed.role_names.index(match.role_names[role]) for role in match.cast)
     )
 
 
 def challenge_by(match: Match, deck: Deck, name: str) -> Match:
-    """Against the match's own cast."""
-    seated = with_deck(match, deck, name)
-    return challenge(seated, seated.role_names.index(name), seated.cast)
+    """Against the match's own cast, but for a hero whose list the deck replaces."""
+    side = side_of(match, deck, name)
+    seated = with_deck(match, deck, side)
+    role = seated.role_names.index(side)
+    return challenge(seated, role, [each for each in seated.cast if each != role])

@@ -32,7 +32,7 @@ def finding(summary: BuildSummary) -> str:
     level = (
         f"{summary['fair']:.1%} is fair"
         if has_rivals(summary)
-        else f"the game's own win {summary['fair']:.1%}"
+        else f"the best of the game's own wins {summary['fair']:.1%}"
     )
     return f"The best deck found wins {share} of fresh games ({interval}), where {level}"
 

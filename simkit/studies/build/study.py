@@ -2,7 +2,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from simkit.engine.columns import DECIDED, WHOLE_WIN, Columns
+from simkit.engine.columns import WHOLE_WIN, Columns
 from simkit.engine.match import Match
 from simkit.engine.task import Task
 from simkit.errors import InputError, blaming
@@ -13,15 +13,14 @@ from simkit.inputs.values import read_tolerance, whole_number
 from simkit.kit.records import MAX_ROLES
 from simkit.stats.intervals import ALPHA
 from simkit.stats.moments import win_rate_of
-from simkit.studies.build.decks import Deck, challenge_by, free_name, with_deck
-from simkit.studies.build.judging import beats_them_all, verdict_on
+from simkit.studies.build.decks import Deck, challenge_by, side_of, with_deck
+from simkit.studies.build.judging import beats_them_all, verdict_on, verdict_without_rivals
 from simkit.studies.build.options import Options
 from simkit.studies.build.result import BuildResult
 from simkit.studies.build.search import Played, search
 from simkit.studies.build.summary import BuildSummary, Built
 from simkit.studies.common import challengers, duels, planning
 from simkit.studies.common.declaration import Study
-from simkit.studies.common.phrases import FOREGONE
 from simkit.studies.common.session import Session, open_session, reseeded
 from simkit.studies.common.summary import as_measure, as_share
 
@@ -76,6 +75,8 @@ def what_it_lacks(match: Match) -> str | None:
         return "has no decks to build: a game declares them with kit.deck_lists(), and gives those as `roles`"
     if Lists(match.ruleset).declared.size is None:
         return "does not say which decks are legal: give its kit.deck_lists() a size="
+    if Lists(match.ruleset).declared.sides and len(set(match.cast)) < 2:
+        return "needs a second side, for the first to meet"
     if len(match.role_names) > MAX_ROLES - 2:
         return f"has too many decks to add two: the limit is {MAX_ROLES}"
     return None if legal_lists(match) else "has no legal list to start from"
@@ -88,7 +89,8 @@ def legal_lists(match: Match) -> list[Deck]:
 
 
 def tasks_at_most(question: Question) -> list[Task]:
-    games = question.games * (4 + 2 * question.candidates // _CANDIDATES_PART)
+    own_lists = 0 if question.match.has_rivals else len(question.match.role_names)
+    games = question.games * (4 + own_lists + 2 * question.candidates // _CANDIDATES_PART)
     return [Task(question.match, (planning.read_blocks(games, question.match),))]
 
 
@@ -99,19 +101,22 @@ def execute(plan: Plan) -> BuildResult:
 
 def study_build(session: Session, question: Question) -> BuildSummary:
     match = session.workload.players.ready_match(question.match, session.ctrl_c)
-    fair, name = _fair_share(session, match, question.games), free_name(match, "Built")
+    fair = _level_to_beat(session, match, question.games)
     deck, tried = _search(session, reseeded(match, _BEST), question, question.first, question.candidates)
-    best, answer = _confirmed(session, reseeded(match, _BEST), deck, name, question.games), None
+    best, answer = _confirmed(session, reseeded(match, _BEST), deck, "Built", question.games), None
     can_fill_the_table = match.players == 2 or match.game.mirrors is not False
     if match.has_rivals and can_fill_the_table and beats_them_all(best, fair, question.tolerance):
-        seated = with_deck(match, deck, name)
-        facing = replace(reseeded(seated, _ANSWER), cast=(seated.role_names.index(name),))
-        other, more = _search(session, facing, question, legal_lists(match), question.candidates // 2)
-        answer = _confirmed(session, facing, other, free_name(seated, "Answer"), question.games)
-        tried += more
-    verdict, reason = verdict_on(best, answer, fair, question.tolerance)
-    if verdict == "sound" and not match.has_rivals and min(fair, 1 - fair) < 2 * question.tolerance:
-        verdict, reason = "undecided", f"No deck can show what it is worth, since {FOREGONE}."
+        side = side_of(match, deck, "Built")
+        seated = with_deck(match, deck, side)
+        facing = replace(reseeded(seated, _ANSWER), cast=(seated.role_names.index(side),))
+        if first := [each for each in legal_lists(match) if each.side != side]:
+            other, more = _search(session, facing, question, first, question.candidates // 2)
+            answer = _confirmed(session, facing, other, "Answer", question.games)
+            tried += more
+    if match.has_rivals:
+        verdict, reason = verdict_on(best, answer, fair, question.tolerance)
+    else:
+        verdict, reason = verdict_without_rivals(best, fair, question.tolerance)
     return {
         **session.summary("build", question.match),
         "tolerance": question.tolerance,
@@ -125,26 +130,30 @@ def study_build(session: Session, question: Question) -> BuildSummary:
     }
 
 
-def _fair_share(session: Session, match: Match, games: int) -> float:
-    """Without rivals, how often the game's own lists win."""
+def _level_to_beat(session: Session, match: Match, games: int) -> float:
+    """With rivals, a fair share. Without, what the best of the game's own lists wins in that place."""
     if match.has_rivals:
         return 1 / match.players
-    (tally,) = session.play([Task(reseeded(match, _USUAL), (planning.read_blocks(4 * games, match),))])
-    return tally.sums[DECIDED] / tally.games
+    own = [Deck(side, cards) for side, cards in Lists(match.ruleset).by_side.items()]
+    return max(each.wins / each.games for each in _played(session, reseeded(match, _USUAL), own, games))
+
+
+def _played(session: Session, match: Match, decks: Sequence[Deck], games: int) -> list[Played]:
+    tables = [challenge_by(match, deck, "Candidate") for deck in decks]
+    tasks = [Task(table, (planning.read_blocks(games, table),)) for table in tables]
+    return [
+        Played(tally.sums[Columns(table).first_policy] / WHOLE_WIN, tally.games)
+        for table, tally in zip(tables, session.play(tasks), strict=True)
+    ]
 
 
 def _search(
     session: Session, match: Match, question: Question, first: Sequence[Deck], candidates: int
 ) -> tuple[Deck, int]:
-    name, games = free_name(match, "Candidate"), planning.divided_up(question.games, _CANDIDATES_PART)
+    games = planning.divided_up(question.games, _CANDIDATES_PART)
 
     def play(decks: Sequence[Deck], times: int, round_: int) -> list[Played]:
-        tables = [challenge_by(reseeded(match, _SEARCHING, round_), deck, name) for deck in decks]
-        tasks = [Task(table, (planning.read_blocks(times * games, table),)) for table in tables]
-        return [
-            Played(tally.sums[Columns(table).first_policy] / WHOLE_WIN, tally.games)
-            for table, tally in zip(tables, session.play(tasks), strict=True)
-        ]
+        return _played(session, reseeded(match, _SEARCHING, round_), decks, times * games)
 
     return search(Lists(question.match.ruleset), first, candidates, play, match.seed)
 
@@ -159,7 +168,7 @@ def _confirmed(session: Session, match: Match, deck: Deck, name: str, games: int
     closest = max(in_common, key=in_common.__getitem__)
     return {
         "side": deck.side,
-        "lines": lists.lines(deck.cards, name),  # type: ignore[typeddict-item]
+        "lines": lists.lines(deck.cards, table.role_names[table.challenger]),  # type: ignore[typeddict-item]
         "share": as_measure(duels.share(table, tally, table.lineup[0], ALPHA)),
         "meetings": [
             {"against": side, **as_share(each)} for side, each in shares.items() if each.value is not None

@@ -11,9 +11,10 @@ def can_be_challenged(match: Match) -> bool:
 
 
 def the_rest(match: Match, side: int) -> tuple[int, ...]:
-    """The roles that it can meet. It meets its own only if there is no other."""
+    """The roles that it can meet. It meets its own in a game with mirrors, or if there is no other."""
     others = list(match.cast)
-    others.remove(side)
+    if not match.mirrors:
+        others.remove(side)
     return tuple(others) or (side,)
 
 

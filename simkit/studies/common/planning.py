@@ -65,7 +65,7 @@ def rules_as_given(inputs: MatchInputs, keys: Iterable[str], matches: Sequence[M
     for players, match in {match.players: match for match in reversed(matches)}.items():
         try:
             given = variant_of(inputs, [Setting("players", players, "players")])
-            found.append(replace(match, ruleset=given.ruleset))
+            found.append(replace(given, lineup=match.lineup))
         except InputError:
             found.append(match)  # the rules need one of the changes to be playable
     return found

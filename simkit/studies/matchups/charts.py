@@ -55,7 +55,8 @@ def _matrix(summary: MatchupsSummary, ax: Axes) -> str:
         cell["high"] - (cell["win_rate"] or 0) for cell in summary["cells"] if cell["high"] is not None
     ]
     known = f", ±{100 * max(reaches):.1f}" if reaches else ""
-    ax.figure.colorbar(image, ax=ax, label=f"The row wins (%{known})")
+    bar = ax.figure.colorbar(image, ax=ax, label=f"The row wins (%{known})")
+    bar.ax.set_ylim(max(0, fair - reach), min(100, fair + reach))
     return finding(summary)
 
 

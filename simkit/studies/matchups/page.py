@@ -51,6 +51,8 @@ def finding(summary: MatchupsSummary) -> str:
         text = f"{capitalised(row['side'])} is too {fault}: it wins {share:.1%}"
         beats_all = len(sides) > 2 and summary["players"] == 2 and beats_every_other(summary, row["side"])
         return f"{text}, where {fair} is fair{', and beats every other side' if beats_all else ''}"
+    if all(row["share_low"] is None for row in sides):
+        return "Too few games were played to judge the sides"
     overall = (
         "The sides are fair" if summary["verdict"] == "balanced" else "No side is clearly too strong or weak"
     )
@@ -146,6 +148,10 @@ def details(summary: MatchupsSummary) -> Page:
         first = summary["seats"][0]
         share, interval = with_interval(first["share"], first["share_low"], first["share_high"], rate=True)
         page.append(Line(f"Going first, apart from the sides: seat 1 wins {share} ({interval})."))
+        if summary["has_fixed_starts"]:
+            page.append(
+                Line("That includes its starting place. `simkit places` tells the two apart.", "quiet")
+            )
     mirrors = [
         f"{cell['side']} {rate['value'] or 0:.0%}"
         for cell in summary["cells"]

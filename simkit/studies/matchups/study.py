@@ -11,6 +11,7 @@ from simkit.errors import InputError
 from simkit.inputs.matches import uniform_match_of
 from simkit.inputs.roles import with_cast
 from simkit.inputs.values import read_tolerance
+from simkit.kit.starting_places import RANDOM_STARTS, starts_of
 from simkit.stats.intervals import ALPHA, Estimate
 from simkit.stats.moments import keys_after, win_rate_of
 from simkit.stats.verdict import Verdict, judge_roles, judge_spread, seat_shares
@@ -91,6 +92,7 @@ def study_matchups(session: Session, usual: Match, task: Task, tolerance: float)
         "seats": [{"seat": seat, **as_share(share)} for seat, share in enumerate(seats, 1)],
         "teams": sorted(teams, key=lambda row: -(row["win_rate"] or 0)),
         "always_meet": len(match.cast) == match.players > 2 and not match.mirrors,
+        "has_fixed_starts": bool(starts_of(match.game.state)) and not match.ruleset.values[RANDOM_STARTS],
     }
 
 

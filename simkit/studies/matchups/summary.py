@@ -39,6 +39,7 @@ class MatchupsSummary(PlayedSummary):
     seats: list[SeatRow]  # apart from the sides
     teams: list[TeamRow]  # of a co-operative game, the best first
     always_meet: bool  # whether every side is in every game
+    has_fixed_starts: bool  # whether a seat always starts in the same place
 
 
 LOPSIDED = 0.1  # above a fair share. Designers of duels commonly accept up to 60 to 40.

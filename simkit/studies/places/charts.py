@@ -1,5 +1,6 @@
 """The figures of `places`. Each function draws on an Axes and returns its finding, for the title."""
 
+import textwrap
 from collections.abc import Mapping
 from functools import partial
 from math import pi, sqrt
@@ -21,6 +22,7 @@ from simkit.studies.places.page import finding, metric_finding, value_of
 from simkit.studies.places.summary import Map, MetricRow, PlacesSummary, by_metric, figure_name
 
 _LINES = 22  # which sets a map's height
+_NAME_WIDTH = 10  # characters
 _BLANK = "#e6e6e6"
 _SMALLEST_TEXT = 3.5  # points
 _LEAST_SCALE = 10  # points of win rate to each side, so that noise does not look like a difference
@@ -59,7 +61,8 @@ def _starts_on_the_map(summary: PlacesSummary, board: Map, ax: Axes) -> str:
     reach = max([_LEAST_SCALE, *(abs(value - fair) for value in values.values())])
     colours = ScalarMappable(CenteredNorm(fair, reach), "PuOr")
     _draw_map(ax, board, values, {place: f"{value:.0f}%" for place, value in values.items()}, colours)
-    ax.figure.colorbar(colours, ax=ax, label="Wins from that start (%)", shrink=0.8)
+    bar = ax.figure.colorbar(colours, ax=ax, label="Wins from that start (%)", shrink=0.8)
+    bar.ax.set_ylim(max(0, fair - reach), min(100, fair + reach))
     return finding(summary)
 
 
@@ -92,6 +95,9 @@ def _draw_map(
     )
     shapes = [_shape(board["shape"], point) for point in points]
     ax.add_collection(PatchCollection(shapes, facecolors=fills, edgecolors="#999999", linewidths=0.6))
+    if len(values) < len(places):  # a pale value would be lost among the blank places
+        marked = [shape for shape, place in zip(shapes, places, strict=True) if place["place"] in values]
+        ax.add_collection(PatchCollection(marked, facecolors="none", edgecolors=ink(), linewidths=1.5))
     xs, ys = zip(*points, strict=True)
     ax.update_datalim([(min(xs) - 0.6, min(ys) - 0.6), (max(xs) + 0.6, max(ys) + 0.6)])
     ax.margins(0)
@@ -106,7 +112,7 @@ def _draw_map(
     across = 0.62 * min(width / (max(xs) - min(xs) + 1.4), height / (max(ys) - min(ys) + 1.4))  # one place
     for place, point, fill in zip(places, points, fills, strict=True):
         lines = [
-            *printable(place["place"]).split()[:2],
+            *textwrap.wrap(printable(place["place"]), _NAME_WIDTH, max_lines=2, placeholder="…"),
             *([texts[place["place"]]] if place["place"] in texts else []),
         ]
         size = min(mpl.rcParams["font.size"], across / (0.66 * max(4, *map(len, lines))))
@@ -127,4 +133,4 @@ def _shape(shape: str, point: tuple[float, float]) -> Patch:
         return RegularPolygon(point, 6, radius=1 / sqrt(3))
     if shape == "square":
         return RegularPolygon(point, 4, radius=1 / sqrt(2), orientation=pi / 4)
-    return Circle(point, 0.38)
+    return Circle(point, 0.34)

@@ -79,11 +79,10 @@ def execute(plan: Plan) -> PlacesResult:
 
 def study_places(session: Session, tasks: list[Task], tolerance: float) -> PlacesSummary:
     match, (as_given, *shuffled) = tasks[0].match, session.play(tasks)
-    fair = (
-        1 / len(set(match.teams(match.castings[0])))
-        if match.has_rivals
-        else as_given.sums[DECIDED] / as_given.games
-    )
+    if match.has_rivals:
+        fair = duels.fair_share(match, shuffled[0] if shuffled else as_given)
+    else:
+        fair = as_given.sums[DECIDED] / as_given.games
     starts, seats, verdict = list[StartRow](), list[Estimate](), _NO_STARTS
     for tally in shuffled:
         starts, verdict = _starts(match, tally, fair, tolerance)

@@ -3,7 +3,7 @@
 from math import ceil
 
 from simkit.render.page import Line, Page, Table, paragraphs
-from simkit.render.words import capitalised, counted
+from simkit.render.words import capitalised, counted, listed
 from simkit.studies.common import notices, phrases
 from simkit.studies.common.summary import has_rivals
 from simkit.studies.turns.summary import MetricRow, TurnsSummary, curves_of
@@ -11,6 +11,7 @@ from simkit.studies.turns.summary import MetricRow, TurnsSummary, curves_of
 MOST_COLUMNS = 10
 MOST_TABLES = 8
 MOST_SIDES = 8
+_MOST_RUNS = 3
 
 
 def turns_page(summary: TurnsSummary) -> Page:
@@ -54,12 +55,27 @@ def meaning(row: MetricRow) -> str:
 def finding(summary: TurnsSummary, row: MetricRow) -> str:
     about, unit = capitalised(row["help"]), summary["axis"].split()[0]
     winners, losers = ("winners", "losers") if has_rivals(summary) else ("tables that win", "those that lose")
-    if row["apart_from"] is None:
+    ways = {word: rounds for word, rounds in (("more", row["more_in"]), ("less", row["less_in"])) if rounds}
+    if not ways:
         return f"{about}: {winners} do not clearly differ from {losers}"
-    text = f"{about}: {winners} have {'more' if row['gap'] > 0 else 'less'} than {losers}"
-    if row["apart_from"] == row["widest_in"]:
-        return f"{text} in {unit} {row['widest_in']}"
-    return f"{text} from {unit} {row['apart_from']}, and the gap is widest in {unit} {row['widest_in']}"
+    (word, rounds), *other = ways.items()
+    text = f"{about}: {winners} have {word} than {losers} in {_in_runs(rounds, unit)}"
+    if other:
+        return f"{text}, and less in {_in_runs(row['less_in'], unit)}"
+    return f"{text}, most clearly in {unit} {row['widest_in']}" if len(rounds) > 1 else text
+
+
+def _in_runs(rounds: list[int], unit: str) -> str:
+    """As in "rounds 1 to 4 and 7"."""
+    firsts = [number for number in rounds if number - 1 not in rounds]
+    lasts = [number for number in rounds if number + 1 not in rounds]
+    if len(firsts) > _MOST_RUNS:
+        return f"{len(rounds)} of {unit}s {rounds[0]} to {rounds[-1]}"
+    runs = [
+        str(first) if first == last else f"{first} to {last}"
+        for first, last in zip(firsts, lasts, strict=True)
+    ]
+    return f"{unit}{'s' * (len(rounds) > 1)} {listed(runs)}"
 
 
 def table_of(summary: TurnsSummary, row: MetricRow) -> Table:

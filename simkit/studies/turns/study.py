@@ -163,16 +163,15 @@ def _compared(tally: Tally, followed: Followed, rounds: int, alpha: float) -> Me
                 gaps[number + 1] = (winners.number - losers.number) / max(
                     abs(winners.number), abs(losers.number)
                 )
-    widest = first = max(clearances, key=clearances.__getitem__, default=0)
-    while gaps.get(first - 1, 0) * gaps.get(widest, 0) > 0:
-        first -= 1
+    widest = max(clearances, key=clearances.__getitem__, default=0)
     return {
         "metric": followed.name,
         "help": followed.help,
         "is_rate": followed.kind == "rate",
         "is_a_level": followed.is_a_level,
         "widest_in": widest or None,
-        "apart_from": first or None,
+        "more_in": [number for number, gap in gaps.items() if gap > 0],
+        "less_in": [number for number, gap in gaps.items() if gap < 0],
         "gap": gaps.get(widest, 0.0),
     }
 

@@ -18,9 +18,8 @@ class MetricRow(TypedDict):
     is_rate: bool
     is_a_level: bool  # if so, it is read as the round begins, and not added up over the round
     widest_in: int | None  # the round in which winners and losers most clearly differ, if they ever do
-    apart_from: (
-        int | None
-    )  # the first of the unbroken run of rounds, up to that, in which they differ that way
+    more_in: list[int]  # the rounds in which winners clearly have more
+    less_in: list[int]
     gap: float  # at its widest, as a part of the larger figure. It is above 0 if the winners have more.
 
 

@@ -56,9 +56,12 @@ def findings(studied: MatchupsSummary, summary: ReportSummary) -> Iterator[Findi
             f"{capitalised(page.finding(studied))}.",
             remedies.advice(
                 f"{'Weaken' if is_strong else 'Strengthen'} {name}."
-                " `simkit tune --goal fair-roles` finds by how much."
+                " `simkit tune --goal fair-roles` finds by how much, given one of its columns to `--vary`."
             ),
-            interval_is("its wins", with_interval(share, row["share_low"], row["share_high"], rate=True)[1]),
+            interval_is(
+                "its wins, allowing for the number of sides",
+                with_interval(share, row["share_low"], row["share_high"], rate=True)[1],
+            ),
         )
     elif cells := lopsided(studied):
         worst = cells[0]

@@ -207,7 +207,8 @@ def findings(seats: Seats, summary: ReportSummary) -> Iterator[Finding]:
         players = max(unequal_roles, key=lambda players: gap_of(unequal_roles[players]))
         detail = f"With {words.players(players)}: {unequal_roles[players]['verdict_reason']}"
         remedy = remedies.advice(
-            "Weaken the best role or strengthen the worst. `simkit tune --goal fair-roles` finds by how much."
+            "Weaken the best role or strengthen the worst."
+            " `simkit tune` finds by how much, with `--goal fair-roles` and a setting to `--vary`."
         )
         roles = unequal_roles[players]
         yield Finding(
