@@ -97,12 +97,10 @@ class Ruleset:
             for key, value in self.given
             if key not in self.knobs or value != self.knobs[key].default
         )
-        own = tables_of(self.game.rules)
-        return replace(
-            self,
-            given=given,
-            tables=tuple(each for each in self.tables if each[1] != own[each[0]].default_rows),
-        )
+        # A board's rows are sorted anyway, so their order in a file is no change.
+        own, unset = Ruleset(self.game, self.players), replace(self, given=())
+        tables = tuple(each for each in self.tables if unset._unedited(each[0]) != own._unedited(each[0]))
+        return replace(self, given=given, tables=tables)
 
     def provenance_of(self, table: str) -> str:
         """A table is the user's once most of its rows are, and a stand-in table once they all are."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from simkit.errors import InputError
 from simkit.kit.notation import Namer
-from simkit.kit.sheets.cells import tidy
+from simkit.kit.sheets.cells import bare, tidy
 from simkit.kit.sheets.rows import Row, Sheet
 from simkit.kit.sheets.text_columns import TextColumn
 from simkit.kit.tables import Table
@@ -30,16 +30,20 @@ def _spelt_two_ways(
     """Rules compare text exactly, so a cell that says "Unit" for "unit" would never match."""
     known, own = column.known(), [dict(row) for row in table.default_rows]
     first: dict[str, tuple[str, Row | None]] = {
-        tidy(item).casefold(): (item, None) for item in column.items(column.default, known)
+        _spelling(item): (item, None) for item in column.items(column.default, known)
     }
     told = set()
     for row in (*own, *rows):
         for item in column.items(str(row.get(column.key, column.default)), known):
-            usual, source = first.setdefault(tidy(item).casefold(), (item, row))
+            usual, source = first.setdefault(_spelling(item), (item, row))
             if item != usual and (row["name"], item) not in told:
                 told.add((row["name"], item))
                 other = "the column's default" if source is None else table.where(source, column.key, sheets)
                 yield (
-                    f"{table.where(row, column.key, sheets)}: {item!r} differs only in case or spacing from"
+                    f"{table.where(row, column.key, sheets)}: {item!r} differs only in case, spacing or punctuation from"
                     f" {usual!r} in {other}. The rules would tell them apart, so spell them alike"
                 )
+
+
+def _spelling(text: str) -> str:
+    return bare(tidy(text)).casefold()

@@ -5,6 +5,8 @@ from enum import IntEnum
 from string import Formatter
 from typing import ClassVar, Literal, TypeAlias
 
+from simkit.kit.moves import MAX_KINDS
+
 # What a number stands for: a member of an enum, a place in a tuple of names, a row of the table
 # of that name, one of the numbers from 1 to the setting of that name, a unit
 # of the field of that name, one of the texts in a column as in "decks.deck", or "seat".
@@ -61,6 +63,8 @@ class Kinds:
                 vars(numbered).update(vars(declared), name=name.lower())
                 setattr(cls, name, numbered)
                 cls._all += (numbered,)
+        if len(cls._all) > MAX_KINDS:
+            raise TypeError(f"{cls.__name__} has {len(cls._all):,} kinds, and the limit is {MAX_KINDS:,}")
 
 
 @dataclass(frozen=True)

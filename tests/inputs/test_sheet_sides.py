@@ -45,7 +45,7 @@ def test_a_new_row_is_a_new_side(tmp_path):
     rates = result.roles.set_index("role")["win_rate"]
     assert rates["Aaron"] == pytest.approx(0.75, abs=0.015)
     assert rates["St. Anne"] == pytest.approx(0.45, abs=0.015)
-    assert "the list of Aaron is not legal: it has 0 cards, and needs 2 to 4" in str(result)
+    assert "the list of Aaron is not legal: its size is 0, and must be 2 to 4" in str(result)
 
 
 def test_a_table_that_an_enum_names_keeps_the_enums_order(tmp_path):
@@ -127,7 +127,7 @@ def test_a_line_of_a_deck_list_is_known_by_its_deck_and_card(tmp_path):
     shutil.copy(HERE / "teams.csv", tmp_path)
     with (tmp_path / "teams.csv").open("a") as sheet:
         sheet.write("Cai,Page,1\n")
-    with pytest.raises(simkit.InputError, match="cell B17: 'Cai Page' is also the name in row 8"):
+    with pytest.raises(simkit.InputError, match="cell B17: 'Cai Page' is also listed in row 8"):
         read_match(TOURNEY, rules=tmp_path)
 
 

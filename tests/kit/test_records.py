@@ -31,6 +31,7 @@ from simkit.kit import (
     table,
 )
 from simkit.kit.memory import plain
+from simkit.kit.moves import MAX_KINDS
 from simkit.kit.policy import parameters_of
 from simkit.kit.settings import fill, knobs_of
 from tests.arena import ARENA
@@ -226,7 +227,7 @@ def test_a_wrong_slot_in_a_replays_words_is_refused():
         kind("{player} passes")
 
 
-@given(st.integers(0, 2**15 - 1), st.integers(-(2**16), 2**16 - 1), st.integers(-(2**31), 2**31 - 1))
+@given(st.integers(0, MAX_KINDS - 1), st.integers(-(2**16), 2**16 - 1), st.integers(-(2**31), 2**31 - 1))
 def test_a_move_unpacks_to_what_was_packed(action, item, amount):
     move = move_of(action, item, amount)
     assert (kind_of(move), item_of(move), amount_of(move)) == (action, item, amount)

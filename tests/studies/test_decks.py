@@ -139,3 +139,11 @@ def test_a_planted_fault_heads_its_section_of_the_report(game, planted, section,
     result = simkit.report(game, set=planted, section=section, effort="quick", games=4000, out=tmp_path)
     assert opening in first_line_under(title, tmp_path)
     assert set(result.findings["section"]) == {section}
+
+
+@pytest.mark.parametrize("spelt", ["Hunters.", "\uff28unters", "HUNTERS"])
+def test_a_deck_whose_name_is_spelt_two_ways_is_not_taken_for_two(spelt, tmp_path):
+    sheet = tmp_path / "decks.csv"
+    sheet.write_text(f"deck,card,copies\nHunters,Dart,2\n{spelt},Nest,2\n", encoding="utf-8")
+    with pytest.raises(simkit.InputError, match="cell A3.*spell them alike"):
+        simkit.matchups("gauntlet", rules=f"decks={sheet}")
