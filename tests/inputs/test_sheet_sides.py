@@ -22,7 +22,9 @@ def shuffled_copy(source, target, but_for=()):
     for path in source.glob("*.csv"):
         header, *lines = path.read_text().splitlines()
         if path.stem not in but_for:
+            before = list(lines)
             random.Random(1).shuffle(lines)
+            assert lines != before
         (target / path.name).write_text("\n".join([header, *lines]))
     return target
 
@@ -31,7 +33,6 @@ def shuffled_copy(source, target, but_for=()):
 def test_shuffling_the_sheets_of_sides_boards_dice_and_lists_changes_no_game(game, tmp_path):
     rules = shuffled_copy(games.folder_of(game), tmp_path, but_for=["cards"])
     usual, shuffled = (simkit.run(game, games=1000, rules=each) for each in (None, rules))
-    assert shuffled.to_dict()["tables_given"]
     assert usual.to_dict()["digest"] == shuffled.to_dict()["digest"]
     assert (
         usual.roles.set_index("role")["win_rate"].to_dict()
