@@ -14,6 +14,7 @@ from simkit.engine.naming import cards_named
 from simkit.engine.network.features import Features, features_of
 from simkit.engine.network.forward import forward_pass
 from simkit.engine.network.history import cards_in, code_digest, rules_digest
+from simkit.engine.network.thing_layout import thing_layout_of
 from simkit.engine.network.weights import Network
 from simkit.engine.outside import OutsidePolicy
 from simkit.engine.ruleset import Ruleset
@@ -50,7 +51,13 @@ def policy_code(policy: Policy, build: Build) -> str:
 
 def _network(network: Network, ruleset: Ruleset, build: Build) -> object:
     """It finds its rows by the names of what it reads, so those decide its play too."""
-    return network.digest, build.fingerprint(forward_pass), _features_digest(features_of(ruleset))
+    things = network.reads_things and _things_digest(ruleset)
+    return network.digest, build.fingerprint(forward_pass), _features_digest(features_of(ruleset)), things
+
+
+@lru_cache(maxsize=8)
+def _things_digest(ruleset: Ruleset) -> str:
+    return digest(thing_layout_of(ruleset).names)
 
 
 @lru_cache(maxsize=8)
@@ -123,6 +130,8 @@ def training_key(training_run: TrainingRun, build: Build) -> str:
                 training_run.counts_games,
                 training_run.is_adapting,
                 training_run.is_fine_tuning,
+                training_run.stage,
+                training_run.is_a_branch,
             ),
             earlier and (earlier.digest, earlier.history),
         ]

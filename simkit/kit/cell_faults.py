@@ -40,8 +40,9 @@ def _spelt_two_ways(
                 told.add((row["name"], item))
                 other = "the column's default" if source is None else table.where(source, column.key, sheets)
                 yield (
-                    f"{table.where(row, column.key, sheets)}: {item!r} differs only in case, spacing or punctuation from"
-                    f" {usual!r} in {other}. The rules would tell them apart, so spell them alike"
+                    f"{table.where(row, column.key, sheets)}: {item!r} differs only in case, spacing or"
+                    f" punctuation from {usual!r} in {other}. The rules would tell them apart, so spell"
+                    " them alike"
                 )
 
 

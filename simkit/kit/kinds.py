@@ -5,13 +5,12 @@ from enum import IntEnum
 from string import Formatter
 from typing import ClassVar, Literal, TypeAlias
 
-from simkit.kit.moves import MAX_KINDS
-
 # What a number stands for: a member of an enum, a place in a tuple of names, a row of the table
 # of that name, one of the numbers from 1 to the setting of that name, a unit
 # of the field of that name, one of the texts in a column as in "decks.deck", or "seat".
 Names: TypeAlias = type[IntEnum] | tuple[str, ...] | str
 Topic: TypeAlias = Literal["points", "endings", "eliminations", "supplies"]
+MAX_KINDS = 2**14  # a move keeps its kind in 14 bits
 
 
 class Kind(int):

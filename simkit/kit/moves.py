@@ -10,8 +10,7 @@ NONE = -1  # no card, no seat or no move
 Moves: TypeAlias = List[int]
 _LOW_16 = 2**16 - 1
 _IS_NEGATIVE = 2**15  # the sign of the item, which lies above the kind
-MAX_KINDS = 2**14
-_HAS_OTHER = MAX_KINDS  # the bit above the kind. If it is set, a third thing takes half of the amount's bits
+_HAS_OTHER = 2**14  # the bit above the kind. If it is set, a third thing takes half of the amount's bits
 
 
 def move_of(kind: int, item: int = 0, amount: int = 0, other: int = NONE) -> int:

@@ -74,7 +74,12 @@ def training_run_as_data(training_run: TrainingRun) -> dict[str, Any]:
         "handicap": (setup.meets_only_the_bot, setup.bans, setup.musts),
         "budget": (training_run.budget, training_run.counts_games),
         "earlier": training_run.earlier and network_as_data(training_run.earlier),
-        "pace": (training_run.is_adapting, training_run.is_fine_tuning),
+        "pace": (
+            training_run.is_adapting,
+            training_run.is_fine_tuning,
+            training_run.stage,
+            training_run.is_a_branch,
+        ),
     }
 
 
@@ -83,7 +88,7 @@ def training_run_from(data: Any, game: Game) -> TrainingRun:
     setup = TrainingSetup(match_from(data["match"], game), start, bot, *_frozen(data["handicap"]))
     budget, counts_games = data["budget"]
     earlier = data["earlier"] and network_from(data["earlier"])
-    return TrainingRun(setup, budget, counts_games, earlier, *data["pace"])
+    return TrainingRun(setup, budget, counts_games, earlier, *_frozen(data["pace"]))
 
 
 def _contender_as_data(contender: Contender) -> dict[str, Any]:

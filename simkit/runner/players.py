@@ -24,6 +24,7 @@ from simkit.errors import InputError
 from simkit.inputs.roles import with_cast
 from simkit.kit.chance import derive
 from simkit.kit.policy import parameters_of
+from simkit.runner.budgets import FEWEST_FOR_A_VARIANT, with_standard_budget
 from simkit.runner.interrupts import CtrlC
 from simkit.runner.machines import Machines
 from simkit.runner.training import Trainee, train
@@ -31,6 +32,7 @@ from simkit.runner.training import Trainee, train
 RELEARNING = 4  # a variant's player goes on from a shared one, for this part of the budget
 _FILE = "network.json"
 _SKETCH_DECISIONS = 100_000
+_FEWEST_DECISIONS = 1000
 
 
 class PlayerStore:
@@ -108,7 +110,16 @@ class PlayerStore:
             earlier = self._contender(given, base, None, wanted).networks
             if not earlier:
                 return contender
-        return self._trained(contender, training_runs_of(contender, match, earlier), wanted)
+        training_runs = training_runs_of(contender, match, earlier)
+        if has_no_budget(contender) and not self._is_a_sketch:
+            standard = with_standard_budget(training_runs, partial(self._network_of, wanted))
+            return contender if standard is None else self._trained(contender, standard, wanted)
+        return self._trained(contender, training_runs, wanted)
+
+    def _network_of(self, wanted: dict[TrainingRun, None], training_run: TrainingRun) -> Network | None:
+        if training_run not in self._learned:
+            wanted[training_run] = None
+        return self._learned.get(training_run)
 
     def _trained(
         self, contender: Contender, training_runs: list[TrainingRun], wanted: dict[TrainingRun, None]
@@ -162,6 +173,11 @@ def _has_to_learn(contender: Contender) -> bool:
     return is_learned(contender) and not contender.networks
 
 
+def has_no_budget(contender: Contender) -> bool:
+    values = dict(contender.values)
+    return not values["decisions"] and not values["games"]
+
+
 def has_a_learner(match: Match) -> bool:
     return any(is_learned(each) for each in match.all_policies())
 
@@ -180,6 +196,10 @@ def refuse_what_cannot_learn(match: Match) -> None:
         raise InputError(
             f"`against` needs rivals, and this table of {match.game.name} has none", key="policy"
         )
+    if any(0 < int(str(dict(each.values)["decisions"])) < _FEWEST_DECISIONS for each in learners):
+        raise InputError(
+            f"decisions must be at least {_FEWEST_DECISIONS:,}, or 0 for the standard budget", key="policy"
+        )
     counts = {len(each.networks) or dict(each.values)["learners"] for each in learners} - {1}
     if len(counts) > 1:
         raise InputError("learned policies at one table need the same number of learners, or 1", key="policy")
@@ -188,7 +208,7 @@ def refuse_what_cannot_learn(match: Match) -> None:
 def training_runs_of(
     contender: Contender, match: Match, earlier: Sequence[Network] = ()
 ) -> list[TrainingRun]:
-    """One for each of its learners."""
+    """One for each of its learners. Where it has no budget, budgets.py is to give them theirs."""
     values, game = dict(contender.values), match.game
     start = values["start"]
     assert isinstance(start, Contender)
@@ -219,11 +239,11 @@ def _relearning_of_shipped(contender: Contender, match: Match) -> list[TrainingR
     """It practises as a variant's `learned` would, but gently, since it has far more to lose."""
     (shipped,) = networks_of(contender, match.ruleset)
     adviser = Contender(contender.policy.name, hand_written_part(contender.policy), contender.values)
-    decisions, learners = (int(parameters_of(LEARNED)[key].default) for key in ("decisions", "learners"))
+    learners = int(parameters_of(LEARNED)["learners"].default)
     return [
         TrainingRun(
             TrainingSetup(practice_table(match, 0, number), adviser, adviser),
-            decisions // RELEARNING,
+            FEWEST_FOR_A_VARIANT,
             earlier=shipped,
             is_fine_tuning=True,
         )

@@ -30,8 +30,8 @@ from simkit.kit import (
     setting,
     table,
 )
+from simkit.kit.kinds import MAX_KINDS
 from simkit.kit.memory import plain
-from simkit.kit.moves import MAX_KINDS
 from simkit.kit.policy import parameters_of
 from simkit.kit.settings import fill, knobs_of
 from tests.arena import ARENA

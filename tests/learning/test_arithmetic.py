@@ -19,6 +19,7 @@ from simkit.engine.vectors import WIDTH
 from simkit.inputs.matches import read_match
 from simkit.runner.players import training_runs_of
 from tests.helpers import timeless
+from tests.learning.hunt import CATCH, WALK
 
 GAMES = 3
 
@@ -26,8 +27,9 @@ GAMES = 3
 class PartlyTrained:
     """A few games of a player part of the way through its training, which can be played again."""
 
-    def __init__(self, policy):
-        match = read_match("pig", policy=policy, settings={"goal": 20})
+    def __init__(self, policy, game="pig"):
+        match = read_match(game, policy=policy, settings={"goal": 20} if game == "pig" else None)
+        self.players = match.players
         (training_run,) = training_runs_of(match.lineup[0], match)
         build = Build(match.game, Mode.FAST)
         progress = Learner(training_run.setup, build, Flag()).advance(training_run.beginning())
@@ -42,7 +44,10 @@ class PartlyTrained:
 
     def play(self):
         """For each decision: its place in the game, its value, the logs of its chances, and its choice."""
-        self.table.play([Player(self.iteration.model, is_learning=True)] * 2, 0, GAMES)
+        layout, model = self.iteration.layout, self.iteration.model
+        if model.reads_things:  # its totals follow from its other weights
+            model = layout.model(layout.network_in(model))
+        self.table.play([Player(model, is_learning=True)] * self.players, 0, GAMES)
         buffer, decisions = self.table.buffer, []
         for step in (buffer.steps[number] for number in range(buffer.step_count)):
             logits = np.array([buffer.options[at].logit for at in range(step.first_option, step.stop_option)])
@@ -51,9 +56,18 @@ class PartlyTrained:
         return decisions
 
 
-@pytest.mark.parametrize("start", ["random", "hold"])
-def test_the_gradient_is_that_of_finite_differences(start):
-    trainee = PartlyTrained(f"learned:learners=1,start={start}")
+@pytest.mark.parametrize(
+    ("game", "start", "expected"),
+    [
+        ("pig", "random", {"fixed", "reaches", "is", "chosen", "offered"}),
+        ("pig", "hold", {"fixed", "reaches", "is", "chosen", "offered", "advised"}),
+        (WALK, "random", {"judges", "thing is", "thing reaches"}),
+        (CATCH, "random", {"judges", "thing is", "thing reaches"}),
+    ],
+    ids=["pig", "pig-on-a-bot", "places", "units"],
+)
+def test_the_gradient_is_that_of_finite_differences(game, start, expected):
+    trainee = PartlyTrained(f"learned:decisions=4M,learners=1,start={start}", game)
     hyperparameters, gradient, decisions = (
         trainee.iteration.hyperparameters,
         trainee.iteration.optimiser.gradients[0],
@@ -85,9 +99,7 @@ def test_the_gradient_is_that_of_finite_differences(start):
 
     rows = [row for row in range(NO_ROW + 1, len(slopes)) if slopes[row].any()]
     sorts = {trainee.iteration.layout.names[row][0] for row in rows}
-    assert sorts >= {"fixed", "reaches", "is", "chosen", "offered"} | (
-        {"advised"} if start == "hold" else set()
-    )
+    assert sorts >= expected
     assert len(rows) > len(FIXED_ROWS)
     errors, step = [], 2.0**-10
     for row in rows:
@@ -106,7 +118,7 @@ def test_the_gradient_is_that_of_finite_differences(start):
 
 
 def test_advantages_are_the_generalised_estimates_of_the_shaped_rewards():
-    trainee = PartlyTrained("learned:learners=1")
+    trainee = PartlyTrained("learned:decisions=4M,learners=1")
     settings, gradient = trainee.iteration.hyperparameters, trainee.iteration.optimiser.gradients[0]
     settings.trace, settings.discount, settings.shaping = 0.6, 0.9, 0.05
     trainee.play()
@@ -125,7 +137,7 @@ def test_advantages_are_the_generalised_estimates_of_the_shaped_rewards():
 
 
 def test_the_weights_follow_adam_on_the_sum_of_the_chunks():
-    trainee, row = PartlyTrained("learned:learners=1"), SECOND_LAYER
+    trainee, row = PartlyTrained("learned:decisions=4M,learners=1"), SECOND_LAYER
     optimiser = trainee.iteration.optimiser
     optimiser.rate, optimiser.damping = 0.01, 0.5
     expected, mean, square = trainee.weights[row].astype(float), 0, 0
@@ -133,7 +145,7 @@ def test_the_weights_follow_adam_on_the_sum_of_the_chunks():
         parts = np.random.RandomState(step).normal(size=(gradients.CHUNKS, WIDTH))
         for gradient, part in zip(optimiser.gradients, parts, strict=True):
             as_matrix(gradient.rows)[row], gradient.is_touched[row] = part, True
-        gradients.follow(trainee.iteration.model, optimiser, row, row + 1)
+        gradients.follow(trainee.iteration.model, optimiser, row + 1)
         slope = parts.sum(axis=0)
         mean, square = 0.9 * mean + 0.1 * slope, 0.99 * square + 0.01 * slope**2
         expected += 0.01 * mean / np.sqrt(square / (1 - 0.99**step) + 0.5**2)
@@ -148,6 +160,12 @@ def test_its_own_exponential_is_close_to_the_true_one():
 def test_plain_python_learns_and_plays_as_the_vector_instructions_do():
     arguments = {"policy": "learned:decisions=6000,learners=1", "set": {"goal": 10}, "games": 40}
     compiled, plain = (simkit.run("pig", uncompiled=each, **arguments) for each in (False, True))
+    assert timeless(compiled) == timeless(plain)
+
+
+def test_plain_python_reads_things_as_compiled_code_does():
+    arguments = {"policy": "learned:decisions=6000,learners=1", "games": 40}
+    compiled, plain = (simkit.run(CATCH, uncompiled=each, **arguments) for each in (False, True))
     assert timeless(compiled) == timeless(plain)
 
 

@@ -145,5 +145,5 @@ def test_a_planted_fault_heads_its_section_of_the_report(game, planted, section,
 def test_a_deck_whose_name_is_spelt_two_ways_is_not_taken_for_two(spelt, tmp_path):
     sheet = tmp_path / "decks.csv"
     sheet.write_text(f"deck,card,copies\nHunters,Dart,2\n{spelt},Nest,2\n", encoding="utf-8")
-    with pytest.raises(simkit.InputError, match="cell A3.*spell them alike"):
+    with pytest.raises(simkit.InputError, match=r"cell A3.*spell them alike"):
         simkit.matchups("gauntlet", rules=f"decks={sheet}")

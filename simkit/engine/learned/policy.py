@@ -11,10 +11,10 @@ from simkit.engine.loop import Table, decide, sit_down
 from simkit.engine.match import Contender, Match
 from simkit.engine.network.features import Features, features_of
 from simkit.engine.network.forward import forward_pass
-from simkit.engine.network.layout import NetworkLayout
+from simkit.engine.network.layout import NetworkLayout, vectors
 from simkit.engine.network.records import (
     MAX_OPTIONS,
-    READINGS_AT_ONCE,
+    MOST_THINGS,
     STRANGE_MOVES,
     Change,
     Model,
@@ -28,17 +28,19 @@ from simkit.engine.network.records import (
     many,
 )
 from simkit.engine.network.state_features import scores_are_public
+from simkit.engine.network.thing_layout import thing_layout_of
+from simkit.engine.network.thing_records import Description
 from simkit.engine.network.weights import MAX_LEARNERS, Network
+from simkit.engine.ruleset import Ruleset
 from simkit.engine.search.tree import place_of
-from simkit.kit import NONE, Array, Context, GameState, Int64, Me, Moves, Policy, field, parameter
+from simkit.kit import NONE, Array, Context, GameState, Int64, Me, Moves, Policy, field, kind_of, parameter
 from simkit.kit.chance import next_bits, uniform
 from simkit.kit.game import NoRules
 from simkit.kit.memory import numbers
 from simkit.kit.records import Link
 
-LEAST_CHANCE = 0.5  # in earnest play, a move must be this near to the likeliest
 RIVALS_WEIGHT = 0.5  # below 1, so that a table where nobody scores is not as good as any other
-_OPTIONS_FOR_A_STEP, _CHANGES_FOR_A_STEP = 16, 128
+_OPTIONS_FOR_A_STEP, _CHANGES_FOR_A_STEP = 16, 256
 _TOO_MANY_OPTIONS = (
     f"a question has more than {MAX_OPTIONS:,} options, which is the limit for a learned player. Split it"
     " into several questions, or seat another policy, such as `random` or `search:rollout=random`"
@@ -46,9 +48,7 @@ _TOO_MANY_OPTIONS = (
 
 
 class Learned(Me):
-    decisions: Int64 = parameter(
-        4_000_000, "the most decisions that each learner practises", low=1000, high=10**12
-    )
+    decisions: Int64 = parameter(0, "if not 0, the most decisions that each learner practises", high=10**12)
     games: Int64 = parameter(0, "if not 0, the most games that it practises instead", high=10**11)
     learners: int = parameter(4, "how many learn, each on its own", low=1, high=MAX_LEARNERS)
     seed: int = parameter(0, "of their practice", high=2**31 - 1)
@@ -74,6 +74,8 @@ def play_as_learned(state: Any, rules: Any, moves: Moves, me: Learned) -> int:
         steering.has_begun, workspace.seat = True, state.actor
         workspace.game = me.real_game._game
         workspace.model = me.models[workspace.game // me.games_in_a_block % me.model_count]
+    if workspace.is_new_game or workspace.last_turn != state.turn:
+        workspace.last_move, workspace.last_turn = NONE, state.turn
     steering.decisions += 1
     workspace.decisions = steering.decisions
     if me.reads_scores:
@@ -89,13 +91,18 @@ def play_as_learned(state: Any, rules: Any, moves: Moves, me: Learned) -> int:
     workspace.luck = uniform(me.stream)
     place = call_policy(me.forward_address, state, rules, sound, workspace)
     steering.outlook = workspace.outlook
-    return sound[workspace.advised if _is_out_of_its_depth(workspace) else place]
+    move: int = sound[workspace.advised if _is_out_of_its_depth(workspace) else place]
+    workspace.last_move = move if kind_of(move) < workspace.model.kinds else NONE
+    return move
 
 
 def _is_out_of_its_depth(workspace: Workspace) -> bool:
     """A game twice as long as those that it practised is left to its adviser, which knows how to end it."""
-    is_in_earnest = workspace.least_chance > 0
-    return is_in_earnest and workspace.advised != NONE and workspace.decisions > workspace.model.patience // 2
+    return (
+        not workspace.is_exploring
+        and workspace.advised != NONE
+        and workspace.decisions > workspace.model.patience // 2
+    )
 
 
 def _standing(state: GameState, scores: Array[int]) -> float:
@@ -130,7 +137,7 @@ LEARNED = Policy(
     play_as_learned,
     Learned,
     pinned=("decisions", "games", "learners", "seed"),
-    version=3,
+    version=4,
 )
 
 
@@ -157,7 +164,11 @@ def new_buffer(features: Features, steps: int = 0) -> RolloutBuffer:
     buffer.option_room = steps * _OPTIONS_FOR_A_STEP + 2 * MAX_OPTIONS
     buffer.change_room = steps * _CHANGES_FOR_A_STEP
     buffer.steps, buffer.options = many(Step, buffer.step_room), many(Option, buffer.option_room)
-    buffer.changes = many(Change, buffer.change_room)
+    buffer.thing_room = steps * _OPTIONS_FOR_A_STEP + 2 * MOST_THINGS
+    buffer.changes, buffer.descriptions = (
+        many(Change, buffer.change_room),
+        many(Description, buffer.thing_room),
+    )
     if steps:
         buffer.sightings = many(Sighting, len(features.subjects))
         buffer.strange_moves = many(StrangeMove, STRANGE_MOVES)
@@ -165,8 +176,8 @@ def new_buffer(features: Features, steps: int = 0) -> RolloutBuffer:
 
 
 @lru_cache(maxsize=4 * MAX_LEARNERS)
-def _model_of(network: Network, features: Features) -> Model:
-    return NetworkLayout(network, features).model()
+def _model_of(network: Network, ruleset: Ruleset) -> Model:
+    return NetworkLayout(network, ruleset).model()
 
 
 def equip(me: Any, networks: Sequence[Network], match: Match, build: Build, real_game: Context) -> None:
@@ -174,9 +185,11 @@ def equip(me: Any, networks: Sequence[Network], match: Match, build: Build, real
     ruleset = match.ruleset
     features = features_of(ruleset)
     me.real_game, me.games_in_a_block = real_game, len(match.seatings)
-    readings = READINGS_AT_ONCE * max(
-        len(feature_list) for feature_list in features.feature_list
-    )  # at the most
+    readings = max(features.reading_counts)
+    if not networks or any(each.reads_things for each in networks):  # a trainee has no networks yet
+        things = thing_layout_of(ruleset)
+        me.workspace.things, me.workspace.memos = vectors(MOST_THINGS), numbers(things.memo_count + 1)
+        readings = things.cell_count
     workspace = me.workspace
     workspace.words, workspace.values, workspace.buffer = (
         numbers(readings),
@@ -184,9 +197,8 @@ def equip(me: Any, networks: Sequence[Network], match: Match, build: Build, real
         new_buffer(features),
     )
     workspace.changed, workspace.news = numbers(readings + 1), many(News, readings + 1)
-    workspace.least_chance = LEAST_CHANCE
     for number, network in enumerate(networks):
-        me.models[number] = _model_of(network, features)
+        me.models[number] = _model_of(network, ruleset if network.reads_things else features.ruleset)
     me.model_count, me.reads_scores = len(networks), scores_are_public(ruleset.game)
     layouts = [GameState._struct, NoRules._struct, Table().moves._layout, Workspace._struct]
     if can_look_ahead(ruleset):

@@ -15,7 +15,7 @@ from simkit.engine.network.records import (
     View,
     Workspace,
 )
-from simkit.engine.vectors import add_rows
+from simkit.engine.vectors import Vector, add_rows
 from simkit.kit import NONE, clear, known_top, members, not_inlined
 from simkit.kit.memory import Row, Scalar, viewer, word_of
 from simkit.kit.zones.redeal import zone_at
@@ -53,9 +53,9 @@ def encode(state: Any, workspace: Workspace) -> None:
     for place in range(readings):
         pending = _take_in(view, workspace.changed[place], state.players, workspace, pending)
         if pending > PENDING_ROWS - _MOST_ROWS_FOR_A_READING:
-            _add_pending(workspace, pending)
+            add_pending(workspace, workspace.sums, pending)
             pending = 0
-    _add_pending(workspace, pending)
+    add_pending(workspace, workspace.sums, pending)
     if workspace.buffer.is_kept and workspace.buffer.step_count % _SAMPLE_EVERY == 0:
         _sample(view, workspace)
 
@@ -198,9 +198,10 @@ def _add_one(workspace: Workspace, span: Span, number: int, sign: int, pending: 
     return pending + has_a_row
 
 
-def _add_pending(workspace: Workspace, pending: int) -> None:
+def add_pending(workspace: Workspace, target: Vector, pending: int) -> None:
+    """A learner notes the rows too, to learn by."""
     buffer = workspace.buffer
-    add_rows(workspace.sums, workspace.model.weights, workspace.rows, workspace.signs, pending)
+    add_rows(target, workspace.model.weights, workspace.rows, workspace.signs, pending)
     if buffer.is_kept and buffer.change_count + pending > buffer.change_room:
         buffer.is_full = True
     elif buffer.is_kept:

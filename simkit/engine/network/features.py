@@ -43,7 +43,16 @@ class Features:
         self.kinds = {kind.name: kind for kind in ruleset.game.actions._all}
         sorts = {names for kind in self.kinds.values() for names in (kind.item, kind.amount) if names}
         self._labels = {names: self._names(names) for names in sorts}
+        self.unit_subjects = {
+            feature.subject
+            for feature_list in self.feature_list
+            for feature in feature_list
+            if feature.is_of_a_unit
+        }
         self._full_views = [self._new_view(feature_list) for feature_list in self.feature_list]
+        # Where each feature's value lies in a seat's Workspace, when it reads them all.
+        self.cells = [_readings_of(_by_source(feature_list)) for feature_list in self.feature_list]
+        self.reading_counts = [max(cells.values()) + READINGS_AT_ONCE for cells in self.cells]
 
     def _names(self, source: Names) -> tuple[str, ...]:
         if source not in self._names_used:
@@ -100,21 +109,18 @@ class Features:
         return self._new_view([feature for feature in self.feature_list[seat] if feature.subject in subjects])
 
     def _new_view(self, feature_list: list[Feature]) -> View:
-        sharing: dict[object, list[Feature]] = {}
-        for feature in sorted(feature_list, key=lambda each: each.how):
-            sharing.setdefault(_source_of(feature), []).append(feature)
-        view, read = View(), 0
-        view.plain_count = sum(group[0].how is How.PLAIN for group in sharing.values())
-        view.source_count = len(sharing)
-        view.sources = many(Source, len(sharing))
-        view.readings = many(Reading, sum(_room_for(group) for group in sharing.values()))
-        for number, group in enumerate(sharing.values()):
+        groups = _by_source(feature_list)
+        view, places = View(), _readings_of(groups)
+        view.plain_count = sum(group[0].how is How.PLAIN for group in groups)
+        view.source_count = len(groups)
+        view.sources = many(Source, len(groups))
+        view.readings = many(Reading, sum(_room_for(group) for group in groups))
+        for number, group in enumerate(groups):
             source = view.sources[number]
             _fill_source(source, group)
-            source.first_reading, source.stop_reading = read, read + _room_for(group)
-            for place, feature in enumerate(group, read):
-                _fill_reading(view.readings[place], feature, number, self.subjects[feature.subject])
-            read = source.stop_reading
+            source.first_reading, source.stop_reading = places[group[0]], places[group[0]] + _room_for(group)
+            for feature in group:
+                _fill_reading(view.readings[places[feature]], feature, number, self.subjects[feature.subject])
         return view
 
 
@@ -129,6 +135,22 @@ def features_of(ruleset: Ruleset) -> Features:
                 return features
         _RECENT.appendleft(Features(ruleset))
         return _RECENT[0]
+
+
+def _by_source(feature_list: list[Feature]) -> list[list[Feature]]:
+    sharing: dict[object, list[Feature]] = {}
+    for feature in sorted(feature_list, key=lambda each: each.how):
+        sharing.setdefault(_source_of(feature), []).append(feature)
+    return list(sharing.values())
+
+
+def _readings_of(groups: list[list[Feature]]) -> dict[Feature, int]:
+    places: dict[Feature, int] = {}
+    first = 0
+    for group in groups:
+        places |= {feature: place for place, feature in enumerate(group, first)}
+        first += _room_for(group)
+    return places
 
 
 def _source_of(feature: Feature) -> object:

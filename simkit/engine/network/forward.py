@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from simkit.engine.network.describing import describe_move, describe_position
 from simkit.engine.network.encoding import encode
 from simkit.engine.network.records import (
     ADVISED_ROW,
     MAX_OPTIONS,
+    MOST_THINGS,
     MOVE_PARTS,
     OFFERED_ROW,
     STRANGE_MOVES,
@@ -21,7 +23,9 @@ from simkit.kit import NONE, Array, Moves, clear, copy, kind_of, not_inlined
 from simkit.kit.internal.primitives import wrapping_multiply
 
 LEAK = 0.125  # the slope of a unit below zero
+LEAST_CHANCE = 0.5  # in earnest play, a move must be this near to the likeliest
 LOWEST_LOGIT = -30.0
+CONTEXT = 0.25  # the weight of the whole position, beside a move's own things
 _KIND_AND_ITEM = 2**32 - 1
 _SPREAD = 0x2545F4914F6CDD1D  # any large odd number
 
@@ -47,18 +51,46 @@ def forward_pass(state: Any, rules: Any, moves: Moves, workspace: Workspace) -> 
         for row in buffer.options[step.first_option + step.advised].rows:
             if row != NO_ROW:
                 add_scaled(step.first, weights[row + ADVISED_ROW], 1.0)
+    step.first_thing = step.stop_thing = buffer.thing_count
+    step.stop_position = step.stop_change
+    if workspace.model.reads_things:
+        _read_things(state.players, moves, workspace, step)
     _activate(step.first)
     combine(step.second, step.first, weights, SECOND_LAYER)
     _activate(step.second)
 
     workspace.outlook = step.value = dot(step.second, weights[VALUE])
-    _weigh_options(step, buffer.options, weights)
-    least_chance = workspace.least_chance if workspace.decisions <= workspace.model.patience else 0.0
+    _weigh_options(step, workspace)
+    is_in_earnest = not workspace.is_exploring and workspace.decisions <= workspace.model.patience
+    least_chance = LEAST_CHANCE if is_in_earnest else 0.0
     step.chosen = _draw(step, buffer.options, least_chance, workspace.luck)
     if buffer.is_kept:
         step.game, step.seat, step.standing = workspace.game, workspace.seat, workspace.standing
         _turn_the_page(buffer, step)
     return step.chosen
+
+
+def _read_things(players: int, moves: Moves, workspace: Workspace, step: Step) -> None:
+    buffer, view = workspace.buffer, workspace.model.thing_views[workspace.seat]
+    workspace.forward_passes += 1
+    describe_position(view, workspace, players, step.first)
+    step.stop_position = buffer.change_count
+    for place in range(len(moves)):
+        if kind_of(moves[place]) < workspace.model.kinds:
+            describe_move(
+                view, workspace, players, moves[place], buffer.options[step.first_option + place], step
+            )
+
+
+def hidden_layer_of(
+    hidden: Vector, option: Option, step: Step, things: Array[Vector], weights: Array[Vector]
+) -> None:
+    """What a move's things come to together, in this position."""
+    copy(hidden, weights[option.apart])
+    add_scaled(hidden, step.second, CONTEXT)
+    for number in range(option.thing_count):
+        add_scaled(hidden, things[option.things[number]], 1.0)
+    scale_where_negative(hidden, hidden, LEAK)
 
 
 def _activate(layer: Vector) -> None:
@@ -81,6 +113,7 @@ def _find(view: View, move: int) -> int:
 def _recognise(workspace: Workspace, move: int, option: Option) -> None:
     view = workspace.model.views[workspace.seat]
     known = view.moves[_find(view, move)]
+    option.judge = NO_ROW
     if known.offered == NO_ROW:
         _make_do(workspace, move, option)
     else:
@@ -103,8 +136,9 @@ def _make_do(workspace: Workspace, move: int, option: Option) -> None:
         strange.move, strange.seat, strange.is_seen = move, workspace.seat, True
 
 
-def _weigh_options(step: Step, options: Array[Option], weights: Array[Vector]) -> None:
+def _weigh_options(step: Step, workspace: Workspace) -> None:
     """Leaves the likeliest move with a chance of 1, and the others in proportion."""
+    options, weights = workspace.buffer.options, workspace.model.weights
     highest, kind_row, of_kind = -1e300, NO_ROW, 0.0
     for place in range(step.first_option, step.stop_option):
         option = options[place]
@@ -115,6 +149,9 @@ def _weigh_options(step: Step, options: Array[Option], weights: Array[Vector]) -
         for part in range(1, MOVE_PARTS):
             if option.rows[part] != NO_ROW:
                 logit += dot(step.second, weights[option.rows[part]])
+        if option.judge != NO_ROW:
+            hidden_layer_of(workspace.hidden, option, step, workspace.things, weights)
+            logit += dot(workspace.hidden, weights[option.judge])
         if place - step.first_option == step.advised:
             logit += dot(step.second, weights[ADVICE])
         option.logit = logit
@@ -149,6 +186,8 @@ def _draw(step: Step, options: Array[Option], least_chance: float, luck: float) 
 def _turn_the_page(buffer: RolloutBuffer, step: Step) -> None:
     if buffer.step_count + 1 == buffer.step_room or step.stop_option + MAX_OPTIONS > buffer.option_room:
         buffer.is_full = True
+    if step.stop_thing + MOST_THINGS > buffer.thing_room:
+        buffer.is_full = True
     if not buffer.is_full:
         buffer.step_count += 1
-        buffer.option_count = step.stop_option
+        buffer.option_count, buffer.thing_count = step.stop_option, step.stop_thing

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from simkit.engine.network.features import Features, MoveName
+from simkit.engine.network.features import MoveName, features_of
 from simkit.engine.network.forward import slot_of
 from simkit.engine.network.records import OFFERED_ROW, KnownMove, Model, Span, Subject, View, many
 from simkit.engine.network.state_features import Style
+from simkit.engine.network.thing_layout import thing_layout_of
 from simkit.engine.network.weights import (
     CHOSEN,
     FIXED_ROWS,
@@ -18,11 +19,13 @@ from simkit.engine.network.weights import (
     MOVE_SORTS,
     NO_ROW,
     REACHES,
+    TOTAL,
     Label,
     Network,
     RowName,
     Weights,
 )
+from simkit.engine.ruleset import Ruleset
 from simkit.engine.vectors import WIDTH
 from simkit.kit import NONE
 from simkit.kit.memory import Row, Scalar, allocate, duplicate
@@ -42,9 +45,11 @@ def as_matrix(rows: Any) -> Weights:
 class NetworkLayout:
     """A network that is to learn reads every subject, so as to notice those that it has no rows for yet."""
 
-    def __init__(self, network: Network, features: Features, is_learning: bool = False) -> None:
+    def __init__(self, network: Network, ruleset: Ruleset, is_learning: bool = False) -> None:
+        features = features_of(ruleset)
         self.network, self.features = network, features
-        self.names: list[RowName] = list(FIXED_ROWS)
+        self._things = thing_layout_of(ruleset) if network.reads_things else None
+        self.names: list[RowName] = list(self._things.names if self._things else FIXED_ROWS)
         self._labels: dict[tuple[Any, Any], list[Any]] = {}
         for sort, subject, *rest in network.names:
             if sort in (REACHES, IS, HAS):
@@ -54,7 +59,7 @@ class NetworkLayout:
         self._kind_rows = allocate(Row(Scalar("i"), max(1, len(features.kinds))))
         for name, kind in features.kinds.items():
             self._kind_rows[kind] = self._row_of(MoveName(name))
-        in_use = None if is_learning else {subject for _, subject in self._labels}
+        in_use = None if is_learning or network.reads_things else {subject for _, subject in self._labels}
         self._views = [self._view(seat, in_use) for seat in range(features.players)]
 
     def model(self, network: Network | None = None) -> Model:
@@ -71,10 +76,17 @@ class NetworkLayout:
             own.sources, own.readings, own.moves = view.sources, view.readings, view.moves  # keeps them alive
         model.patience, model.weights = self.network.patience, vectors(len(self.names))
         as_matrix(model.weights)[:] = (network or self.network).rows(self.names)
+        if things := self._things:
+            model.reads_things, model.parts, model.part_count = True, things.parts, things.part_count
+            for seat, thing_view in enumerate(things.views):
+                model.thing_views[seat] = thing_view
+            things.add_up_totals(as_matrix(model.weights))
         return model
 
     def network_in(self, model: Model) -> Network:
-        return replace(self.network, names=tuple(self.names), weights=as_matrix(model.weights).copy())
+        kept = [row for row, name in enumerate(self.names) if name[0] != TOTAL]
+        names = tuple(self.names[row] for row in kept)
+        return replace(self.network, names=names, weights=as_matrix(model.weights)[kept])
 
     def _lay_out_subjects(self) -> Any:
         subjects = many(Subject, len(self.features.subjects))

@@ -3,8 +3,9 @@
 from enum import IntEnum
 from typing import Any
 
+from simkit.engine.network.thing_records import MOST_SLOTS, Description, Part, ThingView
 from simkit.engine.vectors import WIDTH, Vector
-from simkit.kit import Array, Int64, Record, field
+from simkit.kit import Array, Int16, Int64, Record, field
 from simkit.kit.context import UNBOUNDED
 from simkit.kit.memory import Row, allocate
 from simkit.kit.records import MAX_SEATS, Link
@@ -14,6 +15,7 @@ OFFERED_ROW, ADVISED_ROW = 1, 2  # from a part's first row, which is for choosin
 STRANGE_MOVES = 4096
 MAX_OPTIONS = 1024  # at one decision; with more, practice would take hours
 PENDING_ROWS = 2 * MAX_OPTIONS  # room for a row for each option, and more
+MOST_THINGS = MOST_SLOTS * MAX_OPTIONS  # that are described for one decision
 READINGS_AT_ONCE = 4  # a source has a multiple of this many, with blank ones to make up the number
 
 
@@ -105,6 +107,10 @@ class Model(Record):
     kind_rows: Link[Array[int]] = field(UNBOUNDED)
     kinds: int
     patience: int
+    reads_things: bool
+    thing_views: Array[Link[ThingView]] = field(MAX_SEATS)
+    parts: Link[Array[Part]] = field(UNBOUNDED)  # in the order of their totals
+    part_count: int
     weights: Link[Array[Vector]] = field(UNBOUNDED, WIDTH)
 
 
@@ -125,6 +131,10 @@ class News(Record):
 class Option(Record):
     rows: Array[int] = field(MOVE_PARTS)
     offered: int
+    judge: int  # as in KindSlots
+    apart: int
+    thing_count: Int16
+    things: Array[Int16] = field(MOST_SLOTS)  # counted from the step's first
     logit: float
     chance: float
 
@@ -138,13 +148,16 @@ class Step(Record):
     seat: int
     first_change: int
     stop_change: int
+    stop_position: int  # the changes from `stop_change` to here count in this decision alone
+    first_thing: int
+    stop_thing: int
     first_option: int
     stop_option: int
     chosen: int  # these two count from the first option
     advised: int
     value: float
     standing: float
-    padding: Array[Int64] = field(1)  # so that each step's layers begin a cache line
+    padding: Array[Int64] = field(7)  # so that each step's layers begin a cache line
 
 
 class Sighting(Record):
@@ -176,6 +189,9 @@ class RolloutBuffer(Record):
     change_room: int
     option_count: int
     option_room: int
+    thing_count: int
+    thing_room: int
+    descriptions: Link[Array[Description]] = field(UNBOUNDED)
     steps: Link[Array[Step]] = field(UNBOUNDED)
     changes: Link[Array[Change]] = field(UNBOUNDED)
     options: Link[Array[Option]] = field(UNBOUNDED)
@@ -187,6 +203,10 @@ class Workspace(Record):
     """One seat's working memory."""
 
     sums: Vector = field(WIDTH)  # the rows of all that it saw at its last decision
+    hidden: Vector = field(WIDTH)  # the layer that judges one move's things
+    things: Link[Array[Vector]] = field(UNBOUNDED, WIDTH)  # the sum of each that this decision has described
+    memos: Link[Array[Int64]] = field(UNBOUNDED)  # for each slot and thing, when and where it was described
+    forward_passes: Int64
     model: Link[Model]
     buffer: Link[RolloutBuffer]
     words: Link[Array[Int64]] = field(UNBOUNDED)  # each source, as it then was
@@ -196,11 +216,13 @@ class Workspace(Record):
     rows: Array[int] = field(PENDING_ROWS)  # that are waiting to be added to the first layer,
     signs: Array[int] = field(PENDING_ROWS)  # or with -1 to be taken from it
     seat: int
-    least_chance: float  # it plays no move whose chance is below this part of the likeliest's
+    is_exploring: bool  # it draws among all its moves
     # policy.py sets these for each decision.
     is_new_game: bool
     game: Int64
     decisions: int  # in this game, with this one
+    last_move: Int64  # its own in this turn, or NONE
+    last_turn: int
     luck: float
     advised: int  # the place of a bot's move among those offered, or NONE
     standing: float

@@ -31,8 +31,8 @@ def network_from(data: Any) -> Network:
     names = tuple(tuple(name) for name in data["rows"])
     weights = np.frombuffer(b64decode(data["weights"]), kind).astype(np.float32).reshape(len(names), WIDTH)
     cards = tuple(map(str, data["cards"]))
-    code = str(data.get("code", ""))
-    history = History(int(data["decisions"]), int(data["games"]), str(data["rules"]), cards, code)
+    code, work = str(data.get("code", "")), int(data.get("work", 0))
+    history = History(int(data["decisions"]), int(data["games"]), str(data["rules"]), cards, code, work)
     network = Network(names, weights, data["usual"], data["patience"], history)
     if network.digest != data["digest"]:
         raise ValueError("its weights do not match their digest")

@@ -26,9 +26,20 @@ FIXED_ROWS: tuple[RowName, ...] = tuple(("fixed", number) for number in range(SE
 REACHES, IS, HAS = "reaches", "is", "has"
 # The rows of a move are named (sort, kind, item, amount). With None for a part, they serve many moves.
 MOVE_SORTS = CHOSEN, OFFERED, ADVISED = "chosen", "offered", "advised"
+# A slot's rows are named (sort, subject, label) too. A kind of move weighs them by (JUDGES, kind).
+THING_REACHES, THING_IS, JUDGES = "thing reaches", "thing is", "judges"
+TOTAL = "total"  # a model's row that is the sum of some others. No network stores it.
 
 # A new row starts at random within these sizes. Many rungs are reached at once, so theirs are the smallest.
-_FIRST_SIZES: dict[Label | None, float] = {REACHES: 0.02, IS: 0.1, HAS: 0.1, CHOSEN: 0.1, OFFERED: 0.05}
+_FIRST_SIZES: dict[Label | None, float] = {
+    REACHES: 0.02,
+    IS: 0.1,
+    HAS: 0.1,
+    CHOSEN: 0.1,
+    OFFERED: 0.05,
+    THING_REACHES: 0.05,
+    THING_IS: 0.05,
+}
 
 MAX_LEARNERS = 16  # for one policy
 HEAD_START = 3.0  # of the logit of a bot's move, which makes it twenty times as likely as another
@@ -42,6 +53,7 @@ class History(NamedTuple):
     rules: str = ""  # a digest of their values
     cards: tuple[str, ...] = ()  # the rows of their tables
     code: str = ""  # a digest of the rules' source; a player saved by release 0.2 has none
+    work: int = 0  # for one decision of its practice, in rows of weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +78,10 @@ class Network:
     def digest(self) -> str:
         described = json.dumps([self.names, sorted(self.usual.items()), self.patience])
         return sha256(described.encode() + self.weights.astype("<f4").tobytes()).hexdigest()[:32]
+
+    @cached_property
+    def reads_things(self) -> bool:
+        return any(name[0] in (THING_REACHES, THING_IS) for name in self.names)
 
     def rows(self, names: Sequence[RowName]) -> Weights:
         return self.weights[[self.places.get(name, NO_ROW) for name in names]]

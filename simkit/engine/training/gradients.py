@@ -2,11 +2,11 @@
 
 import math
 
-from simkit.engine.network.forward import LEAK
+from simkit.engine.network.forward import CONTEXT, LEAK, hidden_layer_of
 from simkit.engine.network.records import ADVISED_ROW, Model, Option, RolloutBuffer, Step
 from simkit.engine.network.weights import ADVICE, BIAS, NO_ROW, SECOND_LAYER, VALUE
 from simkit.engine.vectors import WIDTH, Vector, add_scaled, combine, scale_where_negative
-from simkit.kit import NONE, Array, Int64, Record, clear, field
+from simkit.kit import NONE, Array, Int64, Record, clear, copy, field
 from simkit.kit.context import UNBOUNDED
 from simkit.kit.records import MAX_SEATS, Link
 
@@ -42,8 +42,12 @@ class Gradient(Record):
 
     second: Vector = field(WIDTH)
     first: Vector = field(WIDTH)
+    hidden: Vector = field(WIDTH)  # these two are for the things of one move
+    hidden_slope: Vector = field(WIDTH)
     later: Array[Later] = field(MAX_SEATS)
     rows: Link[Array[Vector]] = field(UNBOUNDED, WIDTH)
+    things: Link[Array[Vector]] = field(UNBOUNDED, WIDTH)  # these two are for those of one decision
+    thing_slopes: Link[Array[Vector]] = field(UNBOUNDED, WIDTH)
     is_touched: Link[Array[bool]] = field(UNBOUNDED)
     first_game: Int64
     rewards: Link[Array[Array[float]]] = field(UNBOUNDED, MAX_SEATS)  # for each game and seat
@@ -57,7 +61,6 @@ class Optimiser(Record):
     means: Link[Array[Vector]] = field(UNBOUNDED, WIDTH)
     squares: Link[Array[Vector]] = field(UNBOUNDED, WIDTH)
     forgotten: Link[Array[float]] = field(UNBOUNDED)  # for each row, 1 - _MEMORY ** its updates
-    paces: Link[Array[float]] = field(UNBOUNDED)  # for each row, a factor on the rate
     rate: float
     damping: float  # a slope much smaller than this moves a weight less than the rate would
 
@@ -85,6 +88,7 @@ def add_up(model: Model, buffer: RolloutBuffer, hyperparameters: Hyperparameters
         gradient.squared_advantages += advantage * advantage
 
         clear(gradient.second)
+        _recall_things(model, buffer, step, gradient)
         _through_output(model, step, gradient, VALUE, hyperparameters.value_weight * advantage)
         _through_choice(
             model,
@@ -96,6 +100,50 @@ def add_up(model: Model, buffer: RolloutBuffer, hyperparameters: Hyperparameters
         )
         _through_layers(step, hyperparameters, gradient)
         _into_first_layer(buffer, step, later, gradient)
+        _into_things(buffer, step, gradient)
+    _into_parts(model, gradient)
+
+
+def _recall_things(model: Model, buffer: RolloutBuffer, step: Step, gradient: Gradient) -> None:
+    """Adding them up again is quicker than fetching what was stored."""
+    for number in range(step.stop_thing - step.first_thing):
+        description = buffer.descriptions[step.first_thing + number]
+        clear(gradient.things[number])
+        clear(gradient.thing_slopes[number])
+        for change in range(description.first_change, description.stop_change):
+            add_scaled(gradient.things[number], model.weights[buffer.changes[change].row], 1.0)
+
+
+def _through_things(model: Model, step: Step, option: Option, gradient: Gradient, slope: float) -> None:
+    hidden_layer_of(gradient.hidden, option, step, gradient.things, model.weights)
+    _push(gradient, option.judge, gradient.hidden, slope)
+    copy(gradient.hidden_slope, model.weights[option.judge])
+    scale_where_negative(gradient.hidden_slope, gradient.hidden, LEAK)
+    add_scaled(gradient.second, gradient.hidden_slope, CONTEXT * slope)
+    if option.apart != NO_ROW:
+        _push(gradient, option.apart, gradient.hidden_slope, slope)
+    for number in range(option.thing_count):
+        add_scaled(gradient.thing_slopes[option.things[number]], gradient.hidden_slope, slope)
+
+
+def _into_things(buffer: RolloutBuffer, step: Step, gradient: Gradient) -> None:
+    for change in range(step.stop_change, step.stop_position):
+        _push(gradient, buffer.changes[change].row, gradient.first, 1.0)
+    for number in range(step.stop_thing - step.first_thing):
+        description = buffer.descriptions[step.first_thing + number]
+        for change in range(description.first_change, description.stop_change):
+            _push(gradient, buffer.changes[change].row, gradient.thing_slopes[number], 1.0)
+
+
+def _into_parts(model: Model, gradient: Gradient) -> None:
+    """A total has no weights of its own, so its slope goes to the rows that it sums."""
+    for number in range(model.part_count):
+        part = model.parts[number]
+        if gradient.is_touched[part.total]:
+            _push(gradient, part.row, gradient.rows[part.total], part.sign)
+            if number + 1 == model.part_count or model.parts[number + 1].total != part.total:
+                clear(gradient.rows[part.total])
+                gradient.is_touched[part.total] = False
 
 
 def _push(gradient: Gradient, row: int, along: Vector, by: float) -> None:
@@ -128,6 +176,8 @@ def _through_choice(
         for row in option.rows:
             if row != NO_ROW:
                 _through_output(model, step, gradient, row, slope)
+        if option.judge != NO_ROW:
+            _through_things(model, step, option, gradient, slope)
         if place == step.advised:
             _through_output(model, step, gradient, ADVICE, slope)
 
@@ -156,9 +206,9 @@ def _into_first_layer(buffer: RolloutBuffer, step: Step, later: Later, gradient:
         _push(gradient, change.row, later.slope, change.sign)
 
 
-def follow(model: Model, optimiser: Optimiser, first: int, stop: int) -> None:
-    """Move those of some rows that the batch touched, and clear their gradients."""
-    for row in range(max(first, NO_ROW + 1), stop):
+def follow(model: Model, optimiser: Optimiser, rows: int) -> None:
+    """Move the rows that the batch touched, clear their gradients, and add up the totals again."""
+    for row in range(NO_ROW + 1, rows):
         is_touched = False
         for chunk in range(CHUNKS):
             gradient = optimiser.gradients[chunk]
@@ -170,13 +220,18 @@ def follow(model: Model, optimiser: Optimiser, first: int, stop: int) -> None:
                 gradient.is_touched[row], is_touched = False, True
         if is_touched:
             _move_row(model.weights[row], optimiser, row)
+    for number in range(model.part_count):
+        part = model.parts[number]
+        if number == 0 or model.parts[number - 1].total != part.total:
+            clear(model.weights[part.total])
+        add_scaled(model.weights[part.total], model.weights[part.row], part.sign)
 
 
 def _move_row(weights: Vector, optimiser: Optimiser, row: int) -> None:
     slope, means, squares = optimiser.slope, optimiser.means[row], optimiser.squares[row]
     forgotten = optimiser.forgotten[row] = _MEMORY * optimiser.forgotten[row] + (1 - _MEMORY)
     # The mean is left to start from zero, so that a row's first steps are short.
-    rate = optimiser.rate * optimiser.paces[row] * math.sqrt(forgotten)
+    rate = optimiser.rate * math.sqrt(forgotten)
     floor = optimiser.damping * optimiser.damping * forgotten
     for unit in range(WIDTH):
         mean = _MOMENTUM * means[unit] + (1 - _MOMENTUM) * slope[unit]

@@ -5,10 +5,11 @@ from dataclasses import replace
 from itertools import islice
 
 from simkit.engine.network.encoding import LARGEST_COUNT, rung_of
-from simkit.engine.network.features import Features
+from simkit.engine.network.features import Features, features_of
 from simkit.engine.network.records import RolloutBuffer
 from simkit.engine.network.state_features import Meaning, Style
 from simkit.engine.network.weights import HAS, IS, MOVE_SORTS, REACHES, Network, RowName
+from simkit.engine.ruleset import Ruleset
 from simkit.kit.memory import as_table
 
 MAX_ROWS = 30_000
@@ -18,12 +19,13 @@ _LEAST_SET, _NESTED = 16, 0.9  # of the changes of a count, about half are nesti
 _BITS = 64
 
 
-def grown(network: Network, features: Features, buffers: Sequence[RolloutBuffer]) -> Network:
+def grown(network: Network, ruleset: Ruleset, buffers: Sequence[RolloutBuffer]) -> Network:
+    features = features_of(ruleset)
     usual, rows = dict(network.usual), list(_move_rows(features, buffers))
     sightings = [as_table(buffer.sightings).tolist() for buffer in buffers]
     for subject, number in features.subjects.items():
         seen = [each[number] for each in sightings if each[number][-1]]
-        if not seen:
+        if not seen or subject in features.unit_subjects:
             continue
         lowests, highests, totals, sampled, changes, nestings, _ = zip(*seen, strict=True)
         lowest, highest, meaning = min(lowests), max(highests), features.meanings[subject]

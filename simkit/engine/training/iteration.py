@@ -10,10 +10,9 @@ import numpy as np
 from simkit.engine.build import Build
 from simkit.engine.columns import TRUNCATED
 from simkit.engine.learned.policy import kernel_build
-from simkit.engine.network.features import features_of
 from simkit.engine.network.layout import NetworkLayout, as_matrix, vectors
-from simkit.engine.network.records import Model, RolloutBuffer
-from simkit.engine.network.weights import REACHES, SECOND_LAYER
+from simkit.engine.network.records import MOST_THINGS, Model, RolloutBuffer
+from simkit.engine.network.weights import SECOND_LAYER
 from simkit.engine.training import gradients
 from simkit.engine.training.gradients import CHUNKS, Gradient, Hyperparameters, Optimiser
 from simkit.engine.training.progress import Gauges, Progress, Scales
@@ -21,7 +20,7 @@ from simkit.engine.training.rewards import Floats, Results
 from simkit.engine.training.self_play import Player, SelfPlay, TrainingSetup
 from simkit.engine.vectors import WIDTH
 from simkit.kit.chance import derive
-from simkit.kit.memory import Row, Scalar, allocate, as_numpy
+from simkit.kit.memory import Row, Scalar, allocate
 from simkit.kit.records import MAX_SEATS
 
 Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # map(), or a pool's
@@ -30,16 +29,17 @@ Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # map()
 CHUNK_DECISIONS = 4000
 RATE = 0.007
 RATE_BATCHES = 500  # after three times as many, the rate has halved
-COUNT_PACE = 0.2  # many rungs are reached at once, and their steps add up
-DAMPING = 1.0
-GAE_LAMBDA = 0.9
-VALUE_WEIGHT = 0.5
-SHAPING = 3.0
-SHAPING_ENDS = 0.9  # as a share of the training
+DAMPING = 0.1
+GAE_LAMBDA = 0.85
+VALUE_WEIGHT = 0.25
+SHAPING = 2.0
+SHAPING_ENDS = 0.95  # as a share of the training
 FIRST_CURIOSITY, LAST_CURIOSITY = 0.08, 0.005
-HASTE = 0.01  # the discount for each decision, at first
+HASTE, MOST_HASTE = 1.0, 0.05  # at first, the discount over a whole game, and the most for one decision
 SELF_PLAY = 0.6  # of its tables
 NOISES = (0.0, 0.0, 0.1, 0.3)  # of its past selves
+# The work of a decision is the rows that it adds up, and this much for its two layers and for each option.
+_WORK_OF_THE_LAYERS, _WORK_OF_AN_OPTION = 20, 1
 _LONGEST = 6  # a game of practice is cut off at this many times the usual length
 _CLEAR_CORRELATION = 0.4
 _GAUGE_PACE = 0.05
@@ -52,6 +52,7 @@ class Played(NamedTuple):
     standings: Floats
     decisions: int
     trainees: int
+    work: float
 
 
 class Iteration:
@@ -59,17 +60,17 @@ class Iteration:
         self, setup: TrainingSetup, progress: Progress, tables: Sequence[SelfPlay], build: Build
     ) -> None:
         self.setup, self.progress, self.tables = setup, progress, tables
-        self.layout = NetworkLayout(progress.network, features_of(setup.match.ruleset), is_learning=True)
+        self.layout = NetworkLayout(progress.network, setup.match.ruleset, is_learning=True)
         self.model = self.layout.model()
         self.past = [self.layout.model(network) for network in progress.past]
-        self.hyperparameters, self.optimiser = Hyperparameters(), _new_optimiser(self.layout)
+        self.hyperparameters, self.optimiser = Hyperparameters(), _new_optimiser(len(self.layout.names))
         self._random = np.random.RandomState(derive(setup.match.seed, progress.decisions) % 2**32)
         code = kernel_build(build).code
         self._add_up = code(
             gradients.add_up,
             [Model._struct, RolloutBuffer._struct, Hyperparameters._struct, Gradient._struct],
         ).call
-        self._follow = code(gradients.follow, [Model._struct, Optimiser._struct, int, int]).call
+        self._follow = code(gradients.follow, [Model._struct, Optimiser._struct, int]).call
 
     def run(self, stop: int, spread: Spread, on_batch: Callable[[Progress], None]) -> Progress:
         """Practise until so much of the budget is spent in all."""
@@ -81,7 +82,7 @@ class Iteration:
             played: list[Played] = list(spread(self._play_chunk, jobs))
             # The first batch only finds out the game's scales.
             self.optimiser.rate = _rate(progress) if gauges.batches else 0.0
-            self._follow(self.model, self.optimiser, 0, len(self.layout.names))
+            self._follow(self.model, self.optimiser, len(self.layout.names))
             games = sum(len(each.results.scores) for each in played)
             # Where few moves or none are a choice, the games count, so that the training ends.
             decisions = max(games, sum(each.decisions for each in played))
@@ -105,8 +106,10 @@ class Iteration:
         hyperparameters.curiosity = LAST_CURIOSITY + (FIRST_CURIOSITY - LAST_CURIOSITY) * (1 - share) * (
             1 - share
         )
-        hyperparameters.shaping = SHAPING * youth * youth * scales.agreement / scales.standing_spread
-        hyperparameters.discount = 1 - HASTE * youth
+        # Without rivals, wins may be rare for long, and points are then all that there is to go by.
+        fading = youth * youth if self.setup.match.has_rivals else youth
+        hyperparameters.shaping = SHAPING * fading * scales.agreement / scales.standing_spread
+        hyperparameters.discount = 1 - fading * min(HASTE / max(1.0, gauges.decisions_in_a_game), MOST_HASTE)
         hyperparameters.advantage_weight = 1 / gauges.advantage_size
         hyperparameters.value_weight = VALUE_WEIGHT / gauges.advantage_size
 
@@ -134,7 +137,8 @@ class Iteration:
         first, count, max_turns = (gauges.batches * CHUNKS + chunk) * _GAMES_APART, 2, None
         if gauges.batches:
             # There is much to learn from a few games at first, so early batches are small.
-            decisions = min(self.progress.first_chunk + gauges.batches, CHUNK_DECISIONS)
+            batches = self.progress.earlier_batches + gauges.batches
+            decisions = min(self.progress.first_chunk + batches, CHUNK_DECISIONS)
             trainees = 1 if self.setup.meets_only_the_bot else len(lineup)
             count = math.ceil(decisions / max(1.0, gauges.decisions_in_a_game * trainees))
             max_turns = int(_LONGEST * gauges.scales.length) + 20
@@ -145,7 +149,13 @@ class Iteration:
         gradient.first_game = first
         self._add_up(self.model, table.buffer, self.hyperparameters, gradient)
         learning = sum(player.is_learning for player in lineup)
-        return Played(results, rewards, standings, table.buffer.step_count, learning)
+        buffer = table.buffer
+        work = (
+            _WORK_OF_THE_LAYERS * buffer.step_count
+            + _WORK_OF_AN_OPTION * buffer.option_count
+            + buffer.change_count
+        )
+        return Played(results, rewards, standings, buffer.step_count, learning, work)
 
     def _gauged(self, gauges: Gauges, played: list[Played]) -> Gauges:
         pace = max(_GAUGE_PACE, 1 / (gauges.batches + 1))
@@ -163,11 +173,18 @@ class Iteration:
             towards(gauges.decisions_in_a_game, decisions / seats_played),
             max(0.01, towards(gauges.advantage_size, advantage_size)),
             gauges.batches + 1,
+            towards(gauges.work, sum(each.work for each in played) / max(1, decisions)),
         )
 
 
 def _rate(progress: Progress) -> float:
-    return RATE * (1 - progress.share) / math.sqrt(1 + progress.gauges.batches / RATE_BATCHES)
+    batches = progress.earlier_batches + progress.gauges.batches
+    return RATE * (1 - progress.share) / math.sqrt(1 + batches / RATE_BATCHES)
+
+
+def batches_for(decisions: float) -> int:
+    """About how many it takes to practise so much, since each is a little larger than the last."""
+    return int(math.sqrt(2 * decisions / CHUNKS))
 
 
 def _fill(table: Any, values: Any) -> None:
@@ -205,14 +222,14 @@ def _spread(values: Any) -> float:
     return max(0.5, math.sqrt(exact_mean((values - exact_mean(values)) ** 2)))
 
 
-def _new_optimiser(layout: NetworkLayout) -> Optimiser:
-    rows, optimiser = len(layout.names), Optimiser()
+def _new_optimiser(rows: int) -> Optimiser:
+    optimiser = Optimiser()
     optimiser.means, optimiser.squares, optimiser.damping = vectors(rows), vectors(rows), DAMPING
-    optimiser.forgotten, optimiser.paces = (allocate(Row(Scalar("d"), rows)) for _ in range(2))
-    as_numpy(optimiser.paces)[:] = [COUNT_PACE if name[0] == REACHES else 1.0 for name in layout.names]
+    optimiser.forgotten = allocate(Row(Scalar("d"), rows))
     for chunk in range(CHUNKS):
         gradient = optimiser.gradients[chunk] = Gradient()
         gradient.rows, gradient.is_touched = vectors(rows), allocate(Row(Scalar("?"), rows))
+        gradient.things, gradient.thing_slopes = vectors(MOST_THINGS), vectors(MOST_THINGS)
         by_game = Row(Row(Scalar("d"), MAX_SEATS), CHUNK_DECISIONS)
         gradient.rewards, gradient.standings = allocate(by_game), allocate(by_game)
     return optimiser

@@ -9,12 +9,12 @@ import numpy as np
 
 from simkit.engine.build import Build
 from simkit.engine.contract import Flag
-from simkit.engine.network.features import features_of
 from simkit.engine.network.history import cards_in, code_digest, rules_digest
-from simkit.engine.network.weights import CHOSEN, History, Network, untrained
+from simkit.engine.network.thing_layout import thing_layout_of
+from simkit.engine.network.weights import CHOSEN, JUDGES, History, Network, untrained
 from simkit.engine.training.gradients import CHUNKS
 from simkit.engine.training.growth import grown
-from simkit.engine.training.iteration import Iteration, Spread, exact_mean
+from simkit.engine.training.iteration import Iteration, Spread, batches_for, exact_mean
 from simkit.engine.training.progress import Progress
 from simkit.engine.training.rewards import Floats
 from simkit.engine.training.self_play import Player, SelfPlay, TrainingSetup
@@ -50,19 +50,34 @@ class TrainingRun:
     is_adapting: bool = False
     # `earlier` has practised far longer than this training, and must lose none of that.
     is_fine_tuning: bool = False
+    stage: tuple[float, float] = (0.0, 1.0)  # the part of a whole training that it covers
+    is_a_branch: bool = False  # `earlier` has had the part before, under these very rules
 
     def beginning(self) -> Progress:
-        earlier = self.earlier
+        earlier, (first_share, last_share) = self.earlier, self.stage
         if earlier is None:
-            return Progress(untrained(self.setup.match.seed), self.budget, self.counts_games)
-        # Variants must have equal budgets, so none stops early.
-        progress = Progress(earlier, self.budget, self.counts_games, past=(earlier,), may_stop_early=False)
+            ruleset = self.setup.match.ruleset
+            network = untrained(self.setup.match.seed).with_rows(thing_layout_of(ruleset).own_rows)
+            return Progress(network, self.budget, self.counts_games, last_share=last_share)
+        progress = Progress(
+            earlier,
+            self.budget,
+            self.counts_games,
+            past=(earlier,),
+            may_stop_early=False,  # since variants must have equal budgets
+            settled_share=first_share,
+            earlier_batches=batches_for(first_share * earlier.history.decisions),
+        )
+        if self.is_a_branch:
+            return replace(progress, is_adapting=True)
         if self.is_fine_tuning:
             return replace(
                 progress, is_adapting=True, settled_share=_FINE_TUNES_FROM, first_chunk=_FINE_CHUNK
             )
         # It is made less sure of its choices, or it would never try what has become good.
-        doubts = np.array([[_DOUBT if name[0] == CHOSEN else 1.0] for name in earlier.names], np.float32)
+        doubts = np.array(
+            [[_DOUBT if name[0] in (CHOSEN, JUDGES) else 1.0] for name in earlier.names], np.float32
+        )
         progress = replace(progress, network=replace(earlier, weights=earlier.weights * doubts))
         if self.is_adapting:
             return replace(
@@ -102,20 +117,26 @@ class Learner:
             return replace(after, network=self._finished(after, iteration), past=())
         if after.may_stop_early and len(progress.past) == _PAST_SELVES:
             after = self._judged(after, iteration, int(_DUEL_SHARE * (after.games - progress.games)))
-        network = grown(after.network, features_of(self.setup.match.ruleset), buffers)
+        network = grown(after.network, self.setup.match.ruleset, buffers)
         return replace(after, network=network, past=(*progress.past, after.network)[-_PAST_SELVES:])
 
     def _finished(self, progress: Progress, iteration: Iteration) -> Network:
         network, ruleset = progress.network, self.setup.match.ruleset
         before = network.history
-        if self.setup.start.policy.name != "random" and self.setup.bot == self.setup.start:
+        builds_on_a_bot = self.setup.start.policy.name != "random" and self.setup.bot == self.setup.start
+        if builds_on_a_bot and progress.last_share == 1:
             games = max(_FEWEST_FINAL_GAMES, progress.games // _ITERATIONS)
             gains = self._gains(progress, Player(iteration.model), Player(), games)
             if exact_mean(gains.rewards) < 0:
                 network = untrained(self.setup.match.seed)  # which plays just as the bot does
         decisions, games = before.decisions + progress.decisions, before.games + progress.games
         history = History(
-            decisions, games, rules_digest(ruleset), cards_in(ruleset), code_digest(ruleset.game)
+            decisions,
+            games,
+            rules_digest(ruleset),
+            cards_in(ruleset),
+            code_digest(ruleset.game),
+            max(1, round(progress.gauges.work)),
         )
         return replace(network.rounded(), history=history)
 

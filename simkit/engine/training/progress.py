@@ -25,6 +25,7 @@ class Gauges:
     decisions_in_a_game: float = 0.0  # for one seat
     advantage_size: float = 0.3
     batches: int = 0
+    work: float = 0.0  # for one decision
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Progress:
     first_chunk: int = 100  # decisions, in each part of its first batch
     settles_from: int = 0  # what was spent when it stopped improving, and the share of its training that
     settled_share: float = 0.0  # was then behind it
+    last_share: float = 1.0  # below 1, others are to go on from it
+    earlier_batches: int = 0  # those that the network has behind it, where it goes on without a break
 
     @property
     def spent(self) -> int:
@@ -55,7 +58,7 @@ class Progress:
     def share(self) -> float:
         """Of its training, from 0 to 1."""
         of_the_rest = (self.spent - self.settles_from) / (self.budget - self.settles_from)
-        return min(1.0, self.settled_share + (1 - self.settled_share) * of_the_rest)
+        return min(self.last_share, self.settled_share + (self.last_share - self.settled_share) * of_the_rest)
 
 
 def progress_as_data(progress: Progress) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from simkit.engine.build import Build
 from simkit.engine.contract import Flag
-from simkit.engine.learned.policy import LEARNED, LEAST_CHANCE, new_buffer
+from simkit.engine.learned.policy import LEARNED, new_buffer
 from simkit.engine.match import Contender, Match
 from simkit.engine.network.features import features_of
 from simkit.engine.network.records import Model
@@ -64,6 +64,7 @@ class SelfPlay:
         """The decisions of those who are learning are left in the buffer."""
         simulator, buffer = self.simulator, self.buffer
         buffer.is_full, buffer.step_count, buffer.change_count, buffer.option_count = False, 0, 0, 0
+        buffer.thing_count = 0
         for seat, player in enumerate(lineup):
             simulator.job.lineup[seat] = self._seated(seat, player)
         simulator.table.max_turns = min(self._max_turns, max_turns or self._max_turns)
@@ -78,7 +79,7 @@ class SelfPlay:
         me = self._players[seat]
         me.models[0], me.model_count = player.model, 1
         me.workspace.buffer = self.buffer if player.is_learning else self._scratch_buffers[seat]
-        me.workspace.least_chance = 0.0 if player.is_learning else LEAST_CHANCE
+        me.workspace.is_exploring = player.is_learning
         steering = me._steering
         steering.noise = player.noise
         steering.restricted = bool(player.noise or len(steering.bans) or len(steering.musts))

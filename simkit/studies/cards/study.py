@@ -59,7 +59,7 @@ def plan(options: Options) -> Plan:
     games = planning.read_games(options.games, usual, planning.MAX_GAMES // DEALS_PER_GAME)
     decisions = good_play.read_decisions(options.decisions)
     question = Question(
-        match=good_play.with_practice(match, decisions),
+        match=good_play.with_practice(match, decisions, options.decisions is not None),
         budget=market.Budget(games, decisions),
         tolerance=read_tolerance(options.tolerance),
         only=only,

@@ -16,6 +16,7 @@ from simkit.errors import blaming
 from simkit.inputs.arguments import Count
 from simkit.inputs.policies import MAX_NESTING, keys_written, with_values
 from simkit.inputs.values import whole_number
+from simkit.kit.settings import Value
 from simkit.runner.players import RELEARNING, practice_table
 from simkit.studies.common import duels
 from simkit.studies.common.planning import read_blocks
@@ -55,11 +56,14 @@ def can_be_built_on(policy: Contender) -> bool:
     return policy.policy is not RANDOM and can_be_practised_with(policy)
 
 
-def with_practice(match: Match, decisions: int) -> Match:
-    """A learned policy whose budget was left open gets this one. Any other is as it was."""
+def with_practice(match: Match, decisions: int, is_given: bool) -> Match:
+    """A learned policy whose budget was left open gets this one, if that was asked for or is unusual.
+
+    Otherwise it is the very player that `run` seats, so the two agree and it is trained only once.
+    """
     policy = match.lineup[0]
     has_a_budget = bool(policy.networks or keys_written(policy.label) & {"decisions", "games"})
-    if not is_learned(policy) or has_a_budget or decisions == USUAL_DECISIONS:
+    if not is_learned(policy) or has_a_budget or (decisions == USUAL_DECISIONS and not is_given):
         return match
     return seated(match, with_values(policy, {"decisions": decisions}, match.ruleset))
 
@@ -71,10 +75,11 @@ def seated(match: Match, policy: Contender) -> Match:
 def good_table(match: Match, decisions: int) -> Match:
     """The match's own policy if that learns, and otherwise one that learns on top of it."""
     usual = match.lineup[0]
-    if not is_learned(usual):
-        values = {"start": usual} if can_be_built_on(usual) else {}
-        match = seated(match, with_values(contender_of(match.game, "learned"), values, match.ruleset))
-    return with_practice(match, decisions)
+    if is_learned(usual):
+        return match
+    values: dict[str, Value | Contender] = {"start": usual} if can_be_built_on(usual) else {}
+    values["decisions"] = decisions
+    return seated(match, with_values(contender_of(match.game, "learned"), values, match.ruleset))
 
 
 def handicapped(player: Contender, handicap: Handicap, label: str = "challenger") -> Contender:

@@ -53,7 +53,7 @@ def plan(options: Options) -> Plan:
     out = planning.read_out(options) or Path("results", f"{match.game.name}-report")
 
     decisions = good_play.read_decisions(options.decisions, EFFORTS[effort].practice)
-    match = good_play.with_practice(match, decisions)
+    match = good_play.with_practice(match, decisions, options.decisions is not None)
     brief = Brief(match, criteria, games or games_for(match, EFFORTS[effort]), EFFORTS[effort], decisions)
     works = {name: sections.named(name).plan(brief) for name in sections.NAMES if name in only or not only}
     main = _plan_main(brief)

@@ -49,7 +49,12 @@ def _table_wins(summary: RunSummary) -> Page:
     won = summary["won"]
     rate, interval = with_interval(won["value"], won["low"], won["high"], rate=True)
     known = "" if won["low"] is None else f" ({interval})"
-    return [Line(f"The table wins {rate} of games{known}.")]
+    seat = summary["seats"][0]
+    if any(other["mean_score"] != seat["mean_score"] for other in summary["seats"]) or not seat["mean_score"]:
+        return [Line(f"The table wins {rate} of games{known}.")]
+    score, interval = with_interval(seat["mean_score"], seat.get("score_low"), seat.get("score_high"))
+    bounds = "" if interval == "-" else f" ({interval})"
+    return [Line(f"The table wins {rate} of games{known}."), Line(f"Its mean score is {score}{bounds}.")]
 
 
 def _seats(summary: RunSummary) -> Page:

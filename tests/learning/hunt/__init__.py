@@ -1,0 +1,96 @@
+"""Games that are easy for a player who reads things, and hard for one who knows them only by name."""
+
+from enum import IntEnum
+from pathlib import Path
+
+from simkit import kit
+
+HERE = Path(__file__).parent
+
+
+class Clearing(kit.Square):
+    pass
+
+
+class Beast(kit.Record):
+    worth: int = kit.column(0, "points for catching it")
+    weight: int = kit.column(0, "which makes no difference")
+
+
+class Quarry(kit.Unit):
+    is_asleep: bool
+
+
+class Rules(kit.Record):
+    wood: kit.Board[Clearing] = kit.board(HERE / "wood.csv", "where they hunt")
+    beasts: list[Beast] = kit.table(HERE / "beasts.csv", "what they hunt")
+
+
+class State(kit.GameState):
+    at: int = kit.field(holds=Rules.wood)
+    berries: list[int] = kit.field(per=Rules.wood)
+    truffles: list[int] = kit.field(per=Rules.wood, seen_by="nobody")
+    quarries: kit.Units[Quarry] = kit.units(Rules.beasts, on=Rules.wood, room=4)
+    points: int
+
+
+class Action(kit.Kinds):
+    WALK = kit.kind("{seat} walks to {item}", item="wood")
+    CATCH = kit.kind("{seat} catches {item}", item="quarries")
+    DIG = kit.kind("{seat} digs at {item}", item="wood")
+
+
+Source = IntEnum("Source", "WOOD", start=0)
+
+
+def anywhere(rules, ctx):
+    return kit.below(ctx.chance[Source.WOOD], len(rules.wood))
+
+
+def play_walk(state, rules, ctx):
+    """A point for reaching the berries by a shortest way."""
+    state.at, goal = anywhere(rules, ctx), anywhere(rules, ctx)
+    state.berries[goal] = 1
+    for _ in range(rules.wood.distance(state.at, goal)):
+        state.turn += 1
+        state.at = kit.ask(0, Action.WALK, rules.wood.neighbours(state.at))
+    state.points = state.berries[state.at]
+
+
+def play_catch(state, rules, ctx):
+    """Of four beasts, take one. Only a sleeping one counts."""
+    state.turn = 1
+    for _ in range(4):
+        kind = kit.below(ctx.chance[Source.WOOD], len(rules.beasts))
+        quarry = state.quarries.deploy(kind, kit.NONE, anywhere(rules, ctx))
+        quarry.is_asleep = kit.below(ctx.chance[Source.WOOD], 2) == 1
+    caught = kit.ask(0, Action.CATCH, state.quarries)
+    best = max(rules.beasts[each.kind].worth * each.is_asleep for each in state.quarries)
+    state.points = rules.beasts[caught.kind].worth * caught.is_asleep == best
+
+
+def play_dig(state, rules, ctx):
+    """One of four clearings hides a truffle."""
+    state.turn = 1
+    state.truffles[kit.below(ctx.chance[Source.WOOD], 4)] = 1
+    state.points = state.truffles[kit.ask(0, Action.DIG, range(4))]
+
+
+def game_of(name, play):
+    return kit.Game(
+        name=name,
+        title=name.title(),
+        help="",
+        players=(1, 1),
+        kind="cooperative",
+        state=State,
+        rules=Rules,
+        actions=Action,
+        chance=Source,
+        play=play,
+        score=lambda state, rules, seat: state.points,
+        winners=lambda state, rules: state.points,
+    )
+
+
+WALK, CATCH, DIG = game_of("walk", play_walk), game_of("catch", play_catch), game_of("dig", play_dig)
