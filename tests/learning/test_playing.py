@@ -113,10 +113,11 @@ def test_it_beats_the_best_simple_bot(game, decisions, rival, least):
 
 
 def test_a_game_for_points_is_played_and_ranked_for_points():
-    result = simkit.tournament(POKER, policy=[BRIEFLY, "random", "tight"], games=20_000).to_dict()
-    assert result["dominant"] != "random"
-    assert result["ranking"][-1]["policy"] == "random"
-    assert result["ranking"][0]["policy"] == BRIEFLY
+    """Random play wins most hands, and loses chips. Perfect play only breaks even with `tight`."""
+    for better in (BRIEFLY, "tight"):
+        result = simkit.tournament(POKER, policy=[better, "random"], games=20_000).to_dict()
+        assert result["dominant"] == better
+        assert [row["policy"] for row in result["ranking"]] == [better, "random"]
 
 
 @pytest.mark.release

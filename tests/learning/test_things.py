@@ -37,7 +37,7 @@ def test_it_picks_a_unit_by_its_fields_and_follows_a_changed_sheet_with_no_pract
     assert wins(CATCH, "random", rules=f"beasts={sheet}") < 0.4
 
 
-def test_a_hidden_field_is_no_trait_of_a_place():
+def test_a_hidden_zone_is_no_trait_of_a_place():
     assert near_rate(wins(DIG, "learned:decisions=40000,learners=1"), 0.25, 2000)
 
 

@@ -23,7 +23,6 @@ from simkit.kit import NONE, Array, Moves, clear, copy, kind_of, not_inlined
 from simkit.kit.internal.primitives import wrapping_multiply
 
 LEAK = 0.125  # the slope of a unit below zero
-LEAST_CHANCE = 0.5  # in earnest play, a move must be this near to the likeliest
 LOWEST_LOGIT = -30.0
 CONTEXT = 0.25  # the weight of the whole position, beside a move's own things
 _KIND_AND_ITEM = 2**32 - 1
@@ -62,7 +61,7 @@ def forward_pass(state: Any, rules: Any, moves: Moves, workspace: Workspace) -> 
     workspace.outlook = step.value = dot(step.second, weights[VALUE])
     _weigh_options(step, workspace)
     is_in_earnest = not workspace.is_exploring and workspace.decisions <= workspace.model.patience
-    least_chance = LEAST_CHANCE if is_in_earnest else 0.0
+    least_chance = workspace.model.least_chance if is_in_earnest else 0.0
     step.chosen = _draw(step, buffer.options, least_chance, workspace.luck)
     if buffer.is_kept:
         step.game, step.seat, step.standing = workspace.game, workspace.seat, workspace.standing

@@ -74,7 +74,8 @@ class NetworkLayout:
             model.views[seat] = view
             own = model.views[seat]
             own.sources, own.readings, own.moves = view.sources, view.readings, view.moves  # keeps them alive
-        model.patience, model.weights = self.network.patience, vectors(len(self.names))
+        model.patience, model.least_chance = self.network.patience, self.network.least_chance
+        model.weights = vectors(len(self.names))
         as_matrix(model.weights)[:] = (network or self.network).rows(self.names)
         if things := self._things:
             model.reads_things, model.parts, model.part_count = True, things.parts, things.part_count

@@ -107,6 +107,7 @@ class Model(Record):
     kind_rows: Link[Array[int]] = field(UNBOUNDED)
     kinds: int
     patience: int
+    least_chance: float  # in earnest, it plays no move whose chance is below this part of the likeliest's
     reads_things: bool
     thing_views: Array[Link[ThingView]] = field(MAX_SEATS)
     parts: Link[Array[Part]] = field(UNBOUNDED)  # in the order of their totals

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from simkit.engine.network.weights import History, Network
+from simkit.engine.network.weights import FIRM_PLAY, History, Network
 from simkit.engine.vectors import WIDTH
 
 # What reading data that has been cut short or edited can raise.
@@ -18,6 +18,7 @@ def network_as_data(network: Network) -> dict[str, Any]:
         **network.history._asdict(),
         "digest": network.digest,
         "patience": network.patience,
+        "least_chance": network.least_chance,
         "usual": dict(network.usual),
         "rows": network.names,
         "type": kind,
@@ -33,7 +34,9 @@ def network_from(data: Any) -> Network:
     cards = tuple(map(str, data["cards"]))
     code, work = str(data.get("code", "")), int(data.get("work", 0))
     history = History(int(data["decisions"]), int(data["games"]), str(data["rules"]), cards, code, work)
-    network = Network(names, weights, data["usual"], data["patience"], history)
+    network = Network(
+        names, weights, data["usual"], data["patience"], history, data.get("least_chance", FIRM_PLAY)
+    )
     if network.digest != data["digest"]:
         raise ValueError("its weights do not match their digest")
     return network

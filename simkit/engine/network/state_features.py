@@ -269,3 +269,11 @@ def scores_are_public(game: Game) -> bool:
     graph = Graph({}, primitive, lambda twin, _: twin, "")
     graph.fingerprint(game.score)
     return not any(hidden & names_used_by(function) for function in graph.originals().values())
+
+
+@cache
+def has_private_knowledge(game: Game) -> bool:
+    """Whether one seat may know what another does not, as with hands, sealed choices and secret roles."""
+    fields = [declared for _, declared in _own_fields(game.state._struct)]
+    seen_by = [each.shown_to if isinstance(each, ZoneField) else each.seen_by for each in fields]
+    return game.secret_roles or "owner" in seen_by

@@ -8,6 +8,7 @@ import numpy as np
 
 from simkit.engine.network.describing import level_of
 from simkit.engine.network.facts import Fact, Facts
+from simkit.engine.network.features import Features, features_of
 from simkit.engine.network.records import many
 from simkit.engine.network.thing_records import (
     HIGHEST_LEVEL,
@@ -22,7 +23,16 @@ from simkit.engine.network.thing_records import (
 )
 from simkit.engine.network.things import SeatThings, SlotPlan, filled
 from simkit.engine.network.traits import Trait
-from simkit.engine.network.weights import FIXED_ROWS, JUDGES, THING_IS, THING_REACHES, TOTAL, RowName, Weights
+from simkit.engine.network.weights import (
+    FIXED_ROWS,
+    JUDGES,
+    NO_ROW,
+    THING_IS,
+    THING_REACHES,
+    TOTAL,
+    RowName,
+    Weights,
+)
 from simkit.engine.ruleset import Ruleset
 from simkit.kit import NONE
 from simkit.kit.memory import as_table
@@ -33,13 +43,13 @@ _APART = Trait("steps apart", {})
 class ThingLayout:
     """Its rows follow the fixed ones in every model of these rules. Seats share all rows of the same name."""
 
-    def __init__(self, ruleset: Ruleset) -> None:
+    def __init__(self, ruleset: Ruleset, features: Features) -> None:
         self.names: list[RowName] = list(FIXED_ROWS)
         self._parts: list[tuple[int, int, int]] = []  # as in Part
         self._rows: dict[RowName, int] = {}
         self._totals: dict[object, int] = {}
         facts = Facts(ruleset)
-        seats = [SeatThings(ruleset, facts, seat) for seat in range(ruleset.players)]
+        seats = [SeatThings(ruleset, features, facts, seat) for seat in range(ruleset.players)]
         self.views = [self._view(things) for things in seats]
         self.parts, self.part_count = filled(Part, self._parts), len(self._parts)
         self.cell_count = max(things.traits.cell_count for things in seats)
@@ -130,9 +140,9 @@ class ThingLayout:
             first = self._totals[key] = len(self.names)
             self.names += [(TOTAL, first + number) for number in range(len(lists))]
             for number, facts in enumerate(lists):
-                self._parts += [
-                    (first + number, self._row(name), sign) for name, sign in _rows_of(subject, facts)
-                ]
+                parts = [(self._row(name), sign) for name, sign in _rows_of(subject, facts)]
+                # Even an empty total needs a part, or training would give it weights of its own.
+                self._parts += [(first + number, row, sign) for row, sign in parts or [(NO_ROW, 1)]]
         return self._totals[key]
 
     def _row(self, name: RowName) -> int:
@@ -153,6 +163,8 @@ def _rows_of(subject: str, facts: Iterable[Fact]) -> Iterator[tuple[RowName, int
             yield (THING_REACHES, f"{subject}: {column}", passed), 1 if level > 0 else -1
 
 
-@lru_cache(maxsize=8)
 def thing_layout_of(ruleset: Ruleset) -> ThingLayout:
-    return ThingLayout(ruleset)
+    return _kept_layout(ruleset, features_of(ruleset))
+
+
+_kept_layout = lru_cache(maxsize=8)(ThingLayout)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simkit.engine.network.facts import Fact, Facts
-from simkit.engine.network.features import features_of
+from simkit.engine.network.features import Features
 from simkit.engine.network.records import How, many
 from simkit.engine.network.state_features import Style, seat_labels
 from simkit.engine.network.thing_records import (
@@ -60,9 +60,9 @@ class Tables(NamedTuple):
 
 
 class SeatThings:
-    def __init__(self, ruleset: Ruleset, facts: Facts, seat: int) -> None:
+    def __init__(self, ruleset: Ruleset, features: Features, facts: Facts, seat: int) -> None:
         self.ruleset, self.facts, self.seat = ruleset, facts, seat
-        self.traits = Traits(features_of(ruleset), facts, seat)
+        self.traits = Traits(features, facts, seat)
         self._units: list[tuple[int, ...]] = []
         self.unit_lists = [found for name in units_of(ruleset.game.state) if (found := self._unit_list(name))]
         self.of_kinds = {kind.name: self._of_kind(kind) for kind in ruleset.game.actions._all}

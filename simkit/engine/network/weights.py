@@ -41,6 +41,7 @@ _FIRST_SIZES: dict[Label | None, float] = {
     THING_IS: 0.05,
 }
 
+FIRM_PLAY = 0.5  # in earnest, a move must usually be this near to the likeliest
 MAX_LEARNERS = 16  # for one policy
 HEAD_START = 3.0  # of the logit of a bot's move, which makes it twenty times as likely as another
 
@@ -63,6 +64,7 @@ class Network:
     usual: Mapping[str, int]  # for each subject, the value at which it adds nothing
     patience: int = 0  # after so many decisions in one game, it may be going round in circles
     history: History = History()  # noqa: RUF009 (it is a tuple)
+    least_chance: float = FIRM_PLAY
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Network) and self.digest == other.digest
@@ -76,7 +78,8 @@ class Network:
 
     @cached_property
     def digest(self) -> str:
-        described = json.dumps([self.names, sorted(self.usual.items()), self.patience])
+        mixing = [] if self.least_chance == FIRM_PLAY else [self.least_chance]  # release 0.2 stored none
+        described = json.dumps([self.names, sorted(self.usual.items()), self.patience, *mixing])
         return sha256(described.encode() + self.weights.astype("<f4").tobytes()).hexdigest()[:32]
 
     @cached_property

@@ -12,7 +12,8 @@ from simkit.engine.columns import TRUNCATED
 from simkit.engine.learned.policy import kernel_build
 from simkit.engine.network.layout import NetworkLayout, as_matrix, vectors
 from simkit.engine.network.records import MOST_THINGS, Model, RolloutBuffer
-from simkit.engine.network.weights import SECOND_LAYER
+from simkit.engine.network.state_features import has_private_knowledge
+from simkit.engine.network.weights import FIRM_PLAY, SECOND_LAYER
 from simkit.engine.training import gradients
 from simkit.engine.training.gradients import CHUNKS, Gradient, Hyperparameters, Optimiser
 from simkit.engine.training.progress import Gauges, Progress, Scales
@@ -36,6 +37,7 @@ SHAPING = 2.0
 SHAPING_ENDS = 0.95  # as a share of the training
 FIRST_CURIOSITY, LAST_CURIOSITY = 0.08, 0.005
 HASTE, MOST_HASTE = 1.0, 0.05  # at first, the discount over a whole game, and the most for one decision
+MIXING_CURIOSITY, MIXING_CHANCE = 0.06, 0.1  # for a seat with a secret, and one decision in a game
 SELF_PLAY = 0.6  # of its tables
 NOISES = (0.0, 0.0, 0.1, 0.3)  # of its past selves
 # The work of a decision is the rows that it adds up, and this much for its two layers and for each option.
@@ -94,7 +96,18 @@ class Iteration:
             )
             on_batch(progress)
         patience = int(4 * progress.gauges.decisions_in_a_game) + 20
-        return replace(progress, network=replace(self.layout.network_in(self.model), patience=patience))
+        mixing = self._mixing(progress.gauges)
+        least_chance = min(FIRM_PLAY, round(MIXING_CHANCE / mixing, 2)) if mixing else FIRM_PLAY
+        network = replace(self.layout.network_in(self.model), patience=patience, least_chance=least_chance)
+        return replace(progress, network=network)
+
+    def _mixing(self, gauges: Gauges) -> float:
+        """From 0 to 1. A bluff needs chance in one's play, but over many decisions that costs too much."""
+        match = self.setup.match
+        may_bluff = (
+            match.has_rivals and has_private_knowledge(match.game) and not self.setup.meets_only_the_bot
+        )
+        return 1 / max(1.0, gauges.decisions_in_a_game) if may_bluff else 0.0
 
     def _set_hyperparameters(self, gauges: Gauges, share: float) -> None:
         hyperparameters = self.hyperparameters
@@ -103,7 +116,8 @@ class Iteration:
         ].T
         hyperparameters.trace = GAE_LAMBDA
         youth, scales = max(0.0, 1 - share / SHAPING_ENDS), gauges.scales
-        hyperparameters.curiosity = LAST_CURIOSITY + (FIRST_CURIOSITY - LAST_CURIOSITY) * (1 - share) * (
+        last_curiosity = max(LAST_CURIOSITY, MIXING_CURIOSITY * self._mixing(gauges))
+        hyperparameters.curiosity = last_curiosity + (FIRST_CURIOSITY - last_curiosity) * (1 - share) * (
             1 - share
         )
         # Without rivals, wins may be rare for long, and points are then all that there is to go by.

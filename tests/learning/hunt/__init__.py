@@ -29,7 +29,8 @@ class Rules(kit.Record):
 class State(kit.GameState):
     at: int = kit.field(holds=Rules.wood)
     berries: list[int] = kit.field(per=Rules.wood)
-    truffles: list[int] = kit.field(per=Rules.wood, seen_by="nobody")
+    truffles: kit.Zone = kit.zone(Rules.wood, seen_by="nobody")
+    elsewhere: kit.Zone = kit.zone(Rules.wood, seen_by="nobody")
     quarries: kit.Units[Quarry] = kit.units(Rules.beasts, on=Rules.wood, room=4)
     points: int
 
@@ -72,8 +73,11 @@ def play_catch(state, rules, ctx):
 def play_dig(state, rules, ctx):
     """One of four clearings hides a truffle."""
     state.turn = 1
-    state.truffles[kit.below(ctx.chance[Source.WOOD], 4)] = 1
-    state.points = state.truffles[kit.ask(0, Action.DIG, range(4))]
+    for place in range(4):
+        kit.add_cards(place, state.elsewhere)
+    kit.draw_cards(ctx, state.elsewhere, state.truffles)
+    dug = kit.ask(0, Action.DIG, range(4))
+    state.points = dug in state.truffles
 
 
 def game_of(name, play):
