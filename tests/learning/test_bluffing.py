@@ -37,9 +37,9 @@ def exploitability(bets):
     return sum(best(seat, card, "", rivals) for seat in (0, 1) for card, rivals in deals) / 2
 
 
-def test_the_best_response_gains_nothing_from_the_equilibrium_and_a_sixth_from_never_bluffing():
+def test_the_best_response_gains_nothing_from_the_equilibrium_and_a_quarter_from_never_bluffing():
     honest = {(card, history): float(card == 2) for card in CARDS for history in ("", "p", "b", "pb")}
-    assert exploitability(honest) == pytest.approx(1 / 6)
+    assert exploitability(honest) == pytest.approx(1 / 4)
     mixed = {(0, "p"): 1 / 3, (1, "b"): 1 / 3, (1, "pb"): 1 / 3, (2, ""): 0.0}
     assert exploitability(honest | mixed) == pytest.approx(0)
 
