@@ -15,7 +15,7 @@ from simkit.inputs.matches import read_match
 from simkit.runner import budgets
 from simkit.runner.players import training_runs_of
 from tests.helpers import near_rate
-from tests.learning.hunt import CATCH, DIG, WALK
+from tests.learning.hunt import CATCH, DIG, ERRAND, POUNCE, WALK
 
 
 def wins(game, policy, **arguments):
@@ -35,6 +35,14 @@ def test_it_picks_a_unit_by_its_fields_and_follows_a_changed_sheet_with_no_pract
     sheet.write_text("name,worth,weight\n" + "".join(f"Stranger {n},{n},{n * 3 % 5}\n" for n in range(1, 6)))
     assert wins(CATCH, player, rules=f"beasts={sheet}") > 0.9
     assert wins(CATCH, "random", rules=f"beasts={sheet}") < 0.4
+
+
+def test_it_knows_how_far_away_the_place_is_that_a_card_names():
+    assert wins(ERRAND, "learned:decisions=40000,learners=1") > 0.95
+
+
+def test_it_sees_where_a_unit_stands_though_no_move_names_it():
+    assert wins(POUNCE, "learned:decisions=60000,learners=1") > 0.95
 
 
 def test_a_hidden_zone_is_no_trait_of_a_place():

@@ -132,9 +132,7 @@ def _list_rows(
     pending += 1
     for trait in range(slot.traits):
         probe = view.probes[slot.first_probe + thing * slot.traits + trait]
-        row = _row_for(
-            view.trait_rows[slot.first_trait + trait], _measured(view, slot, probe, workspace, players)
-        )
+        row = _row_for(view.trait_rows[slot.first_trait + trait], _measured(view, probe, workspace, players))
         workspace.rows[pending], workspace.signs[pending] = row, 1
         pending += row != NO_ROW
     return pending
@@ -146,7 +144,7 @@ def _row_for(rows: TraitRows, value: int) -> int:
     return rows.row + value if 0 <= value < rows.stop else NO_ROW
 
 
-def _measured(view: ThingView, slot: Slot, probe: Probe, workspace: Workspace, players: int) -> int:
+def _measured(view: ThingView, probe: Probe, workspace: Workspace, players: int) -> int:
     terms, values, measure, result = view.terms, workspace.values, probe.measure, 0
     first, stop = probe.first_term, probe.stop_term
     if measure == Measure.SUM:
@@ -169,7 +167,7 @@ def _measured(view: ThingView, slot: Slot, probe: Probe, workspace: Workspace, p
         seat = values[terms[first].cell]
         result = (seat - workspace.seat + players) % players if 0 <= seat < players else NONE
     elif measure == Measure.STEPS:
-        result = _steps_to_any(view, slot, probe, values)
+        result = _steps_to_any(view, probe, values)
     else:
         for term in range(first, stop):
             if values[terms[term].cell] > 0:
@@ -177,10 +175,10 @@ def _measured(view: ThingView, slot: Slot, probe: Probe, workspace: Workspace, p
     return result
 
 
-def _steps_to_any(view: ThingView, slot: Slot, probe: Probe, values: Array[int]) -> int:
+def _steps_to_any(view: ThingView, probe: Probe, values: Array[int]) -> int:
     fewest = FAR
     for term in range(probe.first_term, probe.stop_term):
         place = values[view.terms[term].cell]
-        if 0 <= place < slot.things:
-            fewest = min(fewest, view.distances[slot.first_distance + place * slot.things + probe.argument])
+        if 0 <= place < probe.places:
+            fewest = min(fewest, view.distances[probe.first_distance + place * probe.places + probe.argument])
     return 0 if fewest == FAR else fewest + 1

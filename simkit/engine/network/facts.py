@@ -87,6 +87,8 @@ class Facts:
             yield Fact(column, hint(cell).name)
         elif isinstance(cell, int | float):
             yield Fact(column, round(cell))
+            if hint is float:
+                yield Fact(f"{column} in eighths", round(8 * cell))
 
     def _effect(self, column: str, declared: EffectColumn, effect: Any) -> Iterator[Fact]:
         verb = declared.vocabulary._all[effect.verb]

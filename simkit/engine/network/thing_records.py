@@ -50,6 +50,8 @@ class Probe(Record):
     argument: int
     first_term: int
     stop_term: int
+    first_distance: int  # these two are of the map, with Measure.STEPS
+    places: int
 
 
 class TraitRows(Record):

@@ -62,7 +62,7 @@ class Tables(NamedTuple):
 class SeatThings:
     def __init__(self, ruleset: Ruleset, features: Features, facts: Facts, seat: int) -> None:
         self.ruleset, self.facts, self.seat = ruleset, facts, seat
-        self.traits = Traits(features, facts, seat)
+        self.traits = Traits(ruleset, features, facts, seat)
         self._units: list[tuple[int, ...]] = []
         self.unit_lists = [found for name in units_of(ruleset.game.state) if (found := self._unit_list(name))]
         self.of_kinds = {kind.name: self._of_kind(kind) for kind in ruleset.game.actions._all}
@@ -158,23 +158,46 @@ class SeatThings:
                 yield SlotPlan(str(cell.path), sort, cell=cell.number)
 
     def _tables(self) -> Tables:
-        probes: list[tuple[int, int, int, int]] = []
+        probes: list[tuple[int, ...]] = []
         terms: list[tuple[int, int]] = []
-        first_probes, first_distances, maps = {}, {}, [np.zeros(1, np.int16)]
+        first_probes, maps = {}, _Maps(self.facts)
         for sort in dict.fromkeys(slot.sort for slot in self.slots if slot.finding is not Finding.LEVEL):
             first_probes[sort] = len(probes)
-            if (distances := self.facts.distances(sort)) is not None:
-                first_distances[sort] = sum(each.size for each in maps)
-                maps.append(distances.ravel())
+            maps.add(sort)
             for thing in range(self._count_of(sort)):
                 for trait in self.traits.of(sort):
                     question, first = trait.questions.get(thing, Question(Measure.SUM)), len(terms)
                     terms += zip(question.cells, question.steps or [0] * len(question.cells), strict=True)
-                    probes.append((question.measure, question.argument, first, len(terms)))
-        steps = allocate(Row(Scalar("h"), sum(each.size for each in maps)))
-        as_numpy(steps)[:] = np.concatenate(maps)
+                    probes.append(
+                        (question.measure, question.argument, first, len(terms), *maps.add(question.on_map))
+                    )
         units = filled(UnitCells, self._units)
-        return Tables(filled(Probe, probes), filled(Term, terms), steps, units, first_probes, first_distances)
+        return Tables(
+            filled(Probe, probes), filled(Term, terms), maps.distances(), units, first_probes, maps.starts
+        )
+
+
+class _Maps:
+    """Lays the distances of several maps end to end."""
+
+    def __init__(self, facts: Facts) -> None:
+        self.starts: dict[Names | None, int] = {}
+        self._facts, self._tables = facts, [np.zeros(1, np.int16)]
+
+    def add(self, sort: Names | None) -> tuple[int, int]:
+        """Where its distances start, and how many places it has."""
+        distances = self._facts.distances(sort)
+        if distances is None:
+            return NONE, 0
+        if sort not in self.starts:
+            self.starts[sort] = sum(each.size for each in self._tables)
+            self._tables.append(distances.ravel())
+        return self.starts[sort], len(distances)
+
+    def distances(self) -> Any:
+        steps = allocate(Row(Scalar("h"), sum(each.size for each in self._tables)))
+        as_numpy(steps)[:] = np.concatenate(self._tables)
+        return steps
 
 
 def filled(record: Any, rows: list[Any]) -> Any:

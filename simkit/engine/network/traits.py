@@ -14,6 +14,7 @@ from simkit.engine.network.paths import Index, Path
 from simkit.engine.network.records import How
 from simkit.engine.network.state_features import Feature, Style
 from simkit.engine.network.thing_records import Measure
+from simkit.engine.ruleset import Ruleset
 from simkit.kit.boards import FAR
 from simkit.kit.kinds import Names
 from simkit.kit.unit import units_of
@@ -31,6 +32,7 @@ class Question(NamedTuple):
     cells: tuple[int, ...] = ()
     argument: int = 0
     steps: tuple[int, ...] = ()  # for each cell, with Measure.NEAREST
+    on_map: Names | None = None  # with Measure.STEPS
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,8 @@ class Cell(NamedTuple):
 
 
 class Traits:
-    def __init__(self, features: Features, facts: Facts, seat: int) -> None:
-        self.ruleset, self.facts, self.seat = features.ruleset, facts, seat
+    def __init__(self, ruleset: Ruleset, features: Features, facts: Facts, seat: int) -> None:
+        self.ruleset, self.facts, self.seat = ruleset, facts, seat
         self.cells = [Cell(number, each.path, each) for each, number in features.cells[seat].items()]
         self.cell_count = self.first_census = features.reading_counts[seat]
         self.censuses = {name: self._add_census(name) for name in units_of(self.ruleset.game.state)}
@@ -114,7 +116,7 @@ class Traits:
 
     def _thing_at(self, index: Index, cell: Cell, sort: Names | None) -> int | None:
         if sort in self.censuses:  # its things are the positions in the list of units
-            is_of_these = cell.path.steps[0] == sort and cell.path.steps[-1] not in ("_copy", "place")
+            is_of_these = cell.path.steps[0] == sort and cell.path.steps[-1] != "_copy"
             return index.number if index.in_records and is_of_these else None
         if sort is None or isinstance(sort, tuple):
             return index.number if index.in_records and cell.path.steps[0] not in self.censuses else None
@@ -142,7 +144,7 @@ class Traits:
             meaning = first.feature.meaning
             labels = meaning.labels or tuple(map(str, range(_UNNAMED_VALUES)))
             questions = _asked(Measure.SEAT if meaning.is_seat else Measure.SUM, by_thing)
-            yield Trait(name, questions, labels, first.feature.holds)
+            yield Trait(name, questions, labels, first.feature.holds if meaning.labels else None)
         elif first.feature and first.feature.meaning.is_seat and first.feature.meaning.style is Style.SET:
             yield Trait(f"{name} has me", _asked(Measure.HAS, by_thing, self.seat))
 
@@ -188,7 +190,10 @@ class Traits:
             groups["the last move", Measure.STEPS].append(self.recalled_cell(sort))
         things = range(len(self.ruleset.names(sort)))
         for (name, measure), cells in groups.items():
-            questions = {thing: Question(measure, tuple(cells), thing) for thing in things}
+            questions = {
+                thing: Question(measure, tuple(cells), thing, on_map=sort if is_a_map else None)
+                for thing in things
+            }
             yield Trait(f"{measure.name.lower()} {name}", questions)
 
     def _surroundings(self, sort: Names, traits: list[Trait]) -> Iterator[Trait]:

@@ -11,7 +11,7 @@ from simkit.engine.build import Build
 from simkit.engine.contract import Flag
 from simkit.engine.network.history import cards_in, code_digest, rules_digest
 from simkit.engine.network.thing_layout import thing_layout_of
-from simkit.engine.network.weights import CHOSEN, JUDGES, History, Network, untrained
+from simkit.engine.network.weights import CHOSEN, FIXED_ROWS, JUDGES, History, Network, untrained
 from simkit.engine.training.gradients import CHUNKS
 from simkit.engine.training.growth import grown
 from simkit.engine.training.iteration import Iteration, Spread, batches_for, exact_mean
@@ -55,10 +55,13 @@ class TrainingRun:
 
     def beginning(self) -> Progress:
         earlier, (first_share, last_share) = self.earlier, self.stage
-        if earlier is None:
+        if earlier is None or (earlier.names == FIXED_ROWS and not self.is_a_branch):  # it kept to its bot
             ruleset = self.setup.match.ruleset
             network = untrained(self.setup.match.seed).with_rows(thing_layout_of(ruleset).own_rows)
-            return Progress(network, self.budget, self.counts_games, last_share=last_share)
+            network = replace(network, history=earlier.history if earlier else History())
+            return Progress(
+                network, self.budget, self.counts_games, may_stop_early=earlier is None, last_share=last_share
+            )
         progress = Progress(
             earlier,
             self.budget,

@@ -17,6 +17,10 @@ class Beast(kit.Record):
     weight: int = kit.column(0, "which makes no difference")
 
 
+class Errand(kit.Record):
+    goal: int = kit.column(kit.NONE, "where it leads", holds="wood")
+
+
 class Quarry(kit.Unit):
     is_asleep: bool
 
@@ -24,6 +28,7 @@ class Quarry(kit.Unit):
 class Rules(kit.Record):
     wood: kit.Board[Clearing] = kit.board(HERE / "wood.csv", "where they hunt")
     beasts: list[Beast] = kit.table(HERE / "beasts.csv", "what they hunt")
+    errands: list[Errand] = kit.table(HERE / "errands.csv", "where they may be sent")
 
 
 class State(kit.GameState):
@@ -38,6 +43,9 @@ class State(kit.GameState):
 class Action(kit.Kinds):
     WALK = kit.kind("{seat} walks to {item}", item="wood")
     CATCH = kit.kind("{seat} catches {item}", item="quarries")
+    TAKE = kit.kind("{seat} takes {item}", item="errands")
+    POUNCE = kit.kind("{seat} pounces")
+    WAIT = kit.kind("{seat} waits")
     DIG = kit.kind("{seat} digs at {item}", item="wood")
 
 
@@ -80,6 +88,23 @@ def play_dig(state, rules, ctx):
     state.points = dug in state.truffles
 
 
+def play_errand(state, rules, ctx):
+    """Of three errands, take the nearest."""
+    state.turn, state.at = 1, anywhere(rules, ctx)
+    offered = [kit.below(ctx.chance[Source.WOOD], len(rules.errands)) for _ in range(3)]
+    fewest = min(rules.wood.distance(state.at, rules.errands[each].goal) for each in offered)
+    taken = kit.ask(0, Action.TAKE, offered)
+    state.points = rules.wood.distance(state.at, rules.errands[taken].goal) == fewest
+
+
+def play_pounce(state, rules, ctx):
+    """Pounce only on a beast in the two top rows. No move names it."""
+    state.turn = 1
+    state.quarries.deploy(0, kit.NONE, anywhere(rules, ctx))
+    pounces = kit.ask_move(0, Action.POUNCE, Action.WAIT) == Action.POUNCE
+    state.points = pounces == (rules.wood[state.quarries[0].place].y < 2)
+
+
 def game_of(name, play):
     return kit.Game(
         name=name,
@@ -98,3 +123,4 @@ def game_of(name, play):
 
 
 WALK, CATCH, DIG = game_of("walk", play_walk), game_of("catch", play_catch), game_of("dig", play_dig)
+ERRAND, POUNCE = game_of("errand", play_errand), game_of("pounce", play_pounce)
