@@ -1,8 +1,13 @@
 """Cards that are bought, and pairs of them."""
 
+from dataclasses import replace
+
 import pytest
 
 import simkit
+from simkit.engine.network.weights import CHOSEN
+from simkit.engine.ruleset import Ruleset
+from simkit.inputs.players import player_as_text, read_player
 from simkit.stats.intervals import Estimate
 from simkit.stats.synergy import synergy
 from simkit.studies.cards import market
@@ -108,7 +113,14 @@ def test_a_useless_card_is_dead_once_a_seat_has_practised_taking_it():
 
 
 def test_a_good_card_that_the_players_overlook_is_not_dead(tmp_path):
+    # The player reads a card's worth, so it has to be put off the Lamp by something that it cannot read.
     player = simkit.learn(BAZAAR, set="wares.Lamp.worth=-9", decisions=100_000, out=tmp_path).policy
+    path, ruleset = tmp_path / "policy.txt", Ruleset(BAZAAR, 2)
+    saved = read_player(path.read_text(), path, ruleset)
+    (network,) = saved.networks
+    weights = network.weights.copy()
+    weights[network.places[CHOSEN, "buy", "Lamp", None], 0] -= 20
+    path.write_text(player_as_text(replace(saved, networks=(replace(network, weights=weights),)), ruleset))
     result = simkit.cards(BAZAAR, set="wares.Lamp.worth=9", policy=player, card="Lamp", **QUICKLY)
     assert standings(result) == {"Lamp": "undecided"}
     assert "The players overlooked Lamp" in str(result)

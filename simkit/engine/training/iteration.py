@@ -35,8 +35,10 @@ GAE_LAMBDA = 0.85
 VALUE_WEIGHT = 0.25
 SHAPING = 2.0
 SHAPING_ENDS = 0.95  # as a share of the training
+SURE_WIN, SURE_WIN_SHAPING = 0.9, 0.3  # a challenger that wins so often keeps this part of SHAPING
 FIRST_CURIOSITY, LAST_CURIOSITY = 0.08, 0.005
-HASTE, MOST_HASTE = 1.0, 0.05  # at first, the discount over a whole game, and the most for one decision
+HASTE = 2.0  # the discount over a whole game, at first
+MOST_HASTE_AMONG_RIVALS, MOST_HASTE = 0.01, 0.05  # for one decision
 MIXING_CURIOSITY, MIXING_CHANCE = 0.06, 0.1  # for a seat with a secret, and one decision in a game
 SELF_PLAY = 0.6  # of its tables
 NOISES = (0.0, 0.0, 0.1, 0.3)  # of its past selves
@@ -55,6 +57,7 @@ class Played(NamedTuple):
     decisions: int
     trainees: int
     work: float
+    wins: int  # of the trainees
 
 
 class Iteration:
@@ -122,8 +125,12 @@ class Iteration:
         )
         # Without rivals, wins may be rare for long, and points are then all that there is to go by.
         fading = youth * youth if self.setup.match.has_rivals else youth
-        hyperparameters.shaping = SHAPING * fading * scales.agreement / scales.standing_spread
-        hyperparameters.discount = 1 - fading * min(HASTE / max(1.0, gauges.decisions_in_a_game), MOST_HASTE)
+        # A challenger that always wins would have nothing left to go by, and would forget how it came to.
+        is_sure_to_win = self.setup.meets_only_the_bot and gauges.win_rate > SURE_WIN
+        shaping = max(fading, SURE_WIN_SHAPING) if is_sure_to_win else fading
+        hyperparameters.shaping = SHAPING * shaping * scales.agreement / scales.standing_spread
+        most_haste = MOST_HASTE_AMONG_RIVALS if self.setup.match.has_rivals else MOST_HASTE
+        hyperparameters.discount = 1 - fading * min(HASTE / max(1.0, gauges.decisions_in_a_game), most_haste)
         hyperparameters.advantage_weight = 1 / gauges.advantage_size
         hyperparameters.value_weight = VALUE_WEIGHT / gauges.advantage_size
 
@@ -169,7 +176,8 @@ class Iteration:
             + _WORK_OF_AN_OPTION * buffer.option_count
             + buffer.change_count
         )
-        return Played(results, rewards, standings, buffer.step_count, learning, work)
+        wins = int(results.has_won[:, [player.is_learning for player in lineup]].sum())
+        return Played(results, rewards, standings, buffer.step_count, learning, work, wins)
 
     def _gauged(self, gauges: Gauges, played: list[Played]) -> Gauges:
         pace = max(_GAUGE_PACE, 1 / (gauges.batches + 1))
@@ -188,6 +196,7 @@ class Iteration:
             max(0.01, towards(gauges.advantage_size, advantage_size)),
             gauges.batches + 1,
             towards(gauges.work, sum(each.work for each in played) / max(1, decisions)),
+            towards(gauges.win_rate, sum(each.wins for each in played) / seats_played),
         )
 
 

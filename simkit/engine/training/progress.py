@@ -26,6 +26,7 @@ class Gauges:
     advantage_size: float = 0.3
     batches: int = 0
     work: float = 0.0  # for one decision
+    win_rate: float = 0.0  # the trainee's
 
 
 @dataclass(frozen=True)
