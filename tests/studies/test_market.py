@@ -43,7 +43,14 @@ def test_with_nothing_planted_no_card_is_needed_no_pair_is_raised_and_a_bad_card
 
 def test_the_card_that_every_win_goes_through_is_a_staple_and_one_beyond_reach_is_never_offered():
     assert standings(
-        simkit.cards(BAZAAR, set="wares.Crown.worth=60", policy="default:ware=Crown", card="Crown", **QUICKLY)
+        simkit.cards(
+            BAZAAR,
+            set="wares.Crown.worth=60",
+            policy="default:ware=Crown",
+            card="Crown",
+            games=2000,
+            decisions=200_000,
+        )
     ) == {"Crown": "staple"}
     assert standings(simkit.cards(BAZAAR, set="wares.Crown.cost=99", card="Crown", **QUICKLY)) == {
         "Crown": "never offered"

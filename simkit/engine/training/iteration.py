@@ -35,9 +35,9 @@ GAE_LAMBDA = 0.85
 VALUE_WEIGHT = 0.25
 SHAPING = 2.0
 SHAPING_ENDS = 0.95  # as a share of the training
-SURE_WIN, SURE_WIN_SHAPING = 0.9, 0.3  # a challenger that wins so often keeps this part of SHAPING
+SURE_WIN, SURE_WIN_SHAPING = 0.97, 0.3  # a challenger that wins so often keeps this part of SHAPING
 FIRST_CURIOSITY, LAST_CURIOSITY = 0.08, 0.005
-HASTE = 2.0  # the discount over a whole game, at first
+HASTE, CHALLENGERS_HASTE = 2.0, 1.0  # the discount over a whole game, at first
 MOST_HASTE_AMONG_RIVALS, MOST_HASTE = 0.01, 0.05  # for one decision
 MIXING_CURIOSITY, MIXING_CHANCE = 0.06, 0.1  # for a seat with a secret, and one decision in a game
 SELF_PLAY = 0.6  # of its tables
@@ -126,11 +126,16 @@ class Iteration:
         # Without rivals, wins may be rare for long, and points are then all that there is to go by.
         fading = youth * youth if self.setup.match.has_rivals else youth
         # A challenger that always wins would have nothing left to go by, and would forget how it came to.
-        is_sure_to_win = self.setup.meets_only_the_bot and gauges.win_rate > SURE_WIN
+        is_a_challenger = self.setup.meets_only_the_bot and not self.progress.is_adapting
+        is_sure_to_win = is_a_challenger and gauges.win_rate > SURE_WIN
         shaping = max(fading, SURE_WIN_SHAPING) if is_sure_to_win else fading
         hyperparameters.shaping = SHAPING * shaping * scales.agreement / scales.standing_spread
-        most_haste = MOST_HASTE_AMONG_RIVALS if self.setup.match.has_rivals else MOST_HASTE
-        hyperparameters.discount = 1 - fading * min(HASTE / max(1.0, gauges.decisions_in_a_game), most_haste)
+        haste, most_haste = HASTE, MOST_HASTE
+        if self.setup.meets_only_the_bot:
+            haste = CHALLENGERS_HASTE
+        elif self.setup.match.has_rivals:
+            most_haste = MOST_HASTE_AMONG_RIVALS
+        hyperparameters.discount = 1 - fading * min(haste / max(1.0, gauges.decisions_in_a_game), most_haste)
         hyperparameters.advantage_weight = 1 / gauges.advantage_size
         hyperparameters.value_weight = VALUE_WEIGHT / gauges.advantage_size
 
