@@ -13,8 +13,8 @@ from simkit.engine.simulator import Simulator
 from simkit.inputs.matches import read_match
 from simkit.runner.interrupts import CtrlC
 from simkit.runner.machines import Machines
-from simkit.runner.players import training_runs_of
 from simkit.runner.training import Trainee, train
+from simkit.runner.training_runs import training_runs_of
 from simkit.stats.intervals import ALPHA
 from simkit.studies.common import duels
 from tests.learning.toys import AUCTION

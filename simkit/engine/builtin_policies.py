@@ -35,7 +35,7 @@ def policies_of(game: Game) -> dict[str, Policy]:
         default, search = own["default"], search_policy(game, "default")
     elif can_learn(game):
         default = replace(LEARNED, name="default", help="`learned`, because this game has no bot of its own.")
-        search = replace(search_policy(game, "default"), version=5)
+        search = replace(search_policy(game, "default"), version=6)
     else:
         default, search = small_search(game), search_policy(game, "random")
     return {

@@ -116,7 +116,7 @@ def training_key(training_run: TrainingRun, build: Build) -> str:
     match, rules = setup.match, setup.match.ruleset
     return digest(
         [
-            (_learning_code(), game_code(build), _match(match, build)),
+            (learning_code(), game_code(build), _match(match, build)),
             (
                 _features_digest(features_of(rules)),
                 cards_in(rules),
@@ -125,21 +125,14 @@ def training_key(training_run: TrainingRun, build: Build) -> str:
             ),
             [_seat(each, match, build) for each in (setup.start, setup.bot) if each],
             (setup.meets_only_the_bot, setup.bans, setup.musts),
-            (
-                training_run.budget,
-                training_run.counts_games,
-                training_run.is_adapting,
-                training_run.is_fine_tuning,
-                training_run.stage,
-                training_run.is_a_branch,
-            ),
+            (training_run.budget, training_run.counts_games, training_run.goes_on_by, training_run.stage),
             earlier and (earlier.digest, earlier.history),
         ]
     )
 
 
 @cache
-def _learning_code() -> str:
+def learning_code() -> str:
     engine = Path(__file__).parent
     files = [path for folder in ("network", "learned", "training") for path in (engine / folder).glob("*.py")]
     return digest([path.read_bytes() for path in sorted([*files, engine / "vectors.py"])])

@@ -37,7 +37,12 @@ class CtrlC:
 
     @property
     def pressed(self) -> bool:
-        return self._is_pressed or bool(self._stop and self._stop.is_set())
+        return self._is_pressed or self.is_from_a_front_end
+
+    @property
+    def is_from_a_front_end(self) -> bool:
+        """Its user has asked for the work to be dropped, and waits for nothing."""
+        return bool(self._stop and self._stop.is_set())
 
     def __enter__(self) -> Self:
         in_main_thread = threading.current_thread() is threading.main_thread()
@@ -54,6 +59,15 @@ class CtrlC:
         if self._at_once:
             self._at_once = False
             raise KeyboardInterrupt
+
+    @contextmanager
+    def listening_again(self) -> Iterator[Self]:
+        """For a last piece of work after Ctrl-C, which only another stops."""
+        self._is_pressed = False
+        try:
+            yield self
+        finally:
+            self._is_pressed = True
 
     @contextmanager
     def at_once(self) -> Iterator[None]:

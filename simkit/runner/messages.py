@@ -74,12 +74,7 @@ def training_run_as_data(training_run: TrainingRun) -> dict[str, Any]:
         "handicap": (setup.meets_only_the_bot, setup.bans, setup.musts),
         "budget": (training_run.budget, training_run.counts_games),
         "earlier": training_run.earlier and network_as_data(training_run.earlier),
-        "pace": (
-            training_run.is_adapting,
-            training_run.is_fine_tuning,
-            training_run.stage,
-            training_run.is_a_branch,
-        ),
+        "pace": (training_run.goes_on_by, training_run.stage),
     }
 
 

@@ -1,38 +1,38 @@
 """Gives each `learned` at a table its networks: from memory, from the cache, or by training them now."""
 
-import json
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from simkit.engine import cache
 from simkit.engine.build import Build
-from simkit.engine.builtin_policies import NOBODY, RANDOM, can_learn, contender_of
+from simkit.engine.builtin_policies import NOBODY, RANDOM, can_learn
 from simkit.engine.identity import training_key
-from simkit.engine.learned.policy import LEARNED, is_learned
-from simkit.engine.learned.shipped import hand_written_part, networks_of, shipped_networks
+from simkit.engine.learned.policy import NEAREST_RULES, is_learned
+from simkit.engine.learned.shipped import shipped_networks
 from simkit.engine.match import Contender, Match
-from simkit.engine.network.saving import DAMAGE, network_as_data, network_from
 from simkit.engine.network.state_features import MAX_STATE_BYTES, bytes_read
 from simkit.engine.network.weights import Network
+from simkit.engine.ruleset import Ruleset
 from simkit.engine.task import Task
 from simkit.engine.training.learner import TrainingRun
 from simkit.engine.training.progress import Progress
-from simkit.engine.training.self_play import TrainingSetup
-from simkit.errors import InputError
-from simkit.inputs.roles import with_cast
-from simkit.kit.chance import derive
-from simkit.kit.policy import parameters_of
-from simkit.runner.budgets import FEWEST_FOR_A_VARIANT, with_standard_budget
-from simkit.runner.interrupts import CtrlC
+from simkit.errors import InputError, Interrupted
+from simkit.inputs.roles import read_cast
+from simkit.kit.settings import Value
+from simkit.runner import careers
+from simkit.runner.best_bot import BotTrial
+from simkit.runner.budgets import next_to_train
+from simkit.runner.careers import Career
+from simkit.runner.interrupts import CtrlC, interruptible
 from simkit.runner.machines import Machines
+from simkit.runner.rule_versions import RuleVersions, changes_between, described
 from simkit.runner.training import Trainee, train
+from simkit.runner.training_runs import practice_table, relearning_of_shipped, training_runs_of
 
-RELEARNING = 4  # a variant's player goes on from a shared one, for this part of the budget
-_FILE = "network.json"
 _SKETCH_DECISIONS = 100_000
 _FEWEST_DECISIONS = 1000
+
+Wanted = dict[TrainingRun | BotTrial, None]  # what has to be done next, in order
 
 
 class PlayerStore:
@@ -49,16 +49,23 @@ class PlayerStore:
         for match in matches:
             self._shared.setdefault(_table_of(match), match)
         self._learned: dict[TrainingRun, Network] = {}
+        self._unfinished: dict[TrainingRun, Career] = {}  # after Ctrl-C
+        self._latest_runs: dict[str, list[TrainingRun]] = {}  # by the label of their policy
+        self._best_bots: dict[BotTrial, Contender | None] = {}
+        self._earlier_rules: dict[tuple[Ruleset, object, Contender], tuple[int, tuple[Network, ...]]] = {}
         self._is_a_sketch = False
+        self.goes_on_after_edits = True  # which depends on this machine's cache
 
     def ready(self, tasks: Sequence[Task], ctrl_c: CtrlC) -> list[Task]:
         """The same tasks, with every player trained. Raises Interrupted after Ctrl-C."""
         while True:
-            wanted: dict[TrainingRun, None] = {}
+            wanted: Wanted = {}
             seated = [self._task(task, wanted) for task in tasks]
             if not wanted:
                 return seated
-            self.train_all(list(wanted), ctrl_c)
+            self.train_all([each for each in wanted if isinstance(each, TrainingRun)], ctrl_c)
+            for trial in (each for each in wanted if isinstance(each, BotTrial)):
+                self._try_bots(trial, ctrl_c)
 
     def ready_match(self, match: Match, ctrl_c: CtrlC) -> Match:
         return self.ready([Task(match, ())], ctrl_c)[0].match
@@ -67,13 +74,30 @@ class PlayerStore:
         """With the networks that it already has, for a summary to describe."""
         return self._task(task, {})
 
+    def best_so_far(self, match: Match) -> Match | None:
+        """After Ctrl-C, with the players as far as they had got. None if one had not begun."""
+        lineup = []
+        for contender in self.known(Task(match, ())).match.lineup:
+            if _has_to_learn(contender):
+                contender = replace(contender, networks=self._so_far(contender))
+            if any(map(_has_to_learn, contender.with_inner())):
+                return None
+            lineup.append(contender)
+        return replace(match, lineup=tuple(lineup))
+
+    def _so_far(self, contender: Contender) -> tuple[Network, ...]:
+        runs = self._latest_runs.get(contender.label, [])
+        finished = [self._learned[each] for each in runs if each in self._learned]
+        under_way = [self._unfinished[each].player(each) for each in runs if each in self._unfinished]
+        return tuple(finished or under_way or dict.fromkeys(each.earlier for each in runs if each.earlier))
+
     def sketch(self) -> "PlayerStore":
         """One whose players learn only for a moment, which is enough to time their games."""
         sketch = PlayerStore(self.build, replace(self._machines, cluster=None), [])
         sketch._is_a_sketch = True
         return sketch
 
-    def _task(self, task: Task, wanted: dict[TrainingRun, None]) -> Task:
+    def _task(self, task: Task, wanted: Wanted) -> Task:
         if not any(has_a_learner(match) or has_a_shipped_player(match) for match in task.matches):
             return task
         shared = [self._shared.get(_table_of(match), match) for match in task.matches]
@@ -88,9 +112,7 @@ class PlayerStore:
             seated.append(replace(match, lineup=tuple(trained[each] for each in match.lineup)))
         return replace(task, match=seated[0], variant=seated[1] if task.variant else None)
 
-    def _contender(
-        self, given: Contender, match: Match, base: Match | None, wanted: dict[TrainingRun, None]
-    ) -> Contender:
+    def _contender(self, given: Contender, match: Match, base: Match | None, wanted: Wanted) -> Contender:
         """It adds to `wanted` whatever has to be learned next."""
         values = tuple(
             (key, self._contender(value, match, base, wanted) if isinstance(value, Contender) else value)
@@ -102,30 +124,83 @@ class PlayerStore:
             and not contender.networks
             and shipped_networks(contender.policy, match.players)
         ):
-            return self._trained(contender, _relearning_of_shipped(contender, match), wanted)
+            return self._trained(contender, relearning_of_shipped(contender, match), wanted)
         if [each for each in contender.with_inner() if _has_to_learn(each)] != [contender]:
             return contender  # it has nothing to learn, or waits for a policy that it starts from
-        earlier: Sequence[Network] = ()
+        has_the_standard_budget = has_no_budget(contender) and not self._is_a_sketch
         if base is not None:
-            earlier = self._contender(given, base, None, wanted).networks
-            if not earlier:
+            shared = self._contender(given, base, None, wanted)
+            if not shared.networks:
                 return contender
+            return self._learning(_begun_as(contender, shared), match, shared.networks, wanted)
+        if not has_the_standard_budget:
+            return self._learning(contender, match, (), wanted)
+        return self._or_on_the_best_bot(self._from_the_nearest(contender, match, wanted), match, wanted)
+
+    def _from_the_nearest(self, contender: Contender, match: Match, wanted: Wanted) -> Contender:
+        """It goes on from the player of the game's own rules, or of an earlier version, if they are near."""
+        if own := _own_rules_if_near(match):
+            usual = self._from_the_nearest(contender, own, wanted)
+            if not usual.networks:
+                return contender
+            return self._learning(_begun_as(contender, usual), match, usual.networks, wanted)
+        if not _learns_unaided(contender):
+            return self._learning(contender, match, (), wanted)
+        number, earlier = self._earlier_version(contender, match)
+        learned = self._learning(with_value(contender, "after", number), match, earlier, wanted)
+        if learned.networks and not earlier:
+            RuleVersions(match, contender).remember(learned.networks)
+        return learned
+
+    def _earlier_version(self, contender: Contender, match: Match) -> tuple[int, tuple[Network, ...]]:
+        """Its number and its players, or 0 and none. The answer stays the same throughout a study."""
+        key = (match.ruleset, _table_of(match), contender)
+        if key not in self._earlier_rules:
+            versions, asked = RuleVersions(match, contender), int(str(dict(contender.values)["after"]))
+            number = asked
+            if asked == NEAREST_RULES:
+                number = (versions.nearest() if self.goes_on_after_edits else None) or 0
+            players = versions.players_of(number) if number not in (0, versions.current) else ()
+            if asked > 0 and asked != versions.current and not players:
+                message = (
+                    f"after={asked}: this machine no longer has the players of those rules, or never had"
+                )
+                raise InputError(f"{message}. With after=0 they learn from nothing", key="policy")
+            self._earlier_rules[key] = (number if players else 0), players
+        return self._earlier_rules[key]
+
+    def _or_on_the_best_bot(self, learned: Contender, match: Match, wanted: Wanted) -> Contender:
+        """`default` must not be clearly worse than a bot that the game has."""
+        is_the_default = learned.policy.name == "default" and _learns_unaided(learned)
+        if not (is_the_default and learned.networks and match.game.policies):
+            return learned
+        trial = BotTrial(practice_table(match, 0, 0), learned.networks)
+        if trial not in self._best_bots:
+            wanted[trial] = None
+            return replace(learned, networks=())
+        if (bot := self._best_bots[trial]) is None:
+            return learned
+        on_the_bot = with_value(with_value(replace(learned, networks=()), "start", bot), "after", 0)
+        return self._from_the_nearest(on_the_bot, match, wanted)
+
+    def _try_bots(self, trial: BotTrial, ctrl_c: CtrlC) -> None:
+        with ctrl_c.at_once():
+            self._best_bots[trial] = interruptible(partial(trial.best_bot, self.build))
+        if ctrl_c.pressed:
+            raise Interrupted from ctrl_c.caught
+
+    def _learning(
+        self, contender: Contender, match: Match, earlier: Sequence[Network], wanted: Wanted
+    ) -> Contender:
         training_runs = training_runs_of(contender, match, earlier)
         if has_no_budget(contender) and not self._is_a_sketch:
-            standard = with_standard_budget(training_runs, partial(self._network_of, wanted))
-            return contender if standard is None else self._trained(contender, standard, wanted)
+            training_runs = next_to_train(training_runs, self._learned)
         return self._trained(contender, training_runs, wanted)
 
-    def _network_of(self, wanted: dict[TrainingRun, None], training_run: TrainingRun) -> Network | None:
-        if training_run not in self._learned:
-            wanted[training_run] = None
-        return self._learned.get(training_run)
-
-    def _trained(
-        self, contender: Contender, training_runs: list[TrainingRun], wanted: dict[TrainingRun, None]
-    ) -> Contender:
+    def _trained(self, contender: Contender, training_runs: list[TrainingRun], wanted: Wanted) -> Contender:
         if self._is_a_sketch:
             training_runs = [replace(training_runs[0], budget=_SKETCH_DECISIONS, counts_games=False)]
+        self._latest_runs[contender.label] = training_runs
         missing = [each for each in training_runs if each not in self._learned]
         wanted.update(dict.fromkeys(missing))
         if missing:
@@ -133,11 +208,31 @@ class PlayerStore:
         return replace(contender, networks=tuple(self._learned[each] for each in training_runs))
 
     def train_all(self, training_runs: Sequence[TrainingRun], ctrl_c: CtrlC) -> list[Network]:
-        for training_run in training_runs:
-            self._load(training_run)
-        new = [each for each in dict.fromkeys(training_runs) if each not in self._learned]
-        trainees = [Trainee(each, each.beginning(), partial(self.keep, each)) for each in new]
-        self.train(trainees, ctrl_c, is_quiet=self._is_a_sketch)
+        """Raises Interrupted after Ctrl-C, and keeps what was learned until then."""
+        new: dict[TrainingRun, Career] = {}
+        for each in dict.fromkeys(training_runs):
+            if each not in self._learned:
+                key = training_key(each, self.build)
+                if network := careers.stored_player(key):
+                    self._learned[each] = network
+                else:
+                    new[each] = careers.stored_career(key) or Career(each.beginning())
+
+        def on_iteration(training_run: TrainingRun, progress: Progress) -> None:
+            new[training_run].advance_to(progress)
+            if progress.is_done:
+                self.keep(training_run, new.pop(training_run))
+
+        trainees = [
+            Trainee(each, career.progress, partial(on_iteration, each)) for each, career in new.items()
+        ]
+        try:
+            self.train(trainees, ctrl_c, is_quiet=self._is_a_sketch)
+        except Interrupted:
+            self._unfinished = {each: career for each, career in new.items() if career.progress.spent}
+            for each, career in self._unfinished.items():
+                careers.store_career(training_key(each, self.build), career)
+            raise
         return [self._learned[each] for each in training_runs]
 
     def train(self, trainees: Sequence[Trainee], ctrl_c: CtrlC, is_quiet: bool = False) -> None:
@@ -146,21 +241,42 @@ class PlayerStore:
             with self._machines.executor(self.build, ctrl_c) as executor:
                 train(trainees, self.build, executor, is_quiet)
 
-    def _load(self, training_run: TrainingRun) -> None:
-        if training_run not in self._learned:
-            with (
-                cache.locked_folder(training_key(training_run, self.build)) as folder,
-                suppress(OSError, *DAMAGE),
-            ):
-                self._learned[training_run] = network_from(json.loads((folder / _FILE).read_bytes()))
+    def keep(self, training_run: TrainingRun, finished: Career) -> None:
+        network = self._learned[training_run] = finished.player(training_run)
+        careers.store_player(training_key(training_run, self.build), network)
 
-    def keep(self, training_run: TrainingRun, progress: Progress) -> None:
-        if not progress.is_done:
-            return
-        network = progress.network
-        self._learned[training_run] = network
-        with cache.locked_folder(training_key(training_run, self.build)) as folder, suppress(OSError):
-            (folder / _FILE).write_text(json.dumps(network_as_data(network)), encoding="utf-8")
+
+def with_value(contender: Contender, key: str, value: Value | Contender) -> Contender:
+    """Its label stays, since figures are named by it."""
+    return replace(contender, values=tuple((dict(contender.values) | {key: value}).items()))
+
+
+def _begun_as(contender: Contender, shared: Contender) -> Contender:
+    """With what was chosen for the player that it goes on from."""
+    chosen = dict(shared.values)
+    if _learns_unaided(contender):
+        contender = with_value(contender, "start", chosen["start"])
+    return with_value(contender, "after", chosen["after"])
+
+
+def _learns_unaided(contender: Contender) -> bool:
+    start, rival = (dict(contender.values)[key] for key in ("start", "against"))
+    return isinstance(start, Contender) and start.policy is RANDOM and rival == NOBODY
+
+
+def _own_rules_if_near(match: Match) -> Match | None:
+    """The same table under the game's own rules and usual roles, if the match is a small change from that."""
+    limits = tuple((key, value) for key, value in match.ruleset.given if key.startswith("max_"))
+    rules = Ruleset(match.game, match.players, limits)
+    if (match.ruleset == rules and not match.chosen_roles) or not rules.is_playable():
+        return None
+    changes = changes_between(described(rules), described(match.ruleset))
+    if changes is None:
+        return None
+    try:
+        return read_cast(Match(rules, match.lineup, bans=match.bans, files=match.files), [])
+    except InputError:
+        return None
 
 
 def _table_of(match: Match) -> object:
@@ -203,57 +319,3 @@ def refuse_what_cannot_learn(match: Match) -> None:
     counts = {len(each.networks) or dict(each.values)["learners"] for each in learners} - {1}
     if len(counts) > 1:
         raise InputError("learned policies at one table need the same number of learners, or 1", key="policy")
-
-
-def training_runs_of(
-    contender: Contender, match: Match, earlier: Sequence[Network] = ()
-) -> list[TrainingRun]:
-    """One for each of its learners. Where it has no budget, budgets.py is to give them theirs."""
-    values, game = dict(contender.values), match.game
-    start = values["start"]
-    assert isinstance(start, Contender)
-    bot = start if start.policy is not RANDOM else None
-    if bot is None and any(policy.name == "default" for policy in game.policies):
-        bot = contender_of(game, "default")
-    rival = values["against"]
-    assert isinstance(rival, Contender)
-    has_one_rival = rival != NOBODY
-    games, decisions, seed, learners = (
-        int(str(values[key])) for key in ("games", "decisions", "seed", "learners")
-    )
-    budget = max(1, (games or decisions) // (RELEARNING if earlier else 1))
-    return [
-        TrainingRun(
-            TrainingSetup(
-                practice_table(match, seed, number), start, rival if has_one_rival else bot, has_one_rival
-            ),
-            budget,
-            counts_games=games > 0,
-            earlier=earlier[number] if earlier else None,
-        )
-        for number in range(learners)
-    ]
-
-
-def _relearning_of_shipped(contender: Contender, match: Match) -> list[TrainingRun]:
-    """It practises as a variant's `learned` would, but gently, since it has far more to lose."""
-    (shipped,) = networks_of(contender, match.ruleset)
-    adviser = Contender(contender.policy.name, hand_written_part(contender.policy), contender.values)
-    learners = int(parameters_of(LEARNED)["learners"].default)
-    return [
-        TrainingRun(
-            TrainingSetup(practice_table(match, 0, number), adviser, adviser),
-            FEWEST_FOR_A_VARIANT,
-            earlier=shipped,
-            is_fine_tuning=True,
-        )
-        for number in range(learners)
-    ]
-
-
-def practice_table(match: Match, seed: int, learner: int) -> Match:
-    """Its deals share nothing with those of any study."""
-    lineup = (contender_of(match.game, "random"),) * match.players
-    own_seed = derive(derive(1, seed), learner) % 2**63
-    table = Match(match.ruleset, lineup, seed=own_seed, bans=match.bans, files=match.files)
-    return with_cast(table, match.cast, match.mirrors) if match.cast else table

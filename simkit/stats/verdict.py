@@ -1,7 +1,7 @@
 """Are the seats fair? Judged against a tolerance, since with enough games every gap is significant."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil, floor, inf, log10
 from typing import Literal
 
@@ -25,6 +25,22 @@ class Verdict:
     reason: str
     games_needed: int | None = None  # roughly, in all
     falls_short: bool = False  # a table clearly wins less than its target, perhaps only by poor play
+
+
+@dataclass(frozen=True)
+class Caveat:
+    """What other play showed about a verdict."""
+
+    text: str  # its first sentence follows "but"
+    overturns: bool
+
+
+def with_caveat(verdict: Verdict, caveat: Caveat | None) -> Verdict:
+    if caveat is None:
+        return verdict
+    if caveat.overturns and verdict.word != "undecided":
+        return Verdict("undecided", f"{verdict.reason} That would be {verdict.word}, but {caveat.text}")
+    return replace(verdict, reason=f"{verdict.reason} Note that {caveat.text}")
 
 
 def seat_shares(tally: Tally, columns: Columns, players: int, alpha: float) -> list[Estimate]:

@@ -17,7 +17,7 @@ from simkit.engine.training.learner import Learner
 from simkit.engine.training.self_play import Player, SelfPlay
 from simkit.engine.vectors import WIDTH
 from simkit.inputs.matches import read_match
-from simkit.runner.players import training_runs_of
+from simkit.runner.training_runs import training_runs_of
 from tests.helpers import timeless
 from tests.learning.hunt import CATCH, WALK
 

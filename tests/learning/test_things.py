@@ -13,7 +13,7 @@ from simkit.engine.network.weights import History, untrained
 from simkit.engine.ruleset import Ruleset
 from simkit.inputs.matches import read_match
 from simkit.runner import budgets
-from simkit.runner.players import training_runs_of
+from simkit.runner.training_runs import training_runs_of
 from tests.helpers import near_rate
 from tests.learning.hunt import CATCH, DIG, ERRAND, POUNCE, WALK
 

@@ -7,6 +7,7 @@ from typing import Any
 from simkit.engine.build import Build, Mode
 from simkit.engine.contract import call_policy, score
 from simkit.engine.learned.lookahead import Lookahead, can_look_ahead, look_ahead, new_lookahead
+from simkit.engine.learned.shopping import ShoppingList, next_purchase
 from simkit.engine.loop import Table, decide, sit_down
 from simkit.engine.match import Contender, Match
 from simkit.engine.network.features import Features, features_of
@@ -33,12 +34,26 @@ from simkit.engine.network.thing_records import Description
 from simkit.engine.network.weights import MAX_LEARNERS, Network
 from simkit.engine.ruleset import Ruleset
 from simkit.engine.search.tree import place_of
-from simkit.kit import NONE, Array, Context, GameState, Int64, Me, Moves, Policy, field, kind_of, parameter
+from simkit.kit import (
+    NONE,
+    Array,
+    Context,
+    GameState,
+    Int64,
+    Me,
+    Moves,
+    Policy,
+    clear,
+    field,
+    kind_of,
+    parameter,
+)
 from simkit.kit.chance import next_bits, uniform
 from simkit.kit.game import NoRules
 from simkit.kit.memory import numbers
 from simkit.kit.records import Link
 
+NEAREST_RULES = -1
 RIVALS_WEIGHT = 0.5  # below 1, so that a table where nobody scores is not as good as any other
 _OPTIONS_FOR_A_STEP, _CHANGES_FOR_A_STEP = 16, 256
 _TOO_MANY_OPTIONS = (
@@ -54,6 +69,13 @@ class Learned(Me):
     seed: int = parameter(0, "of their practice", high=2**31 - 1)
     start: Link[Table] = parameter("random", "a policy whose play they start from, and improve on")
     against: Link[Table] = parameter("", "a policy that they practise against alone, to find its weaknesses")
+    after: int = parameter(
+        NEAREST_RULES,
+        "the earlier rules whose stored players they go on from: a number, 0 for none, or -1 for the nearest",
+        low=-1,
+        high=2**31 - 1,
+    )
+    mixed: bool = parameter(False, "whether each seat of a table gets another learner")
     workspace: Link[Workspace]
     real_game: Link[Context]  # whose number says which learner plays it, even within a search
     models: Array[Link[Model]] = field(MAX_LEARNERS)
@@ -63,6 +85,7 @@ class Learned(Me):
     lookahead: Link[Lookahead]
     lookahead_address: Int64  # where look_ahead() is, or 0 in a game that cannot be looked ahead in
     reads_scores: bool
+    shopping: ShoppingList
 
 
 def play_as_learned(state: Any, rules: Any, moves: Moves, me: Learned) -> int:
@@ -73,7 +96,9 @@ def play_as_learned(state: Any, rules: Any, moves: Moves, me: Learned) -> int:
     if workspace.is_new_game:
         steering.has_begun, workspace.seat = True, state.actor
         workspace.game = me.real_game._game
-        workspace.model = me.models[workspace.game // me.games_in_a_block % me.model_count]
+        learner = workspace.game // me.games_in_a_block + (state.actor if me.mixed else 0)
+        workspace.model = me.models[learner % me.model_count]
+        clear(me.shopping.taken)
     if workspace.is_new_game or workspace.last_turn != state.turn:
         workspace.last_move, workspace.last_turn = NONE, state.turn
     steering.decisions += 1
@@ -88,6 +113,7 @@ def play_as_learned(state: Any, rules: Any, moves: Moves, me: Learned) -> int:
         call_policy(me.lookahead_address, state, rules, moves, me.lookahead)
         sound = me.lookahead.sound
     workspace.advised = _advice(state, rules, moves, sound, me)
+    workspace.planned = next_purchase(me.shopping, sound, steering.decisions)
     workspace.luck = uniform(me.stream)
     place = call_policy(me.forward_address, state, rules, sound, workspace)
     steering.outlook = workspace.outlook
@@ -136,8 +162,8 @@ LEARNED = Policy(
     "Learns the game by playing it, from the rules alone, and then plays at speed.",
     play_as_learned,
     Learned,
-    pinned=("decisions", "games", "learners", "seed"),
-    version=4,
+    pinned=("decisions", "games", "learners", "seed", "after", "mixed"),
+    version=5,
 )
 
 

@@ -64,6 +64,9 @@ def forward_pass(state: Any, rules: Any, moves: Moves, workspace: Workspace) -> 
     least_chance = workspace.model.least_chance if is_in_earnest else 0.0
     step.chosen = _draw(step, buffer.options, least_chance, workspace.luck)
     if buffer.is_kept:
+        if workspace.planned != NONE:
+            step.chosen = workspace.planned
+        step.move = moves[step.chosen]
         step.game, step.seat, step.standing = workspace.game, workspace.seat, workspace.standing
         _turn_the_page(buffer, step)
     return step.chosen

@@ -24,6 +24,12 @@ def rules_digest(ruleset: Ruleset) -> str:
 @lru_cache(maxsize=16)
 def code_digest(game: Game) -> str:
     """Of what the author wrote, less comments and layout, so it is the same under any Python and simkit."""
+    return sha256(repr([game.version, game.kind, game.aim, sources_of(game)]).encode()).hexdigest()[:16]
+
+
+@lru_cache(maxsize=16)
+def sources_of(game: Game) -> list[str]:
+    """Each function of the rules, with the constants that it reads."""
     given = game._assembly.given if game._assembly else {}
     entries = [game.play, game.before_asking, game.prepare]
     entries += [given.get(name) for name in ("setup", "legal", "apply", "score", "winners")]
@@ -32,7 +38,7 @@ def code_digest(game: Game) -> str:
         for function in graph.reached_from(entry) if isinstance(entry, FunctionType) else ():
             if not function.__module__.startswith("simkit.kit"):
                 parts.add(_source_of(function) + graph.constants_of(function))
-    return sha256(repr([game.version, game.kind, game.aim, sorted(parts)]).encode()).hexdigest()[:16]
+    return sorted(parts)
 
 
 def _source_of(function: FunctionType) -> str:

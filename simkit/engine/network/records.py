@@ -146,6 +146,7 @@ class Step(Record):
     first: Vector = field(WIDTH)  # the two layers
     second: Vector = field(WIDTH)
     game: Int64
+    move: Int64
     seat: int
     first_change: int
     stop_change: int
@@ -158,7 +159,7 @@ class Step(Record):
     advised: int
     value: float
     standing: float
-    padding: Array[Int64] = field(7)  # so that each step's layers begin a cache line
+    padding: Array[Int64] = field(6)  # so that each step's layers begin a cache line
 
 
 class Sighting(Record):
@@ -226,6 +227,7 @@ class Workspace(Record):
     last_turn: int
     luck: float
     advised: int  # the place of a bot's move among those offered, or NONE
+    planned: int  # likewise, of a move that it is to make whatever it thinks
     standing: float
     scores: Array[Int64] = field(MAX_SEATS)
     # And reads this.

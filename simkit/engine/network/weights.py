@@ -65,6 +65,7 @@ class Network:
     patience: int = 0  # after so many decisions in one game, it may be going round in circles
     history: History = History()  # noqa: RUF009 (it is a tuple)
     least_chance: float = FIRM_PLAY
+    earlier_selves: tuple[Network, ...] = ()  # with less practice, to show what skill changes
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Network) and self.digest == other.digest

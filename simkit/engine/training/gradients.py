@@ -105,7 +105,7 @@ def add_up(model: Model, buffer: RolloutBuffer, hyperparameters: Hyperparameters
 
 
 def _recall_things(model: Model, buffer: RolloutBuffer, step: Step, gradient: Gradient) -> None:
-    """Adding them up again is quicker than fetching what was stored."""
+    """They are added up again, which keeps the buffer small."""
     for number in range(step.stop_thing - step.first_thing):
         description = buffer.descriptions[step.first_thing + number]
         clear(gradient.things[number])

@@ -37,17 +37,37 @@ SHAPING = 2.0
 SHAPING_ENDS = 0.95  # as a share of the training
 SURE_WIN, SURE_WIN_SHAPING = 0.97, 0.3  # a challenger that wins so often keeps this part of SHAPING
 FIRST_CURIOSITY, LAST_CURIOSITY = 0.08, 0.005
-HASTE, CHALLENGERS_HASTE = 2.0, 1.0  # the discount over a whole game, at first
-MOST_HASTE_AMONG_RIVALS, MOST_HASTE = 0.01, 0.05  # for one decision
-MIXING_CURIOSITY, MIXING_CHANCE = 0.06, 0.1  # for a seat with a secret, and one decision in a game
+MIXING_CURIOSITY, MIXING_CHANCE = 0.05, 0.1  # for a seat with a secret, and one decision in a game
 SELF_PLAY = 0.6  # of its tables
+ENGINE_TABLES, ENGINES_END = 0.3, 0.6  # at so many tables it goes for one, until this share of the training
 NOISES = (0.0, 0.0, 0.1, 0.3)  # of its past selves
 # The work of a decision is the rows that it adds up, and this much for its two layers and for each option.
 _WORK_OF_THE_LAYERS, _WORK_OF_AN_OPTION = 20, 1
-_LONGEST = 6  # a game of practice is cut off at this many times the usual length
 _CLEAR_CORRELATION = 0.4
 _GAUGE_PACE = 0.05
 _GAMES_APART = 2**12  # in number, between the first games of two chunks
+
+
+class Incentives(NamedTuple):
+    """What a learner is rewarded for at first, besides the game's aim."""
+
+    haste: float  # the discount over a whole game
+    most_haste: float  # for one decision
+    fades_slowly: bool = False
+    least_shaping: float = 0.0  # the part of SHAPING that never fades
+
+
+AMONG_RIVALS = Incentives(haste=2.0, most_haste=0.01)
+AS_A_CHALLENGER = Incentives(haste=1.0, most_haste=0.05)
+# Without rivals, wins may be rare for long, and points are then all that there is to go by.
+WITHOUT_RIVALS = Incentives(haste=2.0, most_haste=0.05, fades_slowly=True)
+FOR_POINTS_ALONE = WITHOUT_RIVALS._replace(least_shaping=1.0)
+
+
+def incentives_for(setup: TrainingSetup) -> Incentives:
+    if not setup.match.has_rivals:
+        return FOR_POINTS_ALONE if setup.match.game.aim == "points" else WITHOUT_RIVALS
+    return AS_A_CHALLENGER if setup.meets_only_the_bot else AMONG_RIVALS
 
 
 class Played(NamedTuple):
@@ -123,19 +143,15 @@ class Iteration:
         hyperparameters.curiosity = last_curiosity + (FIRST_CURIOSITY - last_curiosity) * (1 - share) * (
             1 - share
         )
-        # Without rivals, wins may be rare for long, and points are then all that there is to go by.
-        fading = youth * youth if self.setup.match.has_rivals else youth
+        incentives = incentives_for(self.setup)
+        fading = youth if incentives.fades_slowly else youth * youth
         # A challenger that always wins would have nothing left to go by, and would forget how it came to.
         is_a_challenger = self.setup.meets_only_the_bot and not self.progress.is_adapting
         is_sure_to_win = is_a_challenger and gauges.win_rate > SURE_WIN
-        shaping = max(fading, SURE_WIN_SHAPING) if is_sure_to_win else fading
+        shaping = max(fading, SURE_WIN_SHAPING if is_sure_to_win else incentives.least_shaping)
         hyperparameters.shaping = SHAPING * shaping * scales.agreement / scales.standing_spread
-        haste, most_haste = HASTE, MOST_HASTE
-        if self.setup.meets_only_the_bot:
-            haste = CHALLENGERS_HASTE
-        elif self.setup.match.has_rivals:
-            most_haste = MOST_HASTE_AMONG_RIVALS
-        hyperparameters.discount = 1 - fading * min(haste / max(1.0, gauges.decisions_in_a_game), most_haste)
+        haste = min(incentives.haste / max(1.0, gauges.decisions_in_a_game), incentives.most_haste)
+        hyperparameters.discount = 1 - fading * haste
         hyperparameters.advantage_weight = 1 / gauges.advantage_size
         hyperparameters.value_weight = VALUE_WEIGHT / gauges.advantage_size
 
@@ -154,6 +170,9 @@ class Iteration:
                 self.past[random.randint(len(self.past))], noise=NOISES[random.randint(len(NOISES))]
             )
         lineup = [other] * players
+        engines = self.progress.engines
+        if engines and self.progress.share < ENGINES_END and random.random_sample() < ENGINE_TABLES:
+            trainee = trainee._replace(engine=engines[random.randint(len(engines))])
         lineup[random.randint(players)] = trainee
         return lineup
 
@@ -167,7 +186,7 @@ class Iteration:
             decisions = min(self.progress.first_chunk + batches, CHUNK_DECISIONS)
             trainees = 1 if self.setup.meets_only_the_bot else len(lineup)
             count = math.ceil(decisions / max(1.0, gauges.decisions_in_a_game * trainees))
-            max_turns = int(_LONGEST * gauges.scales.length) + 20
+            max_turns = gauges.most_turns
         results = table.play(lineup, first, count, max_turns)
         rewards, standings = results.rewards(gauges.scales), results.standings()
         _fill(gradient.rewards, rewards)

@@ -1,9 +1,8 @@
 """Takes one learner through its training, an iteration at a time."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal
 
 import numpy as np
 
@@ -11,12 +10,13 @@ from simkit.engine.build import Build
 from simkit.engine.contract import Flag
 from simkit.engine.network.history import cards_in, code_digest, rules_digest
 from simkit.engine.network.thing_layout import thing_layout_of
-from simkit.engine.network.weights import CHOSEN, FIXED_ROWS, JUDGES, History, Network, untrained
+from simkit.engine.network.weights import CHOSEN, FIRM_PLAY, FIXED_ROWS, JUDGES, History, Network, untrained
+from simkit.engine.training.duels import Gains, gains_of, mean_and_error
+from simkit.engine.training.engines import EngineSearch, bought_decks
 from simkit.engine.training.gradients import CHUNKS
 from simkit.engine.training.growth import grown
 from simkit.engine.training.iteration import Iteration, Spread, batches_for, exact_mean
 from simkit.engine.training.progress import Progress
-from simkit.engine.training.rewards import Floats
 from simkit.engine.training.self_play import Player, SelfPlay, TrainingSetup
 from simkit.kit import clear
 
@@ -25,8 +25,10 @@ _FIRST_ITERATION_DECISIONS, _FIRST_ITERATION_GAMES = 20_000, 200
 _ITERATIONS = 16  # of full length, in the whole training
 _PAST_SELVES = 4
 _DUEL_SHARE = 0.15  # of the games of an iteration
-_FIRST_DUEL_GAME = 2**40  # far beyond any game of practice
 _FEWEST_FINAL_GAMES = 1000  # against the bot that it builds on
+_ENGINES_FROM, _SEARCH_FOR_ENGINES = 0.25, 0.25  # as shares of the training
+_FEWEST_FOR_ENGINES = 200_000  # decisions of practice
+_MEAN_FROM = 0.3  # of the training
 _DOUBT = 0.5
 _ADAPTS_FROM = 0.5  # of the whole training, where the practice is gentle enough to keep what it knows
 _FINE_TUNES_FROM = 0.9
@@ -38,6 +40,15 @@ _IDLE_ITERATIONS = 2
 _SETTLING = 0.5  # once it has stopped improving, it practises for this much longer, ever more gently
 
 
+# How a learner goes on from an earlier player.
+GoingOn = Literal[
+    "relearning",  # the rules may have changed
+    "adapting",  # it only has to get used to a ban or a must
+    "fine-tuning",  # it has practised far longer than it now will, and must lose none of that
+    "branching",  # it has had the stage before, under these very rules
+]
+
+
 @dataclass(frozen=True)
 class TrainingRun:
     """All that decides which network a learner ends with."""
@@ -46,18 +57,16 @@ class TrainingRun:
     budget: int
     counts_games: bool = False  # or else decisions
     earlier: Network | None = None  # a player to go on from, which may have learned other rules
-    # `earlier` learned these very rules, and only has to get used to a ban or a must.
-    is_adapting: bool = False
-    # `earlier` has practised far longer than this training, and must lose none of that.
-    is_fine_tuning: bool = False
+    goes_on_by: GoingOn = "relearning"
     stage: tuple[float, float] = (0.0, 1.0)  # the part of a whole training that it covers
-    is_a_branch: bool = False  # `earlier` has had the part before, under these very rules
 
     def beginning(self) -> Progress:
         earlier, (first_share, last_share) = self.earlier, self.stage
-        if earlier is None or (earlier.names == FIXED_ROWS and not self.is_a_branch):  # it kept to its bot
-            ruleset = self.setup.match.ruleset
-            network = untrained(self.setup.match.seed).with_rows(thing_layout_of(ruleset).own_rows)
+        rows_for_things = thing_layout_of(self.setup.match.ruleset).own_rows
+        if earlier is None or (
+            earlier.names == FIXED_ROWS and self.goes_on_by != "branching"
+        ):  # it kept to its bot
+            network = untrained(self.setup.match.seed).with_rows(rows_for_things)
             network = replace(network, history=earlier.history if earlier else History())
             return Progress(
                 network, self.budget, self.counts_games, may_stop_early=earlier is None, last_share=last_share
@@ -71,9 +80,9 @@ class TrainingRun:
             settled_share=first_share,
             earlier_batches=batches_for(first_share * earlier.history.decisions),
         )
-        if self.is_a_branch:
+        if self.goes_on_by == "branching":
             return replace(progress, is_adapting=True)
-        if self.is_fine_tuning:
+        if self.goes_on_by == "fine-tuning":
             return replace(
                 progress, is_adapting=True, settled_share=_FINE_TUNES_FROM, first_chunk=_FINE_CHUNK
             )
@@ -81,20 +90,13 @@ class TrainingRun:
         doubts = np.array(
             [[_DOUBT if name[0] in (CHOSEN, JUDGES) else 1.0] for name in earlier.names], np.float32
         )
-        progress = replace(progress, network=replace(earlier, weights=earlier.weights * doubts))
-        if self.is_adapting:
+        doubtful = replace(earlier, weights=earlier.weights * doubts)
+        progress = replace(progress, network=doubtful.with_rows(rows_for_things))
+        if self.goes_on_by == "adapting":
             return replace(
                 progress, is_adapting=True, settled_share=_ADAPTS_FROM, first_chunk=_ADAPTING_CHUNK
             )
         return progress
-
-
-class Gains(NamedTuple):
-    """For each of some deals, how much better one player does than another in the same seat."""
-
-    rewards: Floats
-    scores: Floats  # in standard deviations, and the less they go with winning the smaller
-    win_rate: float  # the first player's
 
 
 class Learner:
@@ -116,15 +118,31 @@ class Learner:
             length = progress.budget // 2 + 1
         iteration = Iteration(self.setup, progress, self._tables, self._build)
         after = iteration.run(min(progress.spent + length, progress.budget), spread, on_batch)
+        if after.network.least_chance < FIRM_PLAY:
+            after = _with_the_mean_kept(after)
         if after.is_done:
-            return replace(after, network=self._finished(after, iteration), past=())
+            return replace(after, network=self._finished(after, iteration), past=(), mean=None)
         if after.may_stop_early and len(progress.past) == _PAST_SELVES:
             after = self._judged(after, iteration, int(_DUEL_SHARE * (after.games - progress.games)))
+        if self._is_time_for_engines(after):
+            search = EngineSearch(self._tables, iteration.model, after.gauges, spread)
+            decisions = after.decisions * after.budget // after.spent
+            engines = search.best(int(_SEARCH_FOR_ENGINES * decisions))
+            after = replace(after, engines=engines, may_stop_early=after.may_stop_early and not engines)
         network = grown(after.network, self.setup.match.ruleset, buffers)
         return replace(after, network=network, past=(*progress.past, after.network)[-_PAST_SELVES:])
 
+    def _is_time_for_engines(self, progress: Progress) -> bool:
+        """It has to play well enough to have passed some cards over."""
+        is_excused = (
+            progress.engines is not None or progress.is_adapting or progress.decisions < _FEWEST_FOR_ENGINES
+        )
+        return (
+            not is_excused and progress.share >= _ENGINES_FROM and bool(bought_decks(self.setup.match.game))
+        )
+
     def _finished(self, progress: Progress, iteration: Iteration) -> Network:
-        network, ruleset = progress.network, self.setup.match.ruleset
+        network, ruleset = progress.mean or progress.network, self.setup.match.ruleset
         before = network.history
         builds_on_a_bot = self.setup.start.policy.name != "random" and self.setup.bot == self.setup.start
         if builds_on_a_bot and progress.last_share == 1:
@@ -162,31 +180,28 @@ class Learner:
         match = self.setup.match
         if not match.has_rivals and match.game.aim != "points" and gains.win_rate < COMMON_WINS:
             return False
-        mean, error = _mean_and_error(gains.scores)
+        mean, error = mean_and_error(gains.scores)
         if mean - 2 * error > _LEAST_SCORE_GAIN:
             return False
-        mean, error = _mean_and_error(gains.rewards)
+        mean, error = mean_and_error(gains.rewards)
         return mean + 2 * error + 3 / len(gains.rewards) < _LEAST_GAIN
 
     def _gains(self, progress: Progress, new: Player, old: Player, games: int) -> Gains:
-        match, table, scales = self.setup.match, self._tables[0], progress.gauges.scales
-        count, rewards, standings, wins = max(1, games // match.players), [], [], []
-        other = Player() if self.setup.meets_only_the_bot else old
-        for seat in range(match.players):
-            first, results = _FIRST_DUEL_GAME + progress.games + seat * count, []
-            for player in (new, old):
-                lineup = [player if match.game.kind == "cooperative" else other] * match.players
-                lineup[seat] = player
-                played = table.play(lineup, first, count)
-                results.append((played.rewards(scales)[:, seat], played.standings()[:, seat], played.has_won))
-            (reward, standing, has_won), (old_reward, old_standing, _) = results
-            rewards.append(reward - old_reward)
-            standings.append(standing - old_standing)
-            wins.append(has_won[:, seat])
-        scores = np.concatenate(standings) * scales.agreement / scales.standing_spread
-        return Gains(np.concatenate(rewards), scores, exact_mean(np.concatenate(wins)))
+        others = Player() if self.setup.meets_only_the_bot else old
+        return gains_of(self._tables[0], new, old, others, progress.games, games, progress.gauges.scales)
 
 
-def _mean_and_error(gains: Floats) -> tuple[float, float]:
-    mean = exact_mean(gains)
-    return mean, math.sqrt(exact_mean((gains - mean) ** 2) / len(gains))
+def _with_the_mean_kept(progress: Progress) -> Progress:
+    """A learner that bluffs goes round the right mixture in circles, so it ends as the mean of its selves.
+
+    Its wins cannot show how near it is, so it does not stop early.
+    """
+    network, count = progress.network, progress.in_the_mean + 1
+    if progress.share < _MEAN_FROM:
+        return replace(progress, may_stop_early=False)
+    weights = network.weights
+    if progress.mean:
+        is_known = np.array([[name in progress.mean.places] for name in network.names])
+        before = np.where(is_known, progress.mean.rows(network.names), weights)
+        weights = before + (weights - before) / np.float32(count)
+    return replace(progress, mean=replace(network, weights=weights), in_the_mean=count, may_stop_early=False)

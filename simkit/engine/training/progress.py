@@ -3,8 +3,11 @@
 from dataclasses import asdict, dataclass, fields
 from typing import Any, NamedTuple
 
+from simkit.engine.learned.shopping import Engine
 from simkit.engine.network.saving import network_as_data, network_from
 from simkit.engine.network.weights import Network
+
+_LONGEST = 6  # a game of practice is cut off at this many times the usual length
 
 
 class Scales(NamedTuple):
@@ -28,6 +31,10 @@ class Gauges:
     work: float = 0.0  # for one decision
     win_rate: float = 0.0  # the trainee's
 
+    @property
+    def most_turns(self) -> int:
+        return int(_LONGEST * self.scales.length) + 20
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -46,6 +53,9 @@ class Progress:
     settled_share: float = 0.0  # was then behind it
     last_share: float = 1.0  # below 1, others are to go on from it
     earlier_batches: int = 0  # those that the network has behind it, where it goes on without a break
+    engines: tuple[Engine, ...] | None = None  # that it has found, once it has looked
+    mean: Network | None = None  # of its weights at the ends of so many iterations
+    in_the_mean: int = 0
 
     @property
     def spent(self) -> int:
@@ -66,6 +76,7 @@ def progress_as_data(progress: Progress) -> dict[str, Any]:
     return {
         **{each.name: getattr(progress, each.name) for each in fields(progress)},
         "network": network_as_data(progress.network),
+        "mean": progress.mean and network_as_data(progress.mean),
         "gauges": asdict(progress.gauges),
         "past": [network_as_data(network) for network in progress.past],
     }
@@ -74,7 +85,10 @@ def progress_as_data(progress: Progress) -> dict[str, Any]:
 def progress_from(data: Any) -> Progress:
     parts = {
         "network": network_from(data["network"]),
+        "mean": data["mean"] and network_from(data["mean"]),
         "gauges": Gauges(**data["gauges"] | {"scales": Scales(*data["gauges"]["scales"])}),
         "past": tuple(network_from(each) for each in data["past"]),
+        "engines": data["engines"]
+        and tuple(Engine(tuple(kinds), tuple(cards), *rest) for kinds, cards, *rest in data["engines"]),
     }
     return Progress(**data | parts)

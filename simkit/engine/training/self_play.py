@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from simkit.engine.build import Build
 from simkit.engine.contract import Flag
 from simkit.engine.learned.policy import LEARNED, new_buffer
+from simkit.engine.learned.shopping import Engine, write_down
 from simkit.engine.match import Contender, Match
 from simkit.engine.network.features import features_of
 from simkit.engine.network.records import Model
@@ -39,11 +40,13 @@ class Player(NamedTuple):
     model: Model | None = None
     is_learning: bool = False
     noise: float = 0.0
+    engine: Engine | None = None  # that a trainee is made to go for
 
 
 class SelfPlay:
     def __init__(self, setup: TrainingSetup, build: Build, halt: Flag) -> None:
         match = self.match = setup.match
+        self.meets_only_the_bot = setup.meets_only_the_bot
         self.simulator = simulator = Simulator(match, build, halt)
         simulator.ctx._keeps_no_pools = not any(may_redeal(each) for each in (setup.start, setup.bot) if each)
         self.buffer = new_buffer(features_of(match.ruleset), _BUFFER_STEPS)
@@ -80,6 +83,7 @@ class SelfPlay:
         me.models[0], me.model_count = player.model, 1
         me.workspace.buffer = self.buffer if player.is_learning else self._scratch_buffers[seat]
         me.workspace.is_exploring = player.is_learning
+        write_down(me.shopping, player.engine)
         steering = me._steering
         steering.noise = player.noise
         steering.restricted = bool(player.noise or len(steering.bans) or len(steering.musts))

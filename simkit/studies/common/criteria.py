@@ -1,5 +1,6 @@
 """What a run is to be judged by."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from simkit.engine.match import Match
@@ -10,7 +11,9 @@ from simkit.inputs.values import read_tolerance, real_number, several
 from simkit.kit import Game
 from simkit.stats.conditions import Condition
 from simkit.stats.intervals import ALPHA
+from simkit.stats.verdict import Caveat
 from simkit.studies.common.options import Aims, Requirements
+from simkit.studies.common.skill import SkillRow
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,9 @@ class Criteria:
     precision: float | None = None
     looks: int = 1  # at the figures, any of which may end the run
     is_all_luck: bool = False  # no choice changes how a game ends, so any player is as good as the best
+    caveat: Caveat | None = None  # these three come from playing the table at other levels of skill
+    caveat_on_roles: Caveat | None = None
+    by_skill: Sequence[SkillRow] = ()
 
     @property
     def alpha(self) -> float:

@@ -17,7 +17,7 @@ from simkit.inputs.arguments import Count
 from simkit.inputs.policies import MAX_NESTING, keys_written, with_values
 from simkit.inputs.values import whole_number
 from simkit.kit.settings import Value
-from simkit.runner.players import RELEARNING, practice_table
+from simkit.runner.training_runs import RELEARNING, practice_table
 from simkit.studies.common import duels
 from simkit.studies.common.planning import read_blocks
 from simkit.studies.common.session import Session, reseeded
@@ -115,7 +115,7 @@ def adapted(
                 practice_table(match, _ADAPTING_SEED, number), start, rival, has_rivals, *handicap
             )
             training_runs.append(
-                TrainingRun(setup, max(1, decisions // RELEARNING), earlier=network, is_adapting=True)
+                TrainingRun(setup, max(1, decisions // RELEARNING), earlier=network, goes_on_by="adapting")
             )
     networks = iter(session.workload.players.train_all(training_runs, session.ctrl_c))
     return [

@@ -40,6 +40,12 @@ def play_warnings(matches: Sequence[MatchSummary]) -> Page:
             f"`{short(policy)}` learned other rules than these, so it may miss what a change has made good."
         )
         page.append(Line(text, "unsure"))
+    for label, after in {each["policy"]: each["after"] for each in players if "after" in each}.items():
+        text = (
+            f"The rules have had a small edit, so `{short(label)}` went on from the players stored before it."
+            f" Its parameter after={after} repeats that, and after=0 has it learn from nothing."
+        )
+        page.append(Line(text, "quiet"))
     return page
 
 

@@ -91,10 +91,18 @@ def replay_command(summary: MatchSummary, index: int) -> str:
     return command(summary, "replay", "--index", str(index))
 
 
+def repeatable(summary: MatchSummary, label: str) -> str:
+    """The policy as it must be written to be the same player, whatever else the cache comes to hold."""
+    for each in summary.get("played_by", []):
+        if each["policy"] == label and "after" in each and "after=" not in label:
+            return f"{label}{',' if ':' in label else ':'}after={each['after']}"
+    return label
+
+
 def command(summary: MatchSummary, name: str, *more: str) -> str:
     """A command line that plays the summary's match."""
     words = ["simkit", name, summary["game"], "--players", str(summary["players"])]
-    policies = list(summary["lineup"])
+    policies = [repeatable(summary, label) for label in summary["lineup"]]
     while len(policies) > 1 and policies[-1] == policies[-2]:
         policies.pop()  # the last one fills the remaining seats
     if policies != ["default"]:

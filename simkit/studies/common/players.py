@@ -24,6 +24,7 @@ class PlayedBy(TypedDict):
     learners: NotRequired[int]
     practice_decisions: NotRequired[int]  # these two are the mean for a learner
     practice_games: NotRequired[int]
+    after: NotRequired[int]  # the earlier rules whose players it went on from
     has_other_rules: NotRequired[bool]  # it has not practised these rules
 
 
@@ -32,7 +33,10 @@ def played_by(contender: Contender, ruleset: Ruleset) -> PlayedBy:
     if contender.policy is RANDOM:
         return {"policy": label, "kind": "random", "text": "random play"}
     if is_learned(contender):
-        return _learned(label, contender.networks, _how_it_learned(contender), ruleset)
+        found = _learned(label, contender.networks, _how_it_learned(contender), ruleset)
+        if (after := int(str(values["after"]))) > 0:
+            found["after"] = after
+        return found
     if contender.policy.choose is search:
         rollout = values["rollout"]
         assert isinstance(rollout, Contender)

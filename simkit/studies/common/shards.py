@@ -71,6 +71,8 @@ def part_of(task: Task, shard: int, shards: int) -> Task:
 
 def keyed(workloads: Mapping[str, Workload], ctrl_c: CtrlC) -> dict[str, list[tuple[str, Task]]]:
     """Each task with its key, once any learned players have been trained."""
+    for workload in workloads.values():
+        workload.players.goes_on_after_edits = False  # every machine must train the same players
     return {
         name: [(task_key(task, each.build), task) for task in each.players.ready(each.tasks, ctrl_c)]
         for name, each in workloads.items()

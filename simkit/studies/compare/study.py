@@ -23,7 +23,7 @@ from simkit.studies.common.summary import envelope
 from simkit.studies.compare.options import Options
 from simkit.studies.compare.result import CompareResult
 from simkit.studies.compare.summary import CompareSummary, DifferenceRow
-from simkit.studies.run.difficulty import with_play_tested
+from simkit.studies.run.other_play import with_play_tested
 from simkit.studies.run.summarising import summarise
 
 

@@ -11,7 +11,8 @@ from simkit.inputs.players import SavedPlayer, player_as_text
 from simkit.inputs.policies import POLICY_FILE, read_policy, with_values
 from simkit.inputs.values import whole_number
 from simkit.kit.settings import Value
-from simkit.runner.players import has_a_learner, training_runs_of
+from simkit.runner.players import has_a_learner
+from simkit.runner.training_runs import training_runs_of
 from simkit.studies.common import aims, duels, planning
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.session import Session, open_session
@@ -20,7 +21,7 @@ from simkit.studies.learn import judging
 from simkit.studies.learn.options import Options
 from simkit.studies.learn.result import LearnResult
 from simkit.studies.learn.summary import LearnSummary
-from simkit.studies.learn.training import Career, train_with_checkpoints
+from simkit.studies.learn.training import Course, train_with_checkpoints
 
 DEFAULT_DECISIONS = 16_000_000
 SMALL_SEARCH = "search:iterations=50,rollout=random"
@@ -101,12 +102,12 @@ def execute(plan: Plan) -> LearnResult:
     with open_session(plan, "learn", LearnResult) as session:
         (training_run,) = training_runs_of(plan.player, plan.match)
         training_run = replace(training_run, earlier=plan.earlier)
-        career = train_with_checkpoints(session, training_run)
-        network = career.progress.network
+        course = train_with_checkpoints(session, training_run)
+        network = course.progress.network
         player = replace(plan.player, networks=(network,))
         if plan.earlier:
             player = replace(player, label="learned")  # no parameters would train the same player again
-        result = LearnResult(_summary(session, plan, player, career, training_run.setup.bot))
+        result = LearnResult(_summary(session, plan, player, course, training_run.setup.bot))
         result._player = player_as_text(
             SavedPlayer((network,), training_run.setup.start.label), plan.match.ruleset
         )
@@ -114,7 +115,7 @@ def execute(plan: Plan) -> LearnResult:
 
 
 def _summary(
-    session: Session, plan: Plan, player: Contender, career: Career, met: Contender | None
+    session: Session, plan: Plan, player: Contender, course: Course, met: Contender | None
 ) -> LearnSummary:
     match, network = replace(plan.match, lineup=(player,) * plan.match.players), player.networks[0]
     before = plan.earlier.history if plan.earlier else None
@@ -123,8 +124,8 @@ def _summary(
     decisions = network.history.decisions - (before.decisions if before else 0)
     games = network.history.games - (before.games if before else 0)
     finished = replace(network, history=network.history._replace(decisions=decisions, games=games))
-    curve = judging.curve(session, match, player, [*career.milestones, finished], table)
-    halfway = career.shortcut.network if career.shortcut else finished
+    curve = judging.curve(session, match, player, [*course.milestones, finished], table)
+    halfway = course.shortcut.network if course.shortcut else finished
     gain, verdict = judging.late_gain(session, match, player, halfway)
     start = dict(player.values)["start"]
     assert isinstance(start, Contender)

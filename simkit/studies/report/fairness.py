@@ -13,8 +13,8 @@ from simkit.studies.common.criteria import Criteria
 from simkit.studies.common.session import Session
 from simkit.studies.common.summary import as_measure
 from simkit.studies.report.summary import RolesVerdict, TableVerdict
-from simkit.studies.run.difficulty import with_play_tested
 from simkit.studies.run.judging import shares_judged, verdicts_of
+from simkit.studies.run.other_play import with_play_tested
 
 
 def verdict_at(match: Match, criteria: Criteria, tally: Tally, alpha: float = ALPHA) -> TableVerdict:

@@ -21,7 +21,7 @@ from simkit.studies.report.options import Options
 from simkit.studies.report.result import FORMATS, HTML_FILE, MARKDOWN_FILE, ReportResult
 from simkit.studies.report.section import Work
 from simkit.studies.report.summary import Main, ReportSummary
-from simkit.studies.run.difficulty import with_play_tested
+from simkit.studies.run.other_play import with_play_tested
 from simkit.studies.run.summarising import counts_of, summarise
 
 _MAX_GAMES = planning.MAX_GAMES // 100  # for one table, since a report plays many
@@ -92,7 +92,7 @@ def _plan_main(brief: Brief) -> Work[Main]:
 
     def do(session: Session) -> Main:
         (tally,) = session.play([task])
-        criteria = with_play_tested(session, match, brief.criteria, tally)
+        criteria = with_play_tested(session, match, brief.criteria, tally, in_full=True)
         counts = counts_of(match, criteria, tally)
         return {
             "run": summarise(session.as_played(match), criteria, tally, True),

@@ -8,28 +8,31 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from simkit.render import style
-from simkit.render.dots import Dot
+from simkit.render.dots import Dot, legend_above
 from simkit.render.page import printable
 from simkit.render.style import ink, legend_inside, line_colour, shading
-from simkit.render.words import percent, short, span, with_interval
+from simkit.render.words import capitalised, percent, short, span, with_interval
 from simkit.studies.common.charts import Chart, SingleChart, footer_of
 from simkit.studies.common.summary import Share
 from simkit.studies.run.curves import curve
+from simkit.studies.run.skill_view import headings_of, name_of
 from simkit.studies.run.summary import Counts, RunSummary, fair_win_rate
 
 # The numbers of the colours, so that each means the same in every figure.
 WINS, OTHERS, LENGTH = range(3)
 
 
-def figure_names(has_roles: bool, curves: Sequence[str]) -> list[str]:
-    return [*(name for name in FIGURES if has_roles or name != "roles"), *curves]
+def figure_names(has_roles: bool, curves: Sequence[str], has_skill: bool = False) -> list[str]:
+    is_drawn = {"roles": has_roles, "skill": has_skill}
+    return [*(name for name in FIGURES if is_drawn.get(name, True)), *curves]
 
 
 def charts_of(summary: RunSummary, counts: Counts) -> dict[str, Chart]:
     footer = run_footer(summary)
     charts: dict[str, Chart] = {}
-    for name in figure_names("roles" in summary, [each["metric"] for each in summary["curves"]]):
-        if name in FIGURES:
+    curves = [each["metric"] for each in summary["curves"]]
+    for name in figure_names("roles" in summary, curves, "by_skill" in summary):
+        if name not in curves:
             fill = partial(FIGURES[name], summary, counts)
         else:
             fill = partial(curve, summary, name)
@@ -188,10 +191,53 @@ def scores(summary: RunSummary, counts: Counts, ax: Axes) -> str:
     return f"Winners average {winners:.1f} {unit}, and the others {others:.1f}"
 
 
+def skill(summary: RunSummary, counts: Counts, ax: Axes) -> str:
+    """A line joins only the levels that are the same learners with more and more practice."""
+    rows, headings = summary["by_skill"], headings_of(summary, "shares")
+    is_cooperative = summary["kind"] == "cooperative"
+    fair = summary["won"]["target"] if is_cooperative else 1 / len(rows[0]["shares"])
+    ax.axhline(fair, color=ink(), linestyle="--", linewidth=1)
+    band = (max(0, fair - summary["tolerance"]), min(1, fair + summary["tolerance"]))
+    ax.axhspan(*band, **shading(), label="Target" if is_cooperative else "Fair share")
+    for number, (name, heading) in enumerate(headings.items()):
+        shift, colour = 0.3 * (number - (len(headings) - 1) / 2) / len(headings), line_colour(number)
+        shares = {place: row["shares"][name] for place, row in enumerate(rows)}
+        values = {place: share["value"] for place, share in shares.items() if share["value"] is not None}
+        errors = style.error_bars((values[at], shares[at]["low"], shares[at]["high"]) for at in values)
+        look: dict[str, Any] = {
+            "marker": style.MARKERS[number],
+            "markersize": 4,
+            "linestyle": "",
+            "capsize": 2,
+        }
+        places = [place + shift for place in values]
+        ax.errorbar(places, list(values.values()), errors, color=colour, label=printable(heading), **look)
+        joined = [at for at in values if rows[at]["practice_decisions"] and rows[at]["level"] != "mixed"]
+        ax.plot([at + shift for at in joined], [values[at] for at in joined], color=colour, linewidth=1)
+    names = [textwrap.fill(printable(name_of(row)), 10) for row in rows]
+    ax.set_xticks(range(len(rows)), names, parse_math=False, rotation=45 if len(rows) > 7 else 0)
+    ax.yaxis.set_major_formatter(style.as_percent)
+    ax.set(xlabel="Everyone plays", ylabel="Share of wins\n(95% intervals)")
+    legend_above(ax)
+    return _skill_finding(summary)
+
+
+def _skill_finding(summary: RunSummary) -> str:
+    by_level = {row["level"]: row["shares"] for row in summary["by_skill"]}
+    first, last = by_level["beginner"], by_level["expert"]
+    ends = {name: (first[name]["value"] or 0, last[name]["value"] or 0) for name in last}
+    name = max(ends, key=lambda each: ends[each][1])
+    who = {"competitive": "Seat ", "teams": "Team "}.get(summary["kind"], "") + name
+    return (
+        f"{capitalised(who)} wins {ends[name][0]:.0%} among beginners, and {ends[name][1]:.0%} among experts"
+    )
+
+
 FIGURES: dict[str, Callable[[RunSummary, Counts, Axes], str]] = {
     "seats": seats,
     "policies": policies,
     "length": length,
     "scores": scores,
     "roles": roles,
+    "skill": skill,
 }

@@ -5,7 +5,15 @@ from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.stats.conditions import judge
 from simkit.stats.intervals import Estimate, estimate
-from simkit.stats.verdict import Verdict, judge_roles, judge_seats, judge_table, role_shares, seat_shares
+from simkit.stats.verdict import (
+    Verdict,
+    judge_roles,
+    judge_seats,
+    judge_table,
+    role_shares,
+    seat_shares,
+    with_caveat,
+)
 from simkit.studies.common.criteria import Criteria
 
 
@@ -13,6 +21,13 @@ def verdicts_of(
     match: Match, columns: Columns, criteria: Criteria, tally: Tally, alpha: float
 ) -> tuple[Verdict, Verdict]:
     """The main verdict, which is on the seats, the teams or the table; and that on the roles."""
+    main, on_roles = _as_played(match, columns, criteria, tally, alpha)
+    return with_caveat(main, criteria.caveat), with_caveat(on_roles, criteria.caveat_on_roles)
+
+
+def _as_played(
+    match: Match, columns: Columns, criteria: Criteria, tally: Tally, alpha: float
+) -> tuple[Verdict, Verdict]:
     tolerance = criteria.tolerance
     on_roles = Verdict("undecided", "The game has no roles.")
     if match.role_names:

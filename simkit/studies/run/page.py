@@ -7,6 +7,7 @@ from simkit.studies.common import notices, phrases
 from simkit.studies.common.breakdown import differences_table
 from simkit.studies.common.notices import TONES
 from simkit.studies.common.summary import mean_score_of
+from simkit.studies.run.skill_view import skill_tables
 from simkit.studies.run.summary import MetricRow, RunSummary, every_game_has_a_winner, fair_win_rate, verdicts
 
 _OUTCOMES = {"sole": "one winner", "shared": "shared", "no_winner": "no winner", "truncated": "cut off"}
@@ -26,6 +27,7 @@ def run_page(summary: RunSummary) -> Page:
         length_and_outcomes(summary),
         _metrics(summary),
         *_breakdown(summary),
+        *skill_tables(summary),
         _verdict(summary),
         notices.footer(summary, summary["timing"]),
     )

@@ -10,6 +10,7 @@ from simkit.render.page import Page
 from simkit.studies.common.charted import JudgedResult
 from simkit.studies.common.result import Tables
 from simkit.studies.run.page import run_page
+from simkit.studies.run.skill_view import flat_rows
 from simkit.studies.run.summary import Counts, RunSummary
 
 if TYPE_CHECKING:
@@ -23,10 +24,11 @@ class RunResult(JudgedResult[RunSummary]):
 
     Its figures are "seats", "policies", "length", "scores" and the game's own curves. A game with roles
     adds the DataFrames `roles` and `matchups`, and the figure "roles". A game with metrics of its own adds
-    the DataFrame `breakdown`, which has them by policy and for winners and losers.
+    the DataFrame `breakdown`, which has them by policy and for winners and losers. A table of one learned
+    policy adds the DataFrame `by_skill`, and the figure "skill".
     """
 
-    _table_names = ("seats", "policies", "outcomes", "lengths", "scores", "metrics", "breakdown")
+    _table_names = ("seats", "policies", "outcomes", "lengths", "scores", "metrics", "breakdown", "by_skill")
 
     def __init__(self, summary: RunSummary, counts: Counts) -> None:
         self._counts = counts
@@ -66,6 +68,8 @@ class RunResult(JudgedResult[RunSummary]):
         }
         if "breakdown" in summary and summary["breakdown"]["rows"]:
             tables["breakdown"] = summary["breakdown"]["rows"]
+        if "by_skill" in summary:
+            tables["by_skill"] = flat_rows(summary["by_skill"])
         if "roles" in summary:
             tables |= {"roles": summary["roles"], "matchups": summary["matchups"]}
         return tables

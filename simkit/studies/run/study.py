@@ -6,19 +6,23 @@ from simkit.engine.tally import Tally
 from simkit.engine.task import Task
 from simkit.errors import InputError, Interrupted
 from simkit.inputs.matches import match_of
+from simkit.render.progress import announce
 from simkit.runner import playing
+from simkit.runner.players import has_a_learner
 from simkit.stats import stopping
+from simkit.stats.verdict import Caveat
 from simkit.studies.common import measures, planning, saving, shards
 from simkit.studies.common.criteria import Criteria, read_criteria
 from simkit.studies.common.declaration import Study
-from simkit.studies.common.session import open_session
-from simkit.studies.run.difficulty import with_play_tested
+from simkit.studies.common.session import Session, open_session
 from simkit.studies.run.judging import has_a_verdict, is_decided
 from simkit.studies.run.options import Options
+from simkit.studies.run.other_play import with_play_tested
 from simkit.studies.run.result import ROLE_TABLES, RunResult
 from simkit.studies.run.summarising import counts_of, summarise
 
 MOST_GAMES_TO_DECIDE = 10**7
+GAMES_AFTER_CTRL_C = 2000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,12 +82,32 @@ def execute(plan: Plan) -> RunResult:
         played = playing.play(workload, session.ctrl_c, session.folder, is_enough=is_enough)
         tally = played.tallies[0]
         if tally is None:
-            raise Interrupted from session.ctrl_c.caught
+            return session.finish(_by_the_players_so_far(plan, session))
         (effects,) = measures.measure([measures.Wanted(match, tally, criteria.metrics)], session)
-        criteria = with_play_tested(session, match, criteria, tally)
+        criteria = with_play_tested(session, match, criteria, tally, in_full=True)
         seated = session.as_played(match)
-        summary = summarise(seated, criteria, tally, not played.interrupted, effects, played.timing)
+        summary = summarise(seated, criteria, tally, not session.ctrl_c.pressed, effects, played.timing)
         return session.finish(RunResult(summary, counts_of(match, criteria, tally)))
+
+
+def _by_the_players_so_far(plan: Plan, session: Session) -> RunResult:
+    """After Ctrl-C in training, a few games by the players as they then were. Another Ctrl-C ends those."""
+    match = plan.workload.players.best_so_far(plan.match) if has_a_learner(plan.match) else None
+    if match is None or session.ctrl_c.is_from_a_front_end:
+        raise Interrupted from session.ctrl_c.caught
+    announce(
+        "Playing a few games with the players as they are. The same command goes on with their training."
+    )
+    blocks = min(plan.workload.tasks[0].stops[-1], planning.read_blocks(GAMES_AFTER_CTRL_C, match))
+    with session.ctrl_c.listening_again() as again:
+        played = playing.play(replace(plan.workload, tasks=[Task(match, (blocks,))]), again)
+    (tally,) = played.tallies
+    if tally is None:
+        raise Interrupted from session.ctrl_c.caught
+    unfinished = Caveat("these players had not finished their practice.", overturns=True)
+    criteria = replace(plan.criteria, conditions=[], caveat=unfinished, caveat_on_roles=unfinished)
+    summary = summarise(match, criteria, tally, False, timing=played.timing)
+    return RunResult(summary, counts_of(match, criteria, tally))
 
 
 def _more_files(plan: Plan) -> list[str]:
@@ -93,7 +117,9 @@ def _more_files(plan: Plan) -> list[str]:
     tables = ROLE_TABLES if game.roles else ()
     curves = [each.name for each in game.metrics if each.curve]
     return saving.file_names(
-        tables, figure_names(bool(game.roles), curves), bool(plan.workload.tasks[0].keeps)
+        tables,
+        figure_names(bool(game.roles), curves, has_a_learner(plan.match)),
+        bool(plan.workload.tasks[0].keeps),
     )
 
 

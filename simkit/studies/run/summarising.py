@@ -67,6 +67,8 @@ def summarise(
 
     turns = turns_by_seat(match, tally, alpha)
     broken_down: BrokenDown = {"breakdown": breakdown_of(match, tally, alpha)} if turns else {}
+    if criteria.by_skill:
+        broken_down["by_skill"] = list(criteria.by_skill)
     return {
         **match_summary("run", match, complete),
         "games": tally.games,

@@ -3,6 +3,7 @@
 from typing import NotRequired, TypedDict
 
 from simkit.studies.common.breakdown import Breakdown
+from simkit.studies.common.skill import SkillRow
 from simkit.studies.common.summary import (
     Interval,
     MeanScore,
@@ -86,6 +87,7 @@ class OfSides(TypedDict, total=False):
 
 class BrokenDown(TypedDict, total=False):
     breakdown: Breakdown  # only `run` and `report` have one
+    by_skill: list[SkillRow]  # likewise, at a table of one learned policy
 
 
 class RunSummary(PlayedSummary, OfSides, BrokenDown):

@@ -22,7 +22,7 @@ from simkit.studies.common.declaration import Study
 from simkit.studies.common.phrases import describe_cell
 from simkit.studies.common.session import Session, open_session
 from simkit.studies.common.summary import Requirement, as_measure, envelope
-from simkit.studies.run.difficulty import with_play_tested
+from simkit.studies.run.other_play import with_play_tested
 from simkit.studies.run.summarising import summarise
 from simkit.studies.sweep.options import Options
 from simkit.studies.sweep.result import SweepResult
