@@ -124,7 +124,7 @@ def training_key(training_run: TrainingRun, build: Build) -> str:
                 code_digest(rules.game),
             ),
             [_seat(each, match, build) for each in (setup.start, setup.bot) if each],
-            (setup.meets_only_the_bot, setup.bans, setup.musts),
+            (setup.meets_only_the_bot, setup.handicaps),
             (training_run.budget, training_run.counts_games, training_run.goes_on_by, training_run.stage),
             earlier and (earlier.digest, earlier.history),
         ]

@@ -1,5 +1,6 @@
 """Makes the records of tables and seats, with each policy's code and parameters in place."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -67,6 +68,17 @@ def new_me(contender: Contender, match: Match, build: Build, halt: Flag, real_ga
     return me  # type: ignore[no-any-return]
 
 
+def restrict(
+    steering: Any, noise: float, bans: Sequence[tuple[int, int]], musts: Sequence[tuple[int, int]]
+) -> None:
+    steering.noise, steering.restricted = noise, bool(noise or bans or musts)
+    for moves, listed in ((bans, steering.bans), (musts, steering.musts)):
+        listed.clear()
+        for kind, item in moves:
+            entry = listed.add()
+            entry.kind, entry.item = kind, item
+
+
 def _new_me(contender: Contender, match: Match, build: Build, halt: Flag, real_game: Context) -> Me:
     policy, values, ruleset = contender.policy, dict(contender.values), match.ruleset
     me = policy.me()
@@ -77,12 +89,7 @@ def _new_me(contender: Contender, match: Match, build: Build, halt: Flag, real_g
         steering.code = policy.address(match, build, real_game)
     elif policy is not RANDOM:
         steering.code = policy_code(policy, build).address
-    bans = (*contender.bans, *match.bans)
-    steering.noise, steering.restricted = contender.noise, bool(contender.noise or bans or contender.musts)
-    for moves, listed in ((bans, steering.bans), (contender.musts, steering.musts)):
-        for kind, item in moves:
-            entry = listed.add()
-            entry.kind, entry.item = kind, item
+    restrict(steering, contender.noise, (*contender.bans, *match.bans), contender.musts)
 
     kept = {*Me._fields, *parameters_of(policy)}
     for name, (offset, layout) in policy.me._struct.members.items():

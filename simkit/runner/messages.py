@@ -22,7 +22,7 @@ from simkit.engine.match import Contender, Match
 from simkit.engine.network.saving import network_as_data, network_from
 from simkit.engine.ruleset import Ruleset
 from simkit.engine.training.learner import TrainingRun
-from simkit.engine.training.self_play import TrainingSetup
+from simkit.engine.training.self_play import Handicap, TrainingSetup
 from simkit.inputs.plugins import Catalogue, files_of
 from simkit.inputs.values import lookup
 from simkit.kit import Game
@@ -71,7 +71,8 @@ def training_run_as_data(training_run: TrainingRun) -> dict[str, Any]:
     return {
         "match": match_as_data(setup.match),
         "policies": [each and _contender_as_data(each) for each in (setup.start, setup.bot)],
-        "handicap": (setup.meets_only_the_bot, setup.bans, setup.musts),
+        "handicaps": setup.handicaps,
+        "meets_only_the_bot": setup.meets_only_the_bot,
         "budget": (training_run.budget, training_run.counts_games),
         "earlier": training_run.earlier and network_as_data(training_run.earlier),
         "pace": (training_run.goes_on_by, training_run.stage),
@@ -80,7 +81,8 @@ def training_run_as_data(training_run: TrainingRun) -> dict[str, Any]:
 
 def training_run_from(data: Any, game: Game) -> TrainingRun:
     start, bot = (each and _contender_from(each, game) for each in data["policies"])
-    setup = TrainingSetup(match_from(data["match"], game), start, bot, *_frozen(data["handicap"]))
+    handicaps = tuple(Handicap(*each) for each in _frozen(data["handicaps"]))
+    setup = TrainingSetup(match_from(data["match"], game), start, bot, data["meets_only_the_bot"], handicaps)
     budget, counts_games = data["budget"]
     earlier = data["earlier"] and network_from(data["earlier"])
     return TrainingRun(setup, budget, counts_games, earlier, *_frozen(data["pace"]))

@@ -17,7 +17,7 @@ from simkit.engine.network.records import (
     View,
     Workspace,
 )
-from simkit.engine.network.weights import ADVICE, BIAS, NO_ROW, SECOND_LAYER, VALUE
+from simkit.engine.network.weights import ADVICE, BIAS, NO_ROW, SECOND_LAYER, TOLD_TIMES, VALUE
 from simkit.engine.vectors import Vector, add_rows, add_scaled, combine, dot, scale_where_negative
 from simkit.kit import NONE, Array, Moves, clear, copy, kind_of, not_inlined
 from simkit.kit.internal.primitives import wrapping_multiply
@@ -46,6 +46,9 @@ def forward_pass(state: Any, rules: Any, moves: Moves, workspace: Workspace) -> 
         workspace.rows[1 + place], workspace.signs[1 + place] = option.offered, 1
     copy(step.first, workspace.sums)
     add_rows(step.first, weights, workspace.rows, workspace.signs, 1 + len(moves))
+    step.told = workspace.told
+    if step.told != NO_ROW:
+        add_scaled(step.first, weights[step.told], TOLD_TIMES)
     if step.advised != NONE:
         for row in buffer.options[step.first_option + step.advised].rows:
             if row != NO_ROW:

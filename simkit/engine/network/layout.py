@@ -19,6 +19,7 @@ from simkit.engine.network.weights import (
     MOVE_SORTS,
     NO_ROW,
     REACHES,
+    TOLD,
     TOTAL,
     Label,
     Network,
@@ -50,6 +51,9 @@ class NetworkLayout:
         self.network, self.features = network, features
         self._things = thing_layout_of(ruleset) if network.reads_things else None
         self.names: list[RowName] = list(self._things.names if self._things else FIXED_ROWS)
+        told = [name for name in network.names if name[0] == TOLD]
+        self.told_rows = range(len(self.names), len(self.names) + len(told))
+        self.names += told
         self._labels: dict[tuple[Any, Any], list[Any]] = {}
         for sort, subject, *rest in network.names:
             if sort in (REACHES, IS, HAS):

@@ -157,9 +157,10 @@ class Step(Record):
     stop_option: int
     chosen: int  # these two count from the first option
     advised: int
+    told: Int64
     value: float
     standing: float
-    padding: Array[Int64] = field(6)  # so that each step's layers begin a cache line
+    padding: Array[Int64] = field(5)  # so that each step's layers begin a cache line
 
 
 class Sighting(Record):
@@ -219,6 +220,7 @@ class Workspace(Record):
     signs: Array[int] = field(PENDING_ROWS)  # or with -1 to be taken from it
     seat: int
     is_exploring: bool  # it draws among all its moves
+    told: int  # the row of a trainee's handicap, or NO_ROW
     # policy.py sets these for each decision.
     is_new_game: bool
     game: Int64

@@ -28,6 +28,9 @@ REACHES, IS, HAS = "reaches", "is", "has"
 MOVE_SORTS = CHOSEN, OFFERED, ADVISED = "chosen", "offered", "advised"
 # A slot's rows are named (sort, subject, label) too. A kind of move weighs them by (JUDGES, kind).
 THING_REACHES, THING_IS, JUDGES = "thing reaches", "thing is", "judges"
+# In training, (TOLD, number) says which of several handicaps a player has. It counts so many times over,
+# to be learned quickly.
+TOLD, TOLD_TIMES = "told", 4
 TOTAL = "total"  # a model's row that is the sum of some others. No network stores it.
 
 # A new row starts at random within these sizes. Many rungs are reached at once, so theirs are the smallest.
@@ -97,6 +100,13 @@ class Network:
         for place in range(len(self.names), len(names)):
             weights[place] = _FIRST_SIZES.get(names[place][0], 0) * random.uniform(-1, 1, WIDTH)
         return replace(self, names=names, weights=weights)
+
+    def when_told(self, number: int) -> Network:
+        """The player that always has this one of the handicaps that it practised."""
+        weights = self.weights.copy()
+        weights[BIAS] += np.float32(TOLD_TIMES) * self.rows([(TOLD, number)])[0]
+        kept = [place for place, name in enumerate(self.names) if name[0] != TOLD]
+        return replace(self, names=tuple(self.names[place] for place in kept), weights=weights[kept])
 
     def rounded(self) -> Network:
         """To 16 bits, which halves its file and costs no strength."""

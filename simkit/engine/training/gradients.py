@@ -4,7 +4,7 @@ import math
 
 from simkit.engine.network.forward import CONTEXT, LEAK, hidden_layer_of
 from simkit.engine.network.records import ADVISED_ROW, Model, Option, RolloutBuffer, Step
-from simkit.engine.network.weights import ADVICE, BIAS, NO_ROW, SECOND_LAYER, VALUE
+from simkit.engine.network.weights import ADVICE, BIAS, NO_ROW, SECOND_LAYER, TOLD_TIMES, VALUE
 from simkit.engine.vectors import WIDTH, Vector, add_scaled, combine, scale_where_negative
 from simkit.kit import NONE, Array, Int64, Record, clear, copy, field
 from simkit.kit.context import UNBOUNDED
@@ -194,6 +194,8 @@ def _through_layers(step: Step, hyperparameters: Hyperparameters, gradient: Grad
 
 def _into_first_layer(buffer: RolloutBuffer, step: Step, later: Later, gradient: Gradient) -> None:
     _push(gradient, BIAS, gradient.first, 1.0)
+    if step.told != NO_ROW:
+        _push(gradient, step.told, gradient.first, TOLD_TIMES)
     for place in range(step.first_option, step.stop_option):
         _push(gradient, buffer.options[place].offered, gradient.first, 1.0)
     if step.advised != NONE:

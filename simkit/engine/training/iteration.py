@@ -13,7 +13,7 @@ from simkit.engine.learned.policy import kernel_build
 from simkit.engine.network.layout import NetworkLayout, as_matrix, vectors
 from simkit.engine.network.records import MOST_THINGS, Model, RolloutBuffer
 from simkit.engine.network.state_features import has_private_knowledge
-from simkit.engine.network.weights import FIRM_PLAY, SECOND_LAYER
+from simkit.engine.network.weights import CHOSEN, FIRM_PLAY, SECOND_LAYER, Network
 from simkit.engine.training import gradients
 from simkit.engine.training.gradients import CHUNKS, Gradient, Hyperparameters, Optimiser
 from simkit.engine.training.progress import Gauges, Progress, Scales
@@ -40,6 +40,10 @@ FIRST_CURIOSITY, LAST_CURIOSITY = 0.08, 0.005
 MIXING_CURIOSITY, MIXING_CHANCE = 0.05, 0.1  # for a seat with a secret, and one decision in a game
 SELF_PLAY = 0.6  # of its tables
 ENGINE_TABLES, ENGINES_END = 0.3, 0.6  # at so many tables it goes for one, until this share of the training
+QUIRKY_TABLES, QUIRKS = (
+    0.5,
+    5.0,
+)  # of those with a past self; and the most that a part of a move's logit moves
 NOISES = (0.0, 0.0, 0.1, 0.3)  # of its past selves
 # The work of a decision is the rows that it adds up, and this much for its two layers and for each option.
 _WORK_OF_THE_LAYERS, _WORK_OF_AN_OPTION = 20, 1
@@ -90,12 +94,21 @@ class Iteration:
         self.past = [self.layout.model(network) for network in progress.past]
         self.hyperparameters, self.optimiser = Hyperparameters(), _new_optimiser(len(self.layout.names))
         self._random = np.random.RandomState(derive(setup.match.seed, progress.decisions) % 2**32)
+        quirky = [self._with_quirks(each) for each in progress.past * 2] if setup.match.has_rivals else []
+        self.quirky = [self.layout.model(network) for network in quirky]
         code = kernel_build(build).code
         self._add_up = code(
             gradients.add_up,
             [Model._struct, RolloutBuffer._struct, Hyperparameters._struct, Gradient._struct],
         ).call
         self._follow = code(gradients.follow, [Model._struct, Optimiser._struct, int]).call
+
+    def _with_quirks(self, network: Network) -> Network:
+        """It likes some moves and shuns others, throughout a game, as people do."""
+        weights = network.weights.copy()
+        rows = [place for place, name in enumerate(network.names) if name[0] == CHOSEN]
+        weights[rows, 0] += self._random.uniform(-QUIRKS, QUIRKS, len(rows)).astype(np.float32)
+        return replace(network, weights=weights)
 
     def run(self, stop: int, spread: Spread, on_batch: Callable[[Progress], None]) -> Progress:
         """Practise until so much of the budget is spent in all."""
@@ -158,13 +171,17 @@ class Iteration:
     def _lineup(self) -> list[Player]:
         """Only against itself, a player settles into habits that nobody else shares."""
         setup, random, players = self.setup, self._random, self.setup.match.players
-        trainee = Player(self.model, is_learning=True)
+        trainee = self._trainee(random.randint(len(setup.handicaps)) if setup.handicaps else 0)
         if setup.meets_only_the_bot:
             other = Player()
-        elif setup.match.game.kind == "cooperative" or not self.past or random.random_sample() < SELF_PLAY:
+        elif setup.match.game.kind == "cooperative":
             other = trainee
+        elif len(setup.handicaps) > 1 or not self.past or random.random_sample() < SELF_PLAY:
+            other = self._trainee(0)
         elif setup.bot and random.randint(2):
             other = Player()
+        elif random.random_sample() < QUIRKY_TABLES:
+            other = Player(self.quirky[random.randint(len(self.quirky))])
         else:
             other = Player(
                 self.past[random.randint(len(self.past))], noise=NOISES[random.randint(len(NOISES))]
@@ -175,6 +192,12 @@ class Iteration:
             trainee = trainee._replace(engine=engines[random.randint(len(engines))])
         lineup[random.randint(players)] = trainee
         return lineup
+
+    def _trainee(self, handicap: int) -> Player:
+        if not self.setup.handicaps:
+            return Player(self.model, is_learning=True)
+        told = self.layout.told_rows[handicap]
+        return Player(self.model, is_learning=True, handicap=self.setup.handicaps[handicap], told=told)
 
     def _play_chunk(self, job: tuple[int, list[Player], Gauges]) -> Played:
         chunk, lineup, gauges = job

@@ -10,7 +10,17 @@ from simkit.engine.build import Build
 from simkit.engine.contract import Flag
 from simkit.engine.network.history import cards_in, code_digest, rules_digest
 from simkit.engine.network.thing_layout import thing_layout_of
-from simkit.engine.network.weights import CHOSEN, FIRM_PLAY, FIXED_ROWS, JUDGES, History, Network, untrained
+from simkit.engine.network.weights import (
+    CHOSEN,
+    FIRM_PLAY,
+    FIXED_ROWS,
+    JUDGES,
+    TOLD,
+    History,
+    Network,
+    RowName,
+    untrained,
+)
 from simkit.engine.training.duels import Gains, gains_of, mean_and_error
 from simkit.engine.training.engines import EngineSearch, bought_decks
 from simkit.engine.training.gradients import CHUNKS
@@ -62,11 +72,12 @@ class TrainingRun:
 
     def beginning(self) -> Progress:
         earlier, (first_share, last_share) = self.earlier, self.stage
-        rows_for_things = thing_layout_of(self.setup.match.ruleset).own_rows
+        told: list[RowName] = [(TOLD, number) for number in range(len(self.setup.handicaps))]
+        first_rows = thing_layout_of(self.setup.match.ruleset).own_rows + told
         if earlier is None or (
             earlier.names == FIXED_ROWS and self.goes_on_by != "branching"
         ):  # it kept to its bot
-            network = untrained(self.setup.match.seed).with_rows(rows_for_things)
+            network = untrained(self.setup.match.seed).with_rows(first_rows)
             network = replace(network, history=earlier.history if earlier else History())
             return Progress(
                 network, self.budget, self.counts_games, may_stop_early=earlier is None, last_share=last_share
@@ -86,17 +97,24 @@ class TrainingRun:
             return replace(
                 progress, is_adapting=True, settled_share=_FINE_TUNES_FROM, first_chunk=_FINE_CHUNK
             )
-        # It is made less sure of its choices, or it would never try what has become good.
-        doubts = np.array(
-            [[_DOUBT if name[0] in (CHOSEN, JUDGES) else 1.0] for name in earlier.names], np.float32
-        )
-        doubtful = replace(earlier, weights=earlier.weights * doubts)
-        progress = replace(progress, network=doubtful.with_rows(rows_for_things))
         if self.goes_on_by == "adapting":
+            network = earlier.with_rows(first_rows)
             return replace(
-                progress, is_adapting=True, settled_share=_ADAPTS_FROM, first_chunk=_ADAPTING_CHUNK
+                progress,
+                network=network,
+                is_adapting=True,
+                settled_share=_ADAPTS_FROM,
+                first_chunk=_ADAPTING_CHUNK,
             )
-        return progress
+        # It is made less sure of its choices, or it would never try what has become good. But alone at a
+        # table of good players it would then lose every game, and learn nothing.
+        doubt = 1.0 if self.setup.meets_only_the_bot else _DOUBT
+        doubts = np.array(
+            [[doubt if name[0] in (CHOSEN, JUDGES) else 1.0] for name in earlier.names], np.float32
+        )
+        return replace(
+            progress, network=replace(earlier, weights=earlier.weights * doubts).with_rows(first_rows)
+        )
 
 
 class Learner:
@@ -188,6 +206,10 @@ class Learner:
 
     def _gains(self, progress: Progress, new: Player, old: Player, games: int) -> Gains:
         others = Player() if self.setup.meets_only_the_bot else old
+        if self.setup.handicaps:
+            new, old = (
+                each._replace(handicap=self.setup.handicaps[0]) if each.model else each for each in (new, old)
+            )
         return gains_of(self._tables[0], new, old, others, progress.games, games, progress.gauges.scales)
 
 

@@ -10,7 +10,8 @@ from simkit.engine.learned.shopping import Engine, write_down
 from simkit.engine.match import Contender, Match
 from simkit.engine.network.features import features_of
 from simkit.engine.network.records import Model
-from simkit.engine.seats import may_redeal, new_me
+from simkit.engine.network.weights import NO_ROW
+from simkit.engine.seats import may_redeal, new_me, restrict
 from simkit.engine.simulator import Simulator
 from simkit.engine.training.rewards import Results
 
@@ -22,6 +23,16 @@ class HaltedError(Exception):
     """The halt flag was raised in the middle of an iteration."""
 
 
+class Handicap(NamedTuple):
+    """Moves to do without, and moves to make at the first chance. Each is a kind and an item."""
+
+    bans: tuple[tuple[int, int], ...] = ()
+    musts: tuple[tuple[int, int], ...] = ()
+
+    def plus(self, other: "Handicap") -> "Handicap":
+        return Handicap(self.bans + other.bans, self.musts + other.musts)
+
+
 @dataclass(frozen=True)
 class TrainingSetup:
     """All that decides what a learner learns."""
@@ -30,8 +41,8 @@ class TrainingSetup:
     start: Contender  # the policy that it builds on, or `random` for none
     bot: Contender | None = None  # a policy that it meets at some of its tables
     meets_only_the_bot: bool = False  # in every other seat of every game
-    bans: tuple[tuple[int, int], ...] = ()  # moves that the trainee has to do without
-    musts: tuple[tuple[int, int], ...] = ()  # and those that it has to make
+    # The trainee has one of these at each table, and is told which. Its own copies there have the first.
+    handicaps: tuple[Handicap, ...] = ()
 
 
 class Player(NamedTuple):
@@ -41,6 +52,8 @@ class Player(NamedTuple):
     is_learning: bool = False
     noise: float = 0.0
     engine: Engine | None = None  # that a trainee is made to go for
+    handicap: Handicap = Handicap()
+    told: int = NO_ROW  # the model's row that stands for that handicap
 
 
 class SelfPlay:
@@ -52,9 +65,7 @@ class SelfPlay:
         self.buffer = new_buffer(features_of(match.ruleset), _BUFFER_STEPS)
         self._max_turns = simulator.table.max_turns
         simulator.table.max_decisions = min(simulator.table.max_decisions, MAX_DECISIONS)
-        trainee = Contender(
-            LEARNED.name, LEARNED, (("start", setup.start),), bans=setup.bans, musts=setup.musts
-        )
+        trainee = Contender(LEARNED.name, LEARNED, (("start", setup.start),))
         self._players = [self._new_me(trainee) for _ in range(match.players)]
         self._scratch_buffers = [me.workspace.buffer for me in self._players]
         self._bots = [self._new_me(setup.bot) for _ in range(match.players)] if setup.bot else []
@@ -84,7 +95,7 @@ class SelfPlay:
         me.workspace.buffer = self.buffer if player.is_learning else self._scratch_buffers[seat]
         me.workspace.is_exploring = player.is_learning
         write_down(me.shopping, player.engine)
+        me.workspace.told = player.told
         steering = me._steering
-        steering.noise = player.noise
-        steering.restricted = bool(player.noise or len(steering.bans) or len(steering.musts))
+        restrict(steering, player.noise, (*player.handicap.bans, *self.match.bans), player.handicap.musts)
         return me

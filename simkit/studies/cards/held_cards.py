@@ -27,7 +27,8 @@ class Measured(NamedTuple):
 
 
 def measure(session: Session, match: Match, cards: Sequence[Card], games: int, tolerance: float) -> Measured:
-    dealing = card_effects.deal_task(match, DEALS_PER_GAME * games)
+    is_any_dealt = any(card.deck.dealt is not None for card in cards)
+    dealing = card_effects.deal_task(match, DEALS_PER_GAME * games if is_any_dealt else games)
     random_match = replace(match, lineup=(contender_of(match.game, "random"),) * match.players)
     as_played, at_random = session.play(
         [dealing, card_effects.deal_task(random_match, min(games, _RANDOM_GAMES))]

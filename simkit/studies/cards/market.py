@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from simkit.engine.match import Contender, Match
 from simkit.engine.tally import Tally
+from simkit.engine.training.self_play import Handicap
 from simkit.engine.watch.games import WHOLE_GAME
 from simkit.inputs.cards import Card, deck_name
 from simkit.stats.intervals import ALPHA, Estimate, gap_of
 from simkit.stats.moments import ratio_of
 from simkit.studies.cards.summary import SELDOM, Market, MarketRow, Standing
 from simkit.studies.common import card_effects, duels, good_play
-from simkit.studies.common.good_play import Handicap
 from simkit.studies.common.session import Session
 from simkit.studies.common.summary import as_measure
 
@@ -24,6 +24,7 @@ EARLY, LATE = 0.25, 0.4  # how far into the game it is first taken
 EAGERLY = 0.5  # of its offers
 
 _SCREENING, _CONFIRMING, _AFRESH = range(3)  # each has deals of its own
+_FEWEST_TO_SCREEN = 2000
 _FREE = Handicap()
 
 
@@ -32,6 +33,11 @@ class Budget(NamedTuple):
     decisions: int  # for each learner
     most_adapted: int | None = None  # handicaps that players get used to
     most_afresh: int | None = None  # bans under which a player learns from nothing
+
+    @property
+    def games_to_screen(self) -> int:
+        """For a figure that no verdict rests on, unless it is far from the threshold."""
+        return max(self.games // 4, min(self.games, _FEWEST_TO_SCREEN))
 
 
 class Rates(NamedTuple):
@@ -123,16 +129,17 @@ def _rates(
     """
     good = match.lineup[0]
     at_once = [good_play.handicapped(good, each) for each in (_FREE, *handicaps)]
-    free, *screened = win_rates(session, match, at_once, good, budget.games, _SCREENING, ALPHA)
+    free, *screened = win_rates(session, match, at_once, good, budget.games_to_screen, _SCREENING, ALPHA)
     rates = {each: Rates(rate, free, False) for each, rate in zip(handicaps, screened, strict=True)}
     costly = [each for each in handicaps if rates[each].change.number < -tolerance or each in unwanted]
     # Bans come first, since the gravest verdicts rest on them. Only an unwanted card's rests on its must.
     costly.sort(key=lambda each: (not each.bans, each not in unwanted, rates[each].change.number))
     costly = costly[: budget.most_adapted]
     if costly:
-        players = good_play.adapted(session, match, good, good, [_FREE, *costly], budget.decisions)
+        players = good_play.adapted(session, match, good, [_FREE, *costly], budget.decisions)
+        table = replace(players[0], label=good.label)
         free, *confirmed = win_rates(
-            session, match, players, good, budget.games, _CONFIRMING, ALPHA / len(players)
+            session, match, players, table, budget.games, _CONFIRMING, ALPHA / len(players)
         )
         rates |= {each: Rates(rate, free, True) for each, rate in zip(costly, confirmed, strict=True)}
     return rates
@@ -150,7 +157,8 @@ def _first_taken(card: Card, offers: Tally) -> float | None:
 def _seems_a_must_have(card: Card, offers: Tally, going_without: Rates) -> bool:
     first_taken = _first_taken(card, offers)
     is_early = first_taken is not None and first_taken < LATE
-    return is_early and going_without.has_adapted and going_without.keeps_under(MUST_HAVE_KEEPS) is not False
+    seems_needed = going_without.handicapped.number < MUST_HAVE_KEEPS * going_without.free.number
+    return is_early and going_without.has_adapted and seems_needed
 
 
 def _started_afresh(
@@ -158,7 +166,7 @@ def _started_afresh(
 ) -> dict[Handicap, Rates]:
     """Players who built their game on a card may not find the way without it, where a new one would."""
     good = match.lineup[0]
-    players = good_play.afresh(session, match, good, list(rates), budget.decisions)
+    players = good_play.afresh(session, match, list(rates), budget.decisions)
     found = win_rates(session, match, players, good, budget.games, _AFRESH, ALPHA / max(1, len(players)))
     return {
         ban: before._replace(handicapped=rate)

@@ -1,17 +1,18 @@
 """Pairs of cards that are worth more together than apart. All are screened, and the best confirmed afresh."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 from simkit.engine.match import Match
+from simkit.engine.training.self_play import Handicap
 from simkit.inputs.cards import Card
 from simkit.stats.intervals import ALPHA, Estimate, gap_of
 from simkit.stats.synergy import log_odds, synergy
 from simkit.studies.cards.market import MUST_HAVE_KEEPS, Budget, made_to_take, win_rates, without
 from simkit.studies.cards.summary import ConfirmedPair, Market, Pairs, ScreenedPair
 from simkit.studies.common import good_play
-from simkit.studies.common.good_play import Handicap
 from simkit.studies.common.session import Session
 from simkit.studies.common.summary import as_measure
 
@@ -120,7 +121,7 @@ def _square(
 ) -> Square:
     """The table goes without both, so that a seat which does too has room to gain or lose.
 
-    With `decisions`, the seat first gets used to each of the four.
+    With `decisions`, all first get used to that.
     """
     good, (one, other) = match.lineup[0], pair
     neither = without(one).plus(without(other))
@@ -134,7 +135,8 @@ def _square(
     if decisions is None:
         players = [good_play.handicapped(good, each) for each in handicaps]
     else:
-        players = good_play.adapted(session, match, good, table, handicaps, decisions)
+        players = good_play.adapted(session, match, good, handicaps[::-1], decisions)[::-1]
+        table = replace(players[-1], label=table.label)
     return Square(*win_rates(session, match, players, table, games, deals, alpha))
 
 

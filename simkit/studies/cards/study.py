@@ -103,7 +103,9 @@ def tasks_at_most(question: Question) -> list[Task]:
 
 def study_cards(session: Session, question: Question) -> CardsSummary:
     match, budget, tolerance = question.match, question.budget, question.tolerance
-    held = held_cards.measure(session, match, question.cards, budget.games, tolerance)
+    is_all_market = len(question.bought) == len(question.cards)  # which tries each ban again, with practice
+    games = budget.games_to_screen if is_all_market else budget.games
+    held = held_cards.measure(session, match, question.cards, games, tolerance)
     events = event_cards.measure(
         session, match, event_cards.blanks(match, budget.games, question.only), tolerance
     )

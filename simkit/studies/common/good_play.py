@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from simkit.engine.builtin_policies import RANDOM, can_learn, contender_of, policies_of
 from simkit.engine.learned.policy import LEARNED, is_learned
@@ -11,7 +10,7 @@ from simkit.engine.network.weights import MAX_LEARNERS
 from simkit.engine.search import search
 from simkit.engine.task import Task
 from simkit.engine.training.learner import TrainingRun
-from simkit.engine.training.self_play import TrainingSetup
+from simkit.engine.training.self_play import Handicap, TrainingSetup
 from simkit.errors import blaming
 from simkit.inputs.arguments import Count
 from simkit.inputs.policies import MAX_NESTING, keys_written, with_values
@@ -23,17 +22,8 @@ from simkit.studies.common.planning import read_blocks
 from simkit.studies.common.session import Session, reseeded
 
 USUAL_DECISIONS = 4_000_000
+_MOST_ADAPTING = 2  # handicaps that get a full share of practice. More than that divide the same.
 _ADAPTING_SEED = 2**31  # beyond any seed of a learned policy
-
-
-class Handicap(NamedTuple):
-    """Each move is a kind and an item."""
-
-    bans: tuple[tuple[int, int], ...] = ()
-    musts: tuple[tuple[int, int], ...] = ()
-
-    def plus(self, other: "Handicap") -> "Handicap":
-        return Handicap(self.bans + other.bans, self.musts + other.musts)
 
 
 def read_decisions(decisions: Count, default: int = USUAL_DECISIONS) -> int:
@@ -96,46 +86,41 @@ def adapted(
     session: Session,
     match: Match,
     player: Contender,
-    table: Contender,
     handicaps: Sequence[Handicap],
     decisions: int,
+    table: Contender | None = None,
 ) -> list[Contender]:
-    """For each handicap, a trained player that has gone on practising with it, alone at the table.
+    """For each handicap, a trained player that has gone on practising with it.
 
-    Practice against one table is itself an advantage, so compare them only with one another.
+    One player practises them all, and is told which it has. Without a `table`, the other seats are copies of
+    it with the first handicap. They learn too, so it cannot live on some flaw of theirs.
     """
-    start, has_rivals = dict(player.values)["start"], match.has_rivals
+    start = dict(player.values)["start"]
     assert isinstance(start, Contender)
+    budget = max(1, decisions // RELEARNING) * min(len(handicaps), _MOST_ADAPTING)
     training_runs = []
-    for handicap in handicaps:
-        for number, network in enumerate(player.networks):
-            # Each meets the very players that it will be judged against.
-            rival = replace(table, networks=table.networks[number : number + 1] or table.networks)
-            setup = TrainingSetup(
-                practice_table(match, _ADAPTING_SEED, number), start, rival, has_rivals, *handicap
-            )
-            training_runs.append(
-                TrainingRun(setup, max(1, decisions // RELEARNING), earlier=network, goes_on_by="adapting")
-            )
-    networks = iter(session.workload.players.train_all(training_runs, session.ctrl_c))
+    for number, network in enumerate(player.networks):
+        # Each meets the very players that it will be judged against.
+        rival = table and replace(table, networks=table.networks[number : number + 1] or table.networks)
+        practice = practice_table(match, _ADAPTING_SEED, number)
+        setup = TrainingSetup(practice, start, rival, bool(rival) and match.has_rivals, tuple(handicaps))
+        training_runs.append(TrainingRun(setup, budget, earlier=network, goes_on_by="adapting"))
+    networks = session.workload.players.train_all(training_runs, session.ctrl_c)
     return [
-        replace(handicapped(player, handicap), networks=tuple(next(networks) for _ in player.networks))
-        for handicap in handicaps
+        replace(handicapped(player, handicap), networks=tuple(each.when_told(number) for each in networks))
+        for number, handicap in enumerate(handicaps)
     ]
 
 
-def afresh(
-    session: Session, match: Match, table: Contender, handicaps: Sequence[Handicap], decisions: int
-) -> list[Contender]:
-    """For each handicap, one player that learns from nothing with it, alone at the table."""
+def afresh(session: Session, match: Match, handicaps: Sequence[Handicap], decisions: int) -> list[Contender]:
+    """For each handicap, one player that learns from nothing at tables where everyone has it."""
     random, practice = contender_of(match.game, "random"), practice_table(match, _ADAPTING_SEED, MAX_LEARNERS)
     training_runs = [
-        TrainingRun(TrainingSetup(practice, random, table, match.has_rivals, *each), decisions)
-        for each in handicaps
+        TrainingRun(TrainingSetup(practice, random, handicaps=(each,)), decisions) for each in handicaps
     ]
     networks = session.workload.players.train_all(training_runs, session.ctrl_c)
     learned = contender_of(match.game, "learned")
     return [
-        replace(handicapped(learned, each), networks=(network,))
+        replace(handicapped(learned, each), networks=(network.when_told(0),))
         for each, network in zip(handicaps, networks, strict=True)
     ]
