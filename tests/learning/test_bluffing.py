@@ -49,7 +49,7 @@ def test_a_learned_player_bluffs_and_calls_about_as_often_as_it_should():
     with CtrlC() as ctrl_c:
         match = PlayerStore(build, Machines(1), [match]).ready_match(match, ctrl_c)
     simulator, asked, bet = Simulator(replace(match, seed=1), build), Counter(), Counter()
-    for game in range(8000):
+    for game in range(30_000):
         entries, history = simulator.trace(game, room=16)[0], ""
         for entry in entries:
             card = next(card for card in CARDS if simulator.state.hands[entry.seat].count(card))
@@ -57,4 +57,4 @@ def test_a_learned_player_bluffs_and_calls_about_as_often_as_it_should():
             asked[card, history] += 1
             bet[card, history] += is_a_bet
             history += "b" if is_a_bet else "p"
-    assert exploitability({key: bet[key] / asked[key] for key in asked}) < 0.07
+    assert exploitability({key: bet[key] / asked[key] for key in asked}) < 0.035

@@ -11,7 +11,8 @@ import simkit
 from simkit.engine.build import Build, Mode
 from simkit.engine.builtin_policies import contender_of
 from simkit.engine.contract import Flag
-from simkit.engine.training.learner import Gains, Learner
+from simkit.engine.training.duels import Gains
+from simkit.engine.training.learner import Learner
 from simkit.engine.training.self_play import TrainingSetup
 from simkit.inputs.matches import read_match
 from simkit.stats.intervals import Estimate, across_learners

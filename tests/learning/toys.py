@@ -195,3 +195,36 @@ AUCTION = kit.Game(
     score=lambda state, rules, seat: state.points[seat],
     policies=(kit.Policy("threshold", "Pays a fixed rate for points.", bid_to_a_threshold, Bidder),),
 )
+
+
+class Heaps(kit.GameState):
+    heaps: kit.Array[int] = kit.field(3)
+    winner: int = kit.field(holds="seat")
+
+
+class Taking(kit.Kinds):
+    TAKE = kit.kind("{seat} takes {amount} from heap {item}")
+
+
+def play_nim(state, rules, ctx):
+    for heap in range(3):
+        state.heaps[heap] = 3 + heap
+    for seat in kit.turns(state):
+        options = [(heap, count + 1) for heap in range(3) for count in range(state.heaps[heap])]
+        heap, count = kit.ask(seat, Taking.TAKE, options)
+        state.heaps[heap] -= count
+        if sum(state.heaps) == 0:
+            state.winner = seat
+            return
+
+
+NIM = kit.Game(
+    name="three-heaps",
+    title="Three heaps",
+    help="",
+    players=(2, 2),
+    state=Heaps,
+    actions=Taking,
+    play=play_nim,
+    score=lambda state, rules, seat: int(state.over and state.winner == seat),
+)

@@ -47,6 +47,7 @@ from simkit.kit import (
     field,
     kind_of,
     parameter,
+    pick,
 )
 from simkit.kit.chance import next_bits, uniform
 from simkit.kit.game import NoRules
@@ -86,12 +87,16 @@ class Learned(Me):
     lookahead_address: Int64  # where look_ahead() is, or 0 in a game that cannot be looked ahead in
     reads_scores: bool
     shopping: ShoppingList
+    random_opening: int  # decisions of each game that it makes at random, in practice
 
 
 def play_as_learned(state: Any, rules: Any, moves: Moves, me: Learned) -> int:
     if len(moves) > MAX_OPTIONS:
         raise ValueError(_TOO_MANY_OPTIONS)
     workspace, steering = me.workspace, me._steering
+    if steering.decisions < me.random_opening:
+        steering.decisions += 1
+        return pick(me.stream, moves)
     workspace.is_new_game = not steering.has_begun or workspace.seat != state.actor
     if workspace.is_new_game:
         steering.has_begun, workspace.seat = True, state.actor

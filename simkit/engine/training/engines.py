@@ -48,6 +48,8 @@ class EngineSearch:
 
     def best(self, decisions: int) -> tuple[Engine, ...]:
         """The search itself takes about so many decisions."""
+        if not bought_decks(self._match.game):
+            return ()
         a_game = max(1.0, self._gauges.decisions_in_a_game) * self._match.players
         affordable = int(decisions / (2 * FIRST_GAMES * a_game))
         groups = self._groups()

@@ -44,6 +44,7 @@ QUIRKY_TABLES, QUIRKS = (
     0.5,
     5.0,
 )  # of those with a past self; and the most that a part of a move's logit moves
+OPENED_TABLES, LONGEST_OPENING = 0.7, 0.7  # they begin with random moves, for up to this share of a game
 NOISES = (0.0, 0.0, 0.1, 0.3)  # of its past selves
 # The work of a decision is the rows that it adds up, and this much for its two layers and for each option.
 _WORK_OF_THE_LAYERS, _WORK_OF_AN_OPTION = 20, 1
@@ -116,7 +117,7 @@ class Iteration:
         while progress.spent < stop:
             gauges = progress.gauges
             self._set_hyperparameters(gauges, progress.share)
-            jobs = [(chunk, self._lineup(), gauges) for chunk in range(CHUNKS)]
+            jobs = [(chunk, self._with_an_opening(self._lineup(), gauges), gauges) for chunk in range(CHUNKS)]
             played: list[Played] = list(spread(self._play_chunk, jobs))
             # The first batch only finds out the game's scales.
             self.optimiser.rate = _rate(progress) if gauges.batches else 0.0
@@ -192,6 +193,14 @@ class Iteration:
             trainee = trainee._replace(engine=engines[random.randint(len(engines))])
         lineup[random.randint(players)] = trainee
         return lineup
+
+    def _with_an_opening(self, lineup: list[Player], gauges: Gauges) -> list[Player]:
+        """With no chance in the game, a learner would meet ever fewer positions as it grew surer."""
+        if self.setup.match.game.chance or self.setup.meets_only_the_bot or not self.setup.match.has_rivals:
+            return lineup
+        is_opened = self._random.random_sample() < OPENED_TABLES
+        moves = round(self._random.random_sample() * LONGEST_OPENING * gauges.decisions_in_a_game * is_opened)
+        return [each._replace(random_opening=moves) for each in lineup]
 
     def _trainee(self, handicap: int) -> Player:
         if not self.setup.handicaps:

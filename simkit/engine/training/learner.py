@@ -22,7 +22,7 @@ from simkit.engine.network.weights import (
     untrained,
 )
 from simkit.engine.training.duels import Gains, gains_of, mean_and_error
-from simkit.engine.training.engines import EngineSearch, bought_decks
+from simkit.engine.training.engines import EngineSearch
 from simkit.engine.training.gradients import CHUNKS
 from simkit.engine.training.growth import grown
 from simkit.engine.training.iteration import Iteration, Spread, batches_for, exact_mean
@@ -37,7 +37,7 @@ _PAST_SELVES = 4
 _DUEL_SHARE = 0.15  # of the games of an iteration
 _FEWEST_FINAL_GAMES = 1000  # against the bot that it builds on
 _ENGINES_FROM, _SEARCH_FOR_ENGINES = 0.25, 0.25  # as shares of the training
-_FEWEST_FOR_ENGINES = 200_000  # decisions of practice
+_FEWEST_FOR_ENGINES = 500_000  # decisions in its budget
 _MEAN_FROM = 0.3  # of the training
 _DOUBT = 0.5
 _ADAPTS_FROM = 0.5  # of the whole training, where the practice is gentle enough to keep what it knows
@@ -142,22 +142,22 @@ class Learner:
             return replace(after, network=self._finished(after, iteration), past=(), mean=None)
         if after.may_stop_early and len(progress.past) == _PAST_SELVES:
             after = self._judged(after, iteration, int(_DUEL_SHARE * (after.games - progress.games)))
-        if self._is_time_for_engines(after):
-            search = EngineSearch(self._tables, iteration.model, after.gauges, spread)
-            decisions = after.decisions * after.budget // after.spent
-            engines = search.best(int(_SEARCH_FOR_ENGINES * decisions))
-            after = replace(after, engines=engines, may_stop_early=after.may_stop_early and not engines)
+        has_levelled_off = after.may_stop_early and after.idle_iterations >= _IDLE_ITERATIONS
+        if has_levelled_off or after.share >= _ENGINES_FROM:  # it has passed some cards over by now
+            after = self._with_engines(after, iteration, spread)
+        if has_levelled_off and after.may_stop_early:
+            after = _cut_short(after)
         network = grown(after.network, self.setup.match.ruleset, buffers)
         return replace(after, network=network, past=(*progress.past, after.network)[-_PAST_SELVES:])
 
-    def _is_time_for_engines(self, progress: Progress) -> bool:
-        """It has to play well enough to have passed some cards over."""
-        is_excused = (
-            progress.engines is not None or progress.is_adapting or progress.decisions < _FEWEST_FOR_ENGINES
-        )
-        return (
-            not is_excused and progress.share >= _ENGINES_FROM and bool(bought_decks(self.setup.match.game))
-        )
+    def _with_engines(self, progress: Progress, iteration: Iteration, spread: Spread) -> Progress:
+        """It looks for them once, and if it finds one it needs all of its budget."""
+        decisions = progress.decisions * progress.budget // progress.spent
+        if progress.engines is not None or progress.is_adapting or decisions < _FEWEST_FOR_ENGINES:
+            return progress
+        search = EngineSearch(self._tables, iteration.model, progress.gauges, spread)
+        engines = search.best(int(_SEARCH_FOR_ENGINES * decisions))
+        return replace(progress, engines=engines, may_stop_early=progress.may_stop_early and not engines)
 
     def _finished(self, progress: Progress, iteration: Iteration) -> Network:
         network, ruleset = progress.mean or progress.network, self.setup.match.ruleset
@@ -180,18 +180,9 @@ class Learner:
         return replace(network.rounded(), history=history)
 
     def _judged(self, progress: Progress, iteration: Iteration, games: int) -> Progress:
-        """Cuts the training short, once it has levelled off over some iterations."""
         gains = self._gains(progress, Player(iteration.model), Player(iteration.past[0]), games)
         idle_iterations = progress.idle_iterations + 1 if self._has_levelled_off(gains) else 0
-        if idle_iterations < _IDLE_ITERATIONS:
-            return replace(progress, idle_iterations=idle_iterations)
-        return replace(
-            progress,
-            budget=min(progress.budget, int((1 + _SETTLING) * progress.spent)),
-            may_stop_early=False,
-            settles_from=progress.spent,
-            settled_share=progress.share,
-        )
+        return replace(progress, idle_iterations=idle_iterations)
 
     def _has_levelled_off(self, gains: Gains) -> bool:
         """Two players that never win are level too, so wins alone cannot tell."""
@@ -211,6 +202,16 @@ class Learner:
                 each._replace(handicap=self.setup.handicaps[0]) if each.model else each for each in (new, old)
             )
         return gains_of(self._tables[0], new, old, others, progress.games, games, progress.gauges.scales)
+
+
+def _cut_short(progress: Progress) -> Progress:
+    return replace(
+        progress,
+        budget=min(progress.budget, int((1 + _SETTLING) * progress.spent)),
+        may_stop_early=False,
+        settles_from=progress.spent,
+        settled_share=progress.share,
+    )
 
 
 def _with_the_mean_kept(progress: Progress) -> Progress:

@@ -51,6 +51,7 @@ class Player(NamedTuple):
     model: Model | None = None
     is_learning: bool = False
     noise: float = 0.0
+    random_opening: int = 0
     engine: Engine | None = None  # that a trainee is made to go for
     handicap: Handicap = Handicap()
     told: int = NO_ROW  # the model's row that stands for that handicap
@@ -95,7 +96,7 @@ class SelfPlay:
         me.workspace.buffer = self.buffer if player.is_learning else self._scratch_buffers[seat]
         me.workspace.is_exploring = player.is_learning
         write_down(me.shopping, player.engine)
-        me.workspace.told = player.told
+        me.workspace.told, me.random_opening = player.told, player.random_opening
         steering = me._steering
         restrict(steering, player.noise, (*player.handicap.bans, *self.match.bans), player.handicap.musts)
         return me
