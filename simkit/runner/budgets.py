@@ -8,9 +8,9 @@ from simkit.engine.training.learner import TrainingRun
 
 # A budget in seconds would give each machine another player. So it is one of work, which iteration.py counts.
 WORK_AMONG_RIVALS = 600_000_000  # for each learner
-WORK_WITHOUT_RIVALS = 3_300_000_000
+WORK_WITHOUT_RIVALS = 3_000_000_000
 WORK_IN_A_SECOND = 24_000_000  # about, on two cores; it is only for telling the user
-FEWEST_DECISIONS, MOST_DECISIONS = 2_000_000, 64_000_000
+FEWEST_DECISIONS, MOST_DECISIONS = 2_000_000, 40_000_000
 TRIAL_DECISIONS = 40_000  # which show how much work a decision is
 SHARED_START = 0.8  # of the training, at a table without rivals
 FEWEST_FOR_A_VARIANT = 1_000_000

@@ -38,6 +38,7 @@ SHAPING_ENDS = 0.95  # as a share of the training
 SURE_WIN, SURE_WIN_SHAPING = 0.97, 0.3  # a challenger that wins so often keeps this part of SHAPING
 FIRST_CURIOSITY, LAST_CURIOSITY = 0.08, 0.005
 MIXING_CURIOSITY, MIXING_CHANCE = 0.05, 0.1  # for a seat with a secret, and one decision in a game
+IN_A_CROWD = 0.15  # in place of FIRM_PLAY, among three rivals or more
 SELF_PLAY = 0.6  # of its tables
 ENGINE_TABLES, ENGINES_END = 0.3, 0.6  # at so many tables it goes for one, until this share of the training
 QUIRKY_TABLES, QUIRKS = (
@@ -133,10 +134,21 @@ class Iteration:
             )
             on_batch(progress)
         patience = int(4 * progress.gauges.decisions_in_a_game) + 20
-        mixing = self._mixing(progress.gauges)
-        least_chance = min(FIRM_PLAY, round(MIXING_CHANCE / mixing, 2)) if mixing else FIRM_PLAY
+        least_chance = self._least_chance(progress.gauges)
         network = replace(self.layout.network_in(self.model), patience=patience, least_chance=least_chance)
         return replace(progress, network=network)
+
+    def _least_chance(self, gauges: Gauges) -> float:
+        """Where a seat can choose whom to hurt, firm play hardens into conventions that no people share."""
+        match = self.setup.match
+        is_a_crowd = (
+            match.game.kind == "competitive" and match.players > 2 and not self.setup.meets_only_the_bot
+        )
+        usual = IN_A_CROWD if is_a_crowd else FIRM_PLAY
+        return min(usual, round(MIXING_CHANCE / self._mixing(gauges), 2)) if self.bluffs(gauges) else usual
+
+    def bluffs(self, gauges: Gauges) -> bool:
+        return self._mixing(gauges) > MIXING_CHANCE / FIRM_PLAY
 
     def _mixing(self, gauges: Gauges) -> float:
         """From 0 to 1. A bluff needs chance in one's play, but over many decisions that costs too much."""

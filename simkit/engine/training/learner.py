@@ -12,7 +12,6 @@ from simkit.engine.network.history import cards_in, code_digest, rules_digest
 from simkit.engine.network.thing_layout import thing_layout_of
 from simkit.engine.network.weights import (
     CHOSEN,
-    FIRM_PLAY,
     FIXED_ROWS,
     JUDGES,
     TOLD,
@@ -106,9 +105,9 @@ class TrainingRun:
                 settled_share=_ADAPTS_FROM,
                 first_chunk=_ADAPTING_CHUNK,
             )
-        # It is made less sure of its choices, or it would never try what has become good. But alone at a
-        # table of good players it would then lose every game, and learn nothing.
-        doubt = 1.0 if self.setup.meets_only_the_bot else _DOUBT
+        # It is made less sure of its choices, or it would never try what has become good. That does more harm
+        # than good after long practice, or alone at a table of good players, where it would lose every game.
+        doubt = 1.0 if self.setup.meets_only_the_bot else min(1.0, _DOUBT + first_share)
         doubts = np.array(
             [[doubt if name[0] in (CHOSEN, JUDGES) else 1.0] for name in earlier.names], np.float32
         )
@@ -136,7 +135,7 @@ class Learner:
             length = progress.budget // 2 + 1
         iteration = Iteration(self.setup, progress, self._tables, self._build)
         after = iteration.run(min(progress.spent + length, progress.budget), spread, on_batch)
-        if after.network.least_chance < FIRM_PLAY:
+        if iteration.bluffs(after.gauges):
             after = _with_the_mean_kept(after)
         if after.is_done:
             return replace(after, network=self._finished(after, iteration), past=(), mean=None)

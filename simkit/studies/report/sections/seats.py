@@ -36,6 +36,7 @@ from simkit.studies.report.section import (
 )
 from simkit.studies.report.sections import matchups
 from simkit.studies.report.summary import ReportSummary, RolesVerdict, TableVerdict
+from simkit.studies.run.skill_view import flat_rows, skill_tables
 
 MAX_OTHER_POLICIES = 6
 _MORE_TURNS = 0.2
@@ -127,6 +128,10 @@ def write(seats: Seats, summary: ReportSummary) -> Iterator[Part]:
     starts = [[short(each["policy"]), verdict_cell(each, each["disagrees"])] for each in plays]
     yield _table("Everyone plays", starts, plays, summary)
     yield Line("`noise=0.1` makes one move in ten at random.", "quiet")
+    if tables := skill_tables(summary["main"]["run"]):
+        yield Line("And as the players learned:")
+        yield Picture("skill")
+        yield from (part for page in tables for part in page)
 
 
 def _names_in(tables: Sequence[TableVerdict]) -> list[str]:
@@ -321,6 +326,7 @@ def figures(seats: Seats, summary: ReportSummary) -> dict[str, Figure]:
             play="each policy in turn",
         ),
         "roles": of_the_run(summary, "roles", summary["main"]["run"].get("roles", [])),
+        "skill": of_the_run(summary, "skill", flat_rows(summary["main"]["run"].get("by_skill", []))),
     }
 
 
@@ -395,7 +401,7 @@ SECTION = Section(
     plan=plan,
     write=write,
     figures=figures,
-    figure_names=lambda game: ("seats", "play", "roles"),
+    figure_names=lambda game: ("seats", "play", "roles", "skill"),
     findings=findings,
     stake=stake,
     cautions=cautions,
