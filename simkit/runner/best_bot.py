@@ -42,7 +42,7 @@ def quick_bots(game: Game) -> list[Contender]:
 
 def announce_left_out(bot: Contender, error: Exception) -> None:
     """Nobody asked for this bot, so its fault need not stop the run."""
-    announce(f"The bot `{bot.label}` is left out, as it cannot play: {error}")
+    announce(f"The policy `{bot.label}` is left out, as it cannot play: {error}")
 
 
 @dataclass(frozen=True)

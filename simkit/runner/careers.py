@@ -4,30 +4,30 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import log
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from simkit.engine import cache
+from simkit.engine.network.history import history_of
 from simkit.engine.network.saving import DAMAGE, network_as_data, network_from
 from simkit.engine.network.weights import History, Network
 from simkit.engine.training.learner import TrainingRun
 from simkit.engine.training.progress import Progress, progress_as_data, progress_from
 
 EARLIER_SELVES = (1 / 16, 1 / 4, 1 / 2)  # as shares of its practice
+# As shares of the budget. The first are for a learner that soon levels off.
+_MILESTONES = (*(2.0**-power for power in range(12, 2, -1)), *(eighths / 8 for eighths in range(2, 8)))
 _FINISHED, _UNFINISHED = "networks.json", "career.json"
 
 
 @dataclass
 class Career:
-    # As shares of the budget. The first are for a learner that soon levels off.
-    SHARES: ClassVar[tuple[float, ...]] = tuple(2.0**-power for power in range(12, 0, -1))
-
     progress: Progress
     milestones: list[Network] = field(default_factory=list)  # itself along the way, the earliest first
 
     def advance_to(self, progress: Progress) -> None:
         before = self.progress.spent
         self.progress = progress
-        has_passed_one = any(before < share * progress.budget <= progress.spent for share in self.SHARES)
+        has_passed_one = any(before < share * progress.budget <= progress.spent for share in _MILESTONES)
         if has_passed_one and not progress.is_done:
             so_far = History(progress.decisions, progress.games)
             self.milestones.append(replace(progress.network.rounded(), history=so_far))
@@ -48,7 +48,9 @@ class Career:
         before = earlier.history if earlier else History()
         network = progress.network
         if not progress.is_done:
-            network = _after(before, replace(network, history=History(progress.decisions, progress.games)))
+            decisions, games = before.decisions + progress.decisions, before.games + progress.games
+            history = history_of(training_run.setup.match.ruleset, decisions, games, progress.gauges.work)
+            network = replace(network, history=history)
         if training_run.goes_on_by in ("adapting", "fine-tuning"):
             return replace(network, earlier_selves=())
         own = [_after(before, each) for each in self.milestones]
@@ -56,9 +58,6 @@ class Career:
         # After very short practice some are the same, or there are none.
         wanted = [share * network.history.decisions for share in EARLIER_SELVES if candidates]
         selves = [_nearest(candidates, decisions) for decisions in wanted]
-        if own and training_run.goes_on_by == "relearning":
-            # A trend is judged from the last, so that must have met these rules.
-            selves[-1] = _nearest(own, before.decisions + EARLIER_SELVES[-1] * progress.decisions)
         return replace(network, earlier_selves=tuple(selves))
 
 

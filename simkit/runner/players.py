@@ -25,7 +25,7 @@ from simkit.runner.budgets import next_to_train
 from simkit.runner.careers import Career
 from simkit.runner.interrupts import CtrlC, interruptible
 from simkit.runner.machines import Machines
-from simkit.runner.rule_versions import RuleVersions, changes_between, described
+from simkit.runner.rule_versions import CAPS, RuleVersions, changes_between, described
 from simkit.runner.training import Trainee, train
 from simkit.runner.training_runs import practice_table, relearning_of_shipped, training_runs_of
 
@@ -75,9 +75,11 @@ class PlayerStore:
         return self._task(task, {})
 
     def best_so_far(self, match: Match) -> Match | None:
-        """After Ctrl-C, with the players as far as they had got. None if one had not begun."""
-        lineup = []
-        for contender in self.known(Task(match, ())).match.lineup:
+        """After Ctrl-C, with the players as far as they had got. None unless training was under way."""
+        known, lineup = self.known(Task(match, ())).match, []
+        if not any(map(_has_to_learn, known.lineup)):
+            return None
+        for contender in known.lineup:
             if _has_to_learn(contender):
                 contender = replace(contender, networks=self._so_far(contender))
             if any(map(_has_to_learn, contender.with_inner())):
@@ -115,7 +117,12 @@ class PlayerStore:
     def _contender(self, given: Contender, match: Match, base: Match | None, wanted: Wanted) -> Contender:
         """It adds to `wanted` whatever has to be learned next."""
         values = tuple(
-            (key, self._contender(value, match, base, wanted) if isinstance(value, Contender) else value)
+            (
+                key,
+                self._contender(_repeatable(value), match, base, wanted)
+                if isinstance(value, Contender)
+                else value,
+            )
             for key, value in given.values
         )
         contender = replace(given, values=values)
@@ -134,7 +141,7 @@ class PlayerStore:
                 return contender
             return self._learning(_begun_as(contender, shared), match, shared.networks, wanted)
         if not has_the_standard_budget:
-            return self._learning(contender, match, (), wanted)
+            return self._learning(with_value(contender, "after", 0), match, (), wanted)
         return self._or_on_the_best_bot(self._from_the_nearest(contender, match, wanted), match, wanted)
 
     def _from_the_nearest(self, contender: Contender, match: Match, wanted: Wanted) -> Contender:
@@ -161,7 +168,8 @@ class PlayerStore:
             if asked == NEAREST_RULES:
                 number = (versions.nearest() if self.goes_on_after_edits else None) or 0
             players = versions.players_of(number) if number not in (0, versions.current) else ()
-            if asked > 0 and asked != versions.current and not players:
+            is_the_studys_own = _table_of(match) == next(iter(self._shared), None)
+            if asked > 0 and asked != versions.current and not players and is_the_studys_own:
                 message = (
                     f"after={asked}: this machine no longer has the players of those rules, or never had"
                 )
@@ -251,6 +259,15 @@ def with_value(contender: Contender, key: str, value: Value | Contender) -> Cont
     return replace(contender, values=tuple((dict(contender.values) | {key: value}).items()))
 
 
+def _repeatable(inner: Contender) -> Contender:
+    """No output could say what a player within another went on from, so it does so only when told to."""
+    return (
+        with_value(inner, "after", 0)
+        if is_learned(inner) and dict(inner.values)["after"] == NEAREST_RULES
+        else inner
+    )
+
+
 def _begun_as(contender: Contender, shared: Contender) -> Contender:
     """With what was chosen for the player that it goes on from."""
     chosen = dict(shared.values)
@@ -266,7 +283,7 @@ def _learns_unaided(contender: Contender) -> bool:
 
 def _own_rules_if_near(match: Match) -> Match | None:
     """The same table under the game's own rules and usual roles, if the match is a small change from that."""
-    limits = tuple((key, value) for key, value in match.ruleset.given if key.startswith("max_"))
+    limits = tuple((key, value) for key, value in match.ruleset.given if key in CAPS)
     rules = Ruleset(match.game, match.players, limits)
     if (match.ruleset == rules and not match.chosen_roles) or not rules.is_playable():
         return None

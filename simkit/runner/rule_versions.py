@@ -17,13 +17,14 @@ from simkit.runner.careers import player_as_data, player_from
 
 # A change is small if so few differ, or so small a share: of the settings, the cells and the lines of code.
 FEW_CHANGES, SMALL_SHARE = 3, 0.1
+CAPS = ("max_turns", "max_decisions")  # a player that met other caps is never gone on from
 _KEPT_VERSIONS = 8  # for one game and table
 
 Description = list[list[str]]  # the settings, the cells and the lines of code
 
 
 def described(ruleset: Ruleset) -> Description:
-    settings = [f"{key}={value}" for key, value in ruleset.values.items() if not key.startswith("max_")]
+    settings = [f"{key}={value}" for key, value in ruleset.values.items() if key not in CAPS]
     cells = [
         f"{table}.{name}.{column}={value}"
         for table in tables_of(ruleset.game.rules)
@@ -58,9 +59,10 @@ class RuleVersions:
         self._now = described(match.ruleset)
         self.current = number_of(self._now)
         table = (match.players, match.bans, match.chosen_roles and match.cast)
+        caps = [match.ruleset.values[key] for key in CAPS]
         sort_of_game = (game.name, game.kind, game.aim, [kind.name for kind in game.actions._all])
         self._key = digest(
-            ["versions", learning_code(), sort_of_game, table, values["learners"], values["seed"]]
+            ["versions", learning_code(), sort_of_game, table, caps, values["learners"], values["seed"]]
         )
 
     def nearest(self) -> int | None:

@@ -1,7 +1,7 @@
 """A seat's view as pieces on a table: by the game's own `board`, or else from its declared fields."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from simkit.engine.in_play import shown
@@ -12,6 +12,7 @@ from simkit.kit import Piece, Record
 from simkit.kit.memory import Layout, Row, Struct
 from simkit.kit.records import Field, hides
 from simkit.kit.tables import tables_of
+from simkit.kit.unit import Unit
 from simkit.kit.zones.zone import ZoneField
 from simkit.render.words import capitalised, written
 from simkit.stepping.position import Position
@@ -21,13 +22,14 @@ _FACE_DOWN = "#44546a"
 _MOST_NUMBERS = 40  # of an array that declares no meaning
 
 
-def board_of(position: Position, seat: int) -> list[Piece]:
+def board_of(position: Position, seat: int, but_for: Collection[str] = ()) -> list[Piece]:
+    """`but_for` are fields that are shown in some other way."""
     ruleset, view = position._stepper.match.ruleset, position.view(seat)
     tables = {
         name: {str(row["name"]): row for row in ruleset.rows(name)} for name in tables_of(ruleset.game.rules)
     }
     if ruleset.game.board is None:
-        return _Plain(ruleset, tables).board(view)
+        return _Plain(ruleset, tables).board({key: view[key] for key in view if key not in but_for})
     try:
         return list(ruleset.game.board(view, tables))
     except Exception as error:
@@ -51,6 +53,10 @@ def picture_of(position: Position) -> str | None:
 
 def _plain(name: object) -> str:
     return str(name).replace("_", " ")
+
+
+def _is_flat(fields: Any) -> bool:
+    return isinstance(fields, dict) and not any(isinstance(each, dict | list) for each in fields.values())
 
 
 def _record_in(layout: Layout) -> Any:
@@ -88,7 +94,9 @@ class _Plain:
         title, names = capitalised(_plain(name)), declared.indexed_by(dimension)
         if value is None:
             return
-        if record and (isinstance(value, list) or names is not None):
+        if record and isinstance(value, list) and names is None and all(map(_is_flat, value)):
+            yield Piece(title, [self._listed(place, each, record) for place, each in enumerate(value, 1)])
+        elif record and (isinstance(value, list) or names is not None):
             for label, part in value.items() if isinstance(value, dict) else enumerate(value, 1):
                 yield from self._pieces(f"{name} {label}", part, declared, record, dimension + 1)
         elif isinstance(declared, ZoneField):
@@ -98,11 +106,22 @@ class _Plain:
                 title, text="nothing sealed" if value["sealed"] is None else f"sealed: {value['sealed']}"
             )
         elif record:
-            for key, part in value.items():
+            for key, part in ((key, part) for key, part in value.items() if key in record._fields):
                 inner = _record_in(record._struct.members[key][1])
                 yield from self._pieces(key if is_own else f"{name} {key}", part, record._fields[key], inner)
         else:
             yield from self._numbers(title, value, declared, names)
+
+    def _listed(self, place: int, fields: Mapping[str, Any], record: Any) -> Piece:
+        """One record of a list, such as a unit, under its own name or else its place."""
+        is_a_unit = issubclass(record, Unit)
+        words = [
+            f"{_plain(key)} {self._word(value, record._fields[key].holds)}"
+            for key, value in fields.items()
+            if value is not None and not (is_a_unit and key in ("name", "kind"))
+        ]
+        name = fields["name"] if is_a_unit else f"{_plain(record.__name__)} {place}"
+        return Piece(name, text=", ".join(words))
 
     def _numbers(self, title: str, value: Any, declared: Field, names: Any) -> Iterator[Piece]:
         meaning = declared.holds or declared.set_of

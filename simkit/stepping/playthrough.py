@@ -184,8 +184,18 @@ def ending_of(position: Position) -> str | None:
     if position._stepper.match.game.kind == "cooperative":
         return "The table wins." if seats else "The table loses."
     if len(seats) > 1:
-        return f"Seats {listed(seats)} share the win."
-    return f"Seat {seats[0]} wins." if seats else "Nobody wins."
+        return f"Seats {listed(seats)} share the win.{_tie_break(position)}"
+    return f"Seat {seats[0]} wins.{_tie_break(position)}" if seats else "Nobody wins."
+
+
+def _tie_break(position: Position) -> str:
+    """A sentence, if the winners have the top score and so does a seat that lost."""
+    game, scores, winners = position._stepper.match.game, position.scores(), position.winners()
+    level = [seat for seat, score in enumerate(scores) if score == max(scores)]
+    if game.kind != "competitive" or not max(scores) or not set(winners) < set(level):
+        return ""
+    seats = listed([str(seat + 1) for seat in level])
+    return f" Seats {seats} are level on {max(scores)} {game.score_unit}, so the rules' tie-break decides."
 
 
 def _quick(policy: Contender) -> Contender:

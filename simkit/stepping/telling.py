@@ -144,3 +144,11 @@ def move_in_words(move: int, ruleset: Ruleset) -> str:
     if "{other" not in text and step.other != NONE:
         words += f" ({_named(step.other, kind.other, ruleset)})"
     return " ".join(words.split())
+
+
+def things_named(move: int, ruleset: Ruleset) -> list[str]:
+    """The cards, places, units and seats that a move names, in order."""
+    kind = ruleset.game.actions._all[kind_of(move)]
+    parts = ((item_of(move), kind.item), (amount_of(move), kind.amount), (other_of(move), kind.other))
+    named = (_named(number, source, ruleset) for number, source in parts)
+    return [each for each in named if isinstance(each, str)]

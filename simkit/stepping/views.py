@@ -11,6 +11,7 @@ from simkit.kit import NONE, GameState, Record, Sealed, known_copies, known_role
 from simkit.kit.kinds import Names
 from simkit.kit.memory import Layout, Row, distance
 from simkit.kit.records import Field
+from simkit.kit.unit import Unit, unit_names
 from simkit.kit.zones.zone import Zone, ZoneField
 
 _HIDDEN = object()
@@ -33,6 +34,9 @@ class _Viewer:
 
     def fields(self, record: Any, but_for: Any = ()) -> dict[str, Any]:
         found = {}
+        if isinstance(record, Unit):
+            kind = self._meant(record.kind, record._fields["kind"])
+            found["name"] = unit_names([str(kind)])[record._copy]  # as moves call it
         for name, (offset, layout) in record._layout.members.items():
             if not name.startswith("_") and name not in but_for:
                 value = self._part(record, offset, layout, record._fields[name], 0)

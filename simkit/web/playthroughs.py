@@ -1,125 +1,101 @@
 """The games that are played or stepped through in the studio. Each is saved after every move."""
 
-import json
-import re
 import secrets
 import threading
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from simkit.engine.match import Match
-from simkit.engine.ruleset import Ruleset
 from simkit.engine.simulator import Simulator
 from simkit.errors import InputError
 from simkit.inputs.policies import read_policy
 from simkit.inputs.roles import read_cast
 from simkit.kit import NONE, Game
 from simkit.kit.context import MOVE
+from simkit.kit.records import hides
 from simkit.runner.interrupts import CtrlC
-from simkit.stepping.boards import board_of, picture_of, scores_seen
-from simkit.stepping.playthrough import Playthrough, ending_of
+from simkit.stepping.playthrough import Playthrough
 from simkit.stepping.stepper import Stepper
 from simkit.stepping.visibility import Visibility
+from simkit.studies.common.phrases import repeatable
 from simkit.studies.common.starting import stepper_for, with_roles_drawn
-from simkit.web.workshop import Workshop, refuse_a_file
+from simkit.studies.run.summary import RunSummary
+from simkit.web.stored_games import Saved, StoredGames, has_other_code, match_in, new_record
+from simkit.web.table import table_at
+from simkit.web.workshop import Workshop
 
-FORMAT = 1
 PERSON = "person"
+_EDITED = "The code of the rules has been edited since this game began"
 _LONGEST_THOUGHT = 300  # seconds. A longer pause is a break, and does not count towards the game's minutes.
 _CURVE_POINTS, _SECONDS_FOR_A_POINT = 40, 0.08
 
 
 class Playthroughs:
-    """Hold `lock` throughout any use, since positions serve one thread at a time."""
+    """Positions serve one thread at a time, so each use holds a lock. Compiling and training do not."""
 
     def __init__(self, workshop: Workshop) -> None:
-        self.lock, self._workshop, self._folder = threading.Lock(), workshop, workshop.private / "games"
+        self.stored = StoredGames(workshop.private / "games")
+        self._lock, self._workshop = threading.RLock(), workshop
         self._open: dict[str, tuple[Game, Playthrough]] = {}
 
     def begin(self, name: str, seats: Sequence[str], settings: Mapping[str, Any], upload: str | None) -> str:
         """`seats` has PERSON or a policy for each."""
         bots = [each for each in seats if each != PERSON]
-        lineup = [(bots[0] if bots else "default") if each == PERSON else each for each in seats]
+        lineup = [
+            (bots[0] if bots else _adviser(self._workshop.game(name))) if each == PERSON else each
+            for each in seats
+        ]
         match = self._workshop.match(name, len(seats), lineup, settings, upload, secrets.randbits(62))
         people = [seat for seat, each in enumerate(seats) if each == PERSON]
         return self._add(with_roles_drawn(match), 0, people)
 
-    def of_a_run(self, summary: Mapping[str, Any], index: int) -> str:
-        saved = {**summary, "cast": []}
-        match = read_cast(self._match_of(saved), summary["cast"] or [])
+    def of_a_run(self, summary: RunSummary, index: int) -> str:
+        game = self._workshop.game(summary["game"])
+        if has_other_code(summary, game):
+            raise InputError(
+                "the code of the rules has been edited since this run, so its games would not be the same"
+            )
+        lineup = [repeatable(summary, label) for label in summary["lineup"]]
+        match = read_cast(match_in({**summary, "cast": [], "lineup": lineup}, game), summary["cast"] or [])
         return self._add(replace(match, draws_roles=summary.get("draws_roles", False)), index, [])
 
     def _add(self, match: Match, index: int, people: list[int]) -> str:
-        ruleset = match.ruleset
-        saved = {
-            "format": FORMAT,
-            "game": match.game.name,
-            "players": match.players,
-            "settings_given": dict(ruleset.given),
-            "tables_given": {name: ruleset.rows(name) for name, _ in ruleset.tables},
-            "lineup": [each.label for each in match.lineup],
-            "fixed_seats": match.fixed_seats,
-            "cast": match.cast,
-            "mirrors": match.mirrors,
-            "draws_roles": match.draws_roles,
-            "seed": match.seed,
-            "index": index,
-            "people": people,
-            "moves": [],
-            "seconds": 0.0,
-            "saved_at": time.time(),
-        }
-        if not people:
-            # The run's own loop plays it, so that it is the very game that the run had.
-            stepper, _ = _stepper(self._match_of(saved))
-            entries, _ = Simulator(stepper.match, stepper.build).trace(index)
-            saved["moves"] = [each.amount for each in entries if each.event == MOVE and each.amount != NONE]
-        key = secrets.token_hex(6)
-        self._playthrough(key, saved).play_on()
-        self._save(key, saved)
+        key, saved = secrets.token_hex(6), new_record(match, index, people)
+        stepper, _ = self._prepared(saved)
+        with self._lock:
+            if not people:
+                # The run's own loop plays it, so that it is the very game that the run had.
+                entries, _ = Simulator(stepper.match, stepper.build).trace(index)
+                saved["moves"] = [
+                    each.amount for each in entries if each.event == MOVE and each.amount != NONE
+                ]
+            self._playthrough(key, saved).play_on()
+            self._save(key, saved)
         return key
 
-    def _match_of(self, saved: Mapping[str, Any]) -> Match:
-        """It has its own copy of the rules, so that no other file is read, and a later edit loses no game."""
-        game = self._workshop.game(saved["game"])
-        tables = {
-            name: tuple(tuple(row.items()) for row in rows) for name, rows in saved["tables_given"].items()
-        }
-        ruleset = Ruleset(
-            game,
-            saved["players"],
-            tuple(sorted(saved["settings_given"].items())),
-            tuple(sorted(tables.items())),
-        )
-        for label in saved["lineup"]:
-            refuse_a_file(label)
-        lineup = tuple(read_policy(label, ruleset) for label in saved["lineup"])
-        match = Match(ruleset, lineup, saved["fixed_seats"], saved["seed"], tuple(saved["cast"]))
-        # Release 0.2 stored neither, since it played every seating.
-        return replace(
-            match, mirrors=saved.get("mirrors", False), draws_roles=saved.get("draws_roles", False)
-        )
+    def open(self, key: str) -> dict[str, Any]:
+        """As `shown`, but it may take long."""
+        saved = self.stored.read(key)
+        if not self._is_past_playing(saved):
+            self._prepared(saved)
+        return self.shown(key)
 
-    def _read(self, key: str) -> dict[str, Any]:
-        if not re.fullmatch(r"[0-9a-f]{12}", key):
-            raise InputError("there is no such game")
-        try:
-            saved: dict[str, Any] = json.loads((self._folder / f"{key}.json").read_bytes())
-            if saved["format"] > FORMAT:
-                raise InputError("this game was saved by a newer simkit; upgrade to open it")
-        except InputError:
-            raise
-        except (OSError, ValueError, KeyError, TypeError):
-            raise InputError("that game's file is missing or damaged") from None
-        return saved
+    def _prepared(self, saved: Saved) -> tuple[Stepper, Visibility]:
+        return _stepper(match_in(saved, self._workshop.game(saved["game"])))
 
-    def _playthrough(self, key: str, saved: Mapping[str, Any]) -> Playthrough:
+    def _is_past_playing(self, saved: Saved) -> bool:
+        """Other code might end a finished game another way, so only its stored ending is shown."""
+        return bool(saved.get("last_table")) and has_other_code(saved, self._workshop.game(saved["game"]))
+
+    def _playthrough(self, key: str, saved: Saved) -> Playthrough:
         game = self._workshop.game(saved["game"])
+        if self._is_past_playing(saved):
+            raise InputError(f"{_EDITED}, so it cannot be stepped through")
         if key not in self._open or self._open[key][0] is not game:
-            stepper, visibility = _stepper(self._match_of(saved))
+            stepper, visibility = self._prepared(saved)
             try:
                 playthrough = Playthrough(
                     stepper, visibility, saved["index"], saved["people"], saved["moves"]
@@ -132,156 +108,119 @@ class Playthroughs:
             self._open = dict([*self._open.items()][-7:]) | {key: (game, playthrough)}
         return self._open[key][1]
 
-    def _save(self, key: str, saved: dict[str, Any]) -> None:
+    def _save(self, key: str, saved: Saved) -> None:
         playthrough, now = self._open[key][1], time.time()
         position = playthrough.position
         saved |= {
             "moves": playthrough.moves,
             "seconds": saved["seconds"] + min(now - saved["saved_at"], _LONGEST_THOUGHT),
             "saved_at": now,
+            "turn": position.turn,
+            "result": None,
+            "last_table": None,
         }
-        saved["turn"] = position.turn
-        saved["result"] = (
-            {"scores": position.scores(), "winners": position.winners()} if position.over else None
-        )
-        aside = self._folder / f"{key}.new"
-        aside.write_text(json.dumps(saved), encoding="utf-8")
-        aside.replace(aside.with_suffix(".json"))
+        if position.over:
+            saved["result"] = {"scores": position.scores(), "winners": position.winners()}
+        if position.over and playthrough.people:
+            saved["last_table"] = table_at(playthrough, len(playthrough.moments) - 1, playthrough.viewer)
+        self.stored.write(key, saved)
 
     def act(self, key: str, action: str, moment: int, choice: int = 0) -> None:
-        """`moment` is the one that the page showed, so that a click made twice is not two moves."""
-        saved = self._read(key)
-        playthrough = self._playthrough(key, saved)
-        if moment != len(playthrough.moments) - 1:
-            return
-        try:
-            if action == "undo":
-                playthrough.undo()
-            elif playthrough.position.actor in playthrough.people and 0 <= choice < len(
-                playthrough.position.moves()
-            ):
-                playthrough.play(playthrough.position.moves()[choice])
-            else:
-                raise InputError("that move is not legal now")
-        except BaseException:
-            del self._open[key]  # it goes back to what was saved
-            raise
-        self._save(key, saved)
+        """`moment` is the one that the page showed, so that a request sent twice is not two moves."""
+        with self._lock:
+            saved = self.stored.read(key)
+            playthrough = self._playthrough(key, saved)
+            if moment != len(playthrough.moments) - 1:
+                return
+            try:
+                self._do(playthrough, saved, action, choice)
+            except BaseException:
+                del self._open[key]  # it goes back to what was saved
+                raise
+            self._save(key, saved)
 
-    def _at(self, key: str, moment: int | None, seat: int | None) -> tuple[Playthrough, int, int]:
-        """While people are playing, the page has no say in which moment or whose view it gets."""
-        playthrough = self._playthrough(key, self._read(key))
-        last = len(playthrough.moments) - 1
-        if playthrough.people and not playthrough.position.over:
-            return playthrough, last, playthrough.viewer
-        moment = (last if playthrough.people else 0) if moment is None else max(0, min(moment, last))
-        return (
-            playthrough,
-            moment,
-            playthrough.viewer if seat is None else seat % playthrough.position.players,
-        )
+    def _do(self, playthrough: Playthrough, saved: Saved, action: str, choice: int) -> None:
+        if action == "take-over":
+            saved["at_the_screen"] = playthrough.viewer
+        elif action == "undo":
+            playthrough.undo()
+        elif _awaits_a_hand_over(playthrough, saved) or not 0 <= choice < len(playthrough.position.moves()):
+            raise InputError("that move is not legal now")
+        else:
+            playthrough.play(playthrough.position.moves()[choice])
 
     def shown(self, key: str, moment: int | None = None, seat: int | None = None) -> dict[str, Any]:
-        playthrough, moment, seat = self._at(key, moment, seat)
-        position, game = playthrough.moments[moment].position, playthrough.stepper.match.game
-        log = playthrough.log(seat, moment + 1)
-        own = [number for number in range(moment) if playthrough.moments[number].position.actor == seat]
-        is_live = not playthrough.position.over
-        return {
-            "id": key,
-            "game": game.name,
-            "moment": moment,
-            "last_moment": len(playthrough.moments) - 1,
-            "is_live": is_live,
-            "seat": seat,
-            "turn": f"{game.unit.removesuffix('s').capitalize()} {position.turn}",
-            "players": [
-                "a person" if other in playthrough.people else each.label
-                for other, each in enumerate(playthrough.policies)
-            ],
-            "scores": scores_seen(position),
-            "score_unit": game.score_unit,
-            "picture": picture_of(position),
-            "board": [asdict(piece) for piece in board_of(position, seat)],
-            "moves": [position.text(move) for move in position.moves()] if is_live else [],
-            "can_undo": playthrough.can_undo,
-            "log": [
-                {"text": line.text, "is_new": number > max(own, default=-1)}
-                for number, lines in enumerate(log)
-                for line in lines
-            ][-300:],
-            "ending": ending_of(position),
-        }
-
-    def hint(self, key: str) -> dict[str, Any]:
-        playthrough, _, seat = self._at(key, None, None)
-        return {
-            "choice": playthrough.position.moves().index(playthrough.hint()),
-            "policy": playthrough.policies[seat].label,
-        }
-
-    def chances(self, key: str) -> dict[str, Any]:
-        playthrough, moment, seat = self._at(key, None, None)
-        return {"moment": moment, **playthrough.chances(playthrough.moments[moment].position, seat)._asdict()}
-
-    def curve(self, key: str) -> list[dict[str, Any]]:
-        playthrough, _, _ = self._at(key, None, None)
-        if not playthrough.position.over:
-            raise InputError("the curve comes when the game is over, since it looks at every hand")
-        last = len(playthrough.moments) - 1
-        moments = sorted({last * point // _CURVE_POINTS for point in range(_CURVE_POINTS + 1)})
-        return [
-            {
-                "moment": moment,
-                **playthrough.chances(
-                    playthrough.moments[moment].position, None, _SECONDS_FOR_A_POINT
-                )._asdict(),
-            }
-            for moment in moments
-        ]
-
-    def _all_of(self, name: str) -> list[tuple[str, dict[str, Any]]]:
-        """The games that people played, the latest first."""
-        found = []
-        for path in self._folder.glob("*.json"):
-            try:
-                saved = self._read(path.stem)
-                if saved["game"] == name and saved["people"]:
-                    found.append((path.stem, saved))
-            except (InputError, KeyError):
-                continue  # one damaged file must not hide the rest
-        return sorted(found, key=lambda each: -each[1]["saved_at"])
-
-    def listed(self, name: str) -> list[dict[str, Any]]:
-        return [
-            {
+        """While people are playing, the page has no say in which moment or whose view it gets."""
+        with self._lock:
+            saved = self.stored.read(key)
+            if self._is_past_playing(saved):
+                note = f"{_EDITED}. This is how it ended."
+                return {"id": key, **saved["last_table"], "can_undo": False, "is_frozen": True, "note": note}
+            playthrough = self._playthrough(key, saved)
+            last, players = len(playthrough.moments) - 1, playthrough.position.players
+            if _awaits_a_hand_over(playthrough, saved):
+                return {
+                    "id": key,
+                    "is_live": True,
+                    "moment": last,
+                    "last_moment": last,
+                    "hand_over": playthrough.viewer,
+                }
+            if playthrough.people and not playthrough.position.over:
+                moment, seat = last, None
+            moment = (last if playthrough.people else 0) if moment is None else max(0, min(moment, last))
+            table = table_at(playthrough, moment, playthrough.viewer if seat is None else seat % players)
+            is_edited = has_other_code(saved, playthrough.stepper.match.game)
+            return {
                 "id": key,
-                "players": saved["players"],
-                "turn": saved["turn"],
-                "is_over": bool(saved["result"]),
-                "saved_at": saved["saved_at"],
+                **table,
+                "note": f"{_EDITED}, and it now follows the new code." if is_edited else "",
             }
-            for key, saved in self._all_of(name)
-        ]
 
-    def as_a_log(self, name: str) -> list[dict[str, Any]]:
-        """The finished games, as rows that `playtests` reads."""
-        rows = []
-        for key, saved in reversed(self._all_of(name)):
-            if result := saved["result"]:
-                changes = [f"{setting}={value}" for setting, value in saved["settings_given"].items()]
-                rows.append(
-                    {
-                        "game": f"game {key}",
-                        "players": saved["players"],
-                        "winner": " and ".join(str(seat + 1) for seat in result["winners"]) or "nobody",
-                        "scores": " / ".join(map(str, result["scores"])),
-                        "length": saved["turn"],
-                        "minutes": round(saved["seconds"] / 60, 1),
-                        "version": ", ".join([*changes, *saved["tables_given"]]) or "as given",
-                    }
-                )
-        return rows
+    def asked(self, key: str, question: str) -> Any:
+        """For a hint, the chances of winning, or their curve."""
+        with self._lock:
+            saved = self.stored.read(key)
+            playthrough = self._playthrough(key, saved)
+            if _awaits_a_hand_over(playthrough, saved):
+                raise InputError("the next player has not taken over yet")
+            return {"hint": _hint, "chances": _chances, "curve": _curve}[question](playthrough)
+
+
+def _adviser(game: Game) -> str:
+    """For hints at a table of people, who should not have to wait for a player to learn."""
+    own = [policy.name for policy in game.policies]
+    return "default" if "default" in own else next(iter(own), "search:iterations=200,rollout=random")
+
+
+def _awaits_a_hand_over(playthrough: Playthrough, saved: Saved) -> bool:
+    """People who share a screen must not see one another's secrets."""
+    share_secrets = len(playthrough.people) > 1 and hides(playthrough.stepper.match.game.state._struct)
+    return (
+        share_secrets and not playthrough.position.over and saved.get("at_the_screen") != playthrough.viewer
+    )
+
+
+def _hint(playthrough: Playthrough) -> dict[str, Any]:
+    return {
+        "choice": playthrough.position.moves().index(playthrough.hint()),
+        "policy": playthrough.policies[playthrough.viewer].label,
+    }
+
+
+def _chances(playthrough: Playthrough) -> dict[str, Any]:
+    chances = playthrough.chances(playthrough.position, playthrough.viewer)
+    return {"moment": len(playthrough.moments) - 1, **chances._asdict()}
+
+
+def _curve(playthrough: Playthrough) -> list[dict[str, Any]]:
+    if not playthrough.position.over:
+        raise InputError("the curve comes when the game is over, since it looks at every hand")
+    last, points = len(playthrough.moments) - 1, []
+    for moment in sorted({last * point // _CURVE_POINTS for point in range(_CURVE_POINTS + 1)}):
+        chances = playthrough.chances(playthrough.moments[moment].position, None, _SECONDS_FOR_A_POINT)
+        points.append({"moment": moment, **chances._asdict()})
+    return points
 
 
 @lru_cache(maxsize=8)

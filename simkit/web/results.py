@@ -1,22 +1,18 @@
-"""The results in the studio's folder, and the report that it may be making."""
+"""The results in the studio's folder, and the report that it can make."""
 
 import json
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
-from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from simkit.errors import InputError, Interrupted
-from simkit.render.page import Line, Page, printable
-from simkit.render.progress import Listener, reporting_to
+from simkit.render.page import Line, Page
 from simkit.runner.folder import SUMMARY
-from simkit.runner.interrupts import begun, stopped_by
 from simkit.studies.common.loading import load
 from simkit.studies.report.study import report
+from simkit.web.work import Work
 from simkit.web.workshop import Workshop, within
 
 _DEPTHS = ("*", "*/*")
@@ -68,54 +64,20 @@ def shown(folder: Path, name: str) -> dict[str, Any]:
     }
 
 
-class Report:
-    """It is `simkit report`, on a thread of its own."""
+def new_report(workshop: Workshop, game: str, players: int, effort: str) -> Callable[[Work], str]:
+    """`simkit report`, as work whose answer is the name of its folder."""
+    names = (f"{game}-report-{number}" for number in count(1))
+    name = next(each for each in names if not (workshop.folder / each / SUMMARY).exists())
 
-    def __init__(self, workshop: Workshop, game: str, players: int, effort: str) -> None:
-        self.name = next(
-            name
-            for number in count(1)
-            if not (workshop.folder / (name := f"{game}-report-{number}") / SUMMARY).exists()
-        )
-        self.state, self.share, self.messages = "running", 0.0, list[str]()
-        self._stop = threading.Event()
-        make = partial(
-            report,
+    def make(work: Work) -> str:
+        report(
             workshop.game(game),
             players=players,
             effort=effort,
             plugin=workshop.plugins,
             rules=workshop.rules_of(game),
-            out=workshop.folder / self.name,
+            out=workshop.folder / name,
         )
-        begun(lambda: self._make(make))
+        return name
 
-    def _make(self, make: Callable[[], object]) -> None:
-        try:
-            with reporting_to(Listener(self._note, self._advance)), stopped_by(self._stop):
-                make()
-            self.state = "done"
-        except Interrupted:
-            self.state = "cancelled"
-        except Exception as error:
-            self._note(printable(f"Error: {error}"))
-            self.state = "failed"
-
-    def _note(self, message: str) -> None:
-        self.messages = [*self.messages[-9:], message]
-
-    def _advance(self, share: float, unit: str) -> None:
-        if unit == "sections":
-            self.share = share
-
-    def cancel(self) -> None:
-        """It is still running until it has let go of its folder."""
-        self._stop.set()
-
-    def as_data(self) -> dict[str, Any]:
-        return {"name": self.name, "state": self.state, "share": self.share, "messages": self.messages}
-
-
-def refuse_a_second(earlier: Report | None) -> None:
-    if earlier and earlier.state == "running":
-        raise InputError("a report is being made; wait for it, or cancel it")
+    return make

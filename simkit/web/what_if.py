@@ -1,6 +1,5 @@
-"""A variant beside its baseline, on ever more games, until a new edit takes its place."""
+"""A variant beside its baseline, on ever more games. Each side is played as `simkit run` would play it."""
 
-import threading
 from dataclasses import replace
 from typing import Any
 
@@ -8,80 +7,100 @@ from simkit.engine.match import Match
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task, Watch
 from simkit.engine.watch.cards import decks_of
-from simkit.errors import InputError, Interrupted, RunError
+from simkit.errors import Interrupted
 from simkit.inputs.cards import cards_of
-from simkit.inputs.files.layers import FORMAT
-from simkit.render.settings_files import settings_file
 from simkit.runner import playing
-from simkit.runner.interrupts import CtrlC, stopped_by
+from simkit.runner.interrupts import CtrlC
 from simkit.runner.workload import workload_for
 from simkit.stats.intervals import MIN_BLOCKS, Estimate
 from simkit.studies.common import card_effects, phrases
-from simkit.studies.common.changes import changes_between
 from simkit.studies.common.criteria import Criteria
 from simkit.studies.common.options import Tolerance
-from simkit.studies.common.summary import as_measure, match_summary
+from simkit.studies.common.session import Session
+from simkit.studies.common.summary import as_measure
+from simkit.studies.run.other_play import with_play_tested
 from simkit.studies.run.summarising import summarise
+from simkit.studies.run.summary import RunSummary
+from simkit.web.maps import maps_of
+from simkit.web.work import Work
 
 _FIRST_GAMES, _LOOKS = 200, 10  # they double, to about 100,000
 
 
-class WhatIf:
-    def __init__(self, baseline: Match, variant: Match) -> None:
-        self._matches = baseline, variant
-        self._stop = threading.Event()
-        self.figures: dict[str, Any] = {"state": "preparing", "sides": None, "fault": None}
-        threading.Thread(target=self._work, name="simkit", daemon=True).start()
+def compare(baseline: Match, variant: Match, work: Work) -> Any:
+    """The work's answer grows more exact with each look."""
+    sides = {match: _Side(match) for match in (baseline, variant)}
+    stop, last = max(MIN_BLOCKS, _FIRST_GAMES // len(baseline.seatings)), _LOOKS
+    for look in range(1, last + 1):
+        # A designer may stop at any look, so each gets its part of the 5%. The last was fixed beforehand.
+        runs = {match: side.played_to(stop, 1 if look == last else _LOOKS) for match, side in sides.items()}
+        run = runs[variant]
+        work.answer = {
+            "sides": [sides[match].figures(runs[match]) for match in (baseline, variant)],
+            "played_by": phrases.who_played([run]),
+            "command": phrases.command(run, "run", "--games", str(run["games"])),
+        }
+        stop *= 2
+    return work.answer
 
-    def cancel(self) -> None:
-        self._stop.set()
 
-    def rule_file(self) -> str:
-        variant = self._matches[1]
-        return settings_file(
-            "A variant from the studio.", variant.game.name, FORMAT, dict(variant.ruleset.given)
-        )
+class _Side:
+    def __init__(self, match: Match) -> None:
+        self._match, self._watch = match, _watch_for(match)
+        self._session = Session(workload_for([Task(match, ())]), CtrlC(), None)
+        self._criteria = Criteria(float(Tolerance.tolerance) / 100, match.game.target, [])
+        self._tally: Tally | None = None
 
-    def _work(self) -> None:
-        try:
-            with stopped_by(self._stop):
-                self._play(CtrlC())
-        except (InputError, RunError) as error:
-            self.figures = {"state": "failed", "sides": None, "fault": str(error)}
-        except Interrupted:
-            pass  # another edit has taken its place
+    def played_to(self, stop: int, looks: int) -> RunSummary:
+        match, session, before = self._match, self._session, self._tally
+        task = Task(match, (stop,), first=before.blocks if before else 0, watch=self._watch)
+        (more,) = playing.play(replace(session.workload, tasks=[task]), session.ctrl_c).tallies
+        if more is None or session.ctrl_c.pressed:
+            raise Interrupted
+        tally = self._tally = before.merge(more) if before else more
+        self._criteria = replace(self._criteria, looks=looks)
+        tested = with_play_tested(session, match, self._criteria, tally)
+        if session.ctrl_c.pressed:
+            raise Interrupted
+        return summarise(session.as_played(match), tested, tally, True)
 
-    def _play(self, ctrl_c: CtrlC) -> None:
-        """A learned player learns the baseline only, since a variant's own would take a minute."""
-        baseline, variant = self._matches
-        workload = workload_for([Task(baseline, (), variant)])
-        lineup = workload.players.ready_match(baseline, ctrl_c).lineup
-        if lineup[0].networks:
-            baseline, variant = replace(baseline, lineup=lineup), replace(variant, lineup=lineup)
-        self._matches = baseline, variant
+    def figures(self, run: RunSummary) -> dict[str, Any]:
+        length = run["length"]
+        return {
+            "games": run["games"],
+            "verdict": run["verdict"],
+            "reason": run["verdict_reason"],
+            "seats": _shares(run),
+            "length": {length["unit"].capitalize(): _measure(length["mean"], length["low"], length["high"])},
+            "cards": self._cards(),
+            "card_measure": "Win rate gained by being dealt it" if self._watch == "cards" else "Offers taken",
+            "matchups": run.get("matchups", []),
+            "on_maps": self._on_maps(run),
+        }
 
-        tallies: list[Tally] = []
-        first, stop = 0, max(MIN_BLOCKS, _FIRST_GAMES // len(baseline.seatings))
-        for look in range(1, _LOOKS + 1):
-            tasks = [
-                Task(each, (stop,), first=first, watch=_watch_for(each))
-                for each in dict.fromkeys(self._matches)
-            ]
-            parts = [each for each in playing.play(replace(workload, tasks=tasks), ctrl_c).tallies if each]
-            if ctrl_c.pressed:
-                return
-            tallies = [old.merge(new) for old, new in zip(tallies, parts, strict=True)] if tallies else parts
-            self.figures = {
-                "state": "done" if look == _LOOKS else "playing",
-                "fault": None,
-                "sides": [_side(baseline, tallies[0]), _side(variant, tallies[-1])],
-                "changes": changes_between(baseline.ruleset, variant.ruleset),
-                "played_by": phrases.who_played([match_summary("run", variant)]),
-                "command": phrases.command(
-                    match_summary("run", variant), "run", "--games", str(tallies[-1].games)
-                ),
-            }
-            first, stop = stop, 2 * stop
+    def _cards(self) -> dict[str, Any]:
+        match, tally, alpha, cards = self._match, self._tally, self._criteria.alpha, {}
+        assert tally
+        for card in cards_of(match) if self._watch else []:
+            found: Estimate
+            if self._watch == "cards":
+                found = card_effects.of_deal(Task(match, ()), tally, card, alpha)
+            else:
+                found = card_effects.of_offers(tally, card, "takings", alpha)
+            if found.value is not None:
+                cards[card.name] = as_measure(found)
+        return cards
+
+    def _on_maps(self, run: RunSummary) -> dict[str, Any]:
+        """For each metric whose items are places: its map, and its value at each place."""
+        maps, found = {each["board"]: each for each in maps_of(self._match.ruleset)}, {}
+        for metric in self._match.game.metrics:
+            board = maps.get(str(metric.event.item))
+            if board and metric.by_item and not metric.by_seat:
+                # The rows of a family are in the order of its items.
+                values = [row["value"] for row in run["metrics"] if row["family"] == f"{metric.name}.ITEM"]
+                found[metric.name] = {"help": metric.help, "map": board, "values": values}
+        return found
 
 
 def _watch_for(match: Match) -> Watch | None:
@@ -91,41 +110,17 @@ def _watch_for(match: Match) -> Watch | None:
     return "offers" if any(deck.uses for deck in decks) else None
 
 
-def _side(match: Match, tally: Tally) -> dict[str, Any]:
-    """Each look gets its part of the 5%, so the intervals hold whenever the designer stops looking."""
-    criteria = Criteria(float(Tolerance.tolerance) / 100, match.game.target, [], looks=_LOOKS)
-    run, watch, cards = summarise(match, criteria, tally, True), _watch_for(match), {}
-    for card in cards_of(match) if watch else []:
-        found: Estimate
-        if watch == "cards":
-            found = card_effects.of_deal(Task(match, ()), tally, card, criteria.alpha)
-        else:
-            found = card_effects.of_offers(tally, card, "takings", criteria.alpha)
-        if found.value is not None:
-            cards[card.name] = as_measure(found)
+def _measure(value: float | None, low: float | None, high: float | None) -> dict[str, float | None]:
+    return {"value": value, "low": low, "high": high}
+
+
+def _shares(run: RunSummary) -> dict[str, Any]:
     shares = {
-        f"Seat {row['seat']}": {"value": row["share"], "low": row["share_low"], "high": row["share_high"]}
+        f"Seat {row['seat']}": _measure(row["share"], row["share_low"], row["share_high"])
         for row in run["seats"]
     }
     if "won" in run:
-        shares = {
-            "The table": {"value": run["won"]["value"], "low": run["won"]["low"], "high": run["won"]["high"]}
-        }
+        shares = {"The table": _measure(run["won"]["value"], run["won"]["low"], run["won"]["high"])}
     for role in run.get("roles", []):
-        shares[role["role"]] = {"value": role["share"], "low": role["share_low"], "high": role["share_high"]}
-    length = run["length"]
-    return {
-        "games": run["games"],
-        "verdict": run["verdict"],
-        "reason": run["verdict_reason"],
-        "seats": shares,
-        "length": {
-            length["unit"].capitalize(): {
-                "value": length["mean"],
-                "low": length["low"],
-                "high": length["high"],
-            }
-        },
-        "cards": cards,
-        "card_measure": "Win rate gained by being dealt it" if watch == "cards" else "Offers taken",
-    }
+        shares[role["role"]] = _measure(role["share"], role["share_low"], role["share_high"])
+    return shares

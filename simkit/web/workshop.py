@@ -83,6 +83,12 @@ class Workshop:
         for plugin in self.plugins:
             with suppress(KeyError):
                 files += files_of(Path(plugin))
+        if self.fault:  # the mend may be in a file that the plug-in has not yet managed to read
+            for folder in {path if path.is_dir() else path.parent for path in map(Path, self.plugins)}:
+                files += [
+                    folder,
+                    *(each for kind in (".py", *UPLOAD_KINDS) for each in folder.glob(f"*{kind}")),
+                ]
         for given in self._rules:
             name, _ = with_choices(given)
             path = Path(name if Path(name).exists() else name.partition("=")[2])
@@ -100,14 +106,16 @@ class Workshop:
         """Reads again whatever has been saved since. The text that it gives changes whenever they do."""
         with self._loading:
             if self._stamp() != self._loaded:
-                self._loaded, self.fault = self._stamp(), None
+                self.fault = None
                 try:
                     self._catalogue, self._games = catalogue(self.plugins), {}
-                    self._watched = self._files()
-                    self._loaded = self._stamp()
+                    if self.first_game not in self._catalogue.names and not isinstance(self._given, Game):
+                        self.first_game = self._catalogue.names[-1]  # it has been renamed
                     self.match(self.first_game)
                 except (InputError, RunError) as error:
                     self.fault = str(error)
+                self._watched = self._files()
+                self._loaded = self._stamp()
             return self._loaded
 
     def keep_upload(self, name: str, content: bytes) -> str:
@@ -127,10 +135,10 @@ class Workshop:
     def upload(self, name: str) -> Path:
         return within(self.private / "uploads", name)
 
-    def described(self, name: str, players: Any = None) -> dict[str, Any]:
+    def described(self, name: str, players: Any = None, upload: str | None = None) -> dict[str, Any]:
         """What the page needs for its forms."""
-        ruleset = self.match(name, players).ruleset
-        game = ruleset.game
+        match = self.match(name, players, upload=upload)
+        ruleset, game = match.ruleset, match.game
         settings = [
             {"key": key, "value": ruleset.values[key], "help": knob.help, "choices": list(knob.choices)}
             for key, knob in ruleset.knobs.items()
@@ -144,6 +152,7 @@ class Workshop:
             "player_counts": list(range(game.players[0], game.players[1] + 1)),
             "policies": [{"name": key, "help": policy.help} for key, policy in policies_of(game).items()],
             "settings": settings,
+            "notes": list(match.file_notes),
             "tables": [{"name": table, "rows": ruleset.rows(table)} for table in tables_of(game.rules)],
         }
 

@@ -146,7 +146,7 @@ def test_default_builds_on_a_bot_that_beats_it_and_leaves_out_one_that_cannot_pl
     result = simkit.run("safe", **asked)
     assert result.to_dict()["won"]["value"] == 1
     assert "learned on top of insider" in " ".join(str(result).split())
-    assert "The bot `clumsy` is left out" in capsys.readouterr().err
+    assert "The policy `clumsy` is left out" in capsys.readouterr().err
 
 
 def test_ctrl_c_in_training_gives_the_players_so_far_and_the_same_command_goes_on(monkeypatch, tmp_path):

@@ -119,8 +119,13 @@ def test_at_a_mixed_table_each_seat_has_another_learner():
     assert mixed[1::2] == lengths((second, first))[1::2]
 
 
-def test_a_search_that_beats_the_players_is_shown_and_keeps_them_from_a_wrong_verdict(small_budget):
+def test_a_search_that_beats_the_players_is_shown_and_no_wrong_verdict_is_given(small_budget):
     result = simkit.run(NIM, games=2000)
-    by_level = {row["level"]: row["shares"]["1"]["value"] for row in result.to_dict()["by_skill"]}
-    assert by_level["search"] > by_level["expert"]
-    assert result.verdict != "balanced"
+    assert result.by_skill["level"].iloc[-1] == "search"
+    assert result.verdict == "undecided" or result.seats["share"][0] > 0.9
+
+
+def test_a_competitive_game_can_be_learned_by_one_player():
+    solo = replace(NIM, name="solo-heaps", players=(1, 2))
+    result = simkit.run(solo, players=1, policy="learned:decisions=100000,learners=1", games=100)
+    assert result.seats["win_rate"].tolist() == [1]

@@ -68,13 +68,13 @@ def test_a_count_is_read_as_the_highest_threshold_that_it_reaches():
 def standard_runs(game, work):
     match = read_match(game, policy="learned")
 
-    def trained(training_run):
-        return replace(untrained(0), history=History(decisions=training_run.budget, work=work))
+    trained, asked = {}, training_runs_of(match.lineup[0], match)
+    while len(runs := budgets.next_to_train(asked, trained)) == 1:
+        trained[runs[0]] = replace(untrained(0), history=History(decisions=runs[0].budget, work=work))
+    return runs
 
-    return budgets.with_standard_budget(training_runs_of(match.lineup[0], match), trained)
 
-
-@pytest.mark.parametrize(("work", "decisions"), [(100, 6_000_000), (1, 64_000_000), (10_000, 2_000_000)])
+@pytest.mark.parametrize(("work", "decisions"), [(100, 6_000_000), (1, 40_000_000), (10_000, 2_000_000)])
 def test_rivals_learn_apart_for_as_long_as_the_work_allows(work, decisions):
     assert [(each.budget, each.earlier) for each in standard_runs("pig", work)] == [(decisions, None)] * 4
 
@@ -82,8 +82,8 @@ def test_rivals_learn_apart_for_as_long_as_the_work_allows(work, decisions):
 def test_a_table_without_rivals_shares_a_long_start_and_then_branches():
     branches = standard_runs(WALK, 100)
     for each in branches:
-        assert each.earlier.history.decisions == 26_400_000
-        assert each.budget == pytest.approx(6_600_000, abs=1)
+        assert each.earlier.history.decisions == 24_000_000
+        assert each.budget == pytest.approx(6_000_000, abs=1)
         assert each.beginning().share == 0.8
         assert each.beginning().network == each.earlier
     assert len({each.setup.match.seed for each in branches}) == 4

@@ -72,7 +72,7 @@ def test_kept_games_are_those_of_one_thread(workers, tmp_path):
 
 
 def test_learners_and_their_variants_learn_what_they_would_on_one_thread(workers, monkeypatch):
-    monkeypatch.setattr("simkit.runner.players.PlayerStore._load", lambda store, training_run: None)
+    monkeypatch.setattr("simkit.runner.careers.stored_player", lambda key: None)
     arguments = {"change": "goal=30", "policy": "learned:decisions=30000,learners=2,seed=77", "games": 400}
     expected = timeless(simkit.compare("pig", threads=1, **arguments))
     assert timeless(simkit.compare("pig", **workers.options, **arguments)) == expected

@@ -77,7 +77,7 @@ def test_a_studys_records_are_freed_without_waiting_for_the_garbage_collector(mo
             return worker
 
         monkeypatch.setattr(job, "new_worker", noted)
-    monkeypatch.setattr("simkit.runner.players.PlayerStore._load", lambda store, training_run: None)
+    monkeypatch.setattr("simkit.runner.careers.stored_player", lambda key: None)
     arguments, kinds = {"policy": "learned:decisions=5000,learners=2", "games": 100, "threads": 2}, set()
     simkit.run("pig", **arguments)  # compiling leaves cycles of its own
     gc.collect()

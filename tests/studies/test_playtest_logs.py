@@ -349,8 +349,8 @@ def test_the_games_of_the_studio_are_read_as_they_ended(game, seats, judged, tmp
     for _ in range(6):
         key = playthroughs.begin(game.name, [PERSON] * seats, {}, None)
         while (now := playthroughs.shown(key))["is_live"]:
-            playthroughs.act(key, "move", now["moment"])
-    rows = playthroughs.as_a_log(game.name)
+            playthroughs.act(key, "take-over" if "hand_over" in now else "move", now["moment"])
+    rows = playthroughs.stored.as_a_log(game.name, {})
     scores = [int(score) for row in rows for score in row["scores"].split("/")]
     found = judged(csv_text(rows, ["game", "players"]), game)
     assert_gives(found, games=6, length=seats, mean_score=round(sum(scores) / len(scores), 2))

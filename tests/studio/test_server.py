@@ -21,11 +21,26 @@ class Client:
         self.studio = Studio(workshop)
         self.raw, self.base = self.studio.app.test_client(), f"/{self.studio.token}"
 
-    def __call__(self, path, body=None, status=200):
+    def send(self, path, body=None, status=200):
         url = f"{self.base}/api/{path}"
         response = self.raw.get(url) if body is None else self.raw.post(url, json=body)
         assert response.status_code == status, response.text
         return response.json if response.is_json else response.text
+
+    def __call__(self, path, body=None, status=200):
+        """It waits for the end of any long work."""
+        answer = self.send(path, body, status)
+        return self.ended(answer)["answer"] if isinstance(answer, dict) and "work" in answer else answer
+
+    def ended(self, work, state="done", until=lambda now: False):
+        while work["state"] == "running" and not until(work):
+            time.sleep(0.02)
+            work = self.send(f"work/{work['work']}")
+        assert work["state"] == state or until(work), work
+        return work
+
+    def failure(self, path, body):
+        return self.ended(self.send(path, body), "failed")["message"]
 
     def upload(self, name, content):
         return self.raw.post(f"{self.base}/api/uploads", data={"file": (io.BytesIO(content), name)})
@@ -40,11 +55,13 @@ class Client:
         return now
 
     def what_if(self, game, games, **body):
-        now = self(f"games/{game}/what-if", body)
-        while not now["fault"] and not (now["sides"] and now["sides"][0]["games"] >= games):
-            time.sleep(0.05)
-            now = self("what-if")
-        return now
+        """The figures, once they rest on so many games."""
+        work = self.send(f"games/{game}/what-if", body)
+        now = self.ended(
+            work, until=lambda now: now["answer"] and now["answer"]["sides"][1]["games"] >= games
+        )
+        self.send(f"work/{work['work']}/cancel", {})
+        return now["answer"]
 
 
 @pytest.fixture
@@ -63,7 +80,7 @@ def test_a_request_needs_the_token_our_own_host_and_our_own_origin(client):
         client.raw.get("/é/api/files"),
         client.raw.get(url, headers={"Host": "example.invalid"}),
         client.raw.get(url, headers={"Host": "localhost.example.invalid:80"}),
-        client.raw.post(f"{client.base}/api/report/cancel", headers={"Origin": "http://localhost:9"}),
+        client.raw.post(f"{client.base}/api/work/1/cancel", headers={"Origin": "http://localhost:9"}),
         client.raw.get(url, headers={"Origin": "null"}),
     ]
     assert [response.status_code for response in refused] == [403] * len(refused)
@@ -74,9 +91,8 @@ def test_it_reads_only_its_own_folder_and_takes_only_small_sheets(client, tmp_pa
     (tmp_path / "results" / "link.png").symlink_to(tmp_path / "outside.png")
     for name in ("../outside.png", "%2e%2e/outside.png", "link.png"):
         assert "private" not in client.raw.get(f"{client.base}/files/{name}").text
-    assert (
-        "no policy from a file"
-        in client("games/pig/playthroughs", {"seats": ["person", f"@{tmp_path}"]}, 400)["error"]
+    assert "no policy from a file" in client.failure(
+        "games/pig/playthroughs", {"seats": ["person", f"@{tmp_path}"]}
     )
     assert "has no" in client("games/pig/what-if", {"upload": "../../../outside.png"}, 400)["error"]
     assert "only sheets" in client.upload("game.py", b"print()").json["error"]
@@ -115,7 +131,7 @@ def test_no_response_changes_with_the_cards_that_a_person_cannot_see(client):
     assert number > 5
 
 
-def test_a_variant_has_the_figures_of_its_own_command_and_exports_as_rules(client, tmp_path):
+def test_a_variant_has_the_figures_of_its_own_command(client):
     now = client.what_if("wild-vikings", 800, players=3, set={"hand_size.seat1": "20"})
     variant = now["sides"][1]
     run = simkit.run("wild-vikings", players=3, set="hand_size.seat1=20", games=variant["games"])
@@ -124,10 +140,6 @@ def test_a_variant_has_the_figures_of_its_own_command_and_exports_as_rules(clien
         now["command"]
         == f"simkit run wild-vikings --players 3 --set hand_size.seat1=20 --games {variant['games']}"
     )
-    (tmp_path / "rules.toml").write_text(client("what-if/rules.toml"))
-    assert simkit.run("wild-vikings", rules=tmp_path / "rules.toml", games=1).to_dict()["settings_given"] == {
-        "hand_size.seat1": 20
-    }
     assert (
         "must be a whole number"
         in client("games/wild-vikings/what-if", {"set": {"jewels": "x"}}, 400)["error"]
@@ -164,19 +176,16 @@ def test_a_crash_in_a_users_game_is_a_message_and_the_server_lives_on(tmp_path):
         lambda state, rules, moves, me: moves[state.turn * 9] if state.turn > 3 else moves[0],
     )
     client = Client(tmp_path, replace(BAZAAR, policies=(broken,)))
-    assert "IndexError" in client("games/bazaar/playthroughs", {"seats": ["broken", "broken"]}, 400)["error"]
-    assert "IndexError" in client.what_if("bazaar", 200, policy="broken")["fault"]
+    assert "IndexError" in client.failure("games/bazaar/playthroughs", {"seats": ["broken", "broken"]})
+    assert "IndexError" in client.failure("games/bazaar/what-if", {"policy": "broken"})
     assert client("games/bazaar")["title"] == "Bazaar"
 
 
 @pytest.mark.slow
 def test_a_report_shows_its_progress_and_can_be_cancelled(client):
-    assert client("games/pig/report", {"effort": "deep"})["state"] == "running"
+    report = client.send("games/pig/report", {"effort": "deep"})
     assert "being made" in client("games/pig/report", {}, 400)["error"]
-    while (report := client("results")["report"])["share"] == 0:
-        assert report["state"] == "running", report
-        time.sleep(0.1)
-    client("report/cancel", {})
-    while (report := client("results")["report"])["state"] == "running":
-        time.sleep(0.1)
-    assert report["state"] == "cancelled" and report["share"] < 1
+    client.ended(report, until=lambda now: now["shares"].get("sections"))
+    client(f"work/{report['work']}/cancel", {})
+    assert client.ended(report, "cancelled")["shares"]["sections"] < 1
+    assert client("results")["report"]["state"] == "cancelled"

@@ -9,9 +9,15 @@ from types import FunctionType
 
 from simkit.engine.contract import primitive
 from simkit.engine.graph import Graph
+from simkit.engine.network.weights import History
 from simkit.engine.ruleset import Ruleset
 from simkit.kit import Game
 from simkit.kit.tables import tables_of
+
+
+def history_of(ruleset: Ruleset, decisions: int, games: int, work: float) -> History:
+    rules, code = rules_digest(ruleset), code_digest(ruleset.game)
+    return History(decisions, games, rules, cards_in(ruleset), code, max(1, round(work)))
 
 
 def rules_digest(ruleset: Ruleset) -> str:

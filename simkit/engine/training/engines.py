@@ -12,7 +12,6 @@ import numpy as np
 
 from simkit.engine.learned.policy import RIVALS_WEIGHT
 from simkit.engine.learned.shopping import MOST_CARDS, MOST_KINDS, Engine
-from simkit.engine.network.records import Model
 from simkit.engine.training.duels import FIRST_DUEL_GAME
 from simkit.engine.training.iteration import Spread, exact_mean
 from simkit.engine.training.progress import Gauges
@@ -42,8 +41,8 @@ def bought_decks(game: Game) -> list[Deck]:
 class EngineSearch:
     """By successive halving, with the same deals for all candidates."""
 
-    def __init__(self, tables: Sequence[SelfPlay], model: Model, gauges: Gauges, spread: Spread) -> None:
-        self._tables, self._model, self._gauges, self._spread = tables, model, gauges, spread
+    def __init__(self, tables: Sequence[SelfPlay], player: Player, gauges: Gauges, spread: Spread) -> None:
+        self._tables, self._player, self._gauges, self._spread = tables, player, gauges, spread
         self._match = tables[0].match
 
     def best(self, decisions: int) -> tuple[Engine, ...]:
@@ -85,6 +84,7 @@ class EngineSearch:
             seldom = [
                 card for card in cards if sum(taken[kind, card] for kind in kinds) < SELDOM * _USUAL_GAMES
             ]
+            seldom = [card for card in seldom if (kinds[0], card) not in self._player.handicap.bans]
             seldom = sorted(self._shuffled(seldom)[:MOST_SELDOM_CARDS])
             found += [
                 (kinds, group) for size in range(2, MOST_CARDS + 1) for group in combinations(seldom, size)
@@ -105,10 +105,8 @@ class EngineSearch:
         return taken
 
     def _lineup(self, engine: Engine | None, seat: int) -> list[Player]:
-        lineup = [
-            Player() if self._tables[0].meets_only_the_bot else Player(self._model)
-        ] * self._match.players
-        lineup[seat] = Player(self._model, is_learning=True, engine=engine)
+        lineup = [Player() if self._tables[0].meets_only_the_bot else self._player] * self._match.players
+        lineup[seat] = self._player._replace(is_learning=True, engine=engine)
         return lineup
 
     def _merits(self, engines: Sequence[Engine | None], games: int) -> list[float]:

@@ -37,7 +37,7 @@ SHAPING = 2.0
 SHAPING_ENDS = 0.95  # as a share of the training
 SURE_WIN, SURE_WIN_SHAPING = 0.97, 0.3  # a challenger that wins so often keeps this part of SHAPING
 FIRST_CURIOSITY, LAST_CURIOSITY = 0.08, 0.005
-MIXING_CURIOSITY, MIXING_CHANCE = 0.05, 0.1  # for a seat with a secret, and one decision in a game
+MIXING_CURIOSITY, MIXING_CHANCE = 0.06, 0.1  # for a seat with a secret, and one decision in a game
 IN_A_CROWD = 0.15  # in place of FIRM_PLAY, among three rivals or more
 SELF_PLAY = 0.6  # of its tables
 ENGINE_TABLES, ENGINES_END = 0.3, 0.6  # at so many tables it goes for one, until this share of the training
@@ -96,7 +96,9 @@ class Iteration:
         self.past = [self.layout.model(network) for network in progress.past]
         self.hyperparameters, self.optimiser = Hyperparameters(), _new_optimiser(len(self.layout.names))
         self._random = np.random.RandomState(derive(setup.match.seed, progress.decisions) % 2**32)
-        quirky = [self._with_quirks(each) for each in progress.past * 2] if setup.match.has_rivals else []
+        # A learner that bluffs would shape its mixture to their faults.
+        meets_quirks = setup.match.has_rivals and not self.bluffs(progress.gauges)
+        quirky = [self._with_quirks(each) for each in progress.past * 2] if meets_quirks else []
         self.quirky = [self.layout.model(network) for network in quirky]
         code = kernel_build(build).code
         self._add_up = code(
@@ -193,12 +195,14 @@ class Iteration:
             other = self._trainee(0)
         elif setup.bot and random.randint(2):
             other = Player()
-        elif random.random_sample() < QUIRKY_TABLES:
+        elif self.quirky and random.random_sample() < QUIRKY_TABLES:
             other = Player(self.quirky[random.randint(len(self.quirky))])
         else:
             other = Player(
                 self.past[random.randint(len(self.past))], noise=NOISES[random.randint(len(NOISES))]
             )
+        if not other.is_learning:
+            other = self.as_usual(other)
         lineup = [other] * players
         engines = self.progress.engines
         if engines and self.progress.share < ENGINES_END and random.random_sample() < ENGINE_TABLES:
@@ -213,6 +217,12 @@ class Iteration:
         is_opened = self._random.random_sample() < OPENED_TABLES
         moves = round(self._random.random_sample() * LONGEST_OPENING * gauges.decisions_in_a_game * is_opened)
         return [each._replace(random_opening=moves) for each in lineup]
+
+    def as_usual(self, player: Player) -> Player:
+        """With the first handicap, which is that of everyone but the one trainee."""
+        if not self.setup.handicaps or player.model is None:
+            return player
+        return player._replace(handicap=self.setup.handicaps[0], told=self.layout.told_rows[0])
 
     def _trainee(self, handicap: int) -> Player:
         if not self.setup.handicaps:

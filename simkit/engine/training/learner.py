@@ -8,7 +8,7 @@ import numpy as np
 
 from simkit.engine.build import Build
 from simkit.engine.contract import Flag
-from simkit.engine.network.history import cards_in, code_digest, rules_digest
+from simkit.engine.network.history import history_of
 from simkit.engine.network.thing_layout import thing_layout_of
 from simkit.engine.network.weights import (
     CHOSEN,
@@ -154,7 +154,9 @@ class Learner:
         decisions = progress.decisions * progress.budget // progress.spent
         if progress.engines is not None or progress.is_adapting or decisions < _FEWEST_FOR_ENGINES:
             return progress
-        search = EngineSearch(self._tables, iteration.model, progress.gauges, spread)
+        search = EngineSearch(
+            self._tables, iteration.as_usual(Player(iteration.model)), progress.gauges, spread
+        )
         engines = search.best(int(_SEARCH_FOR_ENGINES * decisions))
         return replace(progress, engines=engines, may_stop_early=progress.may_stop_early and not engines)
 
@@ -164,22 +166,15 @@ class Learner:
         builds_on_a_bot = self.setup.start.policy.name != "random" and self.setup.bot == self.setup.start
         if builds_on_a_bot and progress.last_share == 1:
             games = max(_FEWEST_FINAL_GAMES, progress.games // _ITERATIONS)
-            gains = self._gains(progress, Player(iteration.model), Player(), games)
+            gains = self._gains(progress, iteration.as_usual(Player(iteration.model)), Player(), games)
             if exact_mean(gains.rewards) < 0:
                 network = untrained(self.setup.match.seed)  # which plays just as the bot does
         decisions, games = before.decisions + progress.decisions, before.games + progress.games
-        history = History(
-            decisions,
-            games,
-            rules_digest(ruleset),
-            cards_in(ruleset),
-            code_digest(ruleset.game),
-            max(1, round(progress.gauges.work)),
-        )
-        return replace(network.rounded(), history=history)
+        return replace(network.rounded(), history=history_of(ruleset, decisions, games, progress.gauges.work))
 
     def _judged(self, progress: Progress, iteration: Iteration, games: int) -> Progress:
-        gains = self._gains(progress, Player(iteration.model), Player(iteration.past[0]), games)
+        new, old = (iteration.as_usual(Player(model)) for model in (iteration.model, iteration.past[0]))
+        gains = self._gains(progress, new, old, games)
         idle_iterations = progress.idle_iterations + 1 if self._has_levelled_off(gains) else 0
         return replace(progress, idle_iterations=idle_iterations)
 
@@ -196,10 +191,6 @@ class Learner:
 
     def _gains(self, progress: Progress, new: Player, old: Player, games: int) -> Gains:
         others = Player() if self.setup.meets_only_the_bot else old
-        if self.setup.handicaps:
-            new, old = (
-                each._replace(handicap=self.setup.handicaps[0]) if each.model else each for each in (new, old)
-            )
         return gains_of(self._tables[0], new, old, others, progress.games, games, progress.gauges.scales)
 
 

@@ -8,7 +8,10 @@ from typing import Any, NotRequired, TypedDict
 
 from simkit.engine.columns import TRUNCATED
 from simkit.engine.match import Contender, Match
+from simkit.engine.network.history import code_digest
+from simkit.engine.ruleset import Ruleset
 from simkit.engine.tally import Tally
+from simkit.kit.tables import tables_of
 from simkit.runner.playing import Timing
 from simkit.stats.conditions import Status
 from simkit.stats.intervals import Estimate
@@ -204,6 +207,19 @@ def match_summary(
         "versions": {"simkit": __version__, "rules": game.version, "policies": policy_versions},
         "played_by": [played_by(each, ruleset) for each in by_label.values()],
     }
+
+
+class RulesAsPlayed(TypedDict):
+    """Enough to play the same games after an edit of the game's own sheets or defaults."""
+
+    settings: dict[str, Any]
+    tables: dict[str, list[dict[str, Any]]]
+    code: str  # a digest, since code cannot be kept
+
+
+def rules_as_played(ruleset: Ruleset) -> RulesAsPlayed:
+    tables = {name: ruleset.rows(name) for name in tables_of(ruleset.game.rules)}
+    return {"settings": dict(ruleset.values), "tables": tables, "code": code_digest(ruleset.game)}
 
 
 def _versions(contender: Contender) -> dict[str, int]:

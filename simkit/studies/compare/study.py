@@ -91,12 +91,12 @@ def execute(plan: Plan) -> CompareResult:
         (effects,) = measures.measure(
             [measures.Wanted(plan.variant, tally.variant, plan.variant_criteria.metrics)], session
         )
-        complete = not played.interrupted
         baseline, variant = plan.workload.players.known(plan.workload.tasks[0]).matches
-        criteria = with_play_tested(session, baseline, plan.baseline_criteria, tally)
-        before = summarise(baseline, criteria, tally, complete)
-        criteria = with_play_tested(session, variant, plan.variant_criteria, tally.variant)
-        after = summarise(variant, criteria, tally.variant, complete, effects)
+        for_baseline = with_play_tested(session, baseline, plan.baseline_criteria, tally)
+        for_variant = with_play_tested(session, variant, plan.variant_criteria, tally.variant)
+        complete = not (played.interrupted or session.ctrl_c.pressed)
+        before = summarise(baseline, for_baseline, tally, complete)
+        after = summarise(variant, for_variant, tally.variant, complete, effects)
         assumptions = dict.fromkeys([*before["assumptions"], *after["assumptions"]])
         summary: CompareSummary = {
             **envelope("compare", list(assumptions), complete),

@@ -24,6 +24,7 @@ from simkit.studies.learn.summary import LearnSummary
 from simkit.studies.learn.training import Course, train_with_checkpoints
 
 DEFAULT_DECISIONS = 16_000_000
+_CURVE_FROM = 1 / 40  # of the practice
 SMALL_SEARCH = "search:iterations=50,rollout=random"
 
 
@@ -124,7 +125,8 @@ def _summary(
     decisions = network.history.decisions - (before.decisions if before else 0)
     games = network.history.games - (before.games if before else 0)
     finished = replace(network, history=network.history._replace(decisions=decisions, games=games))
-    curve = judging.curve(session, match, player, [*course.milestones, finished], table)
+    selves = [each for each in course.milestones if each.history.decisions >= _CURVE_FROM * decisions]
+    curve = judging.curve(session, match, player, [*selves, finished], table)
     halfway = course.shortcut.network if course.shortcut else finished
     gain, verdict = judging.late_gain(session, match, player, halfway)
     start = dict(player.values)["start"]

@@ -25,8 +25,6 @@ _FORK = 3 / 8
 
 @dataclass
 class Course(Career):
-    SHARES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 3 / 8, 1 / 2, 5 / 8, 3 / 4, 7 / 8)
-
     shortcut: Progress | None = None  # of a copy that leaves the training early, and settles by halfway
 
     def begin_shortcut(self, budget: int) -> Progress | None:

@@ -1,13 +1,14 @@
 """Where the places of a board are drawn."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from math import ceil, cos, dist, pi, sin, sqrt
 from statistics import median
 from typing import Any
 
 from simkit.engine.ruleset import Ruleset
 from simkit.kit import NONE, Hex, Space, Square
-from simkit.studies.places.summary import Map
+from simkit.studies.places.summary import Map, PlaceRow
 
 Point = tuple[float, float]
 
@@ -21,22 +22,42 @@ def map_of(ruleset: Ruleset, board: str) -> Map:
         for end, row in zip(place._neighbours, place._links, strict=True)
         if row != NONE or not is_a_grid  # a grid shows its own by touching
     }
-    points = _points(places, sorted(links))
-    return {
-        "board": board,
-        "shape": "hex" if isinstance(places[0], Hex) else "square" if is_a_grid else "circle",
-        "places": [
-            {"place": name, "x": round(x, 3), "y": round(y, 3)}
-            for name, (x, y) in zip(ruleset.names(board), points, strict=True)
-        ],
-        "links": [list(link) for link in sorted(links)],
-    }
+    shape = "hex" if isinstance(places[0], Hex) else "square" if is_a_grid else "circle"
+    return _drawn(ruleset, board, shape, _points(places, sorted(links)), sorted(links))
+
+
+def map_by_its_steps(ruleset: Ruleset, table: str, steps: Any) -> Map:
+    """For a map that a game has made from a plain table. `steps` has those between each two places."""
+    rows = ruleset.rows(table)
+    links = [(start, end) for start, end in combinations(range(len(rows)), 2) if steps[start][end] == 1]
+    columns: Any = rows
+    if {"q", "r"} <= rows[0].keys():
+        shape, points, links = "hex", [_on_a_hex_grid(row["q"], row["r"]) for row in columns], []
+    else:
+        given = [(row.get("x"), row.get("y")) for row in columns]
+        is_given = len(set(given)) == len(given) and all(isinstance(each, int | float) for each in given[0])
+        shape, points = "circle", _spaced(given if is_given else _laid_out(len(rows), links))
+    return _drawn(ruleset, table, shape, points, links)
+
+
+def _drawn(
+    ruleset: Ruleset, board: str, shape: str, points: Sequence[Point], links: Sequence[tuple[int, int]]
+) -> Map:
+    places: list[PlaceRow] = [
+        {"place": name, "x": round(x, 3), "y": round(y, 3)}
+        for name, (x, y) in zip(ruleset.names(board), points, strict=True)
+    ]
+    return {"board": board, "shape": shape, "places": places, "links": [list(link) for link in links]}
+
+
+def _on_a_hex_grid(q: float, r: float) -> Point:
+    return q + r / 2, r * sqrt(3) / 2
 
 
 def _points(places: Sequence[Any], links: Sequence[tuple[int, int]]) -> list[Point]:
     """`y` runs down the page."""
     if isinstance(places[0], Hex):
-        return [(place.q + place.r / 2, place.r * sqrt(3) / 2) for place in places]
+        return [_on_a_hex_grid(place.q, place.r) for place in places]
     if isinstance(places[0], Square):
         return [(place.x, place.y) for place in places]
     if isinstance(places[0], Space):

@@ -4,9 +4,12 @@ from dataclasses import replace
 
 from simkit.engine.builtin_policies import RANDOM, contender_of
 from simkit.engine.columns import DECIDED, Columns
-from simkit.engine.match import Match
+from simkit.engine.learned.policy import is_learned
+from simkit.engine.match import Contender, Match
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
+from simkit.inputs.policies import with_values
+from simkit.kit.settings import Value
 from simkit.render.words import duration
 from simkit.runner import playing
 from simkit.runner.budgets import WORK_IN_A_SECOND
@@ -30,6 +33,9 @@ def with_play_tested(
     criteria = replace(criteria, is_all_luck=_is_all_luck(session, match, criteria, tally))
     seated = session.as_played(match)
     levels = skill_levels.play(session, seated, tally, in_full)
+    if session.ctrl_c.pressed and is_learned(match.lineup[0]):
+        untested = Caveat("Ctrl-C came before it was tested against other play.", overturns=True)
+        return replace(criteria, caveat=untested, caveat_on_roles=untested)
     if not levels:
         return criteria
     main, on_roles = verdicts_of(match, Columns(match), criteria, tally, criteria.alpha)
@@ -77,11 +83,18 @@ def _caveat(word: str, levels: list[Played], criteria: Criteria, of_roles: bool)
 
 
 def _cost_of_more_practice(match: Match) -> str:
-    networks = match.lineup[0].networks
+    player = match.lineup[0]
+    networks, start = player.networks, dict(player.values)["start"]
     decisions = to_two_figures(2 * max(each.history.decisions for each in networks))
     seconds = decisions * sum(each.history.work for each in networks) / WORK_IN_A_SECOND
     wait = duration(max(10, to_two_figures(seconds)))
-    return f"Twice the practice takes roughly {wait} on two cores: `--policy learned:decisions={decisions}`."
+    values: dict[str, Value | Contender] = {"decisions": decisions}
+    if dict(player.values)["games"]:
+        values = {"games": to_two_figures(2 * max(each.history.games for each in networks))}
+    if isinstance(start, Contender) and start.policy is not RANDOM:
+        values["start"] = start
+    longer = with_values(player, values, match.ruleset).label
+    return f"Twice the practice takes roughly {wait} on two cores: `--policy {longer}`."
 
 
 def _is_all_luck(session: Session, match: Match, criteria: Criteria, tally: Tally) -> bool:

@@ -192,7 +192,7 @@ def _verdict(summary: RunSummary) -> Page:
         word = summary["role_verdict"]
         page.append(Line(f"Verdict on the roles{partial}: {word}", TONES[word]))
         page.append(Line(summary["role_verdict_reason"]))
-    if "by_skill" in summary and any(word != "undecided" for _, word, _ in verdicts(summary)):
+    if "by_skill" in summary and all(word != "undecided" for _, word, _ in verdicts(summary)):
         page.append(Line("No clear trend with skill points to another verdict.", "quiet"))
     if precision := summary["precision"]:
         known = "known" if precision["reached"] else "not yet known"

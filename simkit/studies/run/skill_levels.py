@@ -5,6 +5,7 @@ from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
 
+from simkit.engine.build import Mode
 from simkit.engine.builtin_policies import contender_of
 from simkit.engine.columns import Columns
 from simkit.engine.learned.policy import is_learned
@@ -40,12 +41,12 @@ class Played(NamedTuple):
 
 
 def play(session: Session, match: Match, tally: Tally, in_full: bool) -> list[Played]:
-    """From the least skill up. It is empty unless one learned policy has every seat, and after Ctrl-C."""
+    """From the least skill up. It is empty unless one learned policy has every seat of a compiled game."""
     player = match.lineup[0]
     has_selves = bool(player.networks) and all(each.earlier_selves for each in player.networks)
     if not (has_a_verdict(match) and len(match.contenders) == 1 and is_learned(player) and has_selves):
         return []
-    if tally.blocks < MIN_BLOCKS or session.ctrl_c.pressed:
+    if tally.blocks < MIN_BLOCKS or session.ctrl_c.pressed or session.workload.build.mode is Mode.UNCOMPILED:
         return []
     found: list[Played | None] = []
 
@@ -68,7 +69,7 @@ def play(session: Session, match: Match, tally: Tally, in_full: bool) -> list[Pl
     found.append(Played("expert", match, tally))
     if match.has_rivals and len(player.networks) > 1 and not dict(player.values)["mixed"]:
         found.append(at("mixed", with_value(player, "mixed", True), GAMES_TO_JUDGE))
-    if in_full and (search := _a_stronger_search(session, match)):
+    if in_full and (search := _a_stronger_search(session, match, tally.games)):
         found.append(at("search", search, GAMES_OF_SEARCH))
     return [] if session.ctrl_c.pressed else [each for each in found if each]
 
@@ -79,7 +80,7 @@ def _tally_of(session: Session, match: Match, games: int) -> Tally | None:
     return playing.play(replace(session.workload, tasks=[task]), session.ctrl_c).tallies[0]
 
 
-def _a_stronger_search(session: Session, match: Match) -> Contender | None:
+def _a_stronger_search(session: Session, match: Match, games: int) -> Contender | None:
     """It is tried only in short games, and only if simkit chose the players' budget."""
     player = match.lineup[0]
     history = player.networks[0].history
@@ -88,8 +89,12 @@ def _a_stronger_search(session: Session, match: Match) -> Contender | None:
     if not (is_short and match.has_rivals and has_no_budget(player)):
         return None
     search = read_policy(SEARCH, match.ruleset)
-    duel = duels.duel(reseeded(match, _DEALS), search, player)
-    tally = _tally_of(session, duel, GAMES_OF_SEARCH)
+    duel = duels.duel(reseeded(replace(match, fixed_seats=False), _DEALS), search, player)
+    try:
+        tally = _tally_of(session, duel, min(games, GAMES_OF_SEARCH))
+    except RunError as error:
+        announce_left_out(search, error)
+        return None
     lead = tally and aims.gap(aims.merit(duel, tally, search, ALPHA), aims.merit(duel, tally, player, ALPHA))
     return search if lead and lead[0] > 0 else None
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from itertools import permutations
 
+from simkit import games
 from simkit.engine.columns import OUTCOMES, Columns
 from simkit.engine.match import Match
 from simkit.engine.tally import Tally
@@ -21,6 +22,7 @@ from simkit.studies.common.summary import (
     as_share,
     as_win_rate,
     match_summary,
+    rules_as_played,
     timed,
 )
 from simkit.studies.run.judging import by_condition, verdicts_of
@@ -67,6 +69,8 @@ def summarise(
 
     turns = turns_by_seat(match, tally, alpha)
     broken_down: BrokenDown = {"breakdown": breakdown_of(match, tally, alpha)} if turns else {}
+    if turns and not games.includes(match.game):
+        broken_down["rules"] = rules_as_played(match.ruleset)
     if criteria.by_skill:
         broken_down["by_skill"] = list(criteria.by_skill)
     return {

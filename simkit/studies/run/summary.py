@@ -10,6 +10,7 @@ from simkit.studies.common.summary import (
     Measure,
     PlayedSummary,
     Requirement,
+    RulesAsPlayed,
     Share,
     WinRate,
 )
@@ -88,6 +89,7 @@ class OfSides(TypedDict, total=False):
 class BrokenDown(TypedDict, total=False):
     breakdown: Breakdown  # only `run` and `report` have one
     by_skill: list[SkillRow]  # likewise, at a table of one learned policy
+    rules: RulesAsPlayed  # likewise, for a game that does not ship
 
 
 class RunSummary(PlayedSummary, OfSides, BrokenDown):

@@ -110,6 +110,7 @@ def execute(plan: Plan) -> SweepResult:
         ]
         if not cells:
             raise Interrupted from session.ctrl_c.caught
+        played = replace(played, interrupted=played.interrupted or session.ctrl_c.pressed)
         return session.finish(SweepResult(_summary(plan, cells, played)))
 
 

@@ -2,7 +2,7 @@
 
 export function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children.flat().filter((child) => child !== null && child !== false));
+  element.append(...children.flat().filter((child) => ![null, undefined, false, ""].includes(child)));
   return element;
 }
 
@@ -40,7 +40,7 @@ export function guarded(action) {
   };
 }
 
-export async function ask(path, body) {
+export async function fetched(path, body) {
   const request = body === undefined ? {} : { method: "POST", body };
   if (body !== undefined && !(body instanceof FormData)) {
     Object.assign(request, { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } });
@@ -48,20 +48,59 @@ export async function ask(path, body) {
   const response = await fetch(`api/${path}`, request).catch(() => {
     throw new Error("The studio has stopped. Start it again, and open the address that it prints.");
   });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
+  if (!response.ok) throw new Error((await response.json()).error);
+  return response;
 }
 
-// For work that may have to compile the game, or train a player, first.
-export async function patiently(work) {
-  const text = "Working. The first time, a game has to be compiled, and a learned player trained.";
-  const timer = setTimeout(() => tell("busy", text), 600);
+export async function ask(path, body) {
+  return (await fetched(path, body)).json();
+}
+
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+// What some long work is doing now, with a button that stops it.
+export function progressOf(work) {
+  const words = make("span", { className: "quiet" });
+  const bar = make("progress");
+  const element = make("div", { className: "row progress" }, bar, button("Stop", () => ask(`work/${work.work}/cancel`, {})), words);
+  const update = (now) => {
+    const shares = Object.entries(now.shares);
+    if (shares.length) bar.value = shares[0][1];
+    const parts = shares.map(([unit, share]) => `${percent(share)} of ${unit === "sections" ? "the" : "these"} ${unit}`);
+    words.textContent = parts.length ? `${parts.join("; ")}.` : now.message || "Preparing.";
+    element.title = now.message;
+  };
+  update(work);
+  return { element, update };
+}
+
+// Gives each state of some work, until it ends. It is stopped once nobody wants it.
+export async function* following(work, isWanted) {
+  let now = work;
+  for (let wait = 20; now.state === "running"; wait = Math.min(2 * wait, 250)) {
+    if (!isWanted()) return void (await ask(`work/${work.work}/cancel`, {}));
+    yield now;
+    await pause(wait);
+    now = await ask(`work/${work.work}`);
+  }
+  if (now.state === "failed") throw new Error(now.message);
+  if (isWanted()) yield now;
+}
+
+// For a route that may have to compile the game, or train a player, first. It gives null if that is stopped.
+export async function patiently(area, path, body = {}) {
+  const work = await ask(path, body);
+  const progress = progressOf(work);
+  const timer = setTimeout(() => document.getElementById("busy").append(progress.element), 600);
   try {
-    return await work;
+    for await (const now of following(work, () => area.isConnected)) {
+      if (now.state === "done") return now.answer;
+      progress.update(now);
+    }
+    return null;
   } finally {
     clearTimeout(timer);
-    tell("busy", "");
+    progress.element.remove();
   }
 }
 
@@ -76,7 +115,10 @@ export function filePicker(label, onUpload) {
     await onUpload((await ask("uploads", form)).upload);
   });
   const input = make("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods,.json,.bgsplay" });
-  input.onchange = () => input.files[0] && send(input.files[0]);
+  input.onchange = async () => {
+    if (input.files[0]) await send(input.files[0]);
+    input.value = ""; // or the same file, once mended, would be no change
+  };
   const ondrop = (event) => {
     event.preventDefault();
     send(event.dataTransfer.files[0]);

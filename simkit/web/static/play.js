@@ -1,6 +1,7 @@
 // The tab for playing a game, or stepping through one that is over.
 
-import { SEAT_COLOURS, ask, button, choice, drawn, guarded, make, ofGame, patiently, percent, table, when } from "./common.js";
+import { SEAT_COLOURS, ask, button, choice, drawn, guarded, make, ofGame, patiently, pause, percent, table, when } from "./common.js";
+import { boardOf, fit, markLegal, plain } from "./board.js";
 import { variantOf } from "./what-if.js";
 
 export async function showPlay(area, { game, go, playthrough }) {
@@ -8,7 +9,9 @@ export async function showPlay(area, { game, go, playthrough }) {
   const leave = button("Other games", () => go({ playthrough: "" }));
   area.append(leave);
   const table = new Table(area, `playthroughs/${encodeURIComponent(playthrough)}`, leave);
-  table.show(await patiently(ask(table.path)));
+  const now = await patiently(area, `${table.path}/open`);
+  if (now) table.show(now);
+  window.onresize = () => area.querySelector("#board") && fit(area.querySelector("#board"));
 }
 
 async function showSetUp(area, game, go) {
@@ -19,14 +22,17 @@ async function showSetUp(area, game, go) {
   const useVariant = make("input", { type: "checkbox" });
   const begin = async () => {
     const wanted = { seats: seats.map((seat) => seat.value), ...(useVariant.checked ? variant : {}) };
-    go({ playthrough: (await patiently(ask(ofGame(game, "/playthroughs"), wanted))).id });
+    start.disabled = true;
+    const begun = await patiently(area, ofGame(game, "/playthroughs"), wanted).finally(() => (start.disabled = false));
+    if (begun) go({ playthrough: begun.id });
   };
+  const start = button("Start a game", begin, { className: "main" });
   const form = make("section", {},
     make("h2", {}, game.title),
     make("p", {}, game.help),
     make("div", { className: "row" }, seats.map((seat, place) => make("label", {}, `Seat ${place + 1} `, seat))),
     hasVariant && make("label", { className: "row" }, useVariant, "Play with the changes from What if"),
-    button("Start a game", begin, { className: "main" }),
+    start,
     make("details", {}, make("summary", {}, "How the policies play"),
       table(["Policy", "How it plays"], game.policies.map((policy) => [policy.name, policy.help]))));
   area.append(form);
@@ -39,84 +45,99 @@ async function showSetUp(area, game, go) {
   if (rows.length) area.append(make("section", {}, make("h2", {}, "Your games"), table(["Last move", "Players", "Length", ""], rows)));
 }
 
-function isDark(colour) {
-  const canvas = new OffscreenCanvas(1, 1).getContext("2d");
-  canvas.fillStyle = colour;
-  canvas.fillRect(0, 0, 1, 1);
-  const [red, green, blue] = canvas.getImageData(0, 0, 1, 1).data;
-  return 0.3 * red + 0.59 * green + 0.11 * blue < 130;
-}
-
-function piece(given, depth) {
-  const isToken = depth > 1 && !given.text && !given.holds.length;
-  const element = make("div", { className: isToken ? "piece token" : "piece" },
-    make("span", { className: "name" }, given.name),
-    given.count !== null && make("span", { className: "count" }, String(given.count)),
-    given.text !== "" && make("div", { className: "text" }, given.text),
-    given.holds.length > 0 && make("div", { className: "pieces" }, given.holds.map((each) => piece(each, depth + 1))));
-  if (CSS.supports("color", given.colour)) {
-    element.style.backgroundColor = given.colour;
-    element.style.color = isDark(given.colour) ? "#fff" : "#1c2126";
-  }
-  return element;
-}
-
-function board(now) {
-  if (now.picture) return [make("section", {}, make("pre", { className: "picture" }, now.picture))];
-  return now.board.map((each) => make("section", {},
-    make("h2", {}, each.name, " ", make("span", { className: "quiet" }, each.text)),
-    make("div", { className: "pieces" }, each.holds.map((inner) => piece(inner, 1)))));
-}
+// The second click of a double click, or a key that is held down, would land on the next question.
+const isARepeat = (event) => event.detail > 1 || event.repeat;
 
 class Table {
   constructor(area, path, leave) {
-    Object.assign(this, { area, path, leave, curve: null });
+    Object.assign(this, { area, path, leave, curve: null, isWaiting: false });
   }
 
   show(now) {
-    const focused = document.activeElement?.id;
     this.now = now;
+    if (now.hand_over !== undefined) return this.showHandOver();
+    const focused = document.activeElement?.id;
     this.chanceCells = now.players.map(() => make("span"));
+    this.board = boardOf(now);
     const log = make("ul", { className: "log", tabIndex: 0, ariaLabel: "What has happened" },
       now.log.map((line) => make("li", { className: line.is_new ? "new" : "" }, line.text)));
-    const side = make("div", { className: "side" },
-      make("section", {}, now.is_live ? this.moves() : this.stepper()),
-      make("section", {}, this.seats()),
-      make("section", {}, make("h2", {}, "Log"), log));
-    this.area.replaceChildren(make("div", { className: "columns" }, make("div", { id: "board" }, board(now)), side));
+    const side = make("div", { className: "panel" },
+      make("section", { className: "asking" }, now.note && make("p", { className: "unsure" }, now.note), now.is_live ? this.question() : this.stepper()),
+      make("section", { className: "scores" }, this.seats()),
+      make("section", { className: "history" }, log));
+    this.area.replaceChildren(make("div", { className: "table" }, this.board, side));
+    fit(this.board);
+    if (now.is_live) this.offer([]);
+    else document.getElementById(focused || "moment")?.focus({ preventScroll: true });
     log.scrollTop = log.scrollHeight;
-    const first = now.is_live ? this.area.querySelector(".moves button") : document.getElementById(focused || "moment");
-    first?.focus({ preventScroll: true });
     if (now.is_live) guarded(() => this.showChances())();
   }
 
-  async act(action, more = {}) {
-    this.curve = null;
-    this.show(await patiently(ask(`${this.path}/${action}`, { moment: this.now.last_moment, ...more })));
+  showHandOver() {
+    const seat = this.now.hand_over + 1;
+    const ready = button(`I am seat ${seat}`, (event) => this.act("take-over", event), { className: "main", id: "take-over" });
+    this.area.replaceChildren(make("section", { className: "table hand-over" },
+      make("h2", {}, `Pass the screen to seat ${seat}`), make("div", { className: "row" }, ready, this.leave)));
+    ready.focus();
   }
 
-  moves() {
-    const buttons = this.now.moves.map((text, place) => button(text, () => this.act("move", { choice: place })));
+  async act(action, event, more = {}) {
+    if (this.isWaiting || isARepeat(event)) return;
+    Object.assign(this, { curve: null, isWaiting: true });
+    try {
+      this.show(await ask(`${this.path}/${action}`, { moment: this.now.last_moment, ...more }));
+    } finally {
+      this.isWaiting = false;
+    }
+  }
+
+  question() {
+    const { now } = this;
+    this.list = make("div", { className: "moves" });
+    this.list.onkeydown = (event) => {
+      const next = { ArrowDown: "nextSibling", ArrowRight: "nextSibling", ArrowUp: "previousSibling", ArrowLeft: "previousSibling" }[event.key];
+      if (next) event.target[next]?.focus();
+      if (event.key === "Escape") this.offer([]);
+      if (next || (event.key === "Enter" && event.repeat)) event.preventDefault();
+    };
     const said = make("span", { className: "quiet", role: "status" });
     const hint = async () => {
-      const answer = await patiently(ask(`${this.path}/hint`));
-      buttons[answer.choice].classList.add("hinted");
-      buttons[answer.choice].focus();
-      said.textContent = `${answer.policy} ${this.now.moves[answer.choice]}.`;
+      const answer = await ask(`${this.path}/hint`);
+      if (now !== this.now) return;
+      this.offer([]);
+      this.list.children[answer.choice].classList.add("hinted");
+      this.list.children[answer.choice].focus();
+      said.textContent = `${answer.policy} ${now.moves[answer.choice].text}.`;
     };
     return [
-      make("h2", {}, `${this.now.turn}: seat ${this.now.seat + 1} to choose`),
-      make("div", { className: "moves" }, buttons),
+      make("h2", { id: "question" }, make("span", { className: "quiet" }, `${now.turn}, seat ${now.seat + 1}. `), now.question),
+      this.list,
       make("div", { className: "row" }, button("Hint", hint), this.undo(), this.leave, said),
     ];
   }
 
+  // The moves that name all the things chosen so far. A click on the board narrows them down to one.
+  offer(chosen) {
+    const numbered = this.now.moves.map((move, choice) => ({ choice, text: move.text, things: move.things.map(plain) }));
+    const naming = (things) => numbered.filter((move) => things.every((thing) => move.things.includes(thing)));
+    const moves = naming(chosen);
+    const choose = guarded((thing, event) => {
+      const left = naming([...chosen, thing]);
+      return left.length === 1 ? this.act("move", event, { choice: left[0].choice }) : this.offer([...chosen, thing]);
+    });
+    markLegal(this.board, moves.flatMap((move) => move.things).filter((thing) => !chosen.includes(thing)), chosen, choose);
+    this.list.replaceChildren(...moves.map(({ text, choice }) => button(text, (event) => this.act("move", event, { choice }))));
+    if (chosen.length) this.list.append(button("all moves", () => this.offer([]), { className: "back" }));
+    this.list.firstChild.focus({ preventScroll: true });
+  }
+
   undo() {
-    return button("Undo", () => this.act("undo"), { disabled: !this.now.can_undo });
+    return button("Undo", (event) => this.act("undo", event), { disabled: !this.now.can_undo });
   }
 
   stepper() {
     const { now } = this;
+    if (now.is_frozen) return [make("h2", { id: "ending" }, now.ending), this.leave];
     const look = guarded(async (moment, seat) => this.show(await ask(`${this.path}?moment=${moment}&seat=${seat}`)));
     const slider = make("input", { type: "range", id: "moment", min: 0, max: now.last_moment, ariaLabel: "Move" });
     slider.value = now.moment;
@@ -161,7 +182,7 @@ class Table {
     const rows = now.players.map((player, seat) => {
       const mark = make("span", { ariaHidden: "true" }, "● ");
       mark.style.color = SEAT_COLOURS[seat];
-      return [[mark, String(seat + 1)], player, now.scores ? String(now.scores[seat]) : "hidden", this.chanceCells[seat]];
+      return [make("span", {}, mark, String(seat + 1)), player, now.scores ? String(now.scores[seat]) : "hidden", this.chanceCells[seat]];
     });
     this.chanceNote = make("p", { className: "quiet" });
     const unit = now.score_unit[0].toUpperCase() + now.score_unit.slice(1);
@@ -171,10 +192,10 @@ class Table {
   // After a pause, so that someone who plays quickly is not kept waiting for it.
   async showChances() {
     const { now } = this;
-    await new Promise((resolve) => setTimeout(resolve, 400));
+    await pause(400);
     if (now !== this.now || !this.area.isConnected) return;
-    const chances = await ask(`${this.path}/chances`);
-    if (now !== this.now) return;
+    const chances = await ask(`${this.path}/chances`).catch(() => null); // a move may have overtaken it
+    if (!chances || now !== this.now) return;
     chances.shares.forEach((share, seat) => (this.chanceCells[seat].textContent = percent(share)));
     const reach = Math.ceil(98 / Math.sqrt(chances.games));
     this.chanceNote.textContent = `If bots played on from what you can see, to within ${reach} points.`;

@@ -1,6 +1,6 @@
 // The tabs for saved results, and for a log of playtests.
 
-import { ask, button, choice, filePicker, guarded, make, ofGame, page, patiently, table, when } from "./common.js";
+import { ask, button, choice, filePicker, guarded, make, ofGame, page, patiently, pause, progressOf, table, when } from "./common.js";
 
 const fileAddress = (name) => `files/${name.split("/").map(encodeURIComponent).join("/")}`;
 
@@ -9,6 +9,13 @@ export async function showResults(area, { game, go, result }) {
   const progress = make("div", { id: "report", role: "status" });
   const saved = make("section");
   let isFollowing = false;
+  let running = null;
+
+  function stateOf(report) {
+    if (report.state === "running") return [(running = progressOf(report)).element];
+    if (report.state === "failed") return [make("p", { className: "fault" }, report.message)];
+    return [make("p", {}, report.state === "done" ? `${report.answer} is ready.` : "The report was stopped. The next will go on from there.")];
+  }
 
   async function follow() {
     if (isFollowing) return;
@@ -17,14 +24,15 @@ export async function showResults(area, { game, go, result }) {
     while (area.isConnected) {
       const { results, report } = await ask("results");
       // Drawn again only when it changes, so that the keyboard's focus stays where it is.
-      if (JSON.stringify([results, report]) !== before) {
+      if (JSON.stringify([results, report?.state]) !== before) {
         const rows = results.map((each) => [button(each.name, () => go({ result: each.name })), each.command, when(each.saved_at)]);
         saved.replaceChildren(make("h2", {}, "Saved results"), rows.length ? table(["Folder", "Command", "Saved"], rows) : "There are none yet.");
-        progress.replaceChildren(...(report ? progressOf(report) : []));
+        progress.replaceChildren(...(report ? stateOf(report) : []));
       }
-      before = JSON.stringify([results, report]);
+      before = JSON.stringify([results, report?.state]);
+      if (report?.state === "running") running.update(report);
       if (report?.state !== "running") break;
-      await new Promise((resolve) => setTimeout(resolve, 700));
+      await pause(700);
     }
     isFollowing = false;
   }
@@ -40,26 +48,15 @@ export async function showResults(area, { game, go, result }) {
   const opened = make("div");
   area.append(starter, opened, saved);
   guarded(follow)();
-  if (result) opened.append(await resultNamed(result, go));
+  if (result) opened.append(await resultNamed(area, result, go));
 }
 
-function progressOf(report) {
-  if (report.state === "running") {
-    return [
-      make("div", { className: "row" }, make("progress", { value: report.share }), button("Cancel", () => ask("report/cancel", {}))),
-      make("p", { className: "quiet" }, report.messages.at(-1) ?? "Playing."),
-    ];
-  }
-  if (report.state === "failed") return [make("p", { className: "fault" }, report.messages.join("\n"))];
-  return [make("p", {}, report.state === "done" ? `${report.name} is ready.` : "The report was cancelled. The next will go on from where it stopped.")];
-}
-
-async function resultNamed(name, go) {
+async function resultNamed(area, name, go) {
   const result = await ask(`result?name=${encodeURIComponent(name)}`);
   const index = make("input", { value: "0", size: 8, inputMode: "numeric" });
   const step = async (number) => {
-    const playthrough = await patiently(ask("result/game", { name, index: String(number) }));
-    go({ tab: "play", playthrough: playthrough.id, game: playthrough.game, players: "" });
+    const playthrough = await patiently(area, "result/game", { name, index: String(number) });
+    if (playthrough) go({ tab: "play", playthrough: playthrough.id, game: playthrough.game, players: "" });
   };
   const notable = Object.entries(result.notable_games).filter(([, number]) => number !== null);
   return make("section", {},
@@ -78,7 +75,11 @@ export async function showPlaytests(area, { game }) {
   let upload = null;
   const judge = async (given) => {
     upload = given;
-    answer.replaceChildren(...page(await patiently(ask(ofGame(game, "/playtests"), { upload, policy: policy.value }))));
+    answer.hidden = true;
+    const asked = { upload, policy: policy.value, players: game.players };
+    const parts = await patiently(area, ofGame(game, "/playtests"), asked);
+    if (!parts || asked.upload !== upload || asked.policy !== policy.value) return;
+    answer.replaceChildren(...page(parts));
     answer.hidden = false;
   };
   policy.onchange = guarded(() => upload && judge(upload));

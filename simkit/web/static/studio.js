@@ -19,13 +19,14 @@ function go(changes) {
 async function show() {
   const number = ++shown;
   const { game: name = files.games[0], tab = "play", players = "", ...rest } = address();
+  if (!files.games.includes(name) && !files.fault) return go({ game: "", players: "", playthrough: "", policy: "" });
   const picker = (id, values, chosen, onchange) => {
     const select = document.getElementById(id);
     select.replaceChildren(...choice(values, chosen).children);
     select.value = chosen;
     select.onchange = () => onchange(select.value);
   };
-  picker("game", files.games, name, (game) => go({ game, players: "", playthrough: "" }));
+  picker("game", files.games, name, (game) => go({ game, players: "", playthrough: "", policy: "" }));
   for (const each of document.querySelectorAll("nav button")) {
     each.onclick = () => go({ tab: each.dataset.tab });
     each.ariaCurrent = each.dataset.tab === tab ? "page" : null;
@@ -33,6 +34,8 @@ async function show() {
   const game = await ask(`games/${encodeURIComponent(name)}${players ? `?players=${encodeURIComponent(players)}` : ""}`);
   if (number !== shown) return;
   picker("players", game.player_counts, game.players, (count) => go({ players: count, playthrough: "" }));
+  if (!game.policies.some((each) => each.name === rest.policy)) delete rest.policy;
+  document.body.classList.toggle("at-the-table", tab === "play" && Boolean(rest.playthrough));
   document.title = `${game.title}: simkit studio`;
   // A tab goes on with its work only while this is on the page.
   const area = document.createElement("div");

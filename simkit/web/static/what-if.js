@@ -1,6 +1,7 @@
 // The tab for trying a change beside the rules as they are.
 
-import { SEAT_COLOURS, ask, button, choice, drawn, filePicker, guarded, make, ofGame, table } from "./common.js";
+import { SEAT_COLOURS, ask, button, choice, drawn, fetched, filePicker, following, guarded, make, ofGame, percent, progressOf, table } from "./common.js";
+import { mapOfValues } from "./map.js";
 
 export function variantOf(game) {
   return JSON.parse(sessionStorage.getItem(`variant ${game.name}`)) ?? { set: {}, upload: null };
@@ -8,28 +9,40 @@ export function variantOf(game) {
 
 export async function showWhatIf(area, { game, go, policy = "default" }) {
   const variant = variantOf(game);
-  const figures = make("section", { id: "figures" });
+  const figures = make("div", { id: "figures" });
+  const status = make("div", { id: "status", role: "status" });
+  const asked = () => ({ players: game.players, policy, ...variant });
   let edits = 0;
+
+  // The form has the values of the workbook, if there is one. Should that be faulty, the figures say so.
+  const withUpload = ofGame(game, `?${new URLSearchParams({ players: game.players, upload: variant.upload })}`);
+  const form = variant.upload ? await ask(withUpload).catch(() => game) : game;
+
+  async function download() {
+    const workbook = await (await fetched(ofGame(game, "/variant.xlsx"), asked())).blob();
+    make("a", { href: URL.createObjectURL(workbook), download: "variant.xlsx" }).click();
+  }
 
   async function follow() {
     const edit = ++edits;
-    const isCurrent = () => edit === edits && area.isConnected;
+    const isCurrent = () => edit === edits && figures.isConnected;
     sessionStorage.setItem(`variant ${game.name}`, JSON.stringify(variant));
-    figures.replaceChildren(make("p", { className: "quiet" }, "Preparing. The first time, the game has to be compiled."));
+    figures.replaceChildren();
     try {
-      let now = await ask(ofGame(game, "/what-if"), { players: game.players, policy, ...variant });
-      while (isCurrent()) {
-        if (now.fault) throw new Error(now.fault);
-        if (now.sides) figures.replaceChildren(...results(now));
-        if (now.state === "done") return;
-        const games = now.sides?.[0].games;
-        do {
-          await new Promise((resolve) => setTimeout(resolve, 200));
-          now = isCurrent() ? await ask("what-if") : now;
-        } while (isCurrent() && !now.fault && now.sides?.[0].games === games);
+      const work = await ask(ofGame(game, "/what-if"), asked());
+      const progress = progressOf(work);
+      if (isCurrent()) status.replaceChildren(progress.element);
+      let drawnAt = null;
+      for await (const now of following(work, isCurrent)) {
+        progress.update(now);
+        const games = now.answer?.sides[1].games;
+        if (now.answer && games !== drawnAt) figures.replaceChildren(...results(now.answer, download));
+        drawnAt = games;
+        if (now.state === "done") status.replaceChildren();
+        if (now.state === "cancelled") status.replaceChildren(make("p", {}, "Stopped. ", button("Start again", follow)));
       }
     } catch (error) {
-      if (isCurrent()) figures.replaceChildren(make("p", { className: "fault", role: "alert" }, error.message));
+      if (isCurrent()) status.replaceChildren(make("p", { className: "fault", role: "alert" }, error.message));
     }
   }
 
@@ -62,35 +75,59 @@ export async function showWhatIf(area, { game, go, policy = "default" }) {
   };
   const player = choice(game.policies.map((each) => each.name), policy);
   player.onchange = () => go({ policy: player.value });
-  const settings = game.settings.map((each) => [each.key, editor(each.key, each.value, each.choices), each.help]);
+  const settings = form.settings.map((each) => [each.key, editor(each.key, each.value, each.choices), each.help]);
   const controls = make("section", {},
     make("div", { className: "row" },
       make("label", {}, "Every seat plays ", player),
       button("Undo all changes", () => again({ set: {}, upload: null }))),
     filePicker("Choose or drop a workbook or CSV file:", (upload) => again({ upload })),
-    variant.upload && make("p", { className: "changed" }, `The variant uses ${variant.upload.split("/")[1]}, with your edits on top.`));
-  const forms = make("div", {}, controls, game.tables.map(sheet),
+    variant.upload && make("p", { className: "changed" }, `The variant uses ${variant.upload.split("/")[1]}, with your edits on top.`),
+    form.notes.map((note) => make("p", { className: "unsure" }, `Note: ${note}`)));
+  const forms = make("div", {}, controls, form.tables.map(sheet),
     settings.length > 0 && make("section", {}, table(["Setting", "Value", "Meaning"], settings)));
-  area.append(make("div", { className: "columns even" }, forms, make("div", { className: "side" }, figures)));
+  area.append(make("div", { className: "columns even" }, forms, make("div", { className: "side" }, make("section", {}, status, figures))));
   await guarded(follow)();
 }
 
-function results(now) {
+function results(now, download) {
   const [baseline, variant] = now.sides;
   const verdict = (name, side) => make("p", {}, `${name}: `, make("b", { className: side.verdict }, side.verdict));
-  const progress = now.state === "done" ? "" : ", and still playing";
   return [
-    make("h2", {}, `${variant.games.toLocaleString("en")} games each${progress}`),
+    make("h2", {}, `${variant.games.toLocaleString("en")} games each`),
     verdict("As they are", baseline),
     verdict("With your changes", variant),
     make("p", { className: "quiet" }, variant.reason),
     comparison("Share of the wins", baseline.seats, variant.seats, 100),
     comparison("Mean length", baseline.length, variant.length, 1),
     Object.keys(variant.cards).length > 0 && comparison(variant.card_measure, baseline.cards, variant.cards, 100),
+    variant.matchups.length > 0 && sideBySide("Each side's share of the wins against each other", now.sides.map((side) => matrix(side.matchups))),
+    ...Object.keys(variant.on_maps).map((name) => onMaps(name, now.sides)),
     make("p", { className: "quiet" }, `Each ± holds however long you watch. ${now.played_by.join(" ")}`),
-    make("p", {}, make("a", { href: "api/what-if/rules.toml", download: "rules.toml" }, "Export as a rule file"), ", or repeat it with:"),
+    make("p", {}, button("Export the variant", download), " as a workbook for --rules, or repeat these figures with:"),
     make("pre", {}, now.command),
   ].filter(Boolean);
+}
+
+function sideBySide(title, parts) {
+  const sides = ["As they are", "Changed"].map((name, side) => make("div", {}, make("p", { className: "quiet" }, name), parts[side]));
+  return make("div", {}, make("h3", {}, title), make("div", { className: "pair" }, sides));
+}
+
+function matrix(matchups) {
+  const sides = [...new Set(matchups.map((each) => each.role))];
+  const cell = (role, against) => {
+    const found = matchups.find((each) => each.role === role && each.against === against);
+    if (!found || found.share === null) return "";
+    const reach = found.low === null ? "" : ` ±${Math.ceil(100 * Math.max(found.high - found.share, found.share - found.low))}`;
+    return make("span", {}, percent(found.share), make("small", {}, reach));
+  };
+  return table(["", ...sides], sides.map((role) => [role, ...sides.map((against) => cell(role, against))]), ["", ...sides.map(() => "right")]);
+}
+
+function onMaps(name, sides) {
+  const both = sides.map((side) => side.on_maps[name]);
+  const most = Math.max(...both.flatMap((each) => each?.values ?? []).map(Math.abs));
+  return sideBySide(`${name}: ${both[1].help}`, both.map((each) => (each ? mapOfValues(each.map, each.values, most) : "")));
 }
 
 function comparison(title, before, after, scale) {
