@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from simkit.engine.in_play import shown
@@ -161,6 +162,8 @@ class _Plain:
 
     def _zone(self, title: str, zone: Mapping[str, Any], declared: ZoneField) -> Piece:
         cards, unknown = self._cards(zone["cards"], declared.cards), zone["size"] - len(zone["cards"])
+        if declared.seen_by == "nobody":  # it is only remembered, so the names are enough
+            cards = [replace(each, text="") for each in cards]
         if unknown:
             cards.append(Piece("Face down", count=unknown, colour=_FACE_DOWN))
         top = f"on top: {zone['top']}" if zone.get("top") else ""

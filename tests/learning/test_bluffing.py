@@ -57,4 +57,4 @@ def test_a_learned_player_bluffs_and_calls_about_as_often_as_it_should():
             asked[card, history] += 1
             bet[card, history] += is_a_bet
             history += "b" if is_a_bet else "p"
-    assert exploitability({key: bet[key] / asked[key] for key in asked}) < 0.035
+    assert exploitability({key: bet[key] / asked[key] for key in asked}) < 0.03

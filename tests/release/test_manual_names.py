@@ -96,7 +96,9 @@ STUDY_NAMED = (
         "build": lambda out: simkit.build(TOURNEY, games=2000, candidates=12),
         "constructed": lambda out: simkit.cards(TOURNEY, games=200),
         "run-with-a-file": run_with_a_file,
-        "run-learned": lambda out: simkit.run(TOURNEY, policy="learned:decisions=60000,learners=1", games=800),
+        "run-learned": lambda out: simkit.run(
+            TOURNEY, policy="learned:decisions=60000,learners=1", games=800
+        ),
         "new": new_with_cards,
         "check": lambda out: simkit.check(ARENA, set="rounds=5"),
     }

@@ -208,7 +208,8 @@ def test_a_map_game_shows_its_match_ups_and_a_metric_on_the_map_beside_the_basel
 
 def test_a_mended_file_can_be_picked_again_and_the_form_shows_its_values(page, tmp_path):
     page.goto(page.url + "#tab=what-if&policy=money")
-    sheet, picker = tmp_path / "cards.csv", page.get_by_label("Choose or drop a workbook")
+    sheet, picker = tmp_path / "mended" / "cards.csv", page.get_by_label("Choose or drop a workbook")
+    sheet.parent.mkdir()
     original = (games.folder_of("charter") / "cards.csv").read_text()
     sheet.write_text(original.replace("Scribe,4", "Scribe,four"))
     picker.set_input_files(sheet)

@@ -3,7 +3,7 @@
 import { SEAT_COLOURS, make } from "./common.js";
 import { mapInPlay } from "./map.js";
 
-const SMALLEST_ZOOM = 0.62; // below which text cannot be read, so the board scrolls instead
+const SMALLEST_ZOOM = 0.58; // below which text cannot be read, so the board scrolls instead
 
 export const plain = (name) => name.toLowerCase().replaceAll("_", " ");
 
@@ -23,6 +23,8 @@ function piece(given, depth) {
     given.text !== "" && make("div", { className: "text" }, given.text),
     given.holds.length > 0 && make("div", { className: "pieces" }, given.holds.map((each) => piece(each, depth + 1))));
   element.dataset.thing = given.name;
+  element.title = given.text;
+  element.onpointerup = () => element.classList.toggle("opened"); // a finger cannot hover
   if (CSS.supports("color", given.colour)) {
     element.style.backgroundColor = given.colour;
     element.style.color = isDark(given.colour) ? "#fff" : "#1c2126";
@@ -60,13 +62,17 @@ export function boardOf(now) {
     now.maps.map(mapArea), make("div", { className: "shelf", tabIndex: 0, ariaLabel: "The table" }, make("div", { className: "areas" }, areas)));
 }
 
-// Shrinks the pieces until all are in sight.
+// Shrinks the pieces until all are in sight. If need be, cards that cannot be chosen show only their names.
 export function fit(board) {
   const shelf = board.querySelector(".shelf");
-  for (let zoom = 1; zoom >= SMALLEST_ZOOM; zoom -= 0.04) {
-    shelf.firstChild.style.zoom = zoom;
-    if (shelf.scrollHeight <= shelf.clientHeight) return;
+  for (const [isBrief, smallest] of [[false, 0.75], [true, SMALLEST_ZOOM]]) {
+    shelf.classList.toggle("brief", isBrief);
+    for (let zoom = 1; zoom >= smallest; zoom -= 0.04) {
+      shelf.firstChild.style.zoom = zoom;
+      if (shelf.scrollHeight <= shelf.clientHeight) return;
+    }
   }
+  shelf.querySelector(".legal")?.scrollIntoView({ block: "nearest" });
 }
 
 // The elements that stand for these names. A card may lie in a hand and in a market too, so each name is

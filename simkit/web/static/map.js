@@ -8,7 +8,7 @@ const LONGEST_NAME = 13;
 const MARKS_IN_A_ROW = 3;
 
 function outline(shape) {
-  if (shape === "circle") return drawn("circle", { r: 0.42 * STEP });
+  if (shape === "circle") return drawn("circle", { r: 0.4 * STEP });
   if (shape === "square") return drawn("rect", { x: -STEP / 2, y: -STEP / 2, width: STEP, height: STEP });
   const corners = [0, 1, 2, 3, 4, 5].map((corner) => {
     const angle = (Math.PI * corner) / 3;

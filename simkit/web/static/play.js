@@ -4,6 +4,8 @@ import { SEAT_COLOURS, ask, button, choice, drawn, guarded, make, ofGame, patien
 import { boardOf, fit, markLegal, plain } from "./board.js";
 import { variantOf } from "./what-if.js";
 
+const FEWEST_FOR_A_CHANCE = 20; // games played out
+
 export async function showPlay(area, { game, go, playthrough }) {
   if (!playthrough) return showSetUp(area, game, go);
   const leave = button("Other games", () => go({ playthrough: "" }));
@@ -66,10 +68,10 @@ class Table {
       make("section", { className: "scores" }, this.seats()),
       make("section", { className: "history" }, log));
     this.area.replaceChildren(make("div", { className: "table" }, this.board, side));
-    fit(this.board);
     if (now.is_live) this.offer([]);
     else document.getElementById(focused || "moment")?.focus({ preventScroll: true });
-    log.scrollTop = log.scrollHeight;
+    fit(this.board);
+    new ResizeObserver(() => (log.scrollTop = log.scrollHeight)).observe(log);
     if (now.is_live) guarded(() => this.showChances())();
   }
 
@@ -195,7 +197,7 @@ class Table {
     await pause(400);
     if (now !== this.now || !this.area.isConnected) return;
     const chances = await ask(`${this.path}/chances`).catch(() => null); // a move may have overtaken it
-    if (!chances || now !== this.now) return;
+    if (!chances || now !== this.now || chances.games < FEWEST_FOR_A_CHANCE) return;
     chances.shares.forEach((share, seat) => (this.chanceCells[seat].textContent = percent(share)));
     const reach = Math.ceil(98 / Math.sqrt(chances.games));
     this.chanceNote.textContent = `If bots played on from what you can see, to within ${reach} points.`;
