@@ -1,4 +1,4 @@
-"""Gives each `learned` at a table its networks: from memory, from the cache, or by training them now."""
+"""Gives each `learned` at a table its networks, and chooses what they go on from."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,7 +6,6 @@ from functools import partial
 
 from simkit.engine.build import Build
 from simkit.engine.builtin_policies import NOBODY, RANDOM, can_learn
-from simkit.engine.identity import training_key
 from simkit.engine.learned.policy import NEAREST_RULES, is_learned
 from simkit.engine.learned.shipped import shipped_networks
 from simkit.engine.match import Contender, Match
@@ -15,18 +14,14 @@ from simkit.engine.network.weights import Network
 from simkit.engine.ruleset import Ruleset
 from simkit.engine.task import Task
 from simkit.engine.training.learner import TrainingRun
-from simkit.engine.training.progress import Progress
 from simkit.errors import InputError, Interrupted
-from simkit.inputs.roles import read_cast
 from simkit.kit.settings import Value
-from simkit.runner import careers
 from simkit.runner.best_bot import BotTrial
 from simkit.runner.budgets import next_to_train
-from simkit.runner.careers import Career
 from simkit.runner.interrupts import CtrlC, interruptible
+from simkit.runner.learners import Learners
 from simkit.runner.machines import Machines
-from simkit.runner.rule_versions import CAPS, RuleVersions, changes_between, described
-from simkit.runner.training import Trainee, train
+from simkit.runner.rule_versions import RuleVersions, own_rules_if_near
 from simkit.runner.training_runs import practice_table, relearning_of_shipped, training_runs_of
 
 _SKETCH_DECISIONS = 100_000
@@ -48,8 +43,7 @@ class PlayerStore:
         self._shared: dict[object, Match] = {}
         for match in matches:
             self._shared.setdefault(_table_of(match), match)
-        self._learned: dict[TrainingRun, Network] = {}
-        self._unfinished: dict[TrainingRun, Career] = {}  # after Ctrl-C
+        self.learners = Learners(build, machines)
         self._latest_runs: dict[str, list[TrainingRun]] = {}  # by the label of their policy
         self._best_bots: dict[BotTrial, Contender | None] = {}
         self._earlier_rules: dict[tuple[Ruleset, object, Contender], tuple[int, tuple[Network, ...]]] = {}
@@ -63,7 +57,7 @@ class PlayerStore:
             seated = [self._task(task, wanted) for task in tasks]
             if not wanted:
                 return seated
-            self.train_all([each for each in wanted if isinstance(each, TrainingRun)], ctrl_c)
+            self.learners.train_all([each for each in wanted if isinstance(each, TrainingRun)], ctrl_c)
             for trial in (each for each in wanted if isinstance(each, BotTrial)):
                 self._try_bots(trial, ctrl_c)
 
@@ -81,22 +75,17 @@ class PlayerStore:
             return None
         for contender in known.lineup:
             if _has_to_learn(contender):
-                contender = replace(contender, networks=self._so_far(contender))
+                networks = self.learners.best_so_far(self._latest_runs.get(contender.label, []))
+                contender = replace(contender, networks=networks)
             if any(map(_has_to_learn, contender.with_inner())):
                 return None
             lineup.append(contender)
         return replace(match, lineup=tuple(lineup))
 
-    def _so_far(self, contender: Contender) -> tuple[Network, ...]:
-        runs = self._latest_runs.get(contender.label, [])
-        finished = [self._learned[each] for each in runs if each in self._learned]
-        under_way = [self._unfinished[each].player(each) for each in runs if each in self._unfinished]
-        return tuple(finished or under_way or dict.fromkeys(each.earlier for each in runs if each.earlier))
-
     def sketch(self) -> "PlayerStore":
         """One whose players learn only for a moment, which is enough to time their games."""
         sketch = PlayerStore(self.build, replace(self._machines, cluster=None), [])
-        sketch._is_a_sketch = True
+        sketch._is_a_sketch, sketch.learners = True, Learners(self.build, sketch._machines, is_quiet=True)
         return sketch
 
     def _task(self, task: Task, wanted: Wanted) -> Task:
@@ -146,7 +135,7 @@ class PlayerStore:
 
     def _from_the_nearest(self, contender: Contender, match: Match, wanted: Wanted) -> Contender:
         """It goes on from the player of the game's own rules, or of an earlier version, if they are near."""
-        if own := _own_rules_if_near(match):
+        if own := own_rules_if_near(match):
             usual = self._from_the_nearest(contender, own, wanted)
             if not usual.networks:
                 return contender
@@ -202,56 +191,18 @@ class PlayerStore:
     ) -> Contender:
         training_runs = training_runs_of(contender, match, earlier)
         if has_no_budget(contender) and not self._is_a_sketch:
-            training_runs = next_to_train(training_runs, self._learned)
+            training_runs = next_to_train(training_runs, self.learners.finished)
         return self._trained(contender, training_runs, wanted)
 
     def _trained(self, contender: Contender, training_runs: list[TrainingRun], wanted: Wanted) -> Contender:
         if self._is_a_sketch:
             training_runs = [replace(training_runs[0], budget=_SKETCH_DECISIONS, counts_games=False)]
         self._latest_runs[contender.label] = training_runs
-        missing = [each for each in training_runs if each not in self._learned]
+        missing = [each for each in training_runs if each not in self.learners.finished]
         wanted.update(dict.fromkeys(missing))
         if missing:
             return contender
-        return replace(contender, networks=tuple(self._learned[each] for each in training_runs))
-
-    def train_all(self, training_runs: Sequence[TrainingRun], ctrl_c: CtrlC) -> list[Network]:
-        """Raises Interrupted after Ctrl-C, and keeps what was learned until then."""
-        new: dict[TrainingRun, Career] = {}
-        for each in dict.fromkeys(training_runs):
-            if each not in self._learned:
-                key = training_key(each, self.build)
-                if network := careers.stored_player(key):
-                    self._learned[each] = network
-                else:
-                    new[each] = careers.stored_career(key) or Career(each.beginning())
-
-        def on_iteration(training_run: TrainingRun, progress: Progress) -> None:
-            new[training_run].advance_to(progress)
-            if progress.is_done:
-                self.keep(training_run, new.pop(training_run))
-
-        trainees = [
-            Trainee(each, career.progress, partial(on_iteration, each)) for each, career in new.items()
-        ]
-        try:
-            self.train(trainees, ctrl_c, is_quiet=self._is_a_sketch)
-        except Interrupted:
-            self._unfinished = {each: career for each, career in new.items() if career.progress.spent}
-            for each, career in self._unfinished.items():
-                careers.store_career(training_key(each, self.build), career)
-            raise
-        return [self._learned[each] for each in training_runs]
-
-    def train(self, trainees: Sequence[Trainee], ctrl_c: CtrlC, is_quiet: bool = False) -> None:
-        """From wherever each has got to. Raises Interrupted after Ctrl-C."""
-        if trainees := [each for each in trainees if not each.progress.is_done]:
-            with self._machines.executor(self.build, ctrl_c) as executor:
-                train(trainees, self.build, executor, is_quiet)
-
-    def keep(self, training_run: TrainingRun, finished: Career) -> None:
-        network = self._learned[training_run] = finished.player(training_run)
-        careers.store_player(training_key(training_run, self.build), network)
+        return replace(contender, networks=tuple(self.learners.finished[each] for each in training_runs))
 
 
 def with_value(contender: Contender, key: str, value: Value | Contender) -> Contender:
@@ -279,21 +230,6 @@ def _begun_as(contender: Contender, shared: Contender) -> Contender:
 def _learns_unaided(contender: Contender) -> bool:
     start, rival = (dict(contender.values)[key] for key in ("start", "against"))
     return isinstance(start, Contender) and start.policy is RANDOM and rival == NOBODY
-
-
-def _own_rules_if_near(match: Match) -> Match | None:
-    """The same table under the game's own rules and usual roles, if the match is a small change from that."""
-    limits = tuple((key, value) for key, value in match.ruleset.given if key in CAPS)
-    rules = Ruleset(match.game, match.players, limits)
-    if (match.ruleset == rules and not match.chosen_roles) or not rules.is_playable():
-        return None
-    changes = changes_between(described(rules), described(match.ruleset))
-    if changes is None:
-        return None
-    try:
-        return read_cast(Match(rules, match.lineup, bans=match.bans, files=match.files), [])
-    except InputError:
-        return None
 
 
 def _table_of(match: Match) -> object:

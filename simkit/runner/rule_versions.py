@@ -12,6 +12,8 @@ from simkit.engine.network.history import sources_of
 from simkit.engine.network.saving import DAMAGE
 from simkit.engine.network.weights import Network
 from simkit.engine.ruleset import Ruleset
+from simkit.errors import InputError
+from simkit.inputs.roles import read_cast
 from simkit.kit.tables import tables_of
 from simkit.runner.careers import player_as_data, player_from
 
@@ -44,6 +46,21 @@ def changes_between(one: Description, other: Description) -> int | None:
             return None
         total += changes
     return total
+
+
+def own_rules_if_near(match: Match) -> Match | None:
+    """The same table under the game's own rules and usual roles, if the match is a small change from that."""
+    limits = tuple((key, value) for key, value in match.ruleset.given if key in CAPS)
+    rules = Ruleset(match.game, match.players, limits)
+    if (match.ruleset == rules and not match.chosen_roles) or not rules.is_playable():
+        return None
+    changes = changes_between(described(rules), described(match.ruleset))
+    if changes is None:
+        return None
+    try:
+        return read_cast(Match(rules, match.lineup, bans=match.bans, files=match.files), [])
+    except InputError:
+        return None
 
 
 def number_of(description: Description) -> int:

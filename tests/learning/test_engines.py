@@ -6,7 +6,7 @@ import pytest
 
 import simkit
 from simkit import kit
-from simkit.engine.training import iteration
+from simkit.engine.training import lineups
 
 Card = IntEnum("Card", "BARN WHEEL CART RACE FIELD STONE SHED POND", start=0)
 WORTH = (3, 0, 2, 0, 2, 0, 2, 2)
@@ -64,7 +64,7 @@ def test_a_planted_engine_of_three_cards_is_found_and_played():
 
 
 def test_trying_single_moves_does_not_find_it(monkeypatch):
-    monkeypatch.setattr(iteration, "ENGINE_TABLES", 0)
+    monkeypatch.setattr(lineups, "ENGINE_TABLES", 0)
     assert mean_score("learned:decisions=1500001,learners=1") == pytest.approx(14 * 3, abs=1)
 
 

@@ -45,7 +45,7 @@ def test_every_output_says_who_played(policy, kind):
 
 def test_a_player_is_trained_once_and_then_read_from_the_cache(monkeypatch):
     first = simkit.run(RACE, policy=BRIEFLY, games=100)
-    monkeypatch.setattr("simkit.runner.players.train", lambda *_: pytest.fail("it was trained again"))
+    monkeypatch.setattr("simkit.runner.learners.train", lambda *_: pytest.fail("it was trained again"))
     assert timeless(simkit.run(RACE, policy=BRIEFLY, games=100)) == timeless(first)
 
 

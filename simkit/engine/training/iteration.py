@@ -13,14 +13,14 @@ from simkit.engine.learned.policy import kernel_build
 from simkit.engine.network.layout import NetworkLayout, as_matrix, vectors
 from simkit.engine.network.records import MOST_THINGS, Model, RolloutBuffer
 from simkit.engine.network.state_features import has_private_knowledge
-from simkit.engine.network.weights import CHOSEN, FIRM_PLAY, SECOND_LAYER, Network
+from simkit.engine.network.weights import FIRM_PLAY, SECOND_LAYER
 from simkit.engine.training import gradients
 from simkit.engine.training.gradients import CHUNKS, Gradient, Hyperparameters, Optimiser
+from simkit.engine.training.lineups import Lineups
 from simkit.engine.training.progress import Gauges, Progress, Scales
 from simkit.engine.training.rewards import Floats, Results
 from simkit.engine.training.self_play import Player, SelfPlay, TrainingSetup
 from simkit.engine.vectors import WIDTH
-from simkit.kit.chance import derive
 from simkit.kit.memory import Row, Scalar, allocate
 from simkit.kit.records import MAX_SEATS
 
@@ -39,14 +39,6 @@ SURE_WIN, SURE_WIN_SHAPING = 0.97, 0.3  # a challenger that wins so often keeps 
 FIRST_CURIOSITY, LAST_CURIOSITY = 0.08, 0.005
 MIXING_CURIOSITY, MIXING_CHANCE = 0.06, 0.1  # for a seat with a secret, and one decision in a game
 IN_A_CROWD = 0.15  # in place of FIRM_PLAY, among three rivals or more
-SELF_PLAY = 0.6  # of its tables
-ENGINE_TABLES, ENGINES_END = 0.3, 0.6  # at so many tables it goes for one, until this share of the training
-QUIRKY_TABLES, QUIRKS = (
-    0.5,
-    5.0,
-)  # of those with a past self; and the most that a part of a move's logit moves
-OPENED_TABLES, LONGEST_OPENING = 0.7, 0.7  # they begin with random moves, for up to this share of a game
-NOISES = (0.0, 0.0, 0.1, 0.3)  # of its past selves
 # The work of a decision is the rows that it adds up, and this much for its two layers and for each option.
 _WORK_OF_THE_LAYERS, _WORK_OF_AN_OPTION = 20, 1
 _CLEAR_CORRELATION = 0.4
@@ -93,13 +85,8 @@ class Iteration:
         self.setup, self.progress, self.tables = setup, progress, tables
         self.layout = NetworkLayout(progress.network, setup.match.ruleset, is_learning=True)
         self.model = self.layout.model()
-        self.past = [self.layout.model(network) for network in progress.past]
+        self.lineups = Lineups(setup, progress, self.layout, self.model, self.bluffs(progress.gauges))
         self.hyperparameters, self.optimiser = Hyperparameters(), _new_optimiser(len(self.layout.names))
-        self._random = np.random.RandomState(derive(setup.match.seed, progress.decisions) % 2**32)
-        # A learner that bluffs would shape its mixture to their faults.
-        meets_quirks = setup.match.has_rivals and not self.bluffs(progress.gauges)
-        quirky = [self._with_quirks(each) for each in progress.past * 2] if meets_quirks else []
-        self.quirky = [self.layout.model(network) for network in quirky]
         code = kernel_build(build).code
         self._add_up = code(
             gradients.add_up,
@@ -107,20 +94,13 @@ class Iteration:
         ).call
         self._follow = code(gradients.follow, [Model._struct, Optimiser._struct, int]).call
 
-    def _with_quirks(self, network: Network) -> Network:
-        """It likes some moves and shuns others, throughout a game, as people do."""
-        weights = network.weights.copy()
-        rows = [place for place, name in enumerate(network.names) if name[0] == CHOSEN]
-        weights[rows, 0] += self._random.uniform(-QUIRKS, QUIRKS, len(rows)).astype(np.float32)
-        return replace(network, weights=weights)
-
     def run(self, stop: int, spread: Spread, on_batch: Callable[[Progress], None]) -> Progress:
         """Practise until so much of the budget is spent in all."""
         progress = self.progress
         while progress.spent < stop:
             gauges = progress.gauges
             self._set_hyperparameters(gauges, progress.share)
-            jobs = [(chunk, self._with_an_opening(self._lineup(), gauges), gauges) for chunk in range(CHUNKS)]
+            jobs = [(chunk, self.lineups.next(gauges), gauges) for chunk in range(CHUNKS)]
             played: list[Played] = list(spread(self._play_chunk, jobs))
             # The first batch only finds out the game's scales.
             self.optimiser.rate = _rate(progress) if gauges.batches else 0.0
@@ -182,53 +162,6 @@ class Iteration:
         hyperparameters.discount = 1 - fading * haste
         hyperparameters.advantage_weight = 1 / gauges.advantage_size
         hyperparameters.value_weight = VALUE_WEIGHT / gauges.advantage_size
-
-    def _lineup(self) -> list[Player]:
-        """Only against itself, a player settles into habits that nobody else shares."""
-        setup, random, players = self.setup, self._random, self.setup.match.players
-        trainee = self._trainee(random.randint(len(setup.handicaps)) if setup.handicaps else 0)
-        if setup.meets_only_the_bot:
-            other = Player()
-        elif setup.match.game.kind == "cooperative":
-            other = trainee
-        elif len(setup.handicaps) > 1 or not self.past or random.random_sample() < SELF_PLAY:
-            other = self._trainee(0)
-        elif setup.bot and random.randint(2):
-            other = Player()
-        elif self.quirky and random.random_sample() < QUIRKY_TABLES:
-            other = Player(self.quirky[random.randint(len(self.quirky))])
-        else:
-            other = Player(
-                self.past[random.randint(len(self.past))], noise=NOISES[random.randint(len(NOISES))]
-            )
-        if not other.is_learning:
-            other = self.as_usual(other)
-        lineup = [other] * players
-        engines = self.progress.engines
-        if engines and self.progress.share < ENGINES_END and random.random_sample() < ENGINE_TABLES:
-            trainee = trainee._replace(engine=engines[random.randint(len(engines))])
-        lineup[random.randint(players)] = trainee
-        return lineup
-
-    def _with_an_opening(self, lineup: list[Player], gauges: Gauges) -> list[Player]:
-        """With no chance in the game, a learner would meet ever fewer positions as it grew surer."""
-        if self.setup.match.game.chance or self.setup.meets_only_the_bot or not self.setup.match.has_rivals:
-            return lineup
-        is_opened = self._random.random_sample() < OPENED_TABLES
-        moves = round(self._random.random_sample() * LONGEST_OPENING * gauges.decisions_in_a_game * is_opened)
-        return [each._replace(random_opening=moves) for each in lineup]
-
-    def as_usual(self, player: Player) -> Player:
-        """With the first handicap, which is that of everyone but the one trainee."""
-        if not self.setup.handicaps or player.model is None:
-            return player
-        return player._replace(handicap=self.setup.handicaps[0], told=self.layout.told_rows[0])
-
-    def _trainee(self, handicap: int) -> Player:
-        if not self.setup.handicaps:
-            return Player(self.model, is_learning=True)
-        told = self.layout.told_rows[handicap]
-        return Player(self.model, is_learning=True, handicap=self.setup.handicaps[handicap], told=told)
 
     def _play_chunk(self, job: tuple[int, list[Player], Gauges]) -> Played:
         chunk, lineup, gauges = job

@@ -155,7 +155,7 @@ class Learner:
         if progress.engines is not None or progress.is_adapting or decisions < _FEWEST_FOR_ENGINES:
             return progress
         search = EngineSearch(
-            self._tables, iteration.as_usual(Player(iteration.model)), progress.gauges, spread
+            self._tables, iteration.lineups.playing(iteration.model), progress.gauges, spread
         )
         engines = search.best(int(_SEARCH_FOR_ENGINES * decisions))
         return replace(progress, engines=engines, may_stop_early=progress.may_stop_early and not engines)
@@ -166,14 +166,14 @@ class Learner:
         builds_on_a_bot = self.setup.start.policy.name != "random" and self.setup.bot == self.setup.start
         if builds_on_a_bot and progress.last_share == 1:
             games = max(_FEWEST_FINAL_GAMES, progress.games // _ITERATIONS)
-            gains = self._gains(progress, iteration.as_usual(Player(iteration.model)), Player(), games)
+            gains = self._gains(progress, iteration.lineups.playing(iteration.model), Player(), games)
             if exact_mean(gains.rewards) < 0:
                 network = untrained(self.setup.match.seed)  # which plays just as the bot does
         decisions, games = before.decisions + progress.decisions, before.games + progress.games
         return replace(network.rounded(), history=history_of(ruleset, decisions, games, progress.gauges.work))
 
     def _judged(self, progress: Progress, iteration: Iteration, games: int) -> Progress:
-        new, old = (iteration.as_usual(Player(model)) for model in (iteration.model, iteration.past[0]))
+        new, old = map(iteration.lineups.playing, (iteration.model, iteration.lineups.past[0]))
         gains = self._gains(progress, new, old, games)
         idle_iterations = progress.idle_iterations + 1 if self._has_levelled_off(gains) else 0
         return replace(progress, idle_iterations=idle_iterations)

@@ -105,7 +105,7 @@ def adapted(
         practice = practice_table(match, _ADAPTING_SEED, number)
         setup = TrainingSetup(practice, start, rival, bool(rival) and match.has_rivals, tuple(handicaps))
         training_runs.append(TrainingRun(setup, budget, earlier=network, goes_on_by="adapting"))
-    networks = session.workload.players.train_all(training_runs, session.ctrl_c)
+    networks = session.workload.players.learners.train_all(training_runs, session.ctrl_c)
     return [
         replace(handicapped(player, handicap), networks=tuple(each.when_told(number) for each in networks))
         for number, handicap in enumerate(handicaps)
@@ -118,7 +118,7 @@ def afresh(session: Session, match: Match, handicaps: Sequence[Handicap], decisi
     training_runs = [
         TrainingRun(TrainingSetup(practice, random, handicaps=(each,)), decisions) for each in handicaps
     ]
-    networks = session.workload.players.train_all(training_runs, session.ctrl_c)
+    networks = session.workload.players.learners.train_all(training_runs, session.ctrl_c)
     learned = contender_of(match.game, "learned")
     return [
         replace(handicapped(learned, each), networks=(network.when_told(0),))

@@ -51,8 +51,8 @@ class Course(Career):
 
 def train_with_checkpoints(session: Session, training_run: TrainingRun) -> Course:
     """Raises Interrupted after Ctrl-C."""
-    store = session.workload.players
-    key = training_key(training_run, store.build)
+    store = session.workload.players.learners
+    key = training_key(training_run, session.workload.players.build)
     path = session.folder.checkpoints.with_name(_CHECKPOINT) if session.folder else None
     course = (_resumed(path, key) if path else None) or Course(training_run.beginning())
     if course.progress.spent:
