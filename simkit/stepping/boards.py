@@ -9,7 +9,7 @@ from simkit.engine.in_play import shown
 from simkit.engine.network.state_features import scores_are_public
 from simkit.engine.ruleset import Ruleset
 from simkit.errors import RunError
-from simkit.kit import Piece, Record
+from simkit.kit import NONE, Piece, Record
 from simkit.kit.memory import Layout, Row, Struct
 from simkit.kit.records import Field, hides
 from simkit.kit.tables import tables_of
@@ -56,6 +56,10 @@ def _plain(name: object) -> str:
     return str(name).replace("_", " ")
 
 
+def title_of(field: str) -> str:
+    return capitalised(_plain(field))
+
+
 def _is_flat(fields: Any) -> bool:
     return isinstance(fields, dict) and not any(isinstance(each, dict | list) for each in fields.values())
 
@@ -92,7 +96,7 @@ class _Plain:
         self, name: str, value: Any, declared: Field, record: Any, dimension: int = 0, is_own: bool = False
     ) -> Iterator[Piece]:
         """For one field. `record` is the class of any records within it."""
-        title, names = capitalised(_plain(name)), declared.indexed_by(dimension)
+        title, names = title_of(name), declared.indexed_by(dimension)
         if value is None:
             return
         if record and isinstance(value, list) and names is None and all(map(_is_flat, value)):
@@ -116,10 +120,13 @@ class _Plain:
     def _listed(self, place: int, fields: Mapping[str, Any], record: Any) -> Piece:
         """One record of a list, such as a unit, under its own name or else its place."""
         is_a_unit = issubclass(record, Unit)
+        left_out = ["name", "kind"] if is_a_unit else []
+        if is_a_unit and fields.get("place") == NONE:  # it has no board
+            left_out.append("place")
         words = [
             f"{_plain(key)} {self._word(value, record._fields[key].holds)}"
             for key, value in fields.items()
-            if value is not None and not (is_a_unit and key in ("name", "kind"))
+            if value is not None and key not in left_out
         ]
         name = fields["name"] if is_a_unit else f"{_plain(record.__name__)} {place}"
         return Piece(name, text=", ".join(words))
@@ -162,7 +169,7 @@ class _Plain:
 
     def _zone(self, title: str, zone: Mapping[str, Any], declared: ZoneField) -> Piece:
         cards, unknown = self._cards(zone["cards"], declared.cards), zone["size"] - len(zone["cards"])
-        if declared.seen_by == "nobody":  # it is only remembered, so the names are enough
+        if declared.shown_to == "nobody":  # it is only remembered, so the names are enough
             cards = [replace(each, text="") for each in cards]
         if unknown:
             cards.append(Piece("Face down", count=unknown, colour=_FACE_DOWN))

@@ -144,15 +144,3 @@ def move_in_words(move: int, ruleset: Ruleset) -> str:
     if "{other" not in text and step.other != NONE:
         words += f" ({_named(step.other, kind.other, ruleset)})"
     return " ".join(words.split())
-
-
-def things_named(move: int, ruleset: Ruleset) -> list[str]:
-    """The cards, places, units and seats that a move names, in order."""
-    kind = ruleset.game.actions._all[kind_of(move)]
-    parts = ((item_of(move), kind.item), (amount_of(move), kind.amount), (other_of(move), kind.other))
-    # Only a game's own board can say what a bare list of names stands for, or whose "unit 2" is meant.
-    known = [
-        (number, source) for number, source in parts if ruleset.game.board or not isinstance(source, tuple)
-    ]
-    named = (_named(number, source, ruleset) for number, source in known)
-    return [each for each in named if isinstance(each, str)]

@@ -29,6 +29,11 @@ class Mark(NamedTuple):
     details: str = ""
 
 
+def as_a_unit(name: str) -> str:
+    """What the page calls a unit, since a card may have the same name."""
+    return f"unit: {name}"
+
+
 @lru_cache(maxsize=16)
 def maps_of(ruleset: Ruleset) -> list[Map]:
     """Its boards, and any other table whose rows list one another as neighbours."""
@@ -120,4 +125,4 @@ def _of_counts(title: str, counts: list[tuple[str, int | None, Any]], declared: 
 def _units(title: str, units: list[Mapping[str, Any]]) -> Iterator[Mark]:
     for unit in units:
         own = {key: value for key, value in unit.items() if key not in ("kind", "owner", "place", "name")}
-        yield Mark(unit["place"], title, unit["name"], unit["owner"], unit["name"], card_text(own))
+        yield Mark(unit["place"], title, unit["name"], unit["owner"], as_a_unit(unit["name"]), card_text(own))

@@ -22,7 +22,7 @@ from simkit.studies.run.other_play import with_play_tested
 from simkit.studies.run.summarising import summarise
 from simkit.studies.run.summary import RunSummary
 from simkit.web.maps import maps_of
-from simkit.web.work import Work
+from simkit.web.work import ALL_GAMES, Work
 
 _FIRST_GAMES, _LOOKS = 200, 10  # they double, to about 100,000
 
@@ -40,6 +40,7 @@ def compare(baseline: Match, variant: Match, work: Work) -> Any:
             "played_by": phrases.who_played([run]),
             "command": phrases.command(run, "run", "--games", str(run["games"])),
         }
+        work.advance(2.0 ** (look - last), ALL_GAMES)
         stop *= 2
     return work.answer
 

@@ -10,6 +10,8 @@ from simkit.render.page import printable
 from simkit.render.progress import Listener, reporting_to
 from simkit.runner.interrupts import begun, stopped_by
 
+ALL_GAMES = "games in all"
+_OF_THE_WHOLE = ("sections", ALL_GAMES)
 _MOST_KEPT = 64  # pieces of work. Beyond that the oldest is stopped, since its page has surely gone.
 
 
@@ -32,7 +34,7 @@ class Work:
 
     def _do(self, do: Callable[["Work"], Any]) -> None:
         try:
-            with reporting_to(Listener(self._note, self._advance)), stopped_by(self._stop):
+            with reporting_to(Listener(self._note, self.advance)), stopped_by(self._stop):
                 self.answer = do(self)
             self.state = "done"
         except Interrupted:
@@ -43,10 +45,10 @@ class Work:
     def _note(self, message: str) -> None:
         self.message = message
 
-    def _advance(self, share: float, unit: str) -> None:
-        """A report's sections go on for longer than any one batch of its games."""
-        whole = {key: value for key, value in self.shares.items() if key == "sections"}
-        self.shares = whole | {unit: share}
+    def advance(self, share: float, unit: str) -> None:
+        whole = {key: value for key, value in self.shares.items() if key in _OF_THE_WHOLE}
+        # One batch of games among many says nothing of how far the whole has got.
+        self.shares = whole if whole and unit == "games" else whole | {unit: share}
 
     def cancel(self) -> None:
         """It is still running until it has let go of what it holds."""

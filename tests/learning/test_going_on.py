@@ -2,11 +2,15 @@
 
 import os
 import signal
+from dataclasses import replace
 
 import pytest
 
 import simkit
+from simkit.engine.network.weights import CHOSEN, untrained
+from simkit.inputs.matches import read_match
 from simkit.runner import careers
+from simkit.runner.training_runs import training_runs_of
 from simkit.studies.common.phrases import command
 from tests.helpers import timeless
 
@@ -170,3 +174,14 @@ def test_ctrl_c_in_training_gives_the_players_so_far_and_the_same_command_goes_o
 
     assert timeless(simkit.run("pig", **asked)) == timeless(whole)
     assert spent == sorted(set(spent)), "no practice was done twice"
+
+
+@pytest.mark.parametrize(("way", "first_share"), [("adapting", 0.0), ("relearning", 0.5)])
+def test_a_player_that_has_little_time_to_recover_goes_on_as_sure_as_it_was(way, first_share):
+    match = read_match("pig", policy="learned")
+    earlier = untrained(0).with_rows([(CHOSEN, "roll", None, None)])
+    training_run = training_runs_of(match.lineup[0], match)[0]
+    going_on = replace(training_run, earlier=earlier, goes_on_by=way, stage=(first_share, 1.0))
+    assert (going_on.beginning().network.rows(earlier.names) == earlier.weights).all()
+    from_the_start = replace(training_run, earlier=earlier).beginning()
+    assert (from_the_start.network.rows(earlier.names) != earlier.weights).any()

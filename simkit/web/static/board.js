@@ -22,7 +22,7 @@ function piece(given, depth) {
     given.count !== null && make("span", { className: "count" }, String(given.count)),
     given.text !== "" && make("div", { className: "text" }, given.text),
     given.holds.length > 0 && make("div", { className: "pieces" }, given.holds.map((each) => piece(each, depth + 1))));
-  element.dataset.thing = given.name;
+  element.dataset.thing = given.thing ?? given.name;
   element.title = given.text;
   element.onpointerup = () => element.classList.toggle("opened"); // a finger cannot hover
   if (CSS.supports("color", given.colour)) {

@@ -66,7 +66,7 @@ export function progressOf(work) {
   const update = (now) => {
     const shares = Object.entries(now.shares);
     if (shares.length) bar.value = shares[0][1];
-    const parts = shares.map(([unit, share]) => `${percent(share)} of ${unit === "sections" ? "the" : "these"} ${unit}`);
+    const parts = shares.map(([unit, share]) => `${percent(share)} of the ${unit}`);
     words.textContent = parts.length ? `${parts.join("; ")}.` : now.message || "Preparing.";
     element.title = now.message;
   };
