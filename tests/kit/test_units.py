@@ -94,7 +94,8 @@ def test_compiled_units_play_as_they_do_in_python():
 
 
 def test_a_view_names_a_units_kind_and_place():
-    assert simkit.start(PACK).view(0)["units"][0] == {"kind": "pup", "owner": 1, "place": "gate", "health": 2}
+    unit = simkit.start(PACK).view(0)["units"][0]
+    assert unit == {"name": "pup", "kind": "pup", "owner": 1, "place": "gate", "health": 2}
 
 
 def test_a_move_gives_back_its_three_things():
