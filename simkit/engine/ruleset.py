@@ -21,6 +21,7 @@ from simkit.kit.starting_places import RANDOM_STARTS, starts_of
 from simkit.kit.tables import MOST_FAULTS, Row, RowError, Surroundings, tables_of
 from simkit.kit.unit import unit_names, units_of
 
+CAPS = ("max_turns", "max_decisions")  # the settings that cut a game off, and are no part of its rules
 STAND_IN = " (a stand-in table)"
 
 

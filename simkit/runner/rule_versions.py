@@ -11,7 +11,7 @@ from simkit.engine.match import Contender, Match
 from simkit.engine.network.history import sources_of
 from simkit.engine.network.saving import DAMAGE
 from simkit.engine.network.weights import Network
-from simkit.engine.ruleset import Ruleset
+from simkit.engine.ruleset import CAPS, Ruleset
 from simkit.errors import InputError
 from simkit.inputs.roles import read_cast
 from simkit.kit.tables import tables_of
@@ -19,7 +19,6 @@ from simkit.runner.careers import player_as_data, player_from
 
 # A change is small if so few differ, or so small a share: of the settings, the cells and the lines of code.
 FEW_CHANGES, SMALL_SHARE = 3, 0.1
-CAPS = ("max_turns", "max_decisions")  # a player that met other caps is never gone on from
 _KEPT_VERSIONS = 8  # for one game and table
 
 Description = list[list[str]]  # the settings, the cells and the lines of code
@@ -37,7 +36,7 @@ def described(ruleset: Ruleset) -> Description:
     return [sorted(settings), sorted(cells), sorted(lines)]
 
 
-def changes_between(one: Description, other: Description) -> int | None:
+def count_of_changes(one: Description, other: Description) -> int | None:
     """How many things differ, or None if that is no small change."""
     total = 0
     for ours, theirs in zip(map(set, one), map(set, other), strict=True):
@@ -54,8 +53,7 @@ def own_rules_if_near(match: Match) -> Match | None:
     rules = Ruleset(match.game, match.players, limits)
     if (match.ruleset == rules and not match.chosen_roles) or not rules.is_playable():
         return None
-    changes = changes_between(described(rules), described(match.ruleset))
-    if changes is None:
+    if count_of_changes(described(rules), described(match.ruleset)) is None:
         return None
     try:
         return read_cast(Match(rules, match.lineup, bans=match.bans, files=match.files), [])
@@ -76,7 +74,7 @@ class RuleVersions:
         self._now = described(match.ruleset)
         self.current = number_of(self._now)
         table = (match.players, match.bans, match.chosen_roles and match.cast)
-        caps = [match.ruleset.values[key] for key in CAPS]
+        caps = [match.ruleset.values[key] for key in CAPS]  # a player that met others is never gone on from
         sort_of_game = (game.name, game.kind, game.aim, [kind.name for kind in game.actions._all])
         self._key = digest(
             ["versions", learning_code(), sort_of_game, table, caps, values["learners"], values["seed"]]
@@ -88,7 +86,7 @@ class RuleVersions:
         with cache.locked_folder(self._key) as folder:
             for path in folder.glob("*.rules"):
                 with suppress(OSError, *DAMAGE):
-                    changes[int(path.stem)] = changes_between(self._now, json.loads(path.read_bytes()))
+                    changes[int(path.stem)] = count_of_changes(self._now, json.loads(path.read_bytes()))
         near = [(count, number) for number, count in changes.items() if count is not None]
         return min(near)[1] if near else None
 

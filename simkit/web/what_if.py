@@ -30,17 +30,17 @@ _FIRST_GAMES, _LOOKS = 200, 10  # they double, to about 100,000
 def compare(baseline: Match, variant: Match, work: Work) -> Any:
     """The work's answer grows more exact with each look."""
     sides = {match: _Side(match) for match in (baseline, variant)}
-    stop, last = max(MIN_BLOCKS, _FIRST_GAMES // len(baseline.seatings)), _LOOKS
-    for look in range(1, last + 1):
+    stop = max(MIN_BLOCKS, _FIRST_GAMES // len(baseline.seatings))
+    for look in range(1, _LOOKS + 1):
         # A designer may stop at any look, so each gets its part of the 5%. The last was fixed beforehand.
-        runs = {match: side.played_to(stop, 1 if look == last else _LOOKS) for match, side in sides.items()}
+        runs = {match: side.played_to(stop, 1 if look == _LOOKS else _LOOKS) for match, side in sides.items()}
         run = runs[variant]
         work.answer = {
             "sides": [sides[match].figures(runs[match]) for match in (baseline, variant)],
             "played_by": phrases.who_played([run]),
             "command": phrases.command(run, "run", "--games", str(run["games"])),
         }
-        work.advance(2.0 ** (look - last), ALL_GAMES)
+        work.advance(2.0 ** (look - _LOOKS), ALL_GAMES)
         stop *= 2
     return work.answer
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from simkit.engine.builtin_policies import policies_of
 from simkit.engine.match import Match
+from simkit.engine.ruleset import CAPS
 from simkit.errors import InputError, RunError
 from simkit.inputs.arguments import GameOrName
 from simkit.inputs.matches import MatchInputs, catalogue, match_of, read_game
@@ -142,7 +143,7 @@ class Workshop:
         settings = [
             {"key": key, "value": ruleset.values[key], "help": knob.help, "choices": list(knob.choices)}
             for key, knob in ruleset.knobs.items()
-            if key not in ("max_turns", "max_decisions")
+            if key not in CAPS
         ]
         return {
             "name": game.name,

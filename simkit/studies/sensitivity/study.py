@@ -3,6 +3,7 @@ from typing import NamedTuple
 
 from simkit.engine.columns import TRUNCATED, Columns
 from simkit.engine.match import Match
+from simkit.engine.ruleset import CAPS
 from simkit.engine.tally import Tally
 from simkit.engine.task import Task
 from simkit.errors import InputError, Interrupted, blaming
@@ -24,7 +25,6 @@ from simkit.studies.sensitivity.result import SensitivityResult
 from simkit.studies.sensitivity.summary import ChangeRow
 
 DEFAULT_GAMES = 10_000
-_CAPS = ("max_turns", "max_decisions")
 
 
 class Nudge(NamedTuple):
@@ -48,7 +48,7 @@ def plan(options: Options) -> Plan:
         metric = lookup("metric for --metric:", options.metric, [*columns, *other_metrics(match)])
     with blaming("step"):
         part = real_number(str(options.step).removesuffix("%"), "--step (per cent)", 0.1, 1000) / 100
-    keys = [key for key in ruleset.knobs if key not in _CAPS]
+    keys = [key for key in ruleset.knobs if key not in CAPS]
     with blaming("setting"):
         keys = (
             list(dict.fromkeys(lookup("setting", each, keys) for each in several(options.setting, "setting")))
