@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from simkit.engine.network.features import features_of
-from simkit.engine.network.migration import with_inputs_moved
+from simkit.engine.network.migration import migrated
 from simkit.engine.network.saving import DAMAGE, network_as_data, network_from
 from simkit.engine.network.weights import HAS, IS, MAX_LEARNERS, REACHES, Network
 from simkit.engine.ruleset import Ruleset
@@ -47,9 +47,7 @@ def read_player(text: str, path: Path, ruleset: Ruleset) -> SavedPlayer:
             raise InputError(f"{path} is not a player that `simkit learn` saved")
         if data["format"] != FORMAT:
             raise InputError(f"{path} has format {data['format']!r}, which needs a newer simkit")
-        networks = tuple(
-            with_inputs_moved(network_from(each), ruleset.game._moved_inputs) for each in data["learners"]
-        )
+        networks = tuple(migrated(network_from(each), ruleset) for each in data["learners"])
         if not 1 <= len(networks) <= MAX_LEARNERS:
             raise ValueError("it holds no learner, or too many")
         misfit = _misfit(data, networks[0], ruleset)

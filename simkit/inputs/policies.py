@@ -49,10 +49,12 @@ def _share_parameter(lineup: list[Contender], setting: Setting, ruleset: Ruleset
     if not places:
         raise InputError(f"{where} would change nothing, as --policy already gives {parameter}")
     for place in places:
-        lineup[place] = read_policy(_extended(lineup[place].label, [f"{parameter}={setting.value}"]), ruleset)
+        lineup[place] = read_policy(
+            with_parameters(lineup[place].label, [f"{parameter}={setting.value}"]), ruleset
+        )
 
 
-def _extended(label: str, parameters: Sequence[str]) -> str:
+def with_parameters(label: str, parameters: Sequence[str]) -> str:
     separator = "," if ":" in label else ":"
     return label + separator + ",".join(parameters)
 
@@ -173,7 +175,7 @@ def with_values(contender: Contender, values: Mapping[str, Value | Contender], r
 def with_bans(contender: Contender, bans: Sequence[tuple[Kind, int]], ruleset: Ruleset) -> Contender:
     """Each is a kind of move and an item."""
     parts = [f"never={kind.name}.#{item + 1}" for kind, item in bans]
-    return read_policy(_extended(contender.label, parts), ruleset)
+    return read_policy(with_parameters(contender.label, parts), ruleset)
 
 
 def _split(parameters: str, text: str) -> list[str]:

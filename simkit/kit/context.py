@@ -18,6 +18,7 @@ BEGUN = -2
 STANDING = -3  # its amount is a seat's score, at the first decision of a turn
 OFFERED = -4  # its amount is one of several legal moves. The move that was made follows them.
 STARTED = -5  # its item is a seat's starting place
+WITNESSED = -6  # its amount is the set of the seats that saw the card of the note before it
 
 
 class Sink(Record):
@@ -45,6 +46,7 @@ class Context(Record):
     _marks_scores_at_every_move: bool
     _marks_offers: bool
     _marks_starts: bool
+    _marks_witnesses: bool
     _marks_readings: bool  # of the state metrics, whenever the scores are marked
     _keeps_no_memories: bool  # of what each seat has seen in the zones
     _keeps_no_pools: bool  # the part of those memories that only a redeal reads

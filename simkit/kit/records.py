@@ -9,9 +9,9 @@ from enum import IntEnum
 from functools import cache
 from struct import pack, unpack, unpack_from
 from types import NoneType, UnionType
-from typing import Annotated, Any, ClassVar, Literal, TypeAlias, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, ClassVar, TypeAlias, TypeVar, Union, get_args, get_origin
 
-from simkit.kit.kinds import Names
+from simkit.kit.kinds import Names, SeenBy
 from simkit.kit.memory import (
     Array,
     Layout,
@@ -37,7 +37,6 @@ MAX_SEATS = 8
 MAX_ROLES = 32
 USUAL_ROOM = 256  # of a list of numbers that is given no size
 USUAL_ROOM_FOR_OTHERS = 32  # of a list of records or of lists
-SeenBy: TypeAlias = Literal["everyone", "owner", "nobody"]
 _SCALARS = {int: Scalar("i"), bool: Scalar("?"), float: Scalar("d"), str: Text()}
 
 

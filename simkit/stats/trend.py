@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from simkit.stats.intervals import Estimate, gap_of
+from simkit.stats.verdict import surely_outside
 
 
 class Shift(NamedTuple):
@@ -55,6 +56,4 @@ def shift_of(
 
 
 def _is_surely_outside(share: Estimate, fair: float, tolerance: float) -> bool:
-    return share.bounds is not None and (
-        share.bounds[0] > fair + tolerance or share.bounds[1] < fair - tolerance
-    )
+    return share.bounds is not None and bool(surely_outside([share.bounds], fair, tolerance))

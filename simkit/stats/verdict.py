@@ -103,7 +103,7 @@ def judge_table(
         f"The table wins {won.value:.1%} of games",
         f"{tolerance * 100:g} points of the target of {target:.1%}",
     )
-    if _outside(possible, target, tolerance):
+    if surely_outside(possible, target, tolerance):
         if won.value < target and not is_all_luck:
             return Verdict(
                 "undecided", f"{about}, short of the target of {target:.1%}. {_FLOOR}", falls_short=True
@@ -173,7 +173,7 @@ def judge_shares(
     def about(seat: int) -> str:
         return f"{names[seat]} wins {fair + gaps[seat]:.1%}{of_games}"
 
-    if outside := _outside(possible, fair, tolerance):
+    if outside := surely_outside(possible, fair, tolerance):
         worst = max(outside, key=lambda seat: (round(abs(gaps[seat]), 12), gaps[seat]))
         gap = f"{abs(gaps[worst]) * 100:.1f} points {'above' if gaps[worst] > 0 else 'below'}"
         limit = f"The tolerance is {tolerance * 100:g}."
@@ -184,7 +184,7 @@ def judge_shares(
         return Verdict(
             "balanced", f"Every {noun} is within {band}. At the furthest, {noun} {about(furthest)}."
         )
-    if truncated and not (_inside(at_best, fair, tolerance) or _outside(at_best, fair, tolerance)):
+    if truncated and not (_inside(at_best, fair, tolerance) or surely_outside(at_best, fair, tolerance)):
         cut = f"{truncated:,} of {tally.games:,} games were cut off, enough to change the verdict"
         return Verdict("undecided", f"{cut}. Raise max_turns or max_decisions, or replay one to see why.")
     unsettled = [seat for seat in range(len(shares)) if not _inside([possible[seat]], fair, tolerance)]
@@ -207,7 +207,7 @@ def _inside(bounds: list[tuple[float, float]], fair: float, tolerance: float) ->
     return all(fair - tolerance <= low and high <= fair + tolerance for low, high in bounds)
 
 
-def _outside(bounds: list[tuple[float, float]], fair: float, tolerance: float) -> list[int]:
+def surely_outside(bounds: list[tuple[float, float]], fair: float, tolerance: float) -> list[int]:
     return [
         seat for seat, (low, high) in enumerate(bounds) if low > fair + tolerance or high < fair - tolerance
     ]
@@ -217,7 +217,7 @@ def _games_needed(
     games: int, reaches: list[float], at_best: list[tuple[float, float]], fair: float, tolerance: float
 ) -> int | None:
     """Intervals narrow with the square root of the games, until they clear the tolerance."""
-    beyond = _outside(at_best, fair, tolerance)
+    beyond = surely_outside(at_best, fair, tolerance)
     factors = []
     for seat in beyond or range(len(reaches)):
         low, high = at_best[seat][0] - fair, at_best[seat][1] - fair

@@ -17,7 +17,6 @@ from simkit.kit.kinds import Names
 from simkit.stepping.named_cards import NamedCards
 from simkit.stepping.position import begin
 from simkit.stepping.scripted_chance import Planned, ScriptedBuild
-from simkit.stepping.secret_questions import may_see_the_actor
 from simkit.stepping.stepper import Stepper
 from simkit.stepping.telling import move_in_words, tell
 
@@ -35,7 +34,7 @@ class Example:
 
     def __init__(self, _match: Match, _number: int, _rolls: Sequence[float], _draws: Sequence[Any]) -> None:
         self._ruleset, self._build = _match.ruleset, ScriptedBuild(_match.game, self.card)
-        self._stepper = Stepper(_match, self._build, may_see_the_actor)
+        self._stepper = Stepper(_match, self._build)
         self._place = self._stepper.place
         self._cards = NamedCards(self._place.state, self._ruleset)
         self._entries: list[Entry] = []

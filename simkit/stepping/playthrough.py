@@ -1,5 +1,6 @@
 """One game between people and policies: its moves so far, its log, hints and chances of winning."""
 
+import math
 import time
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -10,13 +11,14 @@ from simkit.engine.search import search
 from simkit.errors import InputError
 from simkit.kit import NONE, Me
 from simkit.kit.chance import derive
-from simkit.kit.context import MOVE
+from simkit.kit.records import hides
 from simkit.render.words import listed
-from simkit.stepping.imagining import Moment, opening, played
+from simkit.stepping.leaks import leaks_in
+from simkit.stepping.moments import Moment, opening, played
 from simkit.stepping.position import Position
 from simkit.stepping.stepper import Stepper
 from simkit.stepping.telling import tell
-from simkit.stepping.visibility import Visibility
+from simkit.stepping.visibility import texts_for
 
 MAX_MOVES = 20_000  # in one playthrough, since each keeps its position
 _PLAYOUTS, _PLAYOUT_SECONDS = 400, 0.3
@@ -36,15 +38,11 @@ class Playthrough:
     """The stepper's match has a trained policy for every seat. That of a person's seat gives their hints."""
 
     def __init__(
-        self,
-        stepper: Stepper,
-        visibility: Visibility,
-        index: int,
-        people: Collection[int],
-        moves: Sequence[int] = (),
+        self, stepper: Stepper, index: int, people: Collection[int], moves: Sequence[int] = ()
     ) -> None:
         match = stepper.match
-        self.stepper, self.index, self.people, self._visibility = stepper, index, sorted(people), visibility
+        self.stepper, self.index, self.people = stepper, index, sorted(people)
+        self.leaks = leaks_in(match, stepper.build)  # no seat's log has these kinds
         self.policies = [match.contenders[number] for number in match.seatings[index % len(match.seatings)]]
         self._players = [stepper.new_player(policy) for policy in self.policies]
         self._imagined = [stepper.new_player(_quick(policy)) for policy in self.policies]
@@ -67,6 +65,18 @@ class Playthrough:
         """The person whose view is shown: the one to act, or else the last who did."""
         actors = (moment.position.actor for moment in reversed(self.moments))
         return next((actor for actor in actors if actor in self.people), self.people[0] if self.people else 0)
+
+    @property
+    def needs_hand_overs(self) -> bool:
+        """People who share a screen must not see one another's secrets."""
+        return (
+            len(self.people) > 1 and hides(self.stepper.match.game.state._struct) and not self.position.over
+        )
+
+    def first_new_moment(self, seat: int, moment: int = -1) -> int:
+        """The one that followed the seat's last decision before a moment, or else 0."""
+        actors = [each.position.actor for each in self.moments[:moment]]
+        return max((number + 1 for number, actor in enumerate(actors) if actor == seat), default=0)
 
     def _seat_the_bots(self) -> None:
         """From the start of a game, they play as they would in a run. Later, they begin with no memory."""
@@ -100,8 +110,12 @@ class Playthrough:
         self.play_on()
 
     @property
+    def decisions_of_people(self) -> int:
+        return sum(moment.position.actor in self.people for moment in self.moments[:-1])
+
+    @property
     def can_undo(self) -> bool:
-        return any(moment.position.actor in self.people for moment in self.moments[:-1])
+        return self.decisions_of_people > 0
 
     def undo(self) -> None:
         """Back to a person's last decision. The same move would meet the same luck."""
@@ -110,12 +124,7 @@ class Playthrough:
         self.moments.pop()
         while self.position.actor not in self.people:
             self.moments.pop()
-        # What another seat is told of a move can rest on the moves that have just been taken back.
-        self._lines = {
-            (number, seat): lines
-            for (number, seat), lines in self._lines.items()
-            if number < len(self.moments) and seat == self.position.actor
-        }
+        self._lines = {key: lines for key, lines in self._lines.items() if key[0] < len(self.moments)}
         self._seat_the_bots()
 
     def hint(self) -> int:
@@ -134,20 +143,16 @@ class Playthrough:
         return [self._lines[number, seat] for number in numbers]
 
     def _told(self, number: int, seat: int | None) -> list[LogLine]:
-        _, move, entries = self.moments[number]
-        lines, visibility = [], self._visibility
-        if seat is not None:
-            entries = [each for each in entries if each.event == MOVE or visibility.may_know(each, seat)]
-            if move is not None:
-                first, *entries = entries
-                known = visibility.known_choice(self.moments, number, seat, self.index)
-                if known.move != NONE:
-                    entries.insert(0, first._replace(seat=known.seat))
-                elif known.seat != NONE:
-                    text = f"Seat {known.seat + 1} makes a choice that you cannot see."
-                    lines.append(LogLine(first.turn, text))
-        steps_told = tell(entries, self.stepper.match.ruleset)
-        return lines + [LogLine(step["turn"], step["text"]) for step in steps_told if step["text"]]
+        moment, ruleset = self.moments[number], self.stepper.match.ruleset
+        texts = [] if seat is None else texts_for(moment, seat, self.leaks)
+        return [
+            LogLine(row["turn"], row["text"]) for row in tell(moment.entries, ruleset, texts) if row["text"]
+        ]
+
+    def warning(self) -> str:
+        """Of the lines that are left out of the log until the rules are mended."""
+        faults = [f"{fault}." for fault in self.leaks.values()]
+        return " ".join(["The log leaves out some lines.", *faults]) if faults else ""
 
     def chances(self, position: Position, seat: int | None, seconds: float = _PLAYOUT_SECONDS) -> Chances:
         """Each seat's share of the wins if the policies played on, from all that one seat knows.
@@ -156,10 +161,8 @@ class Playthrough:
         """
         if seat is not None:
             self.stepper.refuse_an_unfair_redeal()
-        stepper, wins, games, began = self.stepper, [0.0] * position.players, 0, time.monotonic()
-        while games < (1 if position.over else _PLAYOUTS) and (
-            games == 0 or time.monotonic() < began + seconds
-        ):
+        stepper, wins, games, deadline = self.stepper, [0.0] * position.players, 0, math.inf
+        while games < (1 if position.over else _PLAYOUTS) and time.monotonic() < deadline:
             world = position if position.over else position._redealt(NONE if seat is None else seat, games)
             for other, me in enumerate(self._imagined):
                 stepper.seat_player(world, other, me, derive(games, other))
@@ -172,6 +175,7 @@ class Playthrough:
             for winner in winners:
                 wins[winner] += 1 / len(sides)
             games += 1
+            deadline = min(deadline, time.monotonic() + seconds)  # from now, as the first game may compile
         return Chances([each / games for each in wins], games)
 
 

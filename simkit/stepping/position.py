@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import ctypes
+from collections.abc import Iterable
 from operator import index
 from struct import unpack_from
 from typing import Any
 
 from simkit.engine import steps
 from simkit.errors import InputError
-from simkit.kit import GameState, members
+from simkit.kit import GameState, Stream, kind_of, members
 from simkit.kit.chance import derive
 from simkit.kit.memory import Pointer
 from simkit.stepping import views
@@ -85,9 +86,11 @@ class Position:
             raise self._stepper.failure(error) from error
         return other
 
-    def _take_luck_from(self, other: Position) -> None:
-        start, streams = steps.Place._struct.members["streams"]
-        ctypes.memmove(self._address + start, other._address + start, streams.size)
+    def _take_luck_from(self, other: Position, sources: Iterable[int]) -> None:
+        start, size = steps.Place._struct.members["streams"][0], Stream._struct.size
+        for source in sources:
+            at = start + source * size
+            ctypes.memmove(self._address + at, other._address + at, size)
 
     @property
     def over(self) -> bool:
@@ -120,14 +123,23 @@ class Position:
     def view(self, seat: int) -> dict[str, Any]:
         """All that a seat sees, as plain data under the names of the game's fields. The rest is left out.
 
-        Its "actor" is None while a secret decides who is asked.
+        Its "actor" is None where that is a secret: in a game with secret roles, and while another seat is
+        offered a move that is hidden altogether.
 
         Args:
             seat: Whose view it is.
         """
         seat = self._checked(seat)
-        actor = self.actor if self._stepper.may_see_the_actor(self, seat) else None
+        actor = self.actor if self._may_see_the_actor(seat) else None
         return views.view_of(self._read().state, self._stepper.match.ruleset, seat) | {"actor": actor}
+
+    def _may_see_the_actor(self, seat: int) -> bool:
+        """Once the game is over, the actor is whoever was asked last."""
+        game = self._stepper.match.game
+        if seat == self.actor and not self.over:
+            return True
+        kinds = [game.actions._all[kind_of(move)] for move in self._moves] or game.actions._all
+        return not game.secret_roles and not any(kind.hides_its_seat for kind in kinds)
 
     def scores(self) -> list[int]:
         """Each seat's points, were the game to end now. They may rest on cards that are hidden."""

@@ -15,7 +15,6 @@ from simkit.kit import Context, Me, Moves, Policy
 from simkit.kit.chance import next_bits
 from simkit.kit.internal import registry
 from simkit.stepping.position import Position
-from simkit.stepping.secret_questions import may_see_the_actor
 from simkit.stepping.stepper import Stepper
 
 
@@ -43,11 +42,7 @@ class PythonPolicy(OutsidePolicy):
     def chooser(self, match: Match, build: Build, real_game: Context) -> Callable[[int, int, int], int]:
         if build.mode is Mode.UNCOMPILED:
             build = build.in_mode(Mode.GUARDED)  # only compiled code can take a Position
-        stepper = Stepper(
-            replace(match, lineup=(contender_of(match.game, "random"),) * match.players),
-            build,
-            may_see_the_actor,
-        )
+        stepper = Stepper(replace(match, lineup=(contender_of(match.game, "random"),) * match.players), build)
         choose, place, own = getattr(self.player, "choose", self.player), stepper.place, Me()
 
         def answer(state: int, moves: int, me: int) -> int:

@@ -18,15 +18,13 @@ from simkit.kit import Game, Me
 from simkit.kit.context import TRACE_WIDTH
 from simkit.kit.memory import as_numpy, described, numbers
 
-ActorRule = Callable[[Any, int], bool]  # whether a seat may see who is to act in a position
 _TRACE_ROOM = 2**16  # entries, for one move
 
 
 class Stepper:
     """It serves one thread at a time."""
 
-    def __init__(self, match: Match, build: Build, may_see_the_actor: ActorRule) -> None:
-        self.may_see_the_actor = may_see_the_actor
+    def __init__(self, match: Match, build: Build) -> None:
         self.match, self.build, self.records = match, build, Records(match, build)
         self.place = place = steps.place_record(match.game)()  # a position is copied here to be read
         place.rules, place.ctx, place.table = self.records.rules, self.records.ctx, self.records.table
@@ -39,7 +37,7 @@ class Stepper:
         self._redeals_fairly = False
 
     def __deepcopy__(self, memo: Any) -> "Stepper":
-        return Stepper(self.match, self.build, self.may_see_the_actor)
+        return Stepper(self.match, self.build)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Compiled code cannot be pickled, so the other process makes its own. It seats no policy."""
@@ -47,7 +45,7 @@ class Stepper:
         rules = ruleset.players, ruleset.given, ruleset.tables
         table = match.fixed_seats, match.seed, match.cast, (), (), match.mirrors, match.draws_roles
         digest = _digest_of(ruleset, self.build)
-        return _unpickled, (match.game, self.build.mode, rules, table, digest, self.may_see_the_actor)
+        return _unpickled, (match.game, self.build.mode, rules, table, digest)
 
     def refuse_an_unfair_redeal(self) -> None:
         if not self._redeals_fairly:
@@ -118,10 +116,10 @@ def _shared_parts(game: Game, mode: Mode, rules: Any) -> tuple[Ruleset, Build]:
     return Ruleset(game, *rules), Build(game, mode)
 
 
-def _unpickled(game: Game, mode: Mode, rules: Any, table: Any, expected: str, rule: ActorRule) -> Stepper:
+def _unpickled(game: Game, mode: Mode, rules: Any, table: Any, expected: str) -> Stepper:
     ruleset, build = _shared_parts(game, mode, rules)
     if _digest_of(ruleset, build) != expected:
         raise InputError(
             f"this position of {game.name} was pickled under other rules, or by another simkit or Python"
         )
-    return Stepper(Match(ruleset, (contender_of(game, "random"),) * ruleset.players, *table), build, rule)
+    return Stepper(Match(ruleset, (contender_of(game, "random"),) * ruleset.players, *table), build)

@@ -1,13 +1,13 @@
 """Moves and events, in the words that they declare."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, TypedDict
 
 from simkit.engine.ruleset import Ruleset
 from simkit.engine.simulator import Entry
-from simkit.kit import NONE, amount_of, item_of, kind_of, other_of
+from simkit.kit import NONE, Game, amount_of, item_of, kind_of, other_of
 from simkit.kit.context import MOVE, STANDING
 from simkit.kit.kinds import Kind, Names
 from simkit.render.words import capitalised, listed
@@ -43,6 +43,7 @@ class _Step:
     seat: int
     is_move: bool
     kind: Kind
+    text: str  # the kind's, or the one that some seats read instead
     item: int
     amount: int
     score: int | None = None
@@ -50,21 +51,28 @@ class _Step:
     other: int = NONE
 
     def shares_a_line_with(self, other: "_Step") -> bool:
-        is_a_list = "{items}" in self.kind.text or "{names}" in self.kind.text
-        return is_a_list and self.kind is other.kind and (self.turn, self.seat) == (other.turn, other.seat)
+        is_a_list = any(slot in self.text for slot in ("{items}", "{names}", "{count"))
+        is_alike = self.kind is other.kind and self.text == other.text
+        return is_a_list and is_alike and (self.turn, self.seat) == (other.turn, other.seat)
 
 
-def tell(entries: Sequence[Entry], ruleset: Ruleset) -> list[StepRow]:
-    """A row for each move, and for each event that has words."""
+def kind_of_entry(entry: Entry, game: Game) -> Kind:
+    return game.actions._all[kind_of(entry.amount)] if entry.event == MOVE else game.events._all[entry.event]
+
+
+def tell(entries: Sequence[Entry], ruleset: Ruleset, texts: Sequence[str] = ()) -> list[StepRow]:
+    """A row for each move, and for each event that has words. `texts` has other words for each entry."""
     lines: list[list[_Step]] = []
     scores: dict[int, int] = {}
-    for entry in entries:
+    for number, entry in enumerate(entries):
         if entry.event == STANDING:
             scores[entry.seat] = entry.amount
             continue
         if entry.event == MOVE and entry.amount == NONE:
             continue  # a question that had nothing to choose from
         step = _decode(entry, ruleset, scores.get(entry.seat))
+        if texts:
+            step = replace(step, text=texts[number])
         if lines and step.shares_a_line_with(lines[-1][0]):
             lines[-1].append(step)
         else:
@@ -90,22 +98,12 @@ def tell(entries: Sequence[Entry], ruleset: Ruleset) -> list[StepRow]:
 
 
 def _decode(entry: Entry, ruleset: Ruleset, score: int | None = None) -> _Step:
-    if entry.event == MOVE:
-        move = entry.amount
-        kind = ruleset.game.actions._all[kind_of(move)]
-        return _Step(
-            entry.turn,
-            entry.seat,
-            True,
-            kind,
-            item_of(move),
-            amount_of(move),
-            score,
-            entry.item,
-            other_of(move),
-        )
-    kind = ruleset.game.events._all[entry.event]
-    return _Step(entry.turn, entry.seat, False, kind, entry.item, entry.amount, score)
+    kind = kind_of_entry(entry, ruleset.game)
+    if entry.event != MOVE:
+        return _Step(entry.turn, entry.seat, False, kind, kind.text, entry.item, entry.amount, score)
+    move = entry.amount
+    item, amount, other = item_of(move), amount_of(move), other_of(move)
+    return _Step(entry.turn, entry.seat, True, kind, kind.text, item, amount, score, entry.item, other)
 
 
 def _named(number: int, source: Names | None, ruleset: Ruleset) -> str | _Number:
@@ -114,7 +112,7 @@ def _named(number: int, source: Names | None, ruleset: Ruleset) -> str | _Number
 
 
 def _sentence(steps: Sequence[_Step], ruleset: Ruleset) -> str:
-    text = _words(steps, ruleset, steps[0].kind.text)
+    text = _words(steps, ruleset, steps[0].text)
     return f"{capitalised(text)}." if text else ""
 
 
@@ -123,6 +121,7 @@ def _words(steps: Sequence[_Step], ruleset: Ruleset, text: str) -> str:
     first, kind = steps[0], steps[0].kind
     return text.format(
         seat="somebody" if first.seat == NONE else named(first.seat, "seat"),
+        count=_Number(len(steps)),
         item=named(first.item, kind.item),
         amount=named(first.amount, kind.amount),
         other=named(first.other, kind.other),

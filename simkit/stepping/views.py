@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from simkit.engine.ruleset import Ruleset
-from simkit.engine.sight import bits_on_the_table, bits_seen_by, lasting_bits
+from simkit.engine.sight import bits_on_the_table, bits_seen_by
 from simkit.kit import NONE, GameState, Record, Sealed, known_copies, known_role, known_top
 from simkit.kit.kinds import Names
 from simkit.kit.memory import Layout, Row, distance
@@ -105,9 +105,3 @@ def table_bytes(state: Any, seat: int) -> bytes:
     """Likewise, but with zeros for who is being asked what, and for the locals of the rules."""
     seen: bytes = (np.frombuffer(state._memory, np.uint8) & bits_on_the_table(seat, state._layout)).tobytes()
     return seen
-
-
-def lasting_bytes(state: Any) -> bytes:
-    """All of a state, hidden or not, with those same zeros."""
-    lasting: bytes = (np.frombuffer(state._memory, np.uint8) & lasting_bits(state._layout)).tobytes()
-    return lasting

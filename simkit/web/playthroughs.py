@@ -11,20 +11,18 @@ from typing import Any
 from simkit.engine.match import Match
 from simkit.engine.simulator import Simulator
 from simkit.errors import InputError
-from simkit.inputs.policies import read_policy
 from simkit.inputs.roles import read_cast
 from simkit.kit import NONE, Game
 from simkit.kit.context import MOVE
-from simkit.kit.records import hides
 from simkit.runner.interrupts import CtrlC
+from simkit.stepping.leaks import leaks_in
 from simkit.stepping.playthrough import Playthrough
 from simkit.stepping.stepper import Stepper
-from simkit.stepping.visibility import Visibility
 from simkit.studies.common.phrases import repeatable
 from simkit.studies.common.starting import stepper_for, with_roles_drawn
 from simkit.studies.run.summary import RunSummary
 from simkit.web.stored_games import Saved, StoredGames, has_other_code, match_in, new_record
-from simkit.web.table import table_at
+from simkit.web.table import last_moment_of, table_at
 from simkit.web.workshop import Workshop
 
 PERSON = "person"
@@ -64,7 +62,7 @@ class Playthroughs:
 
     def _add(self, match: Match, index: int, people: list[int]) -> str:
         key, saved = secrets.token_hex(6), new_record(match, index, people)
-        stepper, _ = self._prepared(saved)
+        stepper = self._prepared(saved)
         with self._lock:
             if not people:
                 # The run's own loop plays it, so that it is the very game that the run had.
@@ -83,7 +81,7 @@ class Playthroughs:
             self._prepared(saved)
         return self.shown(key)
 
-    def _prepared(self, saved: Saved) -> tuple[Stepper, Visibility]:
+    def _prepared(self, saved: Saved) -> Stepper:
         return _stepper(match_in(saved, self._workshop.game(saved["game"])))
 
     def _is_past_playing(self, saved: Saved) -> bool:
@@ -95,11 +93,9 @@ class Playthroughs:
         if self._is_past_playing(saved):
             raise InputError(f"{_EDITED}, so it cannot be stepped through")
         if key not in self._open or self._open[key][0] is not game:
-            stepper, visibility = self._prepared(saved)
+            stepper = self._prepared(saved)
             try:
-                playthrough = Playthrough(
-                    stepper, visibility, saved["index"], saved["people"], saved["moves"]
-                )
+                playthrough = Playthrough(stepper, saved["index"], saved["people"], saved["moves"])
             except InputError:
                 raise InputError(
                     "the rules have changed, and this game's moves are no longer legal."
@@ -130,7 +126,7 @@ class Playthroughs:
         with self._lock:
             saved = self.stored.read(key)
             playthrough = self._playthrough(key, saved)
-            if moment != len(playthrough.moments) - 1:
+            if moment != last_moment_of(playthrough):
                 return
             try:
                 self._do(playthrough, saved, action, choice)
@@ -162,8 +158,8 @@ class Playthroughs:
                 return {
                     "id": key,
                     "is_live": True,
-                    "moment": last,
-                    "last_moment": last,
+                    "moment": last_moment_of(playthrough),
+                    "last_moment": last_moment_of(playthrough),
                     "hand_over": playthrough.viewer,
                 }
             if playthrough.people and not playthrough.position.over:
@@ -174,7 +170,9 @@ class Playthroughs:
             return {
                 "id": key,
                 **table,
-                "note": f"{_EDITED}, and it now follows the new code." if is_edited else "",
+                "note": f"{_EDITED}, and it now follows the new code."
+                if is_edited
+                else playthrough.warning(),
             }
 
     def asked(self, key: str, question: str) -> Any:
@@ -194,11 +192,7 @@ def _adviser(game: Game) -> str:
 
 
 def _awaits_a_hand_over(playthrough: Playthrough, saved: Saved) -> bool:
-    """People who share a screen must not see one another's secrets."""
-    share_secrets = len(playthrough.people) > 1 and hides(playthrough.stepper.match.game.state._struct)
-    return (
-        share_secrets and not playthrough.position.over and saved.get("at_the_screen") != playthrough.viewer
-    )
+    return playthrough.needs_hand_overs and saved.get("at_the_screen") != playthrough.viewer
 
 
 def _hint(playthrough: Playthrough) -> dict[str, Any]:
@@ -210,7 +204,7 @@ def _hint(playthrough: Playthrough) -> dict[str, Any]:
 
 def _chances(playthrough: Playthrough) -> dict[str, Any]:
     chances = playthrough.chances(playthrough.position, playthrough.viewer)
-    return {"moment": len(playthrough.moments) - 1, **chances._asdict()}
+    return {"moment": last_moment_of(playthrough), **chances._asdict()}
 
 
 def _curve(playthrough: Playthrough) -> list[dict[str, Any]]:
@@ -224,12 +218,7 @@ def _curve(playthrough: Playthrough) -> list[dict[str, Any]]:
 
 
 @lru_cache(maxsize=8)
-def _stepper(match: Match) -> tuple[Stepper, Visibility]:
-    return stepper_for(match, CtrlC()), _visibility(
-        replace(match, lineup=(read_policy("random", match.ruleset),) * match.players, seed=0)
-    )
-
-
-@lru_cache(maxsize=8)
-def _visibility(match: Match) -> Visibility:
-    return Visibility(stepper_for(match))
+def _stepper(match: Match) -> Stepper:
+    stepper = stepper_for(match, CtrlC())
+    leaks_in(match, stepper.build)  # now, while no lock is held
+    return stepper

@@ -15,16 +15,23 @@ from simkit.web.maps import as_a_unit, drawn_maps
 _MOST_KINDS_NAMED = 5
 
 
+def last_moment_of(playthrough: Playthrough) -> int:
+    """While people play, only their own decisions count, or the number would tell who was asked in secret."""
+    if playthrough.people and not playthrough.position.over:
+        return playthrough.decisions_of_people
+    return len(playthrough.moments) - 1
+
+
 def table_at(playthrough: Playthrough, moment: int, seat: int) -> dict[str, Any]:
     position, ruleset = playthrough.moments[moment].position, playthrough.stepper.match.ruleset
     game, is_live, view = ruleset.game, not playthrough.position.over, position.view(seat)
-    own = [number for number in range(moment) if playthrough.moments[number].position.actor == seat]
+    first_new = playthrough.first_new_moment(seat, moment)
     maps, on_a_map = ([], set()) if game.board else drawn_maps(ruleset, view)
     moves = position.moves() if is_live else []
     return {
         "game": game.name,
-        "moment": moment,
-        "last_moment": len(playthrough.moments) - 1,
+        "moment": min(moment, last_moment_of(playthrough)),
+        "last_moment": last_moment_of(playthrough),
         "is_live": is_live,
         "seat": seat,
         "turn": f"{game.unit.removesuffix('s').capitalize()} {position.turn}",
@@ -43,7 +50,7 @@ def table_at(playthrough: Playthrough, moment: int, seat: int) -> dict[str, Any]
         "moves": [{"text": position.text(move), "things": _things_named(move, ruleset)} for move in moves],
         "can_undo": playthrough.can_undo,
         "log": [
-            {"text": line.text, "is_new": number > max(own, default=-1)}
+            {"text": line.text, "is_new": number >= first_new}
             for number, lines in enumerate(playthrough.log(seat, moment + 1))
             for line in lines
         ],

@@ -4,15 +4,19 @@ import csv
 import json
 import os
 import signal
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import simkit
+from simkit import kit
+from simkit.engine.network.history import rules_digest
+from simkit.engine.ruleset import Ruleset
 from simkit.games import charter
 from simkit.studies.learn import training
 from tests.helpers import timeless
-from tests.learning.toys import RACE
+from tests.learning.toys import RACE, Track
 
 PIG = {"decisions": 300_000, "against": "hold"}
 
@@ -166,3 +170,28 @@ def test_a_saved_player_follows_cards_by_name(tmp_path):
 def test_bad_options_are_refused(arguments, message):
     with pytest.raises(simkit.InputError, match=message):
         simkit.learn("pig", **arguments)
+
+
+class CappedTrack(Track):
+    max_run: int = kit.setting(3, "a setting whose name is like that of a cap")
+
+
+def test_a_change_to_any_setting_but_the_caps_is_other_rules_and_a_player_of_0_2_still_fits(tmp_path):
+    game = replace(RACE, rules=CappedTrack)
+    saved = simkit.learn(game, decisions=20_000, against="walker", out=tmp_path / "race")
+
+    def has_other_rules(**settings):
+        summary = simkit.run(game, policy=saved.policy, games=4, set=settings).to_dict()
+        return summary["played_by"][0]["has_other_rules"]
+
+    assert (has_other_rules(), has_other_rules(max_turns=77), has_other_rules(max_run=4)) == (
+        False,
+        False,
+        True,
+    )
+    path = saved.out / "policy.txt"
+    data = json.loads(path.read_text())
+    del data["learners"][0]["code"]
+    data["learners"][0]["rules"] = rules_digest(Ruleset(RACE, 1))  # as 0.2 had it, without max_run
+    path.write_text(json.dumps(data))
+    assert (has_other_rules(), has_other_rules(run=4)) == (False, True)

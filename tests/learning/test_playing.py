@@ -14,6 +14,8 @@ from simkit.inputs.matches import read_match
 from simkit.runner.interrupts import CtrlC
 from simkit.runner.machines import Machines
 from simkit.runner.players import PlayerStore
+from simkit.stepping.playthrough import Playthrough
+from simkit.studies.common.starting import stepper_for
 from tests.helpers import near_rate
 from tests.kit.test_secrets import BLIND, GUESS, PEEKED, SEALED
 from tests.learning.toys import AUCTION, FINISH, POKER, RACE
@@ -160,3 +162,15 @@ def test_what_cannot_work_is_refused(game, policy, message):
 def test_where_nothing_is_hidden_even_a_novice_takes_a_win_and_blocks_one():
     lineup = ["learned:decisions=1000,learners=1", "random"]
     assert simkit.run("connect-four", policy=lineup, games=600).policies["win_rate"][0] > 0.9
+
+
+@pytest.mark.parametrize(("columns", "best"), [("ccdd", "be"), ("ccd", "be"), ("ddee", "cf")])
+def test_even_a_novice_makes_a_double_threat_and_prevents_one(columns, best):
+    for seed in range(5):
+        stepper = stepper_for(
+            read_match("connect-four", policy=f"learned:decisions=1000,learners=1,seed={seed}")
+        )
+        playthrough = Playthrough(stepper, 0, people=(0, 1))
+        for column in columns:
+            playthrough.play(playthrough.position.moves()["abcdefg".index(column)])
+        assert playthrough.position.text(playthrough.hint())[-1] in best

@@ -48,7 +48,8 @@ def test_a_game_of_the_studio_opens_where_it_was_left(stored):
     client = Client(stored / "studio")
     now = client(f"playthroughs/{EXPECTED['studio']['id']}")
     client.studio.close()
-    assert (now["moment"], now["is_live"]) == (EXPECTED["studio"]["moment"], True)
+    _, playthrough = client.studio.playthroughs._open[now["id"]]
+    assert (len(playthrough.moves), now["is_live"]) == (EXPECTED["studio"]["moment"], True)
 
 
 def test_stored_shards_are_read_with_all_their_games(stored):

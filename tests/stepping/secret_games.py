@@ -1,5 +1,6 @@
 """Games in which a secret decides who is asked, or what a seat may choose."""
 
+from dataclasses import replace
 from enum import IntEnum
 
 from simkit import kit
@@ -28,6 +29,35 @@ class Event(kit.Kinds):
     DREW = kit.kind("{seat} draws a {item}", item=Card)
 
 
+class DeclaredAction(kit.Kinds):
+    """The same moves, with who sees them."""
+
+    DO = kit.kind("{seat} seals {item}", item=Deed)
+    NAME = kit.kind("{seat} names {item}", item="seat")
+    BITE = kit.kind("{seat} bites {item}", item="seat")
+    SCRY = kit.kind("{seat} looks at {item}", item="seat", seen_by="owner")
+    HOWL = kit.kind("{seat} howls {amount:time}", seen_by="owner", for_others="somebody howls {amount:time}")
+    SLEEP = kit.kind("{seat} sleeps", seen_by="owner")
+    ATTACK = kit.kind("{seat} attacks {item}", item="seat")
+    BLOCK = kit.kind("{seat} blocks with a {item}", item=Card)
+    ALLOW = kit.kind("{seat} does not block", seen_by="owner")
+    HIDE = kit.kind("{seat} hides a {item}", item=Card, seen_by="owner", for_others="{seat} hides a card")
+
+
+class DeclaredEvent(kit.Kinds):
+    PROWLED = kit.kind("{seat} prowls", seen_by="owner")
+    DIED = kit.kind("{seat} is found dead")
+    DREW = kit.kind("{seat} draws a {item}", item=Card)
+
+
+def undeclared(game):
+    return replace(game, actions=Action, events=Event)
+
+
+def wolf_in(position):
+    return next(seat for seat in range(position.players) if position.view(seat)["role"][seat] == "wolf")
+
+
 def game_of(name, state, play, score, players, **more):
     return kit.Game(
         name=name,
@@ -35,8 +65,8 @@ def game_of(name, state, play, score, players, **more):
         help="",
         players=(players, players),
         state=state,
-        actions=Action,
-        events=Event,
+        actions=DeclaredAction,
+        events=DeclaredEvent,
         play=play,
         score=score,
         **more,
@@ -44,6 +74,8 @@ def game_of(name, state, play, score, players, **more):
 
 
 Way = IntEnum("Way", "BY_OPTIONS NO_OPTIONS TWO_QUESTIONS ONLY_THE_WOLF BY_A_LOCAL", start=0)
+
+FAIR_WAYS, UNFAIR_WAYS = ["by_options", "no_options"], ["two_questions", "only_the_wolf", "by_a_local"]
 
 
 class MissionRules(kit.Record):
@@ -200,3 +232,84 @@ def brawl(state, rules, ctx):
 
 
 BRAWL = game_of("brawl", Brawl, brawl, lambda state, rules, seat: -state.wounds[seat], 3)
+
+
+class PlotAction(kit.Kinds):
+    BURY = kit.kind("{seat} buries the {item}", item=Card)
+    SHOW = kit.kind("{seat} lays out the {item}", item=Card)
+    DO = kit.kind("{seat} seals {item}", item=Deed)
+
+
+class PlotEvent(kit.Kinds):
+    CAST = kit.kind("{seat} is a {item}", item=Role)
+    DREW = kit.kind("{seat} draws {names}", item=Card)
+    SPOILED = kit.kind("the mission has {amount:spoiler}")
+
+
+class Plot(kit.GameState):
+    deck: kit.Zone = kit.zone(Card, seen_by="nobody")
+    hands: kit.Array[kit.Zone] = kit.zone(Card, seen_by="owner", per="seat")
+    laid_out: kit.Zone = kit.zone(Card)
+    deeds: kit.Array[kit.Sealed] = kit.field(per="seat")
+    spoiled: int
+
+
+def plot(state, rules, ctx):
+    """Hands, sealed choices and roles, with nothing declared."""
+    for card in Card:
+        kit.add_cards(card, state.deck, 8)
+    for seat in range(state.players):
+        kit.note(ctx, PlotEvent.CAST, seat, state.role[seat])
+        kit.draw_cards(ctx, state.deck, state.hands[seat], 3, event=PlotEvent.DREW)
+    for _ in range(2):
+        state.turn += 1
+        for seat in range(state.players):
+            hand = state.hands[seat]
+            kit.move_card(kit.ask(seat, PlotAction.BURY, hand), hand, state.deck)
+            kit.draw_cards(ctx, state.deck, hand, event=PlotEvent.DREW)
+            kit.move_card(kit.ask(seat, PlotAction.SHOW, hand), hand, state.laid_out)
+        for seat in range(state.players):
+            kit.ask(
+                seat,
+                PlotAction.DO,
+                Deed if state.role[seat] == Role.WOLF else (Deed.HELP,),
+                sealed=state.deeds,
+            )
+        for seat in range(state.players):
+            state.spoiled += kit.unseal(state.deeds[seat])
+        kit.note(ctx, PlotEvent.SPOILED, 0, 0, state.spoiled)
+
+
+def plot_score(state, rules, seat):
+    return int((state.spoiled > 0) == (state.role[seat] == Role.WOLF))
+
+
+PLOT = replace(game_of("plot", Plot, plot, plot_score, 4, **ONE_WOLF), actions=PlotAction, events=PlotEvent)
+
+
+class Auction(kit.GameState):
+    bids: kit.Array[int] = kit.field(per="seat", seen_by="owner")
+
+
+class AuctionAction(kit.Kinds):
+    BID = kit.kind("{seat} bids {item}")
+
+
+def auction(state, rules, ctx):
+    state.turn = 1
+    for seat in range(state.players):
+        state.bids[seat] = kit.ask(seat, AuctionAction.BID, range(3))
+
+
+def redraw_bids(state, rules, seat, stream):
+    for rival in range(state.players):
+        if rival != seat:
+            state.bids[rival] = kit.below(stream, 3)
+
+
+AUCTION = replace(
+    game_of(
+        "auction", Auction, auction, lambda state, rules, seat: state.bids[seat], 3, resample=redraw_bids
+    ),
+    actions=AuctionAction,
+)

@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -6,7 +7,6 @@ import simkit
 from simkit import games
 from simkit.inputs.matches import read_match
 from simkit.stepping.playthrough import Playthrough
-from simkit.stepping.visibility import Visibility
 from simkit.studies.common.starting import stepper_for
 from tests.arena import ROSHAMBO
 from tests.bazaar import BAZAAR
@@ -20,7 +20,7 @@ ALL_GAMES = [
 
 def playthrough_of(game, people=(), index=0, **arguments):
     stepper = stepper_for(read_match(game, **arguments))
-    return Playthrough(stepper, Visibility(stepper), index, people)
+    return Playthrough(stepper, index, people)
 
 
 def test_a_game_is_played_by_hand_and_a_copy_goes_its_own_way():
@@ -81,14 +81,19 @@ def test_a_view_has_ones_own_hand_and_only_the_size_of_another():
         (
             "wild-vikings",
             "default",
-            ("Seat 2 draws a", "Seat 2 is dealt"),
+            ("Seat 2 draws a (?!card)", "Seat 2 is dealt"),
             ("Seat 1 draws a", "Seat 2 rolls", "Seat 2 bids"),
         ),
-        ("charter", "money", ("Seat 2 draws",), ("Seat 1 draws", "Seat 2 buys")),
+        (
+            "charter",
+            "money",
+            ("Seat 2 draws [A-Z]",),
+            ("Seat 1 draws [A-Z]", "Seat 2 draws 5 cards", "Seat 2 buys"),
+        ),
         pytest.param(
             "raiders",
             "greedy",
-            ("Seat 2 draws", "Seat 2 is dealt", "Seat 2 puts"),
+            ("Seat 2 draws [A-Z]", "Seat 2 is dealt", "Seat 2 puts [A-Z]"),
             ("Seat 2 raids", "Seat 2 gains"),
             marks=pytest.mark.slow,
         ),
@@ -100,8 +105,8 @@ def test_a_log_keeps_back_what_a_seat_cannot_know_and_tells_the_rest(game, polic
     whole, known = (
         "\n".join(line.text for lines in playthrough.log(seat) for line in lines) for seat in (None, 0)
     )
-    assert all(text in whole and text not in known for text in hidden)
-    assert [text for text in shown if text not in known] == []
+    assert all(re.search(text, whole) and not re.search(text, known) for text in hidden)
+    assert [text for text in shown if not re.search(text, known)] == []
 
 
 def test_undo_goes_back_to_ones_own_decision_and_the_luck_stays():

@@ -1,15 +1,11 @@
 """The studio's page, in Chromium."""
 
-import logging
-import shutil
-import threading
+import re
 
 import pytest
 
 from simkit import games
-from simkit.web.server import Studio
-from simkit.web.serving import listen
-from simkit.web.workshop import Workshop
+from tests.studio.browsing import browsing, click_a_move, seat_and_start
 
 pytestmark = pytest.mark.slow
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -17,34 +13,11 @@ HOSTILE = "<img src=x onerror=alert(1)>"
 
 @pytest.fixture
 def page(tmp_path):
-    from playwright.sync_api import sync_playwright
-
-    assert shutil.which("chromium"), "this test needs chromium on the PATH"
     sheet = tmp_path / "cards.csv"
     original = games.folder_of("charter") / "cards.csv"
     sheet.write_text(original.read_text().replace("Penny", HOSTILE))
-    workshop = Workshop("charter", [], [str(sheet)], tmp_path / "results")
-    workshop.make_its_folder()
-    studio = Studio(workshop)
-    logging.getLogger("werkzeug").setLevel(logging.WARNING)
-    server = listen(studio, 0)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    address, trouble = studio.address(server.port), []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.set_default_timeout(300_000)
-        for event in ("dialog", "pageerror"):
-            page.on(event, lambda what: trouble.append(what))
-        page.on(
-            "request",
-            lambda request: request.url.startswith((address, "data:")) or trouble.append(request.url),
-        )
-        page.goto(address)
+    with browsing("charter", tmp_path / "results", rules=[sheet]) as (page, _):
         yield page
-        assert page.locator("#fault").is_hidden()
-    server.shutdown()
-    studio.close()
-    assert trouble == []
 
 
 def open_game(page, name, title):
@@ -71,7 +44,8 @@ def test_a_whole_game_of_wild_vikings_is_played_and_no_rivals_card_is_sent(page)
     lines = play_to_the_end(page)
     assert "win" in page.locator("#ending").inner_text()
     assert "Seat 2 rolls the card." in lines
-    assert not [line for line in lines if " draws a " in line and not line.startswith("Seat 1")]
+    drawn = {line[7:] for line in lines if " draws a " in line and not line.startswith("Seat 1")}
+    assert drawn == {"draws a card."}
     page.reload()
     page.locator("svg polyline").first.wait_for(state="attached")
     assert "Red ship" in page.locator("#board").inner_text()
@@ -84,7 +58,8 @@ def test_a_whole_game_of_charter_is_played_with_a_hostile_name_on_a_phone(page):
     assert page.locator("#ending").inner_text() == "Seat 2 wins."
     assert HOSTILE in page.locator("#board").inner_text()
     assert page.locator("img").count() == 0
-    assert not [line for line in lines if line.startswith("Seat 2 draws")]
+    drawn = [line for line in lines if line.startswith("Seat 2 draws")]
+    assert drawn and all(re.fullmatch(r"Seat 2 draws \d+ cards?\.", line) for line in drawn)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
@@ -108,18 +83,8 @@ def test_a_log_of_playtests_is_loaded(page, tmp_path):
 
 
 def start(page, name, *seats):
-    page.get_by_label("Game").select_option(name)
-    page.get_by_role("heading", name=games.load(name).title).wait_for()
-    for number, seat in enumerate(page.locator("main select").all()):
-        seat.select_option(seats[min(number, len(seats) - 1)])
-    page.get_by_role("button", name="Start a game").click()
-    page.locator(".table").wait_for()
-
-
-def click_a_move(page, target, **how):
-    shown = page.locator(".table").element_handle()
-    target.click(**how)
-    page.wait_for_function("shown => !shown.isConnected", arg=shown)
+    open_game(page, name, games.load(name).title)
+    seat_and_start(page, *seats)
 
 
 @pytest.mark.parametrize("name", games.names())

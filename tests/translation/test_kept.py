@@ -10,7 +10,6 @@ from simkit import kit
 from simkit.engine.conformance import Suite, faults
 from simkit.inputs.matches import read_match
 from simkit.stepping.playthrough import Playthrough
-from simkit.stepping.visibility import Visibility
 from simkit.studies.common.starting import stepper_for
 
 Card = IntEnum("Card", "AXE BOW CUP DRUM EGG FAN", start=0)
@@ -91,10 +90,10 @@ def test_a_choice_among_kept_options_is_not_told_to_a_rival():
 
     stepper = stepper_for(read_match(game_of(False, play=play), players=2, policy="random"))
     for index in range(4):
-        playthrough = Playthrough(stepper, Visibility(stepper), index, ())
+        playthrough = Playthrough(stepper, index, ())
         playthrough.play_on()
         whole, seen = (
             " ".join(line.text for lines in playthrough.log(who) for line in lines) for who in (None, 0)
         )
         assert "Seat 2 buries" in whole
-        assert "Seat 2 makes a choice that you cannot see" in seen and "Seat 2 buries" not in seen
+        assert "Seat 2 buries a card." in seen and seen.count("Seat 2 buries") == 1

@@ -1,4 +1,4 @@
-"""Where nothing is hidden or left to chance, a player sees a win on the next move, as any person would."""
+"""Where nothing is hidden or left to chance, a player sees a forced win or loss coming, as a person would."""
 
 from math import isqrt
 from typing import Any
@@ -6,18 +6,32 @@ from typing import Any
 from simkit.engine.contract import apply, legal, winners
 from simkit.engine.ruleset import Ruleset
 from simkit.engine.sides import winning_teams
-from simkit.kit import Context, Game, Int64, List, Moves, Record, copy, field, has
+from simkit.kit import Array, Context, Game, Int64, List, Moves, Record, copy, field, has, not_inlined
 from simkit.kit.context import new_context
 from simkit.kit.moves import MAX_MOVES
 from simkit.kit.records import Link, hides, record_of
 
-_BYTES_FOR_A_DECISION = 2**15  # of the states that it may copy, which keeps it to a few microseconds
+# The bytes of the states that it may copy for one decision. In practice it looks only two moves ahead.
+_BYTES_FOR_TWO_MOVES, _BYTES_TO_LOOK_FURTHER = 2**15, 2**18
+_DEEPEST = 8  # moves
+_WIDEST = 64
+_NO, _YES, _UNSETTLED = range(3)
+
+
+class Node(Record):
+    untried: List[Int64] = field(_WIDEST)
+    settled_by: int  # the answer that one of its moves has only to give
 
 
 class Lookahead(Record):
     sound: List[Int64] = field(MAX_MOVES)  # the moves that are left for the network to choose among
-    replies: List[Int64] = field(MAX_MOVES)
+    listed: List[Int64] = field(MAX_MOVES)
+    safe: List[Int64] = field(_WIDEST)
+    nodes: Array[Node] = field(_DEEPEST)
     most_moves: int  # with more on offer, it does not look ahead
+    most_states: int  # beyond two moves ahead
+    states_copied: int
+    team: int
     ctx: Link[Context]  # notes are off
 
 
@@ -26,54 +40,98 @@ def can_look_ahead(ruleset: Ruleset) -> bool:
     return ruleset.has_rivals and game.aim == "wins" and not game.chance and not hides(game.state._struct)
 
 
-def new_lookahead(game: Game) -> Any:
-    link: Any = Link  # the type of the state is known only now
-    states = {name: (link[game.state], field()) for name in ("after_move", "after_reply")}
-    lookahead: Any = record_of("Lookahead", Lookahead, states)()
-    lookahead.after_move, lookahead.after_reply = game.state(), game.state()
-    lookahead.ctx = new_context(0, len(game.events._all))
-    lookahead.most_moves = isqrt(_BYTES_FOR_A_DECISION // game.state._struct.size)
+def new_lookahead(game: Game, is_for_practice: bool) -> Any:
+    array: Any = Array  # the type of the state is known only now
+    link: Any = Link
+    lookahead: Any = record_of(
+        "Lookahead", Lookahead, {"states": (array[link[game.state]], field(_DEEPEST))}
+    )()
+    for depth in range(_DEEPEST):
+        lookahead.states[depth] = game.state()
+    lookahead.ctx, size = new_context(0, len(game.events._all)), game.state._struct.size
+    lookahead.most_moves = min(_WIDEST, isqrt(_BYTES_FOR_TWO_MOVES // size))
+    lookahead.most_states = 0 if is_for_practice else _BYTES_TO_LOOK_FURTHER // size
     return lookahead
 
 
 def look_ahead(state: Any, rules: Any, moves: Moves, lookahead: Any) -> int:
-    """Leaves in `sound` a move that wins, or else those after which no rival does, or else all."""
-    sound, after, team = lookahead.sound, lookahead.after_move, state.team[state.actor]
+    """Leaves in `sound` a move that forces a win, or else those that put off a loss for longest."""
+    sound = lookahead.sound
     sound.clear()
     for move in moves:
-        if len(moves) > lookahead.most_moves:
+        sound.append(move)
+    lookahead.team, lookahead.states_copied = state.team[state.actor], 0
+    for depth in range(2, _DEEPEST + 1, 2):
+        # Each two moves cost some times as much as all before them, by about the number on offer.
+        is_too_dear = depth > 2 and lookahead.states_copied * len(moves) > lookahead.most_states
+        if is_too_dear or not 1 < len(sound) <= lookahead.most_moves:
             break
-        copy(after, state)
-        apply(after, rules, move, lookahead.ctx)
-        won = _teams_that_won(after, rules)
-        if won == 1 << team:
-            sound.clear()
-            sound.append(move)
+        _sift(state, rules, depth, lookahead)
+        if len(lookahead.safe) == 0:
             break
-        has_lost = won != 0 and not has(won, team)
-        if not has_lost and not _lets_a_rival_win(after, rules, team, lookahead):
-            sound.append(move)
-    if len(sound) == 0:
-        for move in moves:
+        sound.clear()
+        for move in lookahead.safe:
             sound.append(move)
     return len(sound)
 
 
-def _teams_that_won(state: Any, rules: Any) -> int:
-    return winning_teams(state, winners(state, rules)) if state.over else 0
+def _sift(state: Any, rules: Any, depth: int, lookahead: Any) -> None:
+    """Leaves in `safe` a move that wins within so many moves, or else those that do not lose in them."""
+    lookahead.safe.clear()
+    for move in lookahead.sound:
+        _step(state, rules, move, 0, lookahead)
+        if _is_forced(rules, True, depth - 2, lookahead):
+            lookahead.safe.clear()
+            lookahead.safe.append(move)
+            return
+        if not _is_forced(rules, False, depth - 1, lookahead):
+            lookahead.safe.append(move)
 
 
-def _lets_a_rival_win(state: Any, rules: Any, team: int, lookahead: Any) -> bool:
-    if state.over or state.team[state.actor] == team:
-        return False
-    replies, after = lookahead.replies, lookahead.after_reply
-    replies.clear()
-    legal(state, rules, replies)
-    if len(replies) > lookahead.most_moves:
-        return False
-    for reply in replies:
-        copy(after, state)
-        apply(after, rules, reply, lookahead.ctx)
-        if _teams_that_won(after, rules) == 1 << state.team[state.actor]:
-            return True
-    return False
+@not_inlined
+def _step(state: Any, rules: Any, move: int, depth: int, lookahead: Any) -> None:
+    lookahead.states_copied += 1
+    copy(lookahead.states[depth], state)
+    apply(lookahead.states[depth], rules, move, lookahead.ctx)
+
+
+@not_inlined
+def _is_forced(rules: Any, is_ours: bool, moves_left: int, lookahead: Any) -> bool:
+    """Whether our team, or else its rivals, can force a win from the first of the states.
+
+    It is a depth-first search with a stack of its own, since compiled code does not recurse.
+    """
+    depth, answer = 0, _opened(rules, 0, is_ours, moves_left, lookahead)
+    while depth > 0 or answer == _UNSETTLED:
+        if answer != _UNSETTLED:
+            depth -= 1
+            if answer == lookahead.nodes[depth].settled_by:
+                continue
+        node = lookahead.nodes[depth]
+        if len(node.untried) == 0:
+            answer = _YES if node.settled_by == _NO else _NO
+        else:
+            _step(lookahead.states[depth], rules, node.untried.pop(), depth + 1, lookahead)
+            depth += 1
+            answer = _opened(rules, depth, is_ours, moves_left - depth, lookahead)
+    return answer == _YES
+
+
+def _opened(rules: Any, depth: int, is_ours: bool, moves_left: int, lookahead: Any) -> int:
+    """The answer for one of the states, if it needs no search. Otherwise its node is made ready."""
+    state, node, team = lookahead.states[depth], lookahead.nodes[depth], lookahead.team
+    if state.over:
+        won = winning_teams(state, winners(state, rules))
+        has_won = won == 1 << team if is_ours else won != 0 and not has(won, team)
+        return _YES if has_won else _NO
+    if moves_left == 0:
+        return _NO
+    lookahead.listed.clear()
+    legal(state, rules, lookahead.listed)
+    if len(lookahead.listed) > lookahead.most_moves:
+        return _NO
+    node.untried.clear()
+    for move in lookahead.listed:
+        node.untried.append(move)
+    node.settled_by = _YES if (state.team[state.actor] == team) == is_ours else _NO
+    return _UNSETTLED

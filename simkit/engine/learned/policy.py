@@ -233,7 +233,7 @@ def equip(me: Any, networks: Sequence[Network], match: Match, build: Build, real
     me.model_count, me.reads_scores = len(networks), scores_are_public(ruleset.game)
     layouts = [GameState._struct, NoRules._struct, Table().moves._layout, Workspace._struct]
     if can_look_ahead(ruleset):
-        me.lookahead = lookahead = new_lookahead(ruleset.game)
+        me.lookahead = lookahead = new_lookahead(ruleset.game, is_for_practice=not networks)
         arguments = [ruleset.game.state._struct, ruleset.game.rules._struct, layouts[2], lookahead._layout]
         me.lookahead_address = build.code(look_ahead, arguments, int).address
     me.forward_address = kernel_build(build).code(forward_pass, layouts, int).address

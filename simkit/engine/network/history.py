@@ -3,6 +3,7 @@
 import ast
 import inspect
 import textwrap
+from collections.abc import Collection
 from functools import lru_cache
 from hashlib import sha256
 from types import FunctionType
@@ -10,7 +11,7 @@ from types import FunctionType
 from simkit.engine.contract import primitive
 from simkit.engine.graph import Graph
 from simkit.engine.network.weights import History
-from simkit.engine.ruleset import Ruleset
+from simkit.engine.ruleset import CAPS, Ruleset
 from simkit.kit import Game
 from simkit.kit.tables import tables_of
 
@@ -20,10 +21,10 @@ def history_of(ruleset: Ruleset, decisions: int, games: int, work: float) -> His
     return History(decisions, games, rules, cards_in(ruleset), code, max(1, round(work)))
 
 
-def rules_digest(ruleset: Ruleset) -> str:
+def rules_digest(ruleset: Ruleset, left_out: Collection[str] = CAPS) -> str:
     """The order of a table's rows does not count, since a network follows cards by name."""
     tables = [sorted(map(repr, ruleset.rows(name))) for name in tables_of(ruleset.game.rules)]
-    settings = {key: value for key, value in ruleset.values.items() if not key.startswith("max_")}
+    settings = {key: value for key, value in ruleset.values.items() if key not in left_out}
     return sha256(repr([settings, tables]).encode()).hexdigest()[:16]
 
 

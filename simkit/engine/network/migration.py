@@ -1,11 +1,22 @@
-"""Lets a saved network play on after its game has dropped a field that only repeated another."""
+"""Brings a network that an earlier release saved up to date with its game."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
+from simkit.engine.network.history import rules_digest
 from simkit.engine.network.weights import BIAS, FIXED_ROWS, IS, REACHES, Network, RowName, Weights
+from simkit.engine.ruleset import Ruleset
+
+
+def migrated(network: Network, ruleset: Ruleset) -> Network:
+    network = with_inputs_moved(network, ruleset.game._moved_inputs)
+    # Release 0.2 stored no digest of the code, and left every `max_` setting out of that of the rules.
+    left_out = [key for key in ruleset.values if key.startswith("max_")]
+    if not network.history.code and network.history.rules == rules_digest(ruleset, left_out):
+        return replace(network, history=network.history._replace(rules=rules_digest(ruleset)))
+    return network
 
 
 def with_inputs_moved(network: Network, moved: Mapping[str, str]) -> Network:

@@ -31,7 +31,7 @@ class Action(kit.Kinds):
 
 class Event(kit.Kinds):
     DEALT = kit.kind("{seat} is dealt {names}", item=Jewel)
-    SAW = kit.kind("{seat} sees {item}", item=Jewel)
+    SAW = kit.kind("{seat} sees {item}", item=Jewel, seen_by="owner")
     MISSED = kit.kind("{seat} is wrong, shows their hand, and is out")
 
 

@@ -45,7 +45,12 @@ class Action(Kinds):
     LOOT = kind("{seat} takes raiding space {amount}")
     LOSE = kind("{seat} loses {item} from the crew", item="townsfolk")
     DISCARD = kind("{seat} discards {item}", item="townsfolk")
-    RETURN = kind("{seat} puts {item} under the deck", item="townsfolk")
+    RETURN = kind(
+        "{seat} puts {item} under the deck",
+        item="townsfolk",
+        seen_by="owner",
+        for_others="{seat} puts a card under the deck",
+    )
     TARGET = kind("{seat} picks on {amount}", amount="seat")
     STEAL = kind("{seat} steals {item} from {amount}", item=Goods, amount="seat")
     PAY = kind("", item=Goods)
@@ -53,17 +58,21 @@ class Action(Kinds):
     SWAP_WORKER = kind(
         "{seat} swaps the worker at the {item} with that of {amount}", item=BUILDING_NAMES, amount="seat"
     )
-    TRADE = kind("{seat} trades {item:card} with {amount}", amount="seat")
-    PICK = kind("{seat} hands over {item}", item="townsfolk")
+    TRADE = kind("{seat} trades {item:card} with {amount}", amount="seat", seen_by="everyone")
+    PICK = kind(
+        "{seat} hands over {item}", item="townsfolk", seen_by="owner", for_others="{seat} hands over a card"
+    )
 
 
 class Event(Kinds):
     SPACE = kind("{item} has a space with a {amount} worker", item="settlements", amount=Worker)
     STOCKED = kind("it holds {items}", item=PIECES)
     REVEALED = kind("offering {item} is turned up", item="offerings")
-    DEALT = kind("{seat} is dealt {names}", item="townsfolk")
+    DEALT = kind("{seat} is dealt {names}", item="townsfolk", seen_by="owner")
     KEPT = kind("", item="townsfolk")
-    DREW = kind("{seat} draws {names}", item="townsfolk")
+    DREW = kind(
+        "{seat} draws {names}", item="townsfolk", seen_by="owner", for_others="{seat} draws {count:card}"
+    )
     HELD = kind("", item="townsfolk")
     RESHUFFLED = kind("the discards become a new deck")
     TURN = kind("")

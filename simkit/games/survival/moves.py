@@ -43,7 +43,7 @@ class Action(Kinds):
     TRADE = kind("{seat} proposes a trade to {amount}", amount="seat")
     ASK = kind("{seat} asks for {item}", item="resources")
     GIVE = kind("{seat} offers {item}", item="resources")
-    ACCEPT = kind("{seat} accepts")
+    ACCEPT = kind("{seat} accepts", seen_by="everyone")
     REFUSE = kind("{seat} refuses")
 
 
@@ -52,7 +52,9 @@ class Event(Kinds):
     EXTRA_ROUND = kind("the lead is still tied, so the survivors play another round")
     REVEALED = kind("the round brings {names}", item="events")
     GAINED = kind("{seat} gains {items}", item="resources")
-    DREW = kind("{seat} draws {names}", item="resources")
+    DREW = kind(
+        "{seat} draws {names}", item="resources", seen_by="owner", for_others="{seat} draws {count:card}"
+    )
     RESHUFFLED = kind("the discards become a new deck")
     PAID = kind("{seat} pays {items}", item="resources")
     LOST = kind("{seat} loses {items}", item="resources")
@@ -69,7 +71,9 @@ class Event(Kinds):
     SHIELDED = kind("{seat} is immune to shots")
     BESIEGED = kind("{seat} cannot trade until the end of their next turn")
     DISABLED = kind("the {item} of {seat} is turned sideways", item="resources")
-    STOLE = kind("{seat} steals {names}", item="resources")
+    STOLE = kind(
+        "{seat} steals {names}", item="resources", seen_by="owner", for_others="{seat} steals {count:card}"
+    )
     DIED = kind("{seat} dies ({item})", item=Cause)
     KILLED_BY = kind("", item="events")
     SAT_OUT = kind("")

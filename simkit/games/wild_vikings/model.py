@@ -116,7 +116,7 @@ class Action(Kinds):
 
 class Event(Kinds):
     SHIP_PLACED = kind("from the village outwards, the ships are {names}", item=Colour)
-    DEALT = kind("{seat} is dealt {items}", item=Card)
+    DEALT = kind("{seat} is dealt {items}", item=Card, seen_by="owner")
     ROLLED = kind(
         "{seat} rolls {item}",
         item=(
@@ -129,7 +129,7 @@ class Event(Kinds):
         ),
     )
     LOADED = kind("the {item} ship now carries {amount:jewel}", item=Colour)
-    DREW = kind("{seat} draws a {item} card", item=Card)
+    DREW = kind("{seat} draws a {item} card", item=Card, seen_by="owner", for_others="{seat} draws a card")
     RESHUFFLED = kind("the discards become a new pile of {amount:card}")
     NO_CARD = kind("{seat} draws nothing, as no card is left")
     RETURNED = kind("the {item} ship comes home with {amount:jewel}", item=Colour)

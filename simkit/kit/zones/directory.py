@@ -10,7 +10,7 @@ from simkit.kit.memory import Array, viewer, word_of
 from simkit.kit.records import Int16, Int64, Record, field, record_of
 from simkit.kit.sets import members
 from simkit.kit.tables import tables_of
-from simkit.kit.zones.knowledge import COUNTS, PUBLIC, Memories
+from simkit.kit.zones.knowledge import COUNTS, PUBLIC, Memories, Watch
 from simkit.kit.zones.pools import MAX_POOLS, bytes_for, pools_of
 from simkit.kit.zones.redeal import zone_at
 from simkit.kit.zones.zone import Zone, ZoneField
@@ -55,6 +55,7 @@ class Directory:
                 )
             if place.seat is None or place.seat < most_players:
                 self.places.append((place, place.field))
+        self.families = list(dict.fromkeys(declared.cards for _, declared in self.places))
         self.hidden = [place for place, declared in self.places if declared.shown_to != "everyone"]
         self.width = 0
         self._notes = {}
@@ -64,7 +65,7 @@ class Directory:
                 self.width += COUNTS + declared.kinds + declared.room
         self._pools: dict[Place, tuple[int, int, int, int]] = {}  # the last four numbers of each Entry
         self._pools_width = 0
-        for cards in dict.fromkeys(declared.cards for _, declared in self.places):
+        for cards in self.families:
             family = [each for each in self.places if each[0] in self.hidden and each[1].cards == cards]
             if family:
                 self._add_pools(family)
@@ -82,6 +83,7 @@ class Directory:
         """Laid out as Memories is, with each seat's memory hidden from the others."""
         width = max(1, self.width)
         fields: dict[str, tuple[Any, Any]] = {
+            "watch": (Watch, field()),
             "width": (Int16, field()),
             "public": (Array[Int16], field(width)),
             "seats": (Array[Array[Int16]], field(self._most_players, width, seen_by="owner")),
@@ -98,7 +100,6 @@ class Directory:
         return record_of("AllPools", Record, fields)
 
     def entries(self, usual_source: int) -> tuple[Entry, ...]:
-        families = list(dict.fromkeys(declared.cards for _, declared in self.places))
         entries = []
         for place, declared in self.places:
             table = -1
@@ -115,7 +116,7 @@ class Directory:
                     kinds=declared.kinds,
                     table=table,
                     room=declared.room,
-                    family=families.index(declared.cards),
+                    family=self.families.index(declared.cards),
                     owner=place.indexes[0] if place.indexes else -1,
                     source=usual_source if declared.chance is None else int(declared.chance),
                     shown_to=("nobody", "owner", "everyone").index(declared.shown_to),

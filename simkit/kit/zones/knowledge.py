@@ -15,9 +15,19 @@ PUBLIC = MAX_SEATS  # its number as an onlooker
 KNOWN, KNOWN_BY_PLACE, COUNTS = range(3)  # within a zone's notes
 
 
+class Watch(Record):
+    """While a move is being logged, the card that it names. It is blank at any other time."""
+
+    is_on: bool
+    family: Int16
+    card: Int16
+    witnesses: Int16  # the onlookers who saw it first moved or shown
+
+
 class Memories(Record):
     """The public's memory, and then each seat's."""
 
+    watch: Watch
     width: Int16
     numbers: Array[Int16] = field(UNBOUNDED)
 
@@ -30,6 +40,12 @@ _FIRST_NUMBER = Memories._struct.members["numbers"][0]
 def memories_of(zone: Zone) -> Memories:
     memories: Memories = _memories_at(zone, zone._memories - zone._offset)
     return memories
+
+
+def witness(zone: Zone, card: int, onlookers: int) -> None:
+    watch = memories_of(zone).watch
+    if watch.is_on and watch.card == card and watch.family == zone._family:
+        watch.is_on, watch.witnesses = False, onlookers
 
 
 def row_of(onlooker: int) -> int:

@@ -1,7 +1,7 @@
 """The ways to move cards and to show them. Each keeps track of what every seat knows."""
 
 from simkit.kit.chance import Stream, below
-from simkit.kit.context import Context, note
+from simkit.kit.context import WITNESSED, Context, note, trace
 from simkit.kit.internal.primitives import not_inlined
 from simkit.kit.memory import Array
 from simkit.kit.moves import NONE
@@ -53,6 +53,7 @@ def move_card(card: int, source: Zone, target: Zone, to_bottom: bool = False) ->
         return
     if count_of(source, card) == 0:
         raise ValueError("move_card() was given a card that is not in the zone that it is to leave")
+    knowledge.witness(source, card, source._viewers | target._viewers)
     moving.move_one(card, _highest_place_of(card, source), source, target, to_bottom)
 
 
@@ -132,6 +133,8 @@ def draw_cards(
                 moving.move_one(card, NONE, source, target, False)
         if event != NONE:
             note(ctx, event, max(0, target._owner), card)
+            if ctx._marks_witnesses:
+                trace(ctx, WITNESSED, 0, 0, source._viewers | target._viewers)
     return card
 
 
@@ -194,6 +197,7 @@ def reveal_card(card: int, zone: Zone, seat: int = EVERYONE) -> None:
         return
     if count_of(zone, card) == 0:
         raise ValueError("reveal_card() was given a card that is not in the zone")
+    knowledge.witness(zone, card, zone._viewers | _audience(zone, seat))
     for onlooker in members(_audience(zone, seat)):
         if _copies_known(card, zone, onlooker) == 0:
             witnessing.show_card(zone, onlooker, card)

@@ -14,9 +14,9 @@ from functools import cache
 from typing import Any
 
 from simkit.kit.context import UNBOUNDED
-from simkit.kit.kinds import Names
+from simkit.kit.kinds import Names, SeenBy
 from simkit.kit.memory import Array, Row, Scalar, Struct, aligned
-from simkit.kit.records import Accessor, Field, Int16, Record, SeenBy, field, meaning_of
+from simkit.kit.records import Accessor, Field, Int16, Record, field, meaning_of
 from simkit.kit.zones.counts import BLOCK
 
 USUAL_ROOM = 64  # for placed cards, in an ordered zone

@@ -1,13 +1,18 @@
 from dataclasses import dataclass
 
 from simkit import games
+from simkit.engine.build import Mode
+from simkit.engine.builtin_policies import contender_of
 from simkit.engine.conformance import CHECKS, faults
 from simkit.engine.conformance.suite import Suite
 from simkit.engine.ruleset import Ruleset
+from simkit.errors import RunError
 from simkit.inputs.files.layers import Reading
 from simkit.inputs.matches import read_rules
 from simkit.render.progress import announce
 from simkit.runner.interrupts import interruptible
+from simkit.stepping.leaks import leaks_in
+from simkit.stepping.visibility import KindName
 from simkit.studies.check.options import Options
 from simkit.studies.check.result import CheckResult
 from simkit.studies.check.summary import CheckRow, CheckSummary, SheetRow
@@ -16,7 +21,8 @@ from simkit.studies.common.changes import changes_between
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.summary import envelope
 
-_OF_THE_RULES = ("resample", "secrets", "meanings", "settings")  # these say nothing about a policy
+_CHECKS = (*CHECKS, "log")
+_OF_THE_RULES = ("resample", "secrets", "log", "meanings", "settings")  # these say nothing about a policy
 
 
 @dataclass(frozen=True)
@@ -32,11 +38,11 @@ def plan(options: Options) -> Plan:
     ruleset, reading = read_rules(planning.rule_inputs_of(options))
     added = games.added_policies(ruleset.game)  # None unless the game is a shipped one
     if added:
-        checks = [name for name in CHECKS if name not in _OF_THE_RULES]
+        checks = [name for name in _CHECKS if name not in _OF_THE_RULES]
     elif added is not None and (options.rules or options.add or options.set):
         checks = []  # the code is all simkit's, so the question is only how the files were read
     else:
-        checks = list(CHECKS)
+        checks = list(_CHECKS)
     player_counts = None if options.players is None else [ruleset.players]
     return Plan(ruleset, reading, checks, added or None, player_counts)
 
@@ -62,11 +68,23 @@ def _run_checks(plan: Plan) -> list[CheckRow]:
     rows: list[CheckRow] = []
     for name in plan.checks:
         announce(f"Checking: {name}")
-        found = faults(suite, name)
+        found = _leaks(suite) if name == "log" else faults(suite, name)
         rows.append({"check": name, "faults": found})
         if name == "plays" and found:
             break  # the others would only stumble on the same fault
     return rows
+
+
+def _leaks(suite: Suite) -> list[str]:
+    """At the smallest table, a secret is soonest met. At the largest, there are seats that only look on."""
+    found: dict[KindName, str] = {}
+    for players in dict.fromkeys((suite.player_counts[0], suite.player_counts[-1])):
+        match = suite.match(contender_of(suite.game, "random"), players)
+        try:
+            found |= leaks_in(match, suite.builds[Mode.CHECKED])
+        except RunError as error:
+            return [str(error)]
+    return list(found.values())
 
 
 def _sheets(reading: Reading) -> list[SheetRow]:

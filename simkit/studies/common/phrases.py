@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from simkit.engine.ruleset import STAND_IN
+from simkit.inputs.policies import with_parameters
 from simkit.render.shell import command_line
 from simkit.render.words import listed, percent, short, written
 from simkit.studies.common.summary import CutOff, Envelope, MatchSummary
@@ -95,7 +96,7 @@ def repeatable(summary: MatchSummary, label: str) -> str:
     """The policy as it must be written to be the same player, whatever else the cache comes to hold."""
     for each in summary.get("played_by", []):
         if each["policy"] == label and "after" in each and "after=" not in label:
-            return f"{label}{',' if ':' in label else ':'}after={each['after']}"
+            return with_parameters(label, [f"after={each['after']}"])
     return label
 
 

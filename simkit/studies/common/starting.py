@@ -17,7 +17,6 @@ from simkit.runner.interrupts import CtrlC
 from simkit.runner.workload import workload_for
 from simkit.stepping.example import Example
 from simkit.stepping.position import Position, first_position
-from simkit.stepping.secret_questions import may_see_the_actor
 from simkit.stepping.stepper import Stepper
 from simkit.studies.common.planning import MAX_GAMES
 
@@ -116,7 +115,7 @@ def stepper_for(match: Match, ctrl_c: CtrlC | None = None) -> Stepper:
     """Any learned player at the table is trained first."""
     make_games_picklable()  # for the sake of its positions
     workload = workload_for([Task(match, ())])
-    return Stepper(workload.players.ready_match(match, ctrl_c or CtrlC()), workload.build, may_see_the_actor)
+    return Stepper(workload.players.ready_match(match, ctrl_c or CtrlC()), workload.build)
 
 
 def _drawn_seating(match: Match) -> int:

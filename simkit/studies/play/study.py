@@ -8,7 +8,6 @@ from simkit.inputs.matches import match_of
 from simkit.inputs.values import whole_numbers
 from simkit.runner.interrupts import CtrlC
 from simkit.stepping.playthrough import Playthrough, ending_of
-from simkit.stepping.visibility import Visibility
 from simkit.studies.common import planning
 from simkit.studies.common.declaration import Study
 from simkit.studies.common.starting import stepper_for, with_roles_drawn
@@ -42,7 +41,7 @@ def plan(options: Options) -> Plan:
 def execute(plan: Plan) -> PlayResult:
     with CtrlC() as ctrl_c:
         stepper = stepper_for(plan.match, ctrl_c)
-    playthrough = Playthrough(stepper, Visibility(stepper), 0, plan.people)
+    playthrough = Playthrough(stepper, 0, plan.people)
     converse(playthrough)
     position = playthrough.position
     summary = match_summary("play", stepper.match, position.over)

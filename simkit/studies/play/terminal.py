@@ -1,6 +1,8 @@
 """The conversation with a person at the keyboard. It goes to stderr, as progress does."""
 
+import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from rich.console import Console
 
@@ -16,10 +18,15 @@ _PROMPT = "Type a number, or h for a hint, c for the chances, u to undo, or q to
 
 def converse(playthrough: Playthrough) -> None:
     """Until the game is over, or the person leaves it."""
-    told = 0
+    told, at_the_keyboard = 0, None
+    if warning := playthrough.warning():
+        _say([Line(warning, "unsure")])
     playthrough.play_on()
     while True:
         seat = playthrough.viewer
+        if playthrough.needs_hand_overs and seat != at_the_keyboard and sys.stdin.isatty():
+            _hand_over(seat)
+            told, at_the_keyboard = playthrough.first_new_moment(seat), seat
         _say([Line(line.text) for lines in playthrough.log(seat)[told:] for line in lines])
         if playthrough.position.over:
             return
@@ -28,6 +35,13 @@ def converse(playthrough: Playthrough) -> None:
         if not _act(playthrough, seat):
             return
         told = min(told, len(playthrough.moments))
+
+
+def _hand_over(seat: int) -> None:
+    Console(stderr=True).clear()
+    _say([Line(f"Pass the keyboard to seat {seat + 1}, who presses Enter.", "strong")])
+    with suppress(EOFError):
+        input()
 
 
 def _say(page: Page) -> None:
