@@ -9,7 +9,7 @@ from simkit.engine import steps
 from simkit.engine.match import Contender
 from simkit.engine.search import search
 from simkit.errors import InputError
-from simkit.kit import NONE, Me
+from simkit.kit import NONE, Me, kind_of
 from simkit.kit.chance import derive
 from simkit.kit.records import hides
 from simkit.render.words import listed
@@ -100,9 +100,15 @@ class Playthrough:
         except Exception as error:
             raise self.stepper.failure(error) from error
 
+    def _asks_a_person(self, position: Position) -> bool:
+        """A lone move with no words is made for them, unless another person would notice."""
+        moves, kinds = position.moves(), self.stepper.match.game.actions._all
+        is_a_formality = len(moves) == 1 and not kinds[kind_of(moves[0])].text and len(self.people) == 1
+        return position.actor in self.people and not is_a_formality
+
     def play_on(self) -> None:
         """Until a person has to act, or the game is over."""
-        while not self.position.over and self.position.actor not in self.people:
+        while not self.position.over and not self._asks_a_person(self.position):
             self._make(self._choice(self._players[self.position.actor]))
 
     def play(self, move: int) -> None:
@@ -111,7 +117,7 @@ class Playthrough:
 
     @property
     def decisions_of_people(self) -> int:
-        return sum(moment.position.actor in self.people for moment in self.moments[:-1])
+        return sum(self._asks_a_person(moment.position) for moment in self.moments[:-1])
 
     @property
     def can_undo(self) -> bool:
@@ -122,7 +128,7 @@ class Playthrough:
         if not self.can_undo:
             raise InputError("there is no move to take back")
         self.moments.pop()
-        while self.position.actor not in self.people:
+        while not self._asks_a_person(self.position):
             self.moments.pop()
         self._lines = {key: lines for key, lines in self._lines.items() if key[0] < len(self.moments)}
         self._seat_the_bots()

@@ -70,6 +70,8 @@ def tell(entries: Sequence[Entry], ruleset: Ruleset, texts: Sequence[str] = ()) 
             continue
         if entry.event == MOVE and entry.amount == NONE:
             continue  # a question that had nothing to choose from
+        if texts and not texts[number]:
+            continue  # or it would show, by parting two lines that belong together
         step = _decode(entry, ruleset, scores.get(entry.seat))
         if texts:
             step = replace(step, text=texts[number])

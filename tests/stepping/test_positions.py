@@ -201,3 +201,16 @@ def test_the_terminal_plays_a_game_with_a_hint_and_an_undo(monkeypatch, capsys):
     said = capsys.readouterr().err
     assert result["complete"] and 2 in result["winners"]
     assert "`default` " in said and "If bots played on" in said and "Seat 2 " in said
+
+
+def test_a_person_is_not_asked_for_a_lone_move_that_has_no_words():
+    playthrough = playthrough_of("charter", people=[0], policy="money")
+    playthrough.play_on()
+    while not playthrough.position.over:
+        moves = playthrough.position.moves()
+        assert [playthrough.position.text(move) for move in moves] != ["pass"]
+        playthrough.play(moves[0])
+    own = [each.position.moves() for each in playthrough.moments[:-1] if each.position.actor == 0]
+    assert playthrough.decisions_of_people == sum(len(moves) > 1 for moves in own) < len(own)
+    playthrough.undo()
+    assert len(playthrough.position.moves()) > 1

@@ -31,12 +31,13 @@ CHUNK_DECISIONS = 4000
 RATE = 0.007
 RATE_BATCHES = 500  # after three times as many, the rate has halved
 DAMPING = 0.1
-GAE_LAMBDA = 0.85
+GAE_LAMBDA = 0.9
 VALUE_WEIGHT = 0.25
 SHAPING = 2.0
 SHAPING_ENDS = 0.95  # as a share of the training
+LONG_GAME, LONG_GAME_SHAPING = 100, 0.4  # with so many decisions for a seat, this part of SHAPING never fades
 SURE_WIN, SURE_WIN_SHAPING = 0.97, 0.3  # a challenger that wins so often keeps this part of SHAPING
-FIRST_CURIOSITY, LAST_CURIOSITY = 0.08, 0.005
+FIRST_CURIOSITY, LAST_CURIOSITY = 0.05, 0.005
 MIXING_CURIOSITY, MIXING_CHANCE = 0.06, 0.1  # for a seat with a secret, and one decision in a game
 IN_A_CROWD = 0.15  # in place of FIRM_PLAY, among three rivals or more
 # The work of a decision is the rows that it adds up, and this much for its two layers and for each option.
@@ -85,7 +86,7 @@ class Iteration:
         self.setup, self.progress, self.tables = setup, progress, tables
         self.layout = NetworkLayout(progress.network, setup.match.ruleset, is_learning=True)
         self.model = self.layout.model()
-        self.lineups = Lineups(setup, progress, self.layout, self.model, self.bluffs(progress.gauges))
+        self.lineups = Lineups(setup, progress, self.layout, self.model)
         self.hyperparameters, self.optimiser = Hyperparameters(), _new_optimiser(len(self.layout.names))
         code = kernel_build(build).code
         self._add_up = code(
@@ -156,7 +157,9 @@ class Iteration:
         # A challenger that always wins would have nothing left to go by, and would forget how it came to.
         is_a_challenger = self.setup.meets_only_the_bot and not self.progress.is_adapting
         is_sure_to_win = is_a_challenger and gauges.win_rate > SURE_WIN
-        shaping = max(fading, SURE_WIN_SHAPING if is_sure_to_win else incentives.least_shaping)
+        least_shaping = SURE_WIN_SHAPING if is_sure_to_win else incentives.least_shaping
+        length = min(1.0, gauges.decisions_in_a_game / LONG_GAME)
+        shaping = max(fading, least_shaping, LONG_GAME_SHAPING * length * length)
         hyperparameters.shaping = SHAPING * shaping * scales.agreement / scales.standing_spread
         haste = min(incentives.haste / max(1.0, gauges.decisions_in_a_game), incentives.most_haste)
         hyperparameters.discount = 1 - fading * haste

@@ -1,12 +1,9 @@
 """Who sits at each table of practice. Against itself alone, a player settles into habits of its own."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from simkit.engine.network.layout import NetworkLayout
 from simkit.engine.network.records import Model
-from simkit.engine.network.weights import CHOSEN, Network
 from simkit.engine.training.progress import Gauges, Progress
 from simkit.engine.training.self_play import Player, TrainingSetup
 from simkit.kit.chance import derive
@@ -14,8 +11,6 @@ from simkit.kit.chance import derive
 # docs/learning.md says what each of these is for.
 SELF_PLAY = 0.6  # of its tables
 NOISES = (0.0, 0.0, 0.1, 0.3)  # of its past selves
-QUIRKY_TABLES = 0.5  # of those with a past self
-QUIRKS = 5.0  # the most that a part of a move's logit moves
 ENGINE_TABLES, ENGINES_END = 0.3, 0.6  # at so many tables it goes for one, until this share of the training
 OPENED_TABLES, LONGEST_OPENING = 0.7, 0.7  # they begin with random moves, for up to this share of a game
 
@@ -23,22 +18,10 @@ OPENED_TABLES, LONGEST_OPENING = 0.7, 0.7  # they begin with random moves, for u
 class Lineups:
     """For one iteration. `model` is the trainee's."""
 
-    def __init__(
-        self, setup: TrainingSetup, progress: Progress, layout: NetworkLayout, model: Model, bluffs: bool
-    ) -> None:
+    def __init__(self, setup: TrainingSetup, progress: Progress, layout: NetworkLayout, model: Model) -> None:
         self._setup, self._progress, self._layout, self._model = setup, progress, layout, model
         self._random = np.random.RandomState(derive(setup.match.seed, progress.decisions) % 2**32)
         self.past = [layout.model(network) for network in progress.past]
-        self._quirky: list[Model] = []
-        if setup.match.has_rivals and not bluffs:  # or it would shape its mixture to their faults
-            self._quirky = [layout.model(self._with_quirks(each)) for each in progress.past * 2]
-
-    def _with_quirks(self, network: Network) -> Network:
-        """It likes some moves and shuns others, throughout a game, as people do."""
-        weights = network.weights.copy()
-        rows = [place for place, name in enumerate(network.names) if name[0] == CHOSEN]
-        weights[rows, 0] += self._random.uniform(-QUIRKS, QUIRKS, len(rows)).astype(np.float32)
-        return replace(network, weights=weights)
 
     def next(self, gauges: Gauges) -> list[Player]:
         setup, random, engines = self._setup, self._random, self._progress.engines
@@ -67,8 +50,6 @@ class Lineups:
             return self._trainee(0)
         if setup.bot and random.randint(2):
             return Player()
-        if self._quirky and random.random_sample() < QUIRKY_TABLES:
-            return self.playing(self._quirky[random.randint(len(self._quirky))])
         past = self.playing(self.past[random.randint(len(self.past))])
         return past._replace(noise=NOISES[random.randint(len(NOISES))])
 

@@ -38,17 +38,17 @@ def board(view: dict[str, Any], tables: Mapping[str, Any]) -> list[Piece]:
     ending = f"The game ends with turn {view['last_turn']}." if view["last_turn"] else ""
     return [
         me,
-        Piece("Village", village, text=ending),
         Piece("Offerings", offerings, text=f"{view['stack']['size']} more in the stack"),
+        Piece("Village", village, text=ending),
         Piece("Across the water", [each for each in settlements if each.holds]),
         *rivals,
     ]
 
 
-def _worker(worker: int) -> list[Piece]:
+def _worker(worker: int, noun: str = " worker") -> list[Piece]:
     if worker == NO_WORKER:
         return []
-    return [Piece(f"{Worker(worker).name.lower()} worker", colour=_WORKERS[Worker(worker)])]
+    return [Piece(f"{Worker(worker).name.lower()}{noun}", colour=_WORKERS[Worker(worker)])]
 
 
 def _tokens(counts: Iterable[int]) -> list[Piece]:
@@ -70,7 +70,7 @@ def _settlement(row: Mapping[str, Any], spaces: Sequence[Mapping[str, Any]]) -> 
     workers = " or ".join(colour for colour in ("black", "grey", "white") if row[colour])
     dice = f"; {row['dice']} {'die' if row['dice'] == 1 else 'dice'}" if row["dice"] else ""
     unraided = [
-        Piece(f"Space {number}", [*_tokens(space["pieces"]), *_worker(space["worker"])])
+        Piece(str(number), [*_tokens(space["pieces"]), *_worker(space["worker"], "")])
         for number, space in enumerate(spaces[: len(row["spaces"].split(";"))], 1)
         if space["worker"] != NO_WORKER
     ]
@@ -84,7 +84,7 @@ def _player(view: dict[str, Any], seat: int, tables: Mapping[str, Any]) -> Piece
     pieces = [
         Piece("Supplies", [*_worker(player["worker"]), *_tokens(player["goods"])], text=tracks),
         Piece(
-            f"Crew, with strength {player['perks']['strength']}",
+            f"Crew, strength {player['perks']['strength']}",
             [_as_crew(townsfolk[name]) for name in player["crew"]],
         ),
     ]

@@ -24,7 +24,11 @@ function piece(given, depth) {
     given.holds.length > 0 && make("div", { className: "pieces" }, given.holds.map((each) => piece(each, depth + 1))));
   element.dataset.thing = given.thing ?? given.name;
   element.title = given.text;
-  element.onpointerup = () => element.classList.toggle("opened"); // a finger cannot hover
+  // A finger cannot hover.
+  element.onpointerup = (event) => {
+    element.classList.toggle("opened");
+    if (given.text) event.stopPropagation(); // or what holds it would close
+  };
   if (CSS.supports("color", given.colour)) {
     element.style.backgroundColor = given.colour;
     element.style.color = isDark(given.colour) ? "#fff" : "#1c2126";
@@ -62,11 +66,12 @@ export function boardOf(now) {
     now.maps.map(mapArea), make("div", { className: "shelf", tabIndex: 0, ariaLabel: "The table" }, make("div", { className: "areas" }, areas)));
 }
 
-// Shrinks the pieces until all are in sight. If need be, cards that cannot be chosen show only their names.
+// Shrinks the pieces until all are in sight. If need be, cards that cannot be chosen show only their names, and
+// then so do larger pieces. A tap opens one.
 export function fit(board) {
   const shelf = board.querySelector(".shelf");
-  for (const [isBrief, smallest] of [[false, 0.75], [true, SMALLEST_ZOOM]]) {
-    shelf.classList.toggle("brief", isBrief);
+  for (const [manner, smallest] of [["", 0.75], ["brief", SMALLEST_ZOOM], ["brief folded", SMALLEST_ZOOM]]) {
+    shelf.className = `shelf ${manner}`;
     for (let zoom = 1; zoom >= smallest; zoom -= 0.04) {
       shelf.firstChild.style.zoom = zoom;
       if (shelf.scrollHeight <= shelf.clientHeight) return;
