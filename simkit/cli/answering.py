@@ -73,7 +73,11 @@ def _end_after_ctrl_c(partial: Result[Any] | None, options: StudyOptions, as_jso
         click.echo("Interrupted." if partial else "Interrupted, with no result to report.", err=True)
         if options.can_resume:
             click.echo("The same command goes on from the games saved in --out.", err=True)
-    # Not sys.exit(): a thread may still be inside the compiler, which must not be torn down under it.
+    end_at_once()
+
+
+def end_at_once() -> NoReturn:
+    """Not by sys.exit(): a thread may still be inside the compiler, which must not be torn down under it."""
     os._exit(INTERRUPTED)
 
 

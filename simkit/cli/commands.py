@@ -7,16 +7,24 @@ import click
 from simkit.cli.answering import answer, errors_as_messages
 from simkit.studies.common import catalogue
 from simkit.studies.common.flags import Declared, declared_by
+from simkit.studies.run.options import Options as RunOptions
 from simkit.web.options import Options as StudioOptions
 
 
 def command_for(name: str) -> click.Command:
     options = catalogue.options(name)
 
-    def callback(as_json: bool, **values: Any) -> None:
+    def callback(as_json: bool, is_watching: bool = False, **values: Any) -> None:
+        if is_watching:
+            from simkit.cli.watching import watch  # which loads the engine
+
+            watch(RunOptions(**_given(values)), as_json)
         answer(name, options(**_given(values)), as_json)
 
     parameters = [_parameter(each) for each in declared_by(options)]
+    if options is RunOptions:
+        help = "Stay, and show what each save of the rules or a sheet does to the result."
+        parameters.append(click.Option(["--watch", "is_watching"], is_flag=True, help=help))
     parameters.append(click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object."))
     return click.Command(name, callback=callback, params=parameters, help=_first_paragraph(options))
 

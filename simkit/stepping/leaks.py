@@ -72,4 +72,7 @@ def _fault(name: KindName, line: str, stepper: Stepper) -> str:
     fault = f'{kinds.__name__}.{name.name.upper()} tells a seat what the table hides from it, as in "{line}"'
     if any(kind.for_others for kind in kinds._all if kind.name == name.name):
         return f"{fault} Say less in its for_others"
-    return f'{fault} Give its kind seen_by="owner", or seen_by="everyone" if it is shown on purpose'
+    advice = 'Give its kind seen_by="everyone" if it is shown on purpose, or else seen_by="owner"'
+    if not name.is_a_move:
+        advice += ', or seen_by="nobody" if even the seat that it names may not know'
+    return f"{fault} {advice}"

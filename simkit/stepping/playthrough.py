@@ -186,8 +186,18 @@ class Playthrough:
 
 
 def ending_of(position: Position) -> str | None:
-    if not position.over:
-        return None
+    return _outcome(position) + _secret_roles(position) if position.over else None
+
+
+def _secret_roles(position: Position) -> str:
+    ruleset = position._stepper.match.ruleset
+    if not ruleset.game.secret_roles or not ruleset.game.roles:
+        return ""
+    names, roles = ruleset.names(ruleset.game.roles), position._read().state.role
+    return f" By seat, the roles were {listed([names[roles[seat]] for seat in range(position.players)])}."
+
+
+def _outcome(position: Position) -> str:
     seats = [str(seat + 1) for seat in position.winners()]
     if not position._read().state.over:
         return "The game is cut off."

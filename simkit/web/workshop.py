@@ -14,13 +14,13 @@ from simkit.engine.ruleset import CAPS
 from simkit.errors import InputError, RunError
 from simkit.inputs.arguments import GameOrName
 from simkit.inputs.matches import MatchInputs, catalogue, match_of, read_game
-from simkit.inputs.plugins import Catalogue, files_of
+from simkit.inputs.plugins import Catalogue
 from simkit.inputs.values import lookup
+from simkit.inputs.watching import SHEET_KINDS, WatchedFiles
 from simkit.kit import Game
-from simkit.kit.sheets.choosing import with_choices
 from simkit.kit.tables import tables_of
 
-UPLOAD_KINDS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".bgsplay")
+UPLOAD_KINDS = (*SHEET_KINDS, ".json", ".bgsplay")
 MAX_UPLOAD_BYTES = 10 * 2**20
 _MOST_UPLOADS = 200
 
@@ -34,9 +34,9 @@ class Workshop:
         self._games: dict[str, Game] = {}
         own = self._catalogue.names[-1] if plugins else self._catalogue.names[0]
         self.first_game = self._catalogue.game(own if game is None else game).name
-        self._watched = self._files()
-        self._loaded = self._stamp()
-        self.match(self.first_game)  # a mistake on the command line is told there
+        self._files = WatchedFiles(plugins, rules)
+        with self._files.being_read():
+            self.match(self.first_game)  # a mistake on the command line is told there
 
     def make_its_folder(self) -> None:
         try:
@@ -79,45 +79,23 @@ class Workshop:
             )
             return match_of(inputs)
 
-    def _files(self) -> list[Path]:
-        files = [Path(path) for path in self.plugins]
-        for plugin in self.plugins:
-            with suppress(KeyError):
-                files += files_of(Path(plugin))
-        if self.fault:  # the mend may be in a file that the plug-in has not yet managed to read
-            for folder in {path if path.is_dir() else path.parent for path in map(Path, self.plugins)}:
-                files += [
-                    folder,
-                    *(each for kind in (".py", *UPLOAD_KINDS) for each in folder.glob(f"*{kind}")),
-                ]
-        for given in self._rules:
-            name, _ = with_choices(given)
-            path = Path(name if Path(name).exists() else name.partition("=")[2])
-            files += [path, *(sorted(path.iterdir()) if path.is_dir() else [])]
-        return files
-
-    def _stamp(self) -> str:
-        times = []
-        for path in self._watched:
-            with suppress(OSError):
-                times.append((path, path.stat().st_mtime_ns, path.stat().st_size))
-        return sha256(repr(times).encode()).hexdigest()[:16]
-
     def refresh(self) -> str:
         """Reads again whatever has been saved since. The text that it gives changes whenever they do."""
         with self._loading:
-            if self._stamp() != self._loaded:
+            if self._files.have_changed:
                 self.fault = None
                 try:
-                    self._catalogue, self._games = catalogue(self.plugins), {}
-                    if self.first_game not in self._catalogue.names and not isinstance(self._given, Game):
-                        self.first_game = self._catalogue.names[-1]  # it has been renamed
-                    self.match(self.first_game)
+                    with self._files.being_read():
+                        self._read_again()
                 except (InputError, RunError) as error:
                     self.fault = str(error)
-                self._watched = self._files()
-                self._loaded = self._stamp()
-            return self._loaded
+            return self._files.version
+
+    def _read_again(self) -> None:
+        self._catalogue, self._games = catalogue(self.plugins), {}
+        if self.first_game not in self._catalogue.names and not isinstance(self._given, Game):
+            self.first_game = self._catalogue.names[-1]  # it has been renamed
+        self.match(self.first_game)
 
     def keep_upload(self, name: str, content: bytes) -> str:
         """Gives the name that it is kept under. Its own name stays, since that may say which table it is."""

@@ -234,6 +234,23 @@ def brawl(state, rules, ctx):
 BRAWL = game_of("brawl", Brawl, brawl, lambda state, rules, seat: -state.wounds[seat], 3)
 
 
+def ambush(state, rules, ctx):
+    """Like a brawl, but only a local says who was attacked."""
+    kit.add_cards(Card.SHIELD, state.deck, 20)
+    kit.add_cards(Card.STONE, state.deck, 4)
+    for seat in range(state.players):
+        kit.draw_cards(ctx, state.deck, state.hands[seat], 3)
+    for seat in range(state.players):
+        state.turn += 1
+        rival = kit.ask(seat, Action.ATTACK, kit.rivals_of(state, seat))
+        if Card.SHIELD in state.hands[rival]:
+            shield = kit.ask(rival, Action.BLOCK, (Card.SHIELD,), or_else=Action.ALLOW)
+            kit.move_card(shield, state.hands[rival], state.used)
+
+
+AMBUSH = game_of("ambush", Brawl, ambush, lambda state, rules, seat: len(state.hands[seat]), 4)
+
+
 class PlotAction(kit.Kinds):
     BURY = kit.kind("{seat} buries the {item}", item=Card)
     SHOW = kit.kind("{seat} lays out the {item}", item=Card)

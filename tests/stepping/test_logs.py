@@ -10,7 +10,7 @@ import simkit
 from simkit import games, kit
 from simkit.inputs.matches import read_match
 from simkit.stepping.leaks import leaks_in
-from simkit.stepping.playthrough import Playthrough
+from simkit.stepping.playthrough import Playthrough, ending_of
 from simkit.studies.common.starting import stepper_for
 from simkit.web.playthroughs import PERSON, Playthroughs
 from simkit.web.workshop import Workshop
@@ -153,7 +153,7 @@ def test_no_shipped_game_leaks(name):
 def test_check_names_the_kind_and_what_to_add():
     rows = {row["check"]: row["faults"] for row in simkit.check(undeclared(BRAWL)).to_dict()["checks"]}
     allow, hide = rows.pop("log")
-    assert allow.startswith("Action.ALLOW tells a seat") and 'Give its kind seen_by="owner"' in hide
+    assert allow.startswith("Action.ALLOW tells a seat") and 'or else seen_by="owner"' in hide
     assert not any(rows.values())
 
 
@@ -187,7 +187,7 @@ def test_the_terminal_and_the_studio_name_no_seat_that_acts_in_secret(monkeypatc
 def test_a_kind_that_leaks_is_left_out_of_the_log_and_the_player_is_told_why(monkeypatch, capsys, tmp_path):
     monkeypatch.setattr("builtins.input", lambda: "1")
     simkit.play(undeclared(BRAWL), policy="random", seed=0)
-    warning, _, log = capsys.readouterr().err.rpartition("purpose.")
+    warning, _, log = capsys.readouterr().err.rpartition('"owner".')
     assert "Action.HIDE" in warning and "Seat 2 attacks" in log and "Seat 2 hides" not in log
 
     studio = studio_of(undeclared(BRAWL), tmp_path)
@@ -213,3 +213,9 @@ def test_people_at_one_terminal_pass_the_keyboard_before_the_next_hand_is_shown(
     assert [turn[0] for turn in turns] == list("12" * 4)
     for turn in turns:
         assert set(re.findall(r"(?:You are seat|Seat) (\d)(?:\.\n| buries the| is a)", turn)) == {turn[0]}
+
+
+def test_the_ending_tells_the_secret_roles():
+    (playthrough, _, _), *_ = logs_of(PLOT, 1)
+    roles = re.findall("wolf|villager", ending_of(playthrough.position))
+    assert len(roles) == 4 and roles.index("wolf") == wolf_in(playthrough.position)

@@ -108,7 +108,8 @@ def the_table_hides_who_was_asked(suite: Suite) -> Iterator[str]:
     """Where a secret decides who is asked, no public field may then name that seat, or count the question."""
     if not hides(suite.game.state._struct):
         return
-    for pairs in Twins(suite).games():
+    # A seat that is asked because another has picked on it is no secret.
+    for pairs in Twins(suite).games(may_choose_apart=False):
         suspects: dict[int, tuple[int, int]] = {}  # for each onlooker, the two seats that were just asked
         for pair in pairs:
             one, other, has_skipped = pair

@@ -54,7 +54,7 @@ class Twins:
         # With secret roles, a night takes a question for each seat.
         self._steps = _STEPS + (2 * self._players if suite.game.secret_roles else 0)
 
-    def games(self) -> Iterator[Iterator[Pair]]:
+    def games(self, may_choose_apart: bool = True) -> Iterator[Iterator[Pair]]:
         """For each two games, the pairs of their states as they go on."""
         probe = self.probe
         for key in range(_SET_UPS * self._effort):
@@ -62,8 +62,9 @@ class Twins:
         for key, _ in enumerate(probe.positions(self._games, least=_POSITIONS * self._effort)):
             one = duplicate(probe.state)
             # Every other time, they differ instead in the actor's first choice, which may move a hidden card.
-            other = duplicate(one) if key % 2 else probe.resampled(one, one.actor, key)
-            yield self._side_by_side(one, other, key, chooses_apart=bool(key % 2))
+            chooses_apart = may_choose_apart and key % 2 == 1
+            other = duplicate(one) if chooses_apart else probe.resampled(one, one.actor, key)
+            yield self._side_by_side(one, other, key, chooses_apart)
 
     def _set_up(self, deal: int, key: int) -> Any:
         with with_other_secrets(self.probe.simulator, key):

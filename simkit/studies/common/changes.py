@@ -33,7 +33,7 @@ def changes_between(before: Ruleset, after: Ruleset) -> list[Change]:
 
 
 def _changes_in_table(table: str, before: Ruleset, after: Ruleset) -> list[Change]:
-    old = {row["name"]: row for row in before.rows(table)}
+    old = {row["name"]: row for row in before.rows(table)} if table in tables_of(before.game.rules) else {}
     new = {row["name"]: row for row in after.rows(table)}
     changes: list[Change] = []
     for name in old | new:
@@ -44,7 +44,7 @@ def _changes_in_table(table: str, before: Ruleset, after: Ruleset) -> list[Chang
             changes.append({"change": "removed", "key": key, "before": None, "after": None})
         else:
             for column, value in new[name].items():
-                if old[name][column] != value:
+                if old[name].get(column, value) != value:
                     changes.append(changed(f"{key}.{column}", old[name][column], value))
     if [name for name in old if name in new] != [name for name in new if name in old]:
         changes.append({"change": "reordered", "key": table, "before": None, "after": None})
