@@ -168,7 +168,7 @@ LEARNED = Policy(
     play_as_learned,
     Learned,
     pinned=("decisions", "games", "learners", "seed", "after", "mixed"),
-    version=5,
+    version=6,
 )
 
 
