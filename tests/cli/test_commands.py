@@ -28,7 +28,7 @@ def test_help_loads_no_numpy():
 
 @pytest.mark.parametrize("name", cli.commands)
 def test_each_command_has_a_function_with_the_same_arguments(name):
-    flags = {parameter.name for parameter in cli.commands[name].params} - {"as_json"}
+    flags = {parameter.name for parameter in cli.commands[name].params} - {"as_json", "is_watching"}
     assert flags == set(inspect.signature(getattr(simkit, name)).parameters)
 
 

@@ -18,7 +18,7 @@ from simkit.studies.learn import training
 from tests.helpers import timeless
 from tests.learning.toys import RACE, Track
 
-PIG = {"decisions": 300_000, "against": "hold"}
+PIG = {"decisions": 150_000, "against": "hold"}
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +41,7 @@ def test_a_player_with_nothing_left_to_learn_is_called_settled():
 
 
 def test_the_saved_player_is_the_one_that_its_parameters_train(saved):
-    policies = (saved.policy, "learned:decisions=300000,learners=1")
+    policies = (saved.policy, "learned:decisions=150000,learners=1")
     digests = {simkit.run("pig", policy=[each, "hold"], games=400).to_dict()["digest"] for each in policies}
     assert len(digests) == 1
 

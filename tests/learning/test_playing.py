@@ -140,7 +140,9 @@ def test_built_on_a_bot_it_is_never_clearly_worse_however_little_it_practises(de
     assert simkit.run("pig", policy=lineup, games=20_000).policies["win_rate"][0] > 0.48
 
 
-def test_a_search_can_stop_its_rollouts_and_ask_a_learned_player_instead():
+def test_a_search_can_stop_its_rollouts_and_ask_a_learned_player_instead(monkeypatch):
+    # The learner's own look further ahead would do much of what the search is to be tried for.
+    monkeypatch.setattr("simkit.engine.learned.lookahead._BYTES_TO_LOOK_FURTHER", 0)
     searcher = f"search:iterations=60,horizon=4,trust=0,rollout=({BRIEFLY})"
     result = simkit.run("connect-four", policy=[searcher, BRIEFLY], games=400)
     assert result.policies["low"][0] > 0.6

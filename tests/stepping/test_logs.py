@@ -146,7 +146,8 @@ def test_what_is_shown_on_purpose_passes_but_the_words_for_others_are_checked(de
 @pytest.mark.slow
 @pytest.mark.parametrize("name", games.names())
 def test_no_shipped_game_leaks(name):
-    assert all(leaking(name, players) == set() for players in games.load(name).players)
+    fewest, most = games.load(name).players
+    assert [leaking(name, players) for players in range(fewest, most + 1)] == [set()] * (most + 1 - fewest)
 
 
 @pytest.mark.slow

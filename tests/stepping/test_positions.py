@@ -111,13 +111,14 @@ def test_a_log_keeps_back_what_a_seat_cannot_know_and_tells_the_rest(game, polic
 
 def test_undo_goes_back_to_ones_own_decision_and_the_luck_stays():
     playthrough = playthrough_of("pig", people=[0], policy="hold")
-    roll = playthrough.position.moves()[0]
+    playthrough.play_on()
+    roll, before = playthrough.position.moves()[0], playthrough.moves
     playthrough.play(roll)
-    first = playthrough.moments[1].position.view(0)
+    first = playthrough.moments[len(before) + 1].position.view(0)
     playthrough.undo()
-    assert (playthrough.moves, playthrough.can_undo) == ([], False)
+    assert (playthrough.moves, playthrough.can_undo) == (before, False)
     playthrough.play(roll)
-    assert playthrough.moments[1].position.view(0) == first
+    assert playthrough.moments[len(before) + 1].position.view(0) == first
 
 
 def test_the_chances_at_the_start_are_those_of_a_run():

@@ -50,7 +50,7 @@ def test_a_study_that_is_one_new_folder_works_everywhere_with_nothing_else_chang
 
 @pytest.mark.parametrize("name", catalogue.names())
 def test_a_command_and_its_function_take_the_same_options(name):
-    flags = {parameter.name for parameter in cli.commands[name].params} - {"as_json"}
+    flags = {parameter.name for parameter in cli.commands[name].params} - {"as_json", "is_watching"}
     assert flags == set(inspect.signature(getattr(simkit, name)).parameters)
 
 

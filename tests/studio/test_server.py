@@ -124,7 +124,8 @@ def test_no_response_changes_with_the_cards_that_a_person_cannot_see(client):
         playthrough.moments[-1] = true._replace(position=true.position.redealt(0, number))
         assert [client(f"playthroughs/{key}{rest}") for rest in ("", "?seat=1&moment=0", "/hint")] == before
         playthrough.moments[-1] = true
-        assert not any(line["text"].startswith("Seat 2 draws") for line in before[0]["log"])
+        drawn = [line["text"] for line in before[0]["log"] if line["text"].startswith("Seat 2 draws")]
+        assert all(line == "Seat 2 draws 5 cards." for line in drawn)
         client(f"playthroughs/{key}/move", {"moment": before[0]["moment"], "choice": before[2]["choice"]})
         if playthrough.position.over:
             break

@@ -78,6 +78,6 @@ class Event(Kinds):
     KILLED_BY = kind("", item="events")
     SAT_OUT = kind("")
     SURVIVED = kind("", item="rounds")
-    FINISHED = kind("{seat} survives with {amount:point}")
+    FINISHED = kind("{seat} survives with {amount:point}", seen_by="everyone")
     WIPED_OUT = kind("nobody is left alive")
     DECIDED = kind("", item=Decider)
