@@ -76,9 +76,8 @@ def _run_checks(plan: Plan) -> list[CheckRow]:
 
 
 def _leaks(suite: Suite) -> list[str]:
-    """At the smallest table, a secret is soonest met. At the largest, there are seats that only look on."""
     found: dict[KindName, str] = {}
-    for players in dict.fromkeys((suite.player_counts[0], suite.player_counts[-1])):
+    for players in suite.player_counts:
         match = suite.match(contender_of(suite.game, "random"), players)
         try:
             found |= leaks_in(match, suite.builds[Mode.CHECKED])
