@@ -17,9 +17,7 @@ class Moment(NamedTuple):
     position: Position
     move: int | None  # that led here. It is the first of the entries.
     entries: list[Entry]
-    witnesses: dict[
-        int, int
-    ]  # for each entry that names a card of a zone, the set of seats that saw the card
+    witnesses: dict[int, int]  # by entry, the set of the seats that saw the card that it names
     is_sealed: bool = False  # the move
 
 

@@ -47,19 +47,18 @@ def texts_for(moment: Moment, seat: int, withheld: Collection[KindName] = ()) ->
 
 def _implied(moment: Moment, number: int, kind: Kind, seat: int) -> str:
     game, entry = moment.position._stepper.match.game, moment.entries[number]
+    watchers = range(moment.position.players) if seat == SPECTATOR else [seat]
     if number in moment.witnesses:
-        watchers = range(moment.position.players) if seat == SPECTATOR else [seat]
         has_seen = all(moment.witnesses[number] >> each & 1 for each in watchers)
         return kind.text if has_seen else _face_down(kind.text)
     tells_a_role = game.secret_roles and kind.item == game.roles and "{seat}" in kind.text
-    if tells_a_role and entry.event != MOVE and not _knows_the_role(moment, entry.seat, seat):
+    if tells_a_role and entry.event != MOVE and not _know_the_role(moment, entry.seat, watchers):
         return ""
     return kind.text
 
 
-def _knows_the_role(moment: Moment, holder: int, seat: int) -> bool:
+def _know_the_role(moment: Moment, holder: int, watchers: Collection[int]) -> bool:
     state = moment.position._read().state
-    watchers = range(state.players) if seat == SPECTATOR else [seat]
     return 0 <= holder < state.players and all(known_role(state, holder, each) != NONE for each in watchers)
 
 

@@ -42,11 +42,12 @@ def page_since(before: Version, now: Version) -> Page:
 
 
 def _figures(before: RunSummary, now: RunSummary) -> Page:
-    old, new = _headlines(before) | _metrics(before), _headlines(now) | _metrics(now)
+    headlines, all_metrics = _headlines(now), _metrics(now)
+    old, new = _headlines(before) | _metrics(before), headlines | all_metrics
     moved = {name: _distance(old[name], figure) for name, figure in new.items() if name in old}
-    metrics = sorted((name for name in _metrics(now) if moved.get(name)), key=lambda name: -moved[name])
+    metrics = sorted((name for name in all_metrics if moved.get(name)), key=lambda name: -moved[name])
     rows = []
-    for name in [*(name for name in _headlines(now) if name in old), *metrics[:_MOST_METRICS]]:
+    for name in [*(name for name in headlines if name in old), *metrics[:_MOST_METRICS]]:
         way = "up" if (new[name].value or 0) > (old[name].value or 0) else "down"
         rows.append([name, with_reach(*old[name]), with_reach(*new[name]), way if moved[name] else ""])
     more = f" So did {len(metrics) - _MOST_METRICS} more metrics." if len(metrics) > _MOST_METRICS else ""
