@@ -1,5 +1,6 @@
 import gc
 import os
+import random
 import signal
 from pathlib import Path
 
@@ -15,6 +16,12 @@ settings.load_profile("seeded")
 # A shell starts a background job with Ctrl-C ignored, and the tests that press it would never end.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 gc.set_threshold(200_000)  # as the command line does, since the compiler leaves millions of objects to scan
+
+
+@pytest.fixture(autouse=True)
+def seeded_deals(monkeypatch):
+    """The studio and `play` take a new game's seed from the system, which no test may depend on."""
+    monkeypatch.setattr("secrets.randbits", random.Random(0).getrandbits)
 
 
 @pytest.fixture

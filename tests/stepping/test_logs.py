@@ -1,6 +1,5 @@
 """A seat's log tells what the kinds declare or the kit implies, and `check` finds a line that tells more."""
 
-import random
 import re
 from dataclasses import replace
 
@@ -179,7 +178,6 @@ def test_the_terminal_and_the_studio_name_no_seat_that_acts_in_secret(monkeypatc
     assert "Somebody howls" in said and not any(f"Seat {seat} howls" in said for seat in (2, 3, 4))
 
     studio = studio_of(HOWL, tmp_path)
-    monkeypatch.setattr("secrets.randbits", random.Random(0).getrandbits)
     keys = [studio.begin("howl", [PERSON, *["random"] * 3], {}, None) for _ in range(6)]
     lines = [line["text"] for key in keys for line in studio.shown(key)["log"]]
     assert lines and all(line.startswith("Somebody howls") for line in lines)
@@ -196,9 +194,8 @@ def test_a_kind_that_leaks_is_left_out_of_the_log_and_the_player_is_told_why(mon
     assert "Action.HIDE" in shown["note"] and not any("hides" in line["text"] for line in shown["log"])
 
 
-def test_the_studio_does_not_count_the_questions_that_others_were_asked(monkeypatch, tmp_path):
+def test_the_studio_does_not_count_the_questions_that_others_were_asked(tmp_path):
     studio, asked, told = studio_of(BRAWL, tmp_path), set(), set()
-    monkeypatch.setattr("secrets.randbits", random.Random(0).getrandbits)
     for _ in range(12):
         key = studio.begin("brawl", ["random", "random", PERSON], {}, None)
         asked.add(len(studio.stored.read(key)["moves"]))
