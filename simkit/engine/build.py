@@ -22,12 +22,13 @@ from simkit.kit.memory import Row, Struct
 from simkit.kit.translation.faults import FlowError
 
 Argument = Row | Struct | type[int]
+_SECONDS_TO_OPTIMISE = 0.03  # about, for each function
 
 
 class Mode(Enum):
     FAST = "fast"
     GUARDED = "guarded"  # with every index, store and loop checked
-    CHECKED = "checked"  # with the invariants too, and quick to compile rather than to run
+    CHECKED = "checked"  # with the invariants too
     UNCOMPILED = "uncompiled"  # plain Python, checked likewise
 
 
@@ -35,6 +36,7 @@ class Mode(Enum):
 class Code:
     call: Callable[..., Any]
     address: int
+    is_draft: bool = False
 
 
 def _never() -> bool:
@@ -110,6 +112,10 @@ def _translated(game: Game, owner: str, name: str, function: Function, me: Any =
         raise InputError(f"{owner} cannot be played: {error}") from None
 
 
+def _key(*parts: object) -> str:
+    return sha256("".join(map(str, parts)).encode()).hexdigest()[:32]
+
+
 _LOADED: dict[str, Code] = {}
 _LOADING = Lock()
 
@@ -118,6 +124,9 @@ class Build:
     """`on_compile` is called once, if anything has to be compiled rather than loaded.
 
     `guarded` holds the functions of the policies that are to be guarded in a fast build.
+
+    With `drafts`, it makes code that is hardly optimised, until optimise() is called. A draft plays the same
+    games at about a quarter of the speed, and is made in a tenth of the time.
     """
 
     def __init__(
@@ -126,9 +135,12 @@ class Build:
         mode: Mode,
         on_compile: Callable[[], None] | None = None,
         guarded: Collection[Function] = (),
+        drafts: bool = False,
     ) -> None:
         self.game, self.mode, self._on_compile, self.guarded = game, mode, on_compile, guarded
         self.has_compiled = False
+        self.drafts = drafts and mode is not Mode.UNCOMPILED
+        self._seconds_played = 0.0
         self._made: dict[Any, Code] = {}
         self._graphs: dict[Function | None, Graph] = {}
         self._fingerprints: dict[Any, str] = {}
@@ -140,9 +152,12 @@ class Build:
         arguments: Sequence[Argument],
         returns: type[int] | None = None,
         choose: Function | None = None,
+        *,
+        is_used_briefly: bool = False,
     ) -> Code:
         """One of the engine's functions, bound to the game and, for `ask`, to a policy."""
-        key = (function, tuple(arguments), choose)
+        draft_will_do = self.drafts or is_used_briefly
+        key = (function, tuple(arguments), choose, draft_will_do)
         with _LOADING:
             if key not in self._made:
                 if choose not in self._graphs:
@@ -153,13 +168,28 @@ class Build:
                     contract.UNCOMPILED[id(twin)] = twin
                     self._made[key] = Code(twin, id(twin))
                 else:
-                    self._made[key] = self._compiled(graph, function, arguments, returns, choose)
+                    self._made[key] = self._compiled(
+                        graph, function, arguments, returns, choose, draft_will_do
+                    )
             return self._made[key]
+
+    def optimise(self) -> None:
+        """All code that is asked for from now on. What has been given out goes on working."""
+        self.drafts = False
+
+    def note_play(self, seconds: float) -> None:
+        self._seconds_played += seconds
+        self.optimise_if_worth(self._seconds_played)
+
+    def optimise_if_worth(self, seconds: float) -> None:
+        """For so many seconds of play on drafts."""
+        if self.drafts and seconds > _SECONDS_TO_OPTIMISE * sum(map(len, list(self._graphs.values()))):
+            self.optimise()
 
     def in_mode(self, mode: Mode) -> "Build":
         """Another build of the same game, which announces its compiling as this one does."""
         if mode not in self._others:
-            self._others[mode] = Build(self.game, mode, self._announce)
+            self._others[mode] = Build(self.game, mode, self._announce, drafts=mode is Mode.CHECKED)
         return self._others[mode]
 
     def fingerprint(self, function: Function, choose: Function | None = None) -> str:
@@ -169,7 +199,7 @@ class Build:
         return self._fingerprints[function, choose]
 
     def has_code_for(self, function: Function) -> bool:
-        return any(made is function for made, _, _ in list(self._made))
+        return any(made is function for made, *_ in list(self._made))
 
     def size_of(self, choose: Function) -> int:
         """How many functions a policy is made of."""
@@ -206,11 +236,11 @@ class Build:
         from simkit.engine.native import compiler
 
         def finish(twin: Function, original: Function) -> Any:
-            inline = mode is not Mode.CHECKED and "not_inlined" not in vars(original)
-            return compiler.helper(twin, mode is not Mode.FAST, inline)
+            return compiler.helper(twin, checked, inline="not_inlined" not in vars(original))
 
-        twin_of = partial(compiler.twin_of, checked=mode is not Mode.FAST)
-        return Graph(bindings, twin_of, finish, f"{sys.version}{compiler.TOOLCHAIN}{mode}")
+        checked = mode is not Mode.FAST
+        twin_of = partial(compiler.twin_of, checked=checked)
+        return Graph(bindings, twin_of, finish, f"{sys.version}{compiler.TOOLCHAIN}{checked}")
 
     def _in_python(self, twin: FunctionType, original: FunctionType) -> Function:
         """What an uncompiled build calls in place of each helper."""
@@ -223,22 +253,24 @@ class Build:
         arguments: Sequence[Argument],
         returns: type[int] | None,
         choose: Function | None,
+        draft_will_do: bool,
     ) -> Code:
         from simkit.engine.native import compiler
         from simkit.engine.native.complaints import explain_compile_error
 
         checked = self._mode_for(choose) is not Mode.FAST
         signature = compiler.signature(arguments, returns, checked)
-        key = sha256(f"{graph.fingerprint(function)}{signature}".encode()).hexdigest()[:32]
+        key = _key(graph.fingerprint(function), signature)
+        is_draft = draft_will_do and key not in _LOADED and not cache.holds_code(key)
+        if is_draft:
+            key = _key(key, "draft")
         if key in _LOADED:
             return _LOADED[key]
-        load = partial(
-            compiler.entry, graph.copy(function), signature, checked=checked, announce=self._announce
-        )
+        load = partial(compiler.entry, graph.copy(function), signature, checked=checked, is_draft=is_draft)
         with cache.locked_folder(key) as folder:
             cache.clear_unless_sealed(folder)
             try:
-                _LOADED[key] = Code(*load(folder=folder))
+                _LOADED[key] = Code(*load(folder=folder, announce=self._announce), is_draft)
             except Exception as error:
                 culprit = next(
                     (f"the policy {each.name!r}" for each in self.game.policies if each.choose is choose),

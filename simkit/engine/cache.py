@@ -67,6 +67,10 @@ def locked_folder(fingerprint: str) -> Iterator[Path]:
         prune_parts(parts_folder())
 
 
+def holds_code(fingerprint: str) -> bool:
+    return (root() / fingerprint / _SEAL).exists()
+
+
 def _digest_of_code(folder: Path) -> str:
     return sha256(b"".join(path.read_bytes() for path in sorted(folder.rglob("*.nb?")))).hexdigest()
 

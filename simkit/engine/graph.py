@@ -95,6 +95,10 @@ class Graph:
         self._surveyed: dict[FunctionType, tuple[dict[str, Any], str, list[FunctionType]]] = {}
         self._helpers: dict[FunctionType, Any] = {}
 
+    def __len__(self) -> int:
+        """How many functions have been reached so far."""
+        return len(self._surveyed)
+
     def fingerprint(self, function: Function) -> str:
         """Changes whenever the function would compile differently: its code, callees or constants."""
         places = self.reached_from(function)

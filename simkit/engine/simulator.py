@@ -234,7 +234,9 @@ class Simulator(Records):
             cause = error_outside() or error
             raise self.failure(cause) from cause
         finally:
-            self.compiled_seconds += time.perf_counter() - before
+            seconds = time.perf_counter() - before
+            self.compiled_seconds += seconds
+            self.build.note_play(seconds)
 
     def failure(self, error: Exception) -> RunError:
         """An error from inside the current game, with the game and the policy named."""

@@ -42,6 +42,15 @@ def catalogue(plugin: Paths) -> Catalogue:
         return Catalogue([path_of(each, "--plugin") for each in several(plugin, "plugin")])
 
 
+def files_given(inputs: MatchInputs) -> tuple[tuple[str, str], ...]:
+    """The flag and the path of each."""
+    return tuple(
+        (flag, path)
+        for flag, paths in (("plugin", inputs.plugin), ("rules", inputs.rules), ("add", inputs.add))
+        for path in several(paths, flag)
+    )
+
+
 def listed_policies(policy: Policies) -> list[Any]:
     if policy is None:
         return []
@@ -85,11 +94,7 @@ def match_of(inputs: MatchInputs) -> Match:
     while len(lineup) < ruleset.players:
         lineup.append(lineup[-1])
 
-    files = tuple(
-        (flag, path)
-        for flag, paths in (("plugin", inputs.plugin), ("rules", inputs.rules), ("add", inputs.add))
-        for path in several(paths, flag)
-    )
+    files = files_given(inputs)
     with blaming("seed"):
         number = whole_number(inputs.seed, "--seed", 0, 2**63 - 1)
     notes = (*reading.notes(), *_for_absent_seats(for_rules, ruleset), *notes_on_lists(ruleset))

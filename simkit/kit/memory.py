@@ -24,6 +24,7 @@ T = TypeVar("T")
 CACHE_LINE = 64
 # Sizes in bytes. NumPy asks for huge pages for larger blocks, which suits the large tables that fill them.
 _MAPPED = range(2**18, 2**22)
+_PARTS_KEPT = 64
 
 
 @dataclass(frozen=True)
@@ -121,11 +122,12 @@ class Allocation(NamedTuple):
 class View:
     """A record or an array, somewhere in a block of memory."""
 
-    __slots__ = ("__weakref__", "_address", "_allocation", "_layout", "_memory")
+    __slots__ = ("__weakref__", "_address", "_allocation", "_layout", "_memory", "_parts")
     _address: int
     _layout: Any
     _allocation: Allocation
     _memory: memoryview
+    _parts: dict[Any, Any]  # the views within it that have been asked for, since each is slow to make
 
     def _allocate(self, layout: Row | Struct) -> None:
         # Padded to whole cache lines, so that two threads never write to the same one.
@@ -137,8 +139,12 @@ class View:
 
     def _bind(self, layout: Row | Struct, memory: memoryview, address: int, block: Allocation) -> None:
         self._layout, self._memory, self._address, self._allocation = layout, memory, address, block
+        self._parts = {}
 
     def _read(self, offset: int, layout: Layout) -> Any:
+        view = self._parts.get(offset)
+        if view is not None and view._layout is layout:
+            return view
         if isinstance(layout, Text):
             return text_for(self._read(offset, COUNT))
         if isinstance(layout, Scalar):
@@ -149,14 +155,14 @@ class View:
         view._bind(
             layout, self._memory[offset : offset + layout.size], self._address + offset, self._allocation
         )
+        if len(self._parts) < _PARTS_KEPT:
+            self._parts[offset] = view
         return view
 
     def _write(self, offset: int, layout: Layout, value: Any) -> None:
-        if isinstance(layout, Text) and isinstance(value, str):
-            value = number_for(value)
-        if isinstance(layout, Optional) and value is None:
-            value = -1
         if isinstance(layout, Scalar):
+            if type(value) is not int:
+                value = _as_a_number(value, layout)
             try:
                 self._memory[offset : offset + layout.size] = struct.pack(layout.code, value)
             except struct.error:
@@ -173,6 +179,12 @@ class View:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({plain(self)})"
+
+
+def _as_a_number(value: Any, layout: Scalar) -> Any:
+    if isinstance(layout, Text) and isinstance(value, str):
+        return number_for(value)
+    return -1 if isinstance(layout, Optional) and value is None else value
 
 
 _TARGETS: WeakValueDictionary[int, View] = WeakValueDictionary()
@@ -214,7 +226,9 @@ class Array(View, Generic[T]):
         return item
 
     def __setitem__(self, index: int, value: T) -> None:
-        self._write(self._offset(index), self._layout.item, value)
+        row = self._layout
+        is_usual = row.is_plain and 0 <= index < row.length
+        self._write(index * row.item.size if is_usual else self._offset(index), row.item, value)
 
     def __iter__(self) -> Iterator[T]:
         row = self._layout
@@ -346,7 +360,12 @@ def viewer(layout: Row | Struct) -> Callable[[View, int], Any]:
     """A function that gives the record or array of this layout, at some distance from another view."""
 
     def view_at(start: View, offset: int) -> Any:
-        return view_in(start._allocation, start._address + offset, layout)
+        view = start._parts.get((view_at, offset))
+        if view is None:
+            view = view_in(start._allocation, start._address + offset, layout)
+            if len(start._parts) < _PARTS_KEPT:
+                start._parts[view_at, offset] = view
+        return view
 
     view_at.__name__ = f"view_{sha256(described(layout).encode()).hexdigest()[:16]}"
     vars(view_at)["layout"] = layout  # for its compiled twin

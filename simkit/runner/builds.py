@@ -11,8 +11,8 @@ def compiled_build(game: Game, unchecked: bool, on_compile: Callable[[], None] |
     """What a user wrote is guarded, unless they say otherwise. What we ship has passed `check`."""
     added = shipped.added_policies(game)
     if unchecked:
-        return Build(game, Mode.FAST, on_compile)
+        return Build(game, Mode.FAST, on_compile, drafts=True)
     if added is None:
-        return Build(game, Mode.GUARDED, on_compile)
+        return Build(game, Mode.GUARDED, on_compile, drafts=True)
     own = {policy.choose for policy in game.policies if policy.name not in added}
-    return Build(game, Mode.FAST, on_compile, {policy.choose for policy in game.policies} - own)
+    return Build(game, Mode.FAST, on_compile, {policy.choose for policy in game.policies} - own, drafts=True)

@@ -14,7 +14,7 @@ from simkit.engine.build import Build
 from simkit.engine.contract import Flag
 from simkit.engine.identity import task_key, training_key
 from simkit.engine.match import Match
-from simkit.engine.simulator import Chunk, Records
+from simkit.engine.simulator import Chunk, Records, Simulator
 from simkit.engine.task import Task, TaskRunner
 from simkit.engine.training.gradients import CHUNKS
 from simkit.engine.training.learner import Learner, TrainingRun
@@ -159,13 +159,15 @@ def _share_out(
 
 
 class Compiling(Job):
-    """Seating a match's policies compiles them, and leaves their code in the cache."""
+    """It leaves the code of a match's policies in the cache. A call says whether to add that of the rules."""
 
     def new_worker(self, halt: Flag) -> Records:
         return Records(self.match, self.build)
 
     def call(self, records: Records, /, *arguments: Any) -> None:
-        """Setting it up was all of the work."""
+        (with_the_rules,) = arguments
+        if with_the_rules:
+            Simulator(self.match, self.build)
 
     def key(self) -> str:
         return ""  # the cache has keys of its own

@@ -35,19 +35,21 @@ def build_as_text(build: Build, files: Sequence[tuple[str, str]]) -> str:
     plugins = [paths.path_of(path, "--plugin").resolve() for flag, path in files if flag == "plugin"]
     contents = paths.pack([file for path in plugins for file in files_of(path)])
     unchecked = build.mode is Mode.FAST and not build.guarded
-    return json.dumps(
-        [build.game.name, [paths.mirrored(path).as_posix() for path in plugins], contents, unchecked]
-    )
+    mirrored = [paths.mirrored(path).as_posix() for path in plugins]
+    return json.dumps([build.game.name, mirrored, contents, unchecked, build.drafts])
 
 
 @cache
 def build_from(text: str) -> Build:
-    name, plugins, contents, unchecked = json.loads(text)
+    name, plugins, contents, unchecked, drafts = json.loads(text)
     root = Path(tempfile.mkdtemp(prefix="simkit-"))
     atexit.register(shutil.rmtree, root, ignore_errors=True)
     paths.unpack(contents, root)
     with redirect_stdout(io.StringIO()):  # what a plug-in prints as it loads has been seen once
-        return compiled_build(Catalogue([root / path for path in plugins]).game(name), unchecked)
+        build = compiled_build(Catalogue([root / path for path in plugins]).game(name), unchecked)
+    if not drafts:
+        build.optimise()
+    return build
 
 
 def match_as_data(match: Match) -> dict[str, Any]:

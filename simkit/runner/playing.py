@@ -46,22 +46,29 @@ def chunks_of(
 ) -> Iterator[tuple[int, Chunk, float]]:
     """Each chunk, in the order of its games, with the number of its task and the seconds played so far.
 
-    So an error is always that of the earliest game. Ctrl-C ends it early.
+    So an error is always that of the earliest game. Ctrl-C ends it early. The first chunks may be played on
+    drafts, whose pace says whether the rest are worth optimised code.
     """
-    schedule, began = Schedule(tasks, executor.chunk_seconds, keep_rows), None
-    job_for = lru_cache(1)(lambda number: Playing(tasks[number], build))
-    running: deque[tuple[Claim, Future[tuple[Chunk, float]]]] = deque()
+    schedule = Schedule(tasks, executor.chunk_seconds, keep_rows)
+    job_for = lru_cache(1)(lambda number, drafts: Playing(tasks[number], build))
+    running: deque[tuple[Claim, bool, Future[tuple[Chunk, float]]]] = deque()
+    began, was_on_drafts, seconds_so_far = 0.0, None, 0.0
     while True:
         workers = max(1, executor.workers)
         while len(running) < _CHUNKS_FOR_A_WORKER * workers and (claim := schedule.claim(workers)):
-            running.append((claim, executor.submit(job_for(claim.task), claim.first, claim.stop, keep_rows)))
-        if not running or not executor.finished([running[0][1]]):
+            drafts = build.drafts
+            job = job_for(claim.task, drafts)
+            running.append((claim, drafts, executor.submit(job, claim.first, claim.stop, keep_rows)))
+        if not running or not executor.finished([running[0][-1]]):
             return
-        claim, future = running.popleft()
+        claim, is_on_drafts, future = running.popleft()
         chunk, seconds = future.result()
         schedule.took(claim, seconds)
-        began = began or time.perf_counter() - seconds  # the first chunk waits for the compiler
-        yield claim.task, chunk, time.perf_counter() - began
+        build.optimise_if_worth(schedule.seconds_left())
+        if is_on_drafts != was_on_drafts:  # the first chunk of each kind has waited for the compiler
+            began, was_on_drafts = time.perf_counter() - seconds - seconds_so_far, is_on_drafts
+        seconds_so_far = time.perf_counter() - began
+        yield claim.task, chunk, seconds_so_far
 
 
 def play(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from simkit.engine.task import Task
 
 MAX_CHUNK_GAMES = 2**16  # with rows kept, this bounds the memory in flight
+_SECONDS_TO_JUDGE = 0.1
 
 
 class Claim(NamedTuple):
@@ -20,6 +21,8 @@ class Schedule:
         self._task = 0
         self._block = tasks[0].first if tasks else 0
         self._size = 1
+        self._games = sum((task.stops[-1] - task.first) * task.block_games for task in tasks)
+        self._games_played, self._seconds_played = 0, 0.0
 
     def claim(self, workers: int) -> Claim | None:
         tasks = self._tasks
@@ -42,9 +45,17 @@ class Schedule:
 
     def took(self, claim: Claim, seconds: float) -> None:
         blocks = claim.stop - claim.first
+        self._games_played += blocks * self._tasks[claim.task].block_games
+        self._seconds_played += seconds
         if self._task < len(self._tasks) and self._is_alike(claim.task):
             pace = blocks / max(seconds, 1e-6)
             self._size = max(1, min(int(pace * self._seconds), max(8 * blocks, self._size)))
+
+    def seconds_left(self) -> float:
+        """For one worker, at the pace so far. It is 0 while that is mostly the cost of the calls."""
+        if self._seconds_played < _SECONDS_TO_JUDGE:
+            return 0.0
+        return self._seconds_played * (self._games - self._games_played) / self._games_played
 
     def _is_alike(self, other: int) -> bool:
         """Whether that task's pace says much about this one's. Other policies may be far slower."""

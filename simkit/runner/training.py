@@ -27,6 +27,7 @@ class Trainee(NamedTuple):
 
 def train(trainees: Sequence[Trainee], build: Build, executor: Executor, is_quiet: bool = False) -> None:
     """Until all are done. Raises Interrupted after Ctrl-C."""
+    build.optimise()
     latest = [trainee.progress for trainee in trainees]
     threads_each = executor.threads_for_each(len(trainees))
     waiting = deque(range(len(trainees)))

@@ -12,6 +12,7 @@ from simkit.engine.conformance.first_look import take_a_first_look
 from simkit.engine.contract import Flag
 from simkit.engine.match import Match
 from simkit.engine.outside import OutsidePolicy
+from simkit.engine.search import search
 from simkit.engine.simulator import Simulator
 from simkit.engine.task import Task
 from simkit.errors import InputError
@@ -83,6 +84,9 @@ def workload_for(
             begun(lambda: compile_large_policies(tasks[0].match, compiled))
 
     compiled = compiled_build(game, unchecked, on_compile)
+    searches = any(each.policy.choose is search for match in matches for each in match.all_policies())
+    if searches or machines.cluster is not None:  # then a single chunk may take long
+        compiled.optimise()
     # Players learn compiled in any case, or it would take days.
     players = PlayerStore(compiled, machines, [*varied_from, *matches], are_variants=bool(varied_from))
     return Workload(tasks, Build(game, Mode.UNCOMPILED) if uncompiled else compiled, machines, players)
@@ -91,5 +95,9 @@ def workload_for(
 def compile_large_policies(match: Match, build: Build) -> None:
     """In another process, while this one compiles the rules. The first to need a policy compiles it."""
     if any(build.size_of(each.policy.choose) >= _LARGE_POLICY for each in match.all_policies()):
-        with suppress(NoProcessError):
-            run_in_a_process(Compiling(match, build), (), Flag())
+        compile_elsewhere(match, build, with_the_rules=False)
+
+
+def compile_elsewhere(match: Match, build: Build, with_the_rules: bool) -> None:
+    with suppress(NoProcessError):
+        run_in_a_process(Compiling(match, build), (with_the_rules,), Flag())

@@ -33,7 +33,7 @@ class Stepper:
         moves = self.records.table.moves
         # The legal moves, of which step() gives the count.
         self.listed: memoryview = moves._memory[moves._layout.start :].cast("q")
-        self.step = self._code(steps.step, int, returns=int)
+        self.step = build.code(steps.step, [place._layout, int], int).call
         self._redeals_fairly = False
 
     def __deepcopy__(self, memo: Any) -> "Stepper":
@@ -55,7 +55,7 @@ class Stepper:
     def _code(
         self, function: Callable[..., Any], *more: Any, returns: type[int] | None = None
     ) -> Callable[..., Any]:
-        return self.build.code(function, [self.place._layout, *more], returns).call
+        return self.build.code(function, [self.place._layout, *more], returns, is_used_briefly=True).call
 
     @cached_property
     def set_up(self) -> Callable[..., Any]:

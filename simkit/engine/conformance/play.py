@@ -7,7 +7,7 @@ import numpy as np
 from simkit.engine.build import Mode
 from simkit.engine.conformance.suite import NOISE, Suite
 from simkit.engine.search import search
-from simkit.engine.simulator import Chunk
+from simkit.engine.simulator import Chunk, Simulator
 
 _SHORT = {"max_decisions": 300}
 
@@ -60,7 +60,11 @@ def agrees_across_builds(suite: Suite) -> Iterator[str]:
         # Python is hundreds of times slower, and a search plays whole games for each move.
         cap = {} if games == suite.games else {"max_decisions": 30}
         match = suite.match(contender, suite.player_counts[0], cap)
-        for mode, count in ((Mode.FAST, games), (Mode.UNCOMPILED, max(1, games // 100))):
+        builds = (
+            ("optimised", suite.as_run, games),
+            ("uncompiled", suite.builds[Mode.UNCOMPILED], max(1, games // 100)),
+        )
+        for name, build, count in builds:
             checked = suite.play(suite.simulator(match), 0, count)
-            if not same(checked, suite.play(suite.simulator(match, mode), 0, count)):
-                yield f"{contender.label} plays differently when {mode.value}"
+            if not same(checked, suite.play(Simulator(match, build), 0, count)):
+                yield f"{contender.label} plays differently when {name}"

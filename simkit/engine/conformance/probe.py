@@ -34,7 +34,8 @@ class Probe:
 
     def call(self, function: Callable[..., Any], *arguments: Any, returns: type[int] | None = None) -> Any:
         layouts = [int if isinstance(each, int) else each._layout for each in arguments]
-        return self.guarded(self.simulator.build.code(function, layouts, returns).call, *arguments)
+        code = self.simulator.build.code(function, layouts, returns, is_used_briefly=True)
+        return self.guarded(code.call, *arguments)
 
     def guarded(self, function: Callable[..., Any], *arguments: Any) -> Any:
         try:

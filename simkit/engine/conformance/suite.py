@@ -24,6 +24,7 @@ class Suite:
 
     `base` gives other rules than the game's own, and `only` names the policies to check.
     A short suite runs on the one build that it is given, and by default compiles nothing.
+    `as_run` is the build that a long run would play on, which is the fast one by default.
     """
 
     def __init__(
@@ -36,10 +37,14 @@ class Suite:
         player_counts: Sequence[int] | None = None,
         is_short: bool = False,
         build: Build | None = None,
+        as_run: Build | None = None,
     ) -> None:
         self.game, self.games, self.only, self.is_short = game, games, only, is_short
         self.base = base or Ruleset(game, game.players[1])
-        self.builds = {mode: build or Build(game, Mode.UNCOMPILED if is_short else mode) for mode in Mode}
+        if is_short and not build:
+            build = Build(game, Mode.UNCOMPILED)
+        self.builds = {mode: build or Build(game, mode, drafts=mode is Mode.CHECKED) for mode in Mode}
+        self.as_run = as_run or self.builds[Mode.FAST]
         counts = player_counts or range(game.players[0], game.players[1] + 1)
         # A user's rules may not stretch to every number of players.
         self.player_counts = [count for count in counts if self.ruleset(count).is_playable()] or [
@@ -79,8 +84,8 @@ class Suite:
         turned = [*cast[players % max(1, len(cast)) :], *cast] if game.shuffles_roles else cast
         return Match(ruleset, (contender,) * players, True, cast=tuple(map(int, turned[:players])))
 
-    def simulator(self, match: Match, mode: Mode = Mode.CHECKED) -> Simulator:
-        return Simulator(match, self.builds[mode])
+    def simulator(self, match: Match) -> Simulator:
+        return Simulator(match, self.builds[Mode.CHECKED])
 
     def play(self, simulator: Simulator, first: int, stop: int) -> Chunk:
         try:

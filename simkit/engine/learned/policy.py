@@ -182,8 +182,8 @@ def learners_in(match: Match) -> int:
 
 
 def kernel_build(build: Build) -> Build:
-    """The network's own code needs none of the guards that a user's rules get."""
-    if build.mode in (Mode.FAST, Mode.UNCOMPILED):
+    """The network's own code is the same for every game. So it needs no guards, and is always optimised."""
+    if build.mode is Mode.UNCOMPILED:
         return build
     return build.in_mode(Mode.FAST)
 

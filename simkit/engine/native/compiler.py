@@ -21,7 +21,7 @@ from numba.core.runtime import rtsys
 from numba.cpython import hashing as hashing  # it defines symbols that loaded code may use
 from numba.extending import models, register_model
 
-from simkit.engine.native.linking import AsPart, AsWhole
+from simkit.engine.native.linking import AsDraft, AsPart, AsWhole
 from simkit.engine.native.refs import ref_type
 from simkit.engine.native.stored_parts import StoredParts
 from simkit.engine.native.twins import twin_of
@@ -160,13 +160,15 @@ def entry(
     typed: Any,
     *,
     checked: bool,
+    is_draft: bool,
     folder: Path,
     announce: Callable[[], None],
 ) -> tuple[Callable[..., Any], int]:
     """Compile a function or load it from `folder`. Gives it as a callable, and as an address."""
-    dispatcher = CPUDispatcher(
-        function, targetoptions=_options(checked) | {"nogil": True}, pipeline_class=AsWhole
-    )
+    options, pipeline = _options(checked) | {"nogil": True}, AsDraft if is_draft else AsWhole
+    if is_draft:
+        function.__qualname__ += "_draft"  # since equal names are taken for equal machine code
+    dispatcher = CPUDispatcher(function, targetoptions=options, pipeline_class=pipeline)
     with global_compiler_lock, event.install_listener("numba:compile", _OnCompile(announce)):
         # Numba takes its cache folder from this one global, once, in enable_caching().
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)

@@ -13,6 +13,7 @@ from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
 
 from simkit.engine import sites
+from simkit.engine.native.lowering import LeanLower
 from simkit.kit.runtime.primitives import NOT_WHOLE, TOO_LARGE
 
 MAX_LAPS = 30_000_000
@@ -42,7 +43,7 @@ def _is_a_for_loop(header: Any) -> bool:
     return any(header.find_exprs("iternext"))
 
 
-class _Guarding(Lower):
+class _Guarding(LeanLower):
     def pre_lower(self) -> None:
         super().pre_lower()
         function = self.func_ir.func_id.func

@@ -1,4 +1,4 @@
-"""Optimises an entry and all its helpers once, as a whole.
+"""Makes machine code for an entry and all its helpers once, as a whole.
 
 Left alone, Numba optimises every helper and makes machine code for it, and then does both again in
 each caller that it is inlined into.
@@ -19,7 +19,9 @@ from numba.core.typed_passes import NativeLowering, NopythonRewrites
 from numba.core.typing.context import BaseContext
 from numba.core.untyped_passes import InlineClosureLikes
 
+from simkit.engine.native import optimising
 from simkit.engine.native.guards import GuardedLowering
+from simkit.engine.native.lowering import LeanLowering
 
 # Numba does not promise these. Were one renamed, our override of it would silently never run.
 _PRIVATE_HOOKS = (
@@ -29,7 +31,8 @@ _PRIVATE_HOOKS = (
     (JITCodeLibrary, "codegen"),
     (JITCodeLibrary, "finalize"),
     (JITCodeLibrary, "get_pointer_to_function"),
-    (JITCPUCodegen, "_module_pass_manager"),
+    (JITCodeLibrary, "_set_compiled_object"),
+    (JITCPUCodegen, "_customize_tm_options"),
     (Compiler, "compile_extra"),
     (Compiler, "define_pipelines"),
     (BaseContext, "resolve_function_type"),
@@ -37,6 +40,8 @@ _PRIVATE_HOOKS = (
     (Lower, "pre_block"),
     (Lower, "lower_inst"),
     (Lower, "lower_binop"),
+    (Lower, "storevar"),
+    (Lower, "delvar"),
     (NativeLowering, "lowering_class"),
     (Cache, "_load_overload"),
     (CPUDispatcher, "get_call_template"),
@@ -51,6 +56,11 @@ for _owner, _hook in _PRIVATE_HOOKS:
         )
 
 
+def _tidy(module: Any, codegen: JITCPUCodegen) -> None:
+    module.data_layout = codegen._data_layout
+    optimising.tidy(module, codegen)
+
+
 class _Unloaded:
     def set_env(self, name: str, environment: Any) -> None:
         """Left to _Whole, since a part has no address."""
@@ -63,7 +73,7 @@ class Part(JITCodeLibrary):
     _linking_libraries: list[Any]
 
     def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
+        _tidy(module, self._codegen)
 
     def finalize(self) -> None:
         self._finalized = True
@@ -87,6 +97,9 @@ def libraries_reached(first: list[Any]) -> list[Any]:
 class _Whole(JITCodeLibrary):
     _linking_libraries: list[Any]
 
+    def _optimize_functions(self, module: Any) -> None:
+        _tidy(module, self._codegen)
+
     def finalize(self) -> None:
         self._exported = {function.name for function in self.get_defined_functions()}
         self._linking_libraries = libraries_reached(self._linking_libraries)
@@ -101,8 +114,19 @@ class _Whole(JITCodeLibrary):
         for function in self.get_defined_functions():
             if function.name not in self._exported and function.name.startswith("_ZN"):
                 function.linkage = "internal"
-        passes, builder = self._codegen._module_pass_manager()
-        passes.run(module, builder)
+        self._make_ready(module)
+
+    def _make_ready(self, module: Any) -> None:
+        optimising.optimise(module, self._codegen)
+
+
+class _Draft(_Whole):
+    def _make_ready(self, module: Any) -> None:
+        self._object_file = optimising.drafted(module, self._codegen)
+        self._set_compiled_object(self._object_file)  # so it is loaded as cached code is
+
+    def _get_compiled_object(self) -> bytes:
+        return self._object_file
 
 
 def _link_recursive_calls(module: Any) -> None:
@@ -123,7 +147,7 @@ class _Pipeline(Compiler):
 
     def define_pipelines(self) -> list[Any]:
         (manager,) = super().define_pipelines()
-        lowering = GuardedLowering if self.state.flags.boundscheck else NativeLowering
+        lowering = GuardedLowering if self.state.flags.boundscheck else LeanLowering
         # The first only fuses sums of NumPy arrays. Both are slow to find nothing to do.
         has_closures = any(isinstance(each, CodeType) for each in self.state.func_id.code.co_consts)
         skipped = (NopythonRewrites,) if has_closures else (NopythonRewrites, InlineClosureLikes)
@@ -147,3 +171,7 @@ class AsPart(_Pipeline):
 
 class AsWhole(_Pipeline):
     library = _Whole
+
+
+class AsDraft(_Pipeline):
+    library = _Draft

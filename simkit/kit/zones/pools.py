@@ -10,7 +10,7 @@ Each onlooker has one Pools record for each family of zones that hold the same c
 
 from simkit.kit.context import UNBOUNDED
 from simkit.kit.internal.primitives import not_inlined
-from simkit.kit.memory import Array, Row, Scalar, aligned, viewer
+from simkit.kit.memory import Array, Row, Scalar, aligned, transfer, viewer
 from simkit.kit.moves import NONE
 from simkit.kit.records import Int64, Record, field
 from simkit.kit.sets import has, lowest, members, size_of
@@ -207,6 +207,4 @@ def copy_pools(target: Pools, source: Pools) -> None:
     target.scattered, target.in_transit = source.scattered, source.in_transit
     for location in range(source.locations):
         target.at[location] = source.at[location]
-    ours, theirs = cards_in(target, 0), cards_in(source, 0)
-    for number in range(source.count * (source.kinds + 1)):
-        ours[number] = theirs[number]
+    transfer(cards_in(target, 0), 0, cards_in(source, 0), 0, 2 * source.count * (source.kinds + 1))

@@ -1,16 +1,19 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from simkit import games
-from simkit.engine.build import Mode
+from simkit.engine.build import Build, Mode
 from simkit.engine.builtin_policies import contender_of
 from simkit.engine.conformance import CHECKS, faults
 from simkit.engine.conformance.suite import Suite
 from simkit.engine.ruleset import Ruleset
 from simkit.errors import RunError
 from simkit.inputs.files.layers import Reading
-from simkit.inputs.matches import read_rules
+from simkit.inputs.matches import files_given, read_rules
 from simkit.render.progress import announce
-from simkit.runner.interrupts import interruptible
+from simkit.runner.builds import compiled_build
+from simkit.runner.interrupts import begun, interruptible
+from simkit.runner.machines import cores
+from simkit.runner.workload import compile_elsewhere
 from simkit.stepping.leaks import leaks_in
 from simkit.stepping.visibility import KindName
 from simkit.studies.check.options import Options
@@ -32,10 +35,12 @@ class Plan:
     checks: list[str]
     policies: list[str] | None  # None for all the game's
     player_counts: list[int] | None  # likewise
+    files: tuple[tuple[str, str], ...]
 
 
 def plan(options: Options) -> Plan:
-    ruleset, reading = read_rules(planning.rule_inputs_of(options))
+    inputs = planning.rule_inputs_of(options)
+    ruleset, reading = read_rules(inputs)
     added = games.added_policies(ruleset.game)  # None unless the game is a shipped one
     if added:
         checks = [name for name in _CHECKS if name not in _OF_THE_RULES]
@@ -44,7 +49,7 @@ def plan(options: Options) -> Plan:
     else:
         checks = list(_CHECKS)
     player_counts = None if options.players is None else [ruleset.players]
-    return Plan(ruleset, reading, checks, added or None, player_counts)
+    return Plan(ruleset, reading, checks, added or None, player_counts, files_given(inputs))
 
 
 def execute(plan: Plan) -> CheckResult:
@@ -64,23 +69,37 @@ def execute(plan: Plan) -> CheckResult:
 
 
 def _run_checks(plan: Plan) -> list[CheckRow]:
-    suite = Suite(plan.ruleset.game, base=plan.ruleset, only=plan.policies, player_counts=plan.player_counts)
-    rows: list[CheckRow] = []
-    for name in plan.checks:
+    game = plan.ruleset.game
+    as_run = compiled_build(game, unchecked=False)
+    as_run.optimise()
+    suite = Suite(
+        game, base=plan.ruleset, only=plan.policies, player_counts=plan.player_counts, as_run=as_run
+    )
+    if cores() > 1:
+        begun(lambda: _optimise_elsewhere(suite, plan))
+    found: dict[str, list[str]] = {}
+    # The one that needs the optimised code comes last, to give that time.
+    for name in sorted(plan.checks, key=lambda each: each == "uncompiled"):
         announce(f"Checking: {name}")
-        found = _leaks(suite) if name == "log" else faults(suite, name)
-        rows.append({"check": name, "faults": found})
-        if name == "plays" and found:
+        found[name] = _leaks(suite) if name == "log" else faults(suite, name)
+        if name == "plays" and found[name]:
             break  # the others would only stumble on the same fault
-    return rows
+    return [{"check": name, "faults": found[name]} for name in plan.checks if name in found]
+
+
+def _optimise_elsewhere(suite: Suite, plan: Plan) -> None:
+    for contender, _ in suite.contenders():
+        match = replace(suite.match(contender, suite.player_counts[0]), files=plan.files)
+        compile_elsewhere(match, suite.as_run, with_the_rules=True)
 
 
 def _leaks(suite: Suite) -> list[str]:
     found: dict[KindName, str] = {}
+    build = Build(suite.game, Mode.CHECKED, drafts=True)
     for players in suite.player_counts:
         match = suite.match(contender_of(suite.game, "random"), players)
         try:
-            found |= leaks_in(match, suite.builds[Mode.CHECKED])
+            found |= leaks_in(match, build)
         except RunError as error:
             return [str(error)]
     return list(found.values())

@@ -61,7 +61,7 @@ def start(
     else:
         with blaming("index"):
             number = whole_number(index, "index", 0, MAX_GAMES)
-    return first_position(stepper_for(match), number)
+    return first_position(stepper_for(match, is_for_a_program=True), number)
 
 
 def example(
@@ -111,10 +111,12 @@ def _first_game(match: Match) -> int:
     return 0 if match.chosen_roles else _drawn_seating(match)
 
 
-def stepper_for(match: Match, ctrl_c: CtrlC | None = None) -> Stepper:
-    """Any learned player at the table is trained first."""
+def stepper_for(match: Match, ctrl_c: CtrlC | None = None, is_for_a_program: bool = False) -> Stepper:
+    """Any learned player at the table is trained first. A program may make millions of moves."""
     make_games_picklable()  # for the sake of its positions
     workload = workload_for([Task(match, ())])
+    if is_for_a_program:
+        workload.build.optimise()
     return Stepper(workload.players.ready_match(match, ctrl_c or CtrlC()), workload.build)
 
 
@@ -166,4 +168,4 @@ def env(
             f"env needs PettingZoo: pip install 'simkit-balance[pettingzoo]' ({error})"
         ) from None
     match = read_match(game, players, "random", set, rules=rules, add=add, plugin=plugin, role=role)
-    return Environment(stepper_for(match))
+    return Environment(stepper_for(match, is_for_a_program=True))
