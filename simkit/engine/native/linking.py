@@ -32,6 +32,7 @@ _PRIVATE_HOOKS = (
     (JITCodeLibrary, "finalize"),
     (JITCodeLibrary, "get_pointer_to_function"),
     (JITCodeLibrary, "_set_compiled_object"),
+    (JITCPUCodegen, "_module_pass_manager"),
     (JITCPUCodegen, "_customize_tm_options"),
     (Compiler, "compile_extra"),
     (Compiler, "define_pipelines"),

@@ -7,12 +7,6 @@ from llvmlite import binding as llvm
 from numba.core.codegen import JITCPUCodegen
 
 
-def _pass_builder(codegen: JITCPUCodegen, level: int) -> Any:
-    options = llvm.create_pipeline_tuning_options(level)
-    options.loop_vectorization, options.slp_vectorization = True, False
-    return llvm.create_pass_builder(codegen._tm, options)
-
-
 def tidy(module: Any, codegen: JITCPUCodegen) -> None:
     """Two thirds of what Numba writes only moves values in and out of variables."""
     passes = llvm.create_new_module_pass_manager()
@@ -20,12 +14,12 @@ def tidy(module: Any, codegen: JITCPUCodegen) -> None:
     passes.add_simplify_cfg_pass()
     passes.add_instruction_combine_pass()
     passes.add_simplify_cfg_pass()
-    passes.run(module, _pass_builder(codegen, 0))
+    passes.run(module, llvm.create_pass_builder(codegen._tm, llvm.create_pipeline_tuning_options(0)))
 
 
 def optimise(module: Any, codegen: JITCPUCodegen) -> None:
-    builder = _pass_builder(codegen, 3)
-    builder.getModulePassManager().run(module, builder)
+    passes, builder = codegen._module_pass_manager()
+    passes.run(module, builder)
 
 
 def drafted(module: Any, codegen: JITCPUCodegen) -> bytes:
