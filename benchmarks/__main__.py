@@ -3,13 +3,13 @@
 import platform
 import sys
 
-from benchmarks import batches, footprint, learning, peers, scaling, search, speed, targets
+from benchmarks import batches, footprint, learning, peers, scaling, search, speed, targets, twins
 from simkit.runner.machines import cores
 
 PARTS = {
     "speed": speed.per_core,
     "flow": speed.straight_line_rules,
-    "c": peers.against_c,
+    "c": twins.against_c,
     "openspiel": peers.against_open_spiel,
     "pgx": peers.against_pgx,
     "search": search.against_open_spiel,

@@ -1,50 +1,29 @@
 """Random play against other engines, each on one core and measured just before ours."""
 
-import ctypes
 import os
 import random
-import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from statistics import median
 
-import numpy as np
 import pyspiel
 
 import simkit
 from benchmarks import targets
-from benchmarks.speed import ROUNDS, SECONDS, judged, open_spiel, rate
+from benchmarks.speed import ROUNDS, SECONDS, judged, open_spiel, rate, warmed_up
 from benchmarks.targets import Target
-from simkit import games
-from simkit.engine.build import Build, Mode
-from simkit.engine.simulator import Simulator
-from simkit.inputs.matches import read_match
-from simkit.kit import Game
 
-CHECKED_GAMES = 200_000
 STEPPED_GAMES = 10_000
-MONEY = "money:card=Scribe"
 BATCH = 4096  # of Pgx's games
 
 
-def _beside(
-    name: str,
-    theirs: Callable[[], float],
-    game: Game | str,
-    players: int,
-    target: Target | float,
-    policy: str = "random",
-) -> str:
-    count = SECONDS * rate(game, players, policy, 50_000)
-    rounds = [(theirs(), rate(game, players, policy, count)) for _ in range(ROUNDS)]
+def _beside(name: str, theirs: Callable[[], float], game: str, players: int, target: Target | float) -> str:
+    count = SECONDS * warmed_up(game, players, "random")
+    rounds = [(theirs(), rate(game, players, "random", count)) for _ in range(ROUNDS)]
     slow, fast = map(median, zip(*rounds, strict=True))
     ratios = judged([ours / peer for peer, ours in rounds], target)
-    title = game if isinstance(game, str) else game.name
-    return f"{title:<14}{fast:>11,.0f}   {name:<10}{slow:>10,.0f}   {ratios}"
+    return f"{game:<14}{fast:>11,.0f}   {name:<10}{slow:>10,.0f}   {ratios}"
 
 
 def against_open_spiel() -> Iterator[str]:
@@ -85,40 +64,6 @@ def against_pgx() -> Iterator[str]:
 
     theirs(1)  # compiles
     yield _beside("Pgx", theirs, "connect-four", 2, 12)
-
-
-def against_c() -> Iterator[str]:
-    """Games a second, against the same game and players fused in C"""
-    yield from _against_a_twin("wild-vikings", 4, "random", targets.WILD_VIKINGS)
-    yield from _against_a_twin("charter", 2, MONEY, targets.CHARTER)
-    # A copy of a shipped game is a user's game, and so it runs with the guards.
-    yield from _against_a_twin(
-        "charter", 2, MONEY, targets.GUARDED, replace(games.load("charter"), name="guarded")
-    )
-
-
-def _against_a_twin(
-    name: str, players: int, policy: str, target: Target, ours: Game | None = None
-) -> Iterator[str]:
-    with tempfile.TemporaryDirectory() as folder:
-        source, built = Path(__file__).with_name(f"{name.replace('-', '_')}.c"), Path(folder, "fused.so")
-        subprocess.run(["cc", "-O3", "-march=native", "-shared", "-fPIC", source, "-o", built], check=True)
-        fused = ctypes.CDLL(str(built)).play
-    fused.argtypes = (ctypes.c_int64, ctypes.c_int64, ctypes.c_void_p)
-    match = read_match(name, players=players, policy=policy)
-    rows = np.ones((CHECKED_GAMES, 2 + players), np.int32)
-
-    def theirs() -> float:
-        began = time.perf_counter()
-        fused(match.seed, len(rows), rows.ctypes.data)
-        return len(rows) / (time.perf_counter() - began)
-
-    yield _beside("C", theirs, ours or name, players, target, policy)
-    if ours is None:
-        played = Simulator(match, Build(match.game, Mode.FAST)).play(0, len(rows), keep_rows=True).rows
-        if differing := np.flatnonzero((played[:, 1 : 3 + players] != rows).any(axis=1)).tolist():
-            raise SystemExit(f"the C and the engine disagree on {len(differing)} games, first {differing[0]}")
-        yield f"  the two agree on the length, winners and scores of each of {len(rows):,} games"
 
 
 def stepping() -> Iterator[str]:

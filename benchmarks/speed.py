@@ -3,13 +3,17 @@
 import time
 from collections.abc import Iterator
 from statistics import median
+from typing import Any
 
 import pyspiel
 
 import simkit
 from benchmarks import targets
 from benchmarks.targets import Target
+from simkit.engine.task import Task
+from simkit.inputs.matches import read_match
 from simkit.kit import Game
+from simkit.runner.workload import workload_for
 from tests.straight_pig import STRAIGHT_PIG
 
 ROUNDS = 7
@@ -18,8 +22,8 @@ CASES = (  # game, players, policy, target in yardsticks
     ("wild-vikings", 4, "thrifty", 4),
     ("wild-vikings", 4, "default", 3),
     ("raiders", 4, "greedy", 0.2),
-    ("raiders", 4, "one-turn", targets.RAIDERS),
-    ("raiders", 4, "default", None),
+    ("raiders", 4, "one-turn", None),
+    ("raiders", 4, "default", targets.RAIDERS),
     ("survival", 4, "default", targets.SURVIVAL),
     ("charter", 2, "learned:learners=1", targets.LEARNED),
 )
@@ -34,13 +38,24 @@ def open_spiel(name: str = "connect_four", rollouts: int = 25_000) -> float:
     return rollouts * root.explore_count / (time.perf_counter() - began)
 
 
-def rate(game: Game | str, players: int, policy: str, games: float, threads: int = 1) -> float:
+def rate(game: Game | str, players: int, policy: str, games: float, **options: Any) -> float:
     """As in a long run: through the thread pool, with every metric tallied.
 
     It is a sweep of one cell, since `run` watches its first 2,000 games, which would be much of a short one.
     """
-    result = simkit.sweep(game, vary={"players": [players]}, policy=policy, games=int(games), threads=threads)
+    result = simkit.sweep(
+        game, vary={"players": [players]}, policy=policy, games=int(games), threads=1, **options
+    )
     return result.to_dict()["timing"]["games_per_second"]
+
+
+def warmed_up(game: Game | str, players: int, policy: str, **options: Any) -> float:
+    """Leaves the optimised code in the cache, where later runs find it however short. Gives a first rate."""
+    match = read_match(game, players, policy, **options)
+    workload = workload_for([Task(match, ())])
+    workload.build.optimise()
+    workload.with_simulator(match, lambda simulator: None)
+    return rate(game, players, policy, 5_000, **options)
 
 
 def judged(ratios: list[float], target: Target | float | None) -> str:
@@ -56,7 +71,7 @@ def per_core() -> Iterator[str]:
     """Games a second on one core, and in yardsticks (median of the rounds)"""
     sticks = []
     for *case, target in CASES:
-        games = SECONDS * rate(*case, 2_000)
+        games = SECONDS * warmed_up(*case)
         rounds = [(open_spiel(), rate(*case, games)) for _ in range(ROUNDS)]
         sticks += [stick for stick, _ in rounds]
         name, ours = "{}, {} x {}".format(*case), median(ours for _, ours in rounds)
@@ -68,7 +83,7 @@ def straight_line_rules() -> Iterator[str]:
     """Pig written from top to bottom, against Pig as a state machine; and the cost of the guards"""
 
     def rate_of(game: Game | str, policy: str, unchecked: bool = True) -> float:
-        result = simkit.run(game, policy=policy, games=300_000, threads=1, unchecked=unchecked)
+        result = simkit.run(game, policy=policy, games=3_000_000, threads=1, unchecked=unchecked)
         return result.to_dict()["timing"]["games_per_second"]
 
     for policy in ("default", "random"):

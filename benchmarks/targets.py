@@ -8,7 +8,7 @@ from dataclasses import dataclass
 class Target:
     work: str
     goal: float
-    is_a_time: bool = False  # in seconds, so that less is better
+    is_a_time: bool = False  # so that less is better
     measured: float | None = None
 
     @property
@@ -22,22 +22,28 @@ class Target:
         return f"target {self.goal:g}: {self.verdict}"
 
 
-WILD_VIKINGS = Target("Wild Vikings, random, against the fused C", 0.75)
-SURVIVAL = Target("Survival, default, in yardsticks", 0.4)
-RAIDERS = Target("Raiders, one-turn, in yardsticks", 0.1)
-CHARTER = Target("Charter, money, against the fused C", 0.6)
-GUARDED = Target("The same, with the guards on a user's game", 0.45)
+# A unit is OpenSpiel's time for a million random games of Connect Four, which is about 10 s.
+FIRST_RUN = Target("First run of a user's duel, in units of processor time", 0.8, is_a_time=True)
+EDIT = Target("A result after an edit to one rule, in units", 0.3, is_a_time=True)
+WATCHED_EDIT = Target("The same with --watch", 0.1, is_a_time=True)
+CHECK = Target("check of that game, in units", 1.5, is_a_time=True)
+VERDICT = Target("Its verdict with no bot, in units of processor time", 12, is_a_time=True)
+CHARTER = Target("Charter, money, with guards, against the fused C", 0.5)
+FENLAND = Target("Fenland, default, with guards, against the fused C", 0.5)
+WILD_VIKINGS = Target("Wild Vikings, random, against the fused C", 0.8)
 LEARNED = Target("Charter, learned, in yardsticks", 0.2)
+RAIDERS = Target("Raiders, default, in yardsticks", 0.03)
+SURVIVAL = Target("Survival, default, in yardsticks", 0.3)
+ONE_LEARNER = Target("One learner on two cores, against one core", 1.7)
 CONNECT_FOUR = Target("Random Connect Four, against OpenSpiel", 28)
-COLD = Target("First run of Raiders, in seconds", 20, is_a_time=True)
 WARM = Target("A warm small run, in seconds", 1, is_a_time=True)
 FRESH = Target("make run on a fresh machine, in seconds", 44, is_a_time=True)
-_ALL = (WILD_VIKINGS, SURVIVAL, RAIDERS, CHARTER, GUARDED, LEARNED, CONNECT_FOUR, COLD, WARM, FRESH)
+_ALL = [each for each in list(globals().values()) if isinstance(each, Target)]
 
 
 def table() -> Iterator[str]:
     """Of those that have been measured."""
     if rows := [target for target in _ALL if target.measured is not None]:
-        yield f"\n{'Work':<46}{'Measured':>9}{'Target':>8}"
+        yield f"\n{'Work':<56}{'Measured':>9}{'Target':>8}"
         for row in rows:
-            yield f"{row.work:<46}{row.measured:>9.3g}{row.goal:>8g}  {row.verdict}"
+            yield f"{row.work:<56}{row.measured:>9.3g}{row.goal:>8g}  {row.verdict}"

@@ -66,6 +66,7 @@ PRIMITIVES: tuple[Callable[..., Any], ...] = (
     counts.add_up,
     counts.take_at,
     counts.pour_counts,
+    counts.kinds_held,
     vectors.add_scaled,
     vectors.add_rows,
     vectors.dot,

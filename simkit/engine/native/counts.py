@@ -7,6 +7,8 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.imputils import RefType, iternext_impl
+from numba.extending import lower_builtin, models, register_model
 
 from simkit.engine.native.refs import WORD
 from simkit.kit.zones.counts import BLOCK
@@ -16,6 +18,7 @@ _BLOCK = ir.VectorType(_COUNT, BLOCK)
 _ZEROS = ir.Constant(_BLOCK, [0] * BLOCK)
 _LANES = ir.Constant(_BLOCK, list(range(BLOCK)))
 _COUNT_BYTES = 2
+_KINDS_IN_A_SET = 64
 
 
 def _address(builder: Any, counts: Any, first: Any) -> Any:
@@ -109,3 +112,68 @@ def pour_counts(typing_context: Any, source: Any, target: Any, kinds: Any) -> An
         return context.get_dummy_value()
 
     return types.none(source, target, types.int64), generate
+
+
+class KindsHeld(types.SimpleIteratorType):
+    def __init__(self) -> None:
+        super().__init__("kinds held", types.int64)
+
+
+@register_model(KindsHeld)
+class _KindsHeldModel(models.StructModel):
+    def __init__(self, manager: Any, held: KindsHeld) -> None:
+        members = [
+            ("counts", types.voidptr),
+            ("kinds", types.int64),
+            ("first", types.EphemeralPointer(types.int64)),  # of the kinds that `left` is a set of
+            ("left", types.EphemeralPointer(types.int64)),
+        ]
+        super().__init__(manager, held, members)
+
+
+def kinds_held(typing_context: Any, counts: Any, kinds: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        cursor = context.make_helper(builder, signature.return_type)
+        cursor.counts, cursor.kinds = args
+        cursor.first = cgutils.alloca_once_value(builder, WORD(0))
+        cursor.left = cgutils.alloca_once_value(builder, _held_from(builder, *args, WORD(0)))
+        return cursor._getvalue()
+
+    return KindsHeld()(counts, types.int64), generate
+
+
+def _held_from(builder: Any, counts: Any, kinds: Any, first: Any) -> Any:
+    """The set of those that are held, among the next _KINDS_IN_A_SET."""
+    held = cgutils.alloca_once_value(builder, WORD(0))
+    rest = builder.sub(kinds, first)
+    stop = builder.select(builder.icmp_signed("<", rest, WORD(_KINDS_IN_A_SET)), rest, WORD(_KINDS_IN_A_SET))
+    with _each_block(builder, stop) as offset:
+        block = _load_kinds(builder, counts, kinds, builder.add(first, offset))
+        in_block = _as_set(builder, builder.icmp_signed(">", block, _ZEROS))
+        builder.store(builder.or_(builder.load(held), builder.shl(in_block, offset)), held)
+    return builder.load(held)
+
+
+@lower_builtin("iternext", KindsHeld)
+@iternext_impl(RefType.BORROWED)
+def _next_kind_held(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
+    cursor = context.make_helper(builder, signature.args[0], args[0])
+    test, refill, found = (builder.append_basic_block(name) for name in ("test", "refill", "found"))
+    builder.branch(test)
+    builder.position_at_end(test)
+    left, first = builder.load(cursor.left), builder.load(cursor.first)
+    more, following = builder.icmp_signed("!=", left, WORD(0)), builder.add(first, WORD(_KINDS_IN_A_SET))
+    builder.cbranch(builder.or_(more, builder.icmp_signed(">=", following, cursor.kinds)), found, refill)
+
+    builder.position_at_end(refill)
+    builder.store(following, cursor.first)
+    builder.store(_held_from(builder, cursor.counts, cursor.kinds, following), cursor.left)
+    builder.branch(test)
+
+    builder.position_at_end(found)
+    result.set_valid(more)
+    with builder.if_then(more):
+        # The mask tells LLVM that it is a card's number, so that it drops the guards on a move.
+        kind = builder.add(first, builder.cttz(left, ir.IntType(1)(1)))
+        result.yield_(builder.and_(kind, WORD(2**15 - 1)))
+        builder.store(builder.and_(left, builder.sub(left, WORD(1))), cursor.left)

@@ -35,6 +35,7 @@ from simkit.kit.translation.types import (
     told,
 )
 from simkit.kit.translation.values import SOMETHING, Value, call_of, split, tuple_of, whole
+from simkit.kit.zones.counts import kinds_held
 from simkit.kit.zones.zone import CHANGED_IN_A_LOOP
 
 
@@ -184,11 +185,7 @@ def over_a_table(body: Body, table: Value, consume: Callable[[Value, str], None]
 def _over_a_zone(body: Body, zone: Value, consume: Consume, each_once: bool) -> None:
     zone = body.copied(zone)
     if each_once:
-
-        def if_held(card: Value) -> None:
-            body.choose(f"({zone.code}._cards[{card.code}] > 0)", lambda: consume(card), lambda: None)
-
-        by_place(body, [], f"{zone.code}._kinds", lambda effects: False, if_held)
+        _over_each_kind_held(body, zone, consume)
         return
     loop = _Loop(body, consume)
     if not loop.effects.asks:
@@ -201,6 +198,20 @@ def _over_a_zone(body: Body, zone: Value, consume: Consume, each_once: bool) -> 
     loop.stepping(
         f"{place} < {length}", containers.item_at(body, cards, place).code, {place: f"{place} + 1"}, check
     )
+
+
+def _over_each_kind_held(body: Body, zone: Value, consume: Consume) -> None:
+    def if_held(card: Value) -> None:
+        body.choose(f"({zone.code}._cards[{card.code}] > 0)", lambda: consume(card), lambda: None)
+
+    loop, kinds = _Loop(body, if_held), f"{zone.code}._kinds"
+    if loop.effects.stops:
+        place = loop.counter("0")
+        loop.stepping(f"{place} < {kinds}", place, {place: f"{place} + 1"})
+    elif loop.effects.changes_world:
+        loop.over(f"range({kinds})")
+    else:
+        loop.over(call_of(kinds_held, f"{zone.code}._cards", kinds))
 
 
 def _over_what_was_stored(body: Body, items: Value, consume: Consume) -> None:

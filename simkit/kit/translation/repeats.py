@@ -67,7 +67,18 @@ def _parts_of(move: str, copies: Mapping[str, str]) -> Parts | None:
 
 def _counts(loop: For, parts: Parts) -> bool:
     """A loop over a range, some bits or the seats repeats nothing. One over a zone, a bare name, may."""
-    return not loop.items.isidentifier() and loop.target in parts
+    return (not loop.items.isidentifier() and loop.target in parts) or _number_of_the_lap(loop) in parts
+
+
+def _number_of_the_lap(loop: For) -> str | None:
+    """The counter of enumerate(), if the loop has one: each lap begins by copying it and adding 1 to it."""
+    first = [each for each in loop.inner[0][:2] if isinstance(each, Assign)]
+    if len(first) < 2:
+        return None
+    counter = first[0].values[0]
+    is_a_temporary = counter.removeprefix("_").isdigit()
+    is_raised = (list(first[1].targets), list(first[1].values)) == ([counter], [f"{counter} + 1"])
+    return counter if is_a_temporary and is_raised else None
 
 
 def _differ(one: Parts, other: Parts) -> bool:

@@ -3,6 +3,8 @@
 The twins read whole blocks of counts, so a zone's memory always ends with a whole block.
 """
 
+from collections.abc import Iterator
+
 from simkit.kit.memory import Array
 
 BLOCK = 16  # counts
@@ -31,3 +33,8 @@ def pour_counts(source: Array[int], target: Array[int], kinds: int) -> None:
     for kind in range(kinds):
         target[kind] += source[kind]
         source[kind] = 0
+
+
+def kinds_held(counts: Array[int], kinds: int) -> Iterator[int]:
+    """For a loop that does not change the counts."""
+    return (kind for kind in range(kinds) if counts[kind] > 0)

@@ -128,15 +128,24 @@ def _watch_it_leave(card: int, place: int, source: Zone, target: Zone) -> int:
     return blind
 
 
-def is_plain(zone: Zone) -> bool:
-    """Whether it is only a count of each kind, with no order and no notes to keep."""
-    return zone._room == 0 and zone._remembering == 0
+def are_plain(source: Zone, target: Zone) -> bool:
+    """Whether they are only counts of the same cards, with no order and no notes to keep."""
+    extras = source._room | source._remembering | target._room | target._remembering
+    return extras == 0 and source._family == target._family
 
 
 def move_plainly(card: int, source: Zone, target: Zone) -> None:
-    check_same_cards(source, target)
-    add_copies(source, card, -1)
+    source._cards[card] -= 1
+    source._size -= 1
     add_copies(target, card, 1)
+
+
+def pour_plainly(source: Zone, target: Zone) -> None:
+    if source._offset != target._offset:
+        _check_room(target, source._size)
+        pour_counts(source._cards, target._cards, source._kinds)
+        target._size += source._size
+        source._size = 0
 
 
 @not_inlined
@@ -196,9 +205,7 @@ def pour(source: Zone, target: Zone) -> None:
             seen = pools_of(source, onlooker)
             seen.at[location_of(target, NONE)] |= seen.at[location_of(source, NONE)]
     _see_it_emptied(source, target)
-    pour_counts(source._cards, target._cards, source._kinds)
-    target._size += source._size
-    source._size = 0
+    pour_plainly(source, target)
     _note_an_empty_middle(source)
 
 

@@ -54,7 +54,10 @@ def move_card(card: int, source: Zone, target: Zone, to_bottom: bool = False) ->
     if count_of(source, card) == 0:
         raise ValueError("move_card() was given a card that is not in the zone that it is to leave")
     knowledge.witness(source, card, source._viewers | target._viewers)
-    moving.move_one(card, _highest_place_of(card, source), source, target, to_bottom)
+    if moving.are_plain(source, target) and not to_bottom:
+        moving.move_plainly(card, source, target)
+    else:
+        moving.move_one(card, _highest_place_of(card, source), source, target, to_bottom)
 
 
 def _highest_place_of(card: int, zone: Zone) -> int:
@@ -75,7 +78,9 @@ def move_cards(source: Zone, target: Zone) -> None:
         target: In an ordered zone they go on top, in the order that they had. Cards that were shuffled, or
             had no order, lie there as a shuffled pile. To shuffle them into the rest, use shuffle_cards().
     """
-    if target._room == 0 or (target._size == 0 and source._placed == 0):
+    if moving.are_plain(source, target):
+        moving.pour_plainly(source, target)
+    elif target._room == 0 or (target._size == 0 and source._placed == 0):
         moving.pour(source, target)
     else:
         moving.stack(source, target)
@@ -112,7 +117,7 @@ def draw_cards(
         The last card that was drawn, or NONE if there was none.
     """
     card, stream, totals = NONE, ctx.chance[source._source], ctx._running_totals
-    is_plain, has_totals = moving.is_plain(source) and moving.is_plain(target), False
+    is_plain, has_totals = moving.are_plain(source, target), False
     for _ in range(count):
         if reshuffle is not None and source._size == 0:
             moving.pour(reshuffle, source)
