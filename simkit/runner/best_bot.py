@@ -17,7 +17,7 @@ from simkit.engine.network.layout import NetworkLayout
 from simkit.engine.network.weights import Network
 from simkit.engine.search import search
 from simkit.engine.task import Task
-from simkit.engine.training.duels import gains_of, mean_and_error
+from simkit.engine.training.duels import Duel, gains_of, mean_and_error
 from simkit.engine.training.progress import Scales
 from simkit.engine.training.self_play import Player, SelfPlay, TrainingSetup
 from simkit.errors import InputError, RunError
@@ -79,7 +79,7 @@ class BotTrial:
         games = _FIRST_GAMES
         while games <= _MOST_GAMES:
             gains = [
-                gains_of(table, Player(), learner, learner, (number + 1) * games, games, Scales()).rewards
+                gains_of(Duel(Player(), learner, learner, (number + 1) * games, games), [table], Scales()).rewards
                 for number, learner in enumerate(learners)
             ]
             mean, error = mean_and_error(np.concatenate(gains))

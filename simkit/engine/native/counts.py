@@ -134,9 +134,9 @@ class _KindsHeldModel(models.StructModel):
 def kinds_held(typing_context: Any, counts: Any, kinds: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         cursor = context.make_helper(builder, signature.return_type)
-        cursor.counts, cursor.kinds = args
+        cursor.counts, cursor.kinds = counts, kinds = args
         cursor.first = cgutils.alloca_once_value(builder, WORD(0))
-        cursor.left = cgutils.alloca_once_value(builder, _held_from(builder, *args, WORD(0)))
+        cursor.left = cgutils.alloca_once_value(builder, _held_from(builder, counts, kinds, WORD(0)))
         return cursor._getvalue()
 
     return KindsHeld()(counts, types.int64), generate

@@ -20,7 +20,7 @@ from simkit.engine.network.weights import (
     RowName,
     untrained,
 )
-from simkit.engine.training.duels import Gains, gains_of, mean_and_error
+from simkit.engine.training.duels import Duel, Gains, gains_of, mean_and_error
 from simkit.engine.training.engines import EngineSearch
 from simkit.engine.training.gradients import CHUNKS
 from simkit.engine.training.growth import grown
@@ -138,9 +138,9 @@ class Learner:
         if iteration.bluffs(after.gauges):
             after = _with_the_mean_kept(after)
         if after.is_done:
-            return replace(after, network=self._finished(after, iteration), past=(), mean=None)
+            return replace(after, network=self._finished(after, iteration, spread), past=(), mean=None)
         if after.may_stop_early and len(progress.past) == _PAST_SELVES:
-            after = self._judged(after, iteration, int(_DUEL_SHARE * (after.games - progress.games)))
+            after = self._judged(after, iteration, int(_DUEL_SHARE * (after.games - progress.games)), spread)
         has_levelled_off = after.may_stop_early and after.idle_iterations >= _IDLE_ITERATIONS
         if has_levelled_off or after.share >= _ENGINES_FROM:  # it has passed some cards over by now
             after = self._with_engines(after, iteration, spread)
@@ -160,21 +160,21 @@ class Learner:
         engines = search.best(int(_SEARCH_FOR_ENGINES * decisions))
         return replace(progress, engines=engines, may_stop_early=progress.may_stop_early and not engines)
 
-    def _finished(self, progress: Progress, iteration: Iteration) -> Network:
+    def _finished(self, progress: Progress, iteration: Iteration, spread: Spread) -> Network:
         network, ruleset = progress.mean or progress.network, self.setup.match.ruleset
         before = network.history
         builds_on_a_bot = self.setup.start.policy.name != "random" and self.setup.bot == self.setup.start
         if builds_on_a_bot and progress.last_share == 1:
             games = max(_FEWEST_FINAL_GAMES, progress.games // _ITERATIONS)
-            gains = self._gains(progress, iteration.lineups.playing(iteration.model), Player(), games)
+            gains = self._gains(progress, iteration.lineups.playing(iteration.model), Player(), games, spread)
             if exact_mean(gains.rewards) < 0:
                 network = untrained(self.setup.match.seed)  # which plays just as the bot does
         decisions, games = before.decisions + progress.decisions, before.games + progress.games
         return replace(network.rounded(), history=history_of(ruleset, decisions, games, progress.gauges.work))
 
-    def _judged(self, progress: Progress, iteration: Iteration, games: int) -> Progress:
+    def _judged(self, progress: Progress, iteration: Iteration, games: int, spread: Spread) -> Progress:
         new, old = map(iteration.lineups.playing, (iteration.model, iteration.lineups.past[0]))
-        gains = self._gains(progress, new, old, games)
+        gains = self._gains(progress, new, old, games, spread)
         idle_iterations = progress.idle_iterations + 1 if self._has_levelled_off(gains) else 0
         return replace(progress, idle_iterations=idle_iterations)
 
@@ -189,9 +189,9 @@ class Learner:
         mean, error = mean_and_error(gains.rewards)
         return mean + 2 * error + 3 / len(gains.rewards) < _LEAST_GAIN
 
-    def _gains(self, progress: Progress, new: Player, old: Player, games: int) -> Gains:
+    def _gains(self, progress: Progress, new: Player, old: Player, games: int, spread: Spread) -> Gains:
         others = Player() if self.setup.meets_only_the_bot else old
-        return gains_of(self._tables[0], new, old, others, progress.games, games, progress.gauges.scales)
+        return gains_of(Duel(new, old, others, progress.games, games), self._tables, progress.gauges.scales, spread)
 
 
 def _cut_short(progress: Progress) -> Progress:

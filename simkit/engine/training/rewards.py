@@ -17,7 +17,7 @@ class Results:
     """Some games of a match. Each array has a row for each game, and a column for each seat."""
 
     def __init__(self, match: Match, rows: Rows) -> None:
-        self.game, players = match.game, match.players
+        self.rows, self.game, players = rows, match.game, match.players
         self.outcomes, self.lengths, self.scores = rows[:, :1], rows[:, 1:2], rows[:, 3 : 3 + players]
         self.has_won = rows[:, 2:3] >> np.arange(players) & 1
         teams = teams_in(match, rows)
