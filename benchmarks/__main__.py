@@ -3,7 +3,7 @@
 import platform
 import sys
 
-from benchmarks import batches, footprint, learning, peers, scaling, search, speed, targets, twins
+from benchmarks import batches, footprint, learning, peers, scaling, search, speed, targets, twins, waiting
 from simkit.runner.machines import cores
 
 PARTS = {
@@ -17,11 +17,13 @@ PARTS = {
     "strength": learning.strength,
     "stepping": peers.stepping,
     "cores": scaling.many_cores,
+    "learner": scaling.one_learner,
     "sweep": batches.sweep,
     "cluster": batches.cluster,
     "start": footprint.start_up,
     "fresh": footprint.fresh_machine,
-    "edit": footprint.edit_loop,
+    "edit": waiting.edit_loop,
+    "verdict": waiting.verdict,
     "memory": footprint.memory,
 }
 

@@ -7,7 +7,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import chdir
 from pathlib import Path
 from statistics import median
 
@@ -42,8 +41,7 @@ def start_up() -> Iterator[str]:
             # Without a `default` of its own, a game would spend its first run learning.
             policy = "default" if "default" in {each.name for each in games.load(game).policies} else "random"
             seconds = seconds_for(*run, game, "--policy", policy, cache=cache)
-            verdict = f"; {targets.COLD.judge(seconds)}" if game == "raiders" else ""
-            yield f"{f'first run of {game}':<40}{seconds:6.2f}{verdict}"
+            yield f"{f'first run of {game}':<40}{seconds:6.2f}"
         commands = {
             "warm run of 1,000 games": (*run, "wild-vikings"),
             "import numba, scipy.special": ("-c", "import numba, scipy.special"),
@@ -80,33 +78,3 @@ def memory() -> Iterator[str]:
             with tempfile.TemporaryDirectory() as out:
                 peaks.append(peak_megabytes("-m", "simkit", *command, str(count), "--out", out))
         yield f"{name:<18}{size:>10,}: {peaks[1]:.0f} MB; {10 * size:>11,}: {peaks[2]:.0f} MB"
-
-
-def edit_loop() -> Iterator[str]:
-    """Seconds from saving a rule of the example deck-builder to the result of 1,000 games"""
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        simkit.new("deck", from_game="charter")
-        rules = Path("deck", "rules.py")
-        original = rules.read_text()
-        run = (
-            "-B",
-            "-m",
-            "simkit",
-            "run",
-            "deck",
-            "--plugin",
-            "deck",
-            "--policy",
-            "money",
-            "--games",
-            "1000",
-        )
-        yield f"{'the first run':<24}{seconds_for(*run, cache=folder):6.1f}"
-        edited, unchanged = [], []
-        for coins in range(1, 4):
-            rules.write_text(original.replace("state.buys = 1, 0, 1", f"state.buys = 1, {coins}, 1"))
-            edited.append(seconds_for(*run, cache=folder))
-            unchanged.append(seconds_for(*run, cache=folder))
-    verdict = targets.Target("after an edit", 3, is_a_time=True).judge(median(edited))
-    yield f"{'after an edit':<24}{median(edited):6.1f}; {verdict}"
-    yield f"{'with no edit':<24}{median(unchanged):6.1f}"

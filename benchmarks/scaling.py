@@ -3,10 +3,12 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from statistics import median
 from typing import Any
 from unittest.mock import patch
 
 import simkit
+from benchmarks import targets
 from simkit.engine.build import Build, Code
 from simkit.runner import machines, processes
 from simkit.runner.machines import cores
@@ -85,6 +87,28 @@ def many_cores() -> Iterator[str]:
         efficiency = f"{one / every:.2f} on {count} cores (target 0.85)"
         shares = f"{alone / one:.1%} in Python, and {helped / (one * count):.1%} left with other processes"
         yield f"{work.__name__.lstrip('_'):<10}{efficiency}; {shares}"
+
+
+def one_learner() -> Iterator[str]:
+    """One learner's speed on two cores against one, beside that of plain play, which shares nothing"""
+
+    def learn(threads: int) -> None:
+        policy = f"learned:decisions=3M,learners=1,seed={time.time_ns() % 2**31}"
+        simkit.run("charter", policy=policy, games=100, threads=threads)
+
+    def play(threads: int) -> None:
+        simkit.run(GAME, games=2_000_000, threads=threads)
+
+    for work, target in ((learn, targets.ONE_LEARNER), (play, None)):
+        work(2)  # compiles
+        ratio = median(_seconds(work, 1) / _seconds(work, 2) for _ in range(3))
+        yield f"{work.__name__:<10}{ratio:.2f}{f'; {target.judge(ratio)}' if target else ''}"
+
+
+def _seconds(work: Callable[[int], None], threads: int) -> float:
+    began = time.perf_counter()
+    work(threads)
+    return time.perf_counter() - began
 
 
 if __name__ == "__main__":

@@ -13,8 +13,8 @@ from simkit.inputs.values import several
 from simkit.inputs.watching import WatchedFiles
 from simkit.render.page import Line, printable, show
 from simkit.studies.run.options import Options
-from simkit.studies.run.since import Version, page_since
-from simkit.studies.run.study import execute, plan
+from simkit.studies.run.since import Version, page_since, page_so_far
+from simkit.studies.run.study import execute, first_part_of, plan
 
 _PAUSE = 0.1  # seconds
 
@@ -52,6 +52,11 @@ def _answer(options: Options, files: WatchedFiles, last: Version | None) -> Vers
     with files.being_read():
         planned = plan(options)
         code = code_digest(planned.match.game)
+    if last and last.code != code and (short := first_part_of(planned)):
+        # Optimising the edited code takes longer than all that came before.
+        early = Version(planned.match.ruleset, code, execute(short)._summary)
+        show([*page_so_far(last, early), Line()])
+        sys.stdout.flush()
     result = execute(planned)
     page, now = result._page(), Version(planned.match.ruleset, code, result._summary)
     if last:

@@ -79,7 +79,9 @@ class BotTrial:
         games = _FIRST_GAMES
         while games <= _MOST_GAMES:
             gains = [
-                gains_of(Duel(Player(), learner, learner, (number + 1) * games, games), [table], Scales()).rewards
+                gains_of(
+                    Duel(Player(), learner, learner, (number + 1) * games, games), [table], Scales()
+                ).rewards
                 for number, learner in enumerate(learners)
             ]
             mean, error = mean_and_error(np.concatenate(gains))

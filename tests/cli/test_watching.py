@@ -90,3 +90,16 @@ def test_a_save_while_the_files_are_being_read_is_not_missed(tmp_path):
 def test_what_cannot_be_watched_is_refused(flags, message):
     result = CliRunner().invoke(cli, ["run", "pig", "--watch", *flags])
     assert result.exit_code == 2 and message in result.output
+
+
+def test_after_an_edit_to_the_code_a_long_run_gives_early_figures_and_no_early_verdict(bazaar, monkeypatch):
+    first, after = watched(
+        monkeypatch,
+        ["bazaar", "--plugin", str(bazaar), "--games", "30000"],
+        [(bazaar / "__init__.py", "me.coins += 3", "me.coins += 1")],
+    )
+    early, _, whole = after.partition("30,000 games")
+    assert "So far" not in first and "So far, from the first 2,000 games" in early
+    share = simkit.run("bazaar", plugin=bazaar, games=2000).seats["share"][0]
+    assert re.search(rf"Seat 1's share .*±\S+ +{100 * share:.1f}% ±", early)
+    assert "erdict" not in early and "Verdict" in whole and "Since the last result" in whole

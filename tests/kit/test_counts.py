@@ -10,7 +10,7 @@ from simkit import games
 from simkit.engine.build import Build, Mode
 from simkit.kit import Array, Int16, List, Record, field
 from simkit.kit.memory import as_numpy
-from simkit.kit.zones.counts import BLOCK, add_up, pour_counts, take_at
+from simkit.kit.zones.counts import BLOCK, add_up, kinds_held, pour_counts, take_at
 
 ROOM = 4 * BLOCK
 
@@ -50,3 +50,27 @@ def test_cards_are_taken_by_their_places_and_nothing_past_the_last_kind_is_touch
     assert list(piles.draws) == expected
     assert list(piles.source) == [0] * kinds + placed
     assert list(piles.target) == [2 + copies for copies in counts] + [2] * len(placed)
+
+
+class Held(Record):
+    counts: Array[Int16] = field(12 * BLOCK)
+    found: List[int] = field(12 * BLOCK)
+
+
+def list_kinds(held, kinds):
+    for kind in kinds_held(held.counts, kinds):
+        held.found.append(kind)
+
+
+@cache
+def listing(mode):
+    return Build(games.load("pig"), mode).code(list_kinds, [Held._struct, int]).call
+
+
+@pytest.mark.parametrize("mode", [Mode.FAST, Mode.UNCOMPILED])
+@given(st.integers(0, 12 * BLOCK), st.sets(st.integers(0, 12 * BLOCK - 1)))
+def test_the_kinds_that_are_held_come_in_order_however_far_apart(mode, kinds, present):
+    held = Held()
+    as_numpy(held.counts)[list(present)] = 3
+    listing(mode)(held, kinds)
+    assert list(held.found) == sorted(kind for kind in present if kind < kinds)

@@ -28,7 +28,7 @@ from simkit.engine.native.linking import Part, libraries_reached
 _NOT_PORTABLE = ("numba_gil_ensure", "numba.dynamic.globals", RuntimeLinker.PREFIX)
 
 _LOADED: dict[bytes, Part] = {}  # by bitcode, so that what several helpers call is linked once
-_BITCODE: dict[Any, bytes | None] = {}  # by library; None if it is not portable
+_BITCODE: dict[Any, bytes | None] = {}  # by library, and compressed; None if it is not portable
 
 
 class StoredParts(NullCache):
@@ -76,8 +76,8 @@ class StoredParts(NullCache):
         # A full disk only costs time.
         with suppress(OSError):
             with tempfile.NamedTemporaryFile(dir=path.parent, suffix=cache.PART_SUFFIX, delete=False) as file:
-                # Compressed for the sake of its checksum, since damaged bitcode would crash LLVM.
-                file.write(zlib.compress(serialize.dumps((result.signature, description, bitcodes)), 1))
+                # zlib gives it a checksum, since damaged bitcode would crash LLVM. Level 0 is quick.
+                file.write(zlib.compress(serialize.dumps((result.signature, description, bitcodes)), 0))
             Path(file.name).replace(path)
 
 
@@ -94,13 +94,13 @@ def _bitcode_of(library: Any) -> bytes | None:
         module = library._get_module_for_linking()
         names = [each.name for each in (*module.functions, *module.global_variables)]
         is_portable = not any(name.startswith(_NOT_PORTABLE) for name in names)
-        _BITCODE[library] = module.as_bitcode() if is_portable else None
+        _BITCODE[library] = zlib.compress(module.as_bitcode(), 1) if is_portable else None
     return _BITCODE[library]
 
 
 def _library_from(bitcode: bytes, context: Any) -> Part:
     if bitcode not in _LOADED:
-        module = llvm.parse_bitcode(bitcode)
+        module = llvm.parse_bitcode(zlib.decompress(bitcode))
         for function in module.functions:
             # Two processes may each have compiled it, under the same name.
             if not function.is_declaration and function.linkage == llvm.Linkage.external:

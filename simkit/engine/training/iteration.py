@@ -102,7 +102,7 @@ class Iteration:
             gauges = progress.gauges
             self._set_hyperparameters(gauges, progress.share)
             jobs = [(chunk, self.lineups.next(gauges), gauges) for chunk in range(CHUNKS)]
-            # The fewer learn at a table, the more games it needs. Those begin first, so that all end together.
+            # A table at which fewer learn needs more games. It begins first, so that all end together.
             jobs.sort(key=lambda job: sum(player.is_learning for player in job[1]))
             played: list[Played] = list(spread(self._play_chunk, jobs))
             # The first batch only finds out the game's scales.

@@ -191,7 +191,9 @@ class Learner:
 
     def _gains(self, progress: Progress, new: Player, old: Player, games: int, spread: Spread) -> Gains:
         others = Player() if self.setup.meets_only_the_bot else old
-        return gains_of(Duel(new, old, others, progress.games, games), self._tables, progress.gauges.scales, spread)
+        return gains_of(
+            Duel(new, old, others, progress.games, games), self._tables, progress.gauges.scales, spread
+        )
 
 
 def _cut_short(progress: Progress) -> Progress:

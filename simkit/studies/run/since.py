@@ -41,6 +41,12 @@ def page_since(before: Version, now: Version) -> Page:
     return paragraphs(edits, _figures(before.summary, now.summary), judged)
 
 
+def page_so_far(before: Version, early: Version) -> Page:
+    """It gives no verdict, which the rest of the games might change."""
+    heading = f"So far, from the first {early.summary['games']:,} games"
+    return [Line(heading, "strong"), *_figures(before.summary, early.summary)]
+
+
 def _figures(before: RunSummary, now: RunSummary) -> Page:
     headlines, all_metrics = _headlines(now), _metrics(now)
     old, new = _headlines(before) | _metrics(before), headlines | all_metrics

@@ -22,7 +22,7 @@ from simkit.studies.run.result import ROLE_TABLES, RunResult
 from simkit.studies.run.summarising import counts_of, summarise
 
 MOST_GAMES_TO_DECIDE = 10**7
-GAMES_AFTER_CTRL_C = 2000
+GAMES_AFTER_CTRL_C = EARLY_GAMES = 2000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +52,15 @@ def plan(options: Options) -> Plan:
             [Task(match, tuple(stops), watch="breakdown", keeps=options.keeps)], options
         ),
     )
+
+
+def first_part_of(plan: Plan) -> Plan | None:
+    """A few of its games, for an early answer. None where that would not come much sooner."""
+    (task,), blocks = plan.workload.tasks, planning.read_blocks(EARLY_GAMES, plan.match)
+    if task.stops[-1] < 10 * blocks or has_a_learner(plan.match):
+        return None
+    workload = replace(plan.workload, tasks=[replace(task, stops=(blocks,))])
+    return replace(plan, workload=workload, criteria=replace(plan.criteria, looks=1, precision=None))
 
 
 def _check_decidable(options: Options, match: Match, criteria: Criteria) -> None:
