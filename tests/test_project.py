@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from tempfile import mkdtemp
 from urllib.parse import urljoin
 from urllib.request import ProxyHandler, build_opener
 
@@ -136,6 +137,17 @@ def test_the_readme_opens_with_a_finding_that_its_command_prints(tmp_path, monke
     assert_output_shown_was_printed(page, run_as_shown(line))
 
 
+def assert_each_new_game_leads_to_a_verdict(command, folder):
+    """By the command that `new` offers. A new policy takes every seat, since only then are seats judged."""
+    (folder / "cards.csv").write_text("name,copies,cost\nFarmer,20,1\nDragon,9,4\n")
+    for form in ("plain", "own --cards cards.csv", "copy --from fenland", "bot --policy-for pig"):
+        written = subprocess.run([command, "new", *form.split()], cwd=folder, capture_output=True, text=True)
+        (offered,) = re.findall(r"simkit (run .*)", written.stdout)
+        arguments = [command, *shlex.split(offered.removesuffix(" --policy default")), "--games", "1000"]
+        done = subprocess.run(arguments, cwd=folder, capture_output=True, text=True)
+        assert done.returncode == 0 and "Verdict" in done.stdout, (form, done.stdout, done.stderr)
+
+
 def assert_the_studio_serves_its_page(command, folder):
     with subprocess.Popen(
         [command, "studio", "pig", "--no-browser"], cwd=folder, stderr=subprocess.PIPE, text=True
@@ -254,6 +266,7 @@ def test_it_runs_outside_the_checkout_from_a_wheel_and_from_a_git_url(tmp_path, 
             tools / "simkit", "learn", "pig", "--decisions", "20k", "--against", "hold", "--out", "player"
         )
         assert_the_studio_serves_its_page(tools / "simkit", tmp_path)
+        assert_each_new_game_leads_to_a_verdict(tools / "simkit", Path(mkdtemp(dir=tmp_path)))
         call(tools / "pip", "uninstall", "--yes", "simkit-balance")
 
 

@@ -4,6 +4,7 @@ import simkit
 from tests.arena import ARENA, ROSHAMBO
 from tests.bazaar import BAZAAR
 from tests.side_toys import FACTIONS, QUEST
+from tests.tourney import CRUSADE, TOURNEY
 
 STUDIES = {
     "run": lambda out: simkit.run(
@@ -36,6 +37,17 @@ LATER_STUDIES = {
     "sensitivity": lambda out: simkit.sensitivity(ARENA, games=200, out=out),
     "playtests": lambda out: simkit.playtests(BAZAAR, _log_beside(out), games=300, out=out),
     "breakdown": lambda out: simkit.run(BAZAAR, games=100, out=out),
+}
+STUDIES_OF_0_3 = {
+    "matchups": lambda out: simkit.matchups(TOURNEY, games=2000, out=out),
+    "teams": lambda out: simkit.matchups(CRUSADE, games=2000, out=out),
+    "places": lambda out: simkit.places(TOURNEY, games=2000, out=out),
+    "turns": lambda out: simkit.turns(TOURNEY, games=2000, out=out),
+    "build": lambda out: simkit.build(TOURNEY, games=2000, candidates=12, out=out),
+    "constructed": lambda out: simkit.cards(TOURNEY, games=200, out=out),
+    "run-learned": lambda out: simkit.run(
+        TOURNEY, policy="learned:decisions=60000,learners=1", games=800, out=out
+    ),
 }
 
 

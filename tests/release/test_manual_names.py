@@ -12,8 +12,7 @@ from simkit.cli.main import cli
 from simkit.inputs.plugins import ENTRY_POINTS
 from tests.arena import ARENA
 from tests.helpers import ROOT
-from tests.release.studies import LATER_STUDIES, STUDIES
-from tests.tourney import CRUSADE, TOURNEY
+from tests.release.studies import LATER_STUDIES, STUDIES, STUDIES_OF_0_3
 
 PAGES = [ROOT / "README.md", *(page for page in ROOT.glob("docs/**/*.md") if page.name != "architecture.md")]
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
@@ -87,18 +86,10 @@ def run_with_a_file(out):
 STUDY_NAMED = (
     STUDIES
     | LATER_STUDIES
+    | STUDIES_OF_0_3
     | {
         "replay": lambda out: simkit.replay("pig"),
-        "matchups": lambda out: simkit.matchups(TOURNEY, games=2000),
-        "teams": lambda out: simkit.matchups(CRUSADE, games=2000),
-        "places": lambda out: simkit.places(TOURNEY, games=2000),
-        "turns": lambda out: simkit.turns(TOURNEY, games=2000),
-        "build": lambda out: simkit.build(TOURNEY, games=2000, candidates=12),
-        "constructed": lambda out: simkit.cards(TOURNEY, games=200),
         "run-with-a-file": run_with_a_file,
-        "run-learned": lambda out: simkit.run(
-            TOURNEY, policy="learned:decisions=60000,learners=1", games=800
-        ),
         "new": new_with_cards,
         "check": lambda out: simkit.check(ARENA, set="rounds=5"),
     }

@@ -45,19 +45,30 @@ def test_a_saved_player_still_reads_the_locals_of_its_game():
 
 
 def test_a_game_of_the_studio_opens_where_it_was_left(stored):
-    client = Client(stored / "studio")
-    now = client(f"playthroughs/{EXPECTED['studio']['id']}")
+    expected = EXPECTED["studio"]
+    assert moves_in_the_studios_game(stored / "studio", expected["id"]) == expected["moment"]
+
+
+def moves_in_the_studios_game(folder, key):
+    client = Client(folder)
+    now = client(f"playthroughs/{key}")
     client.studio.close()
     _, playthrough = client.studio.playthroughs._open[now["id"]]
-    assert (len(playthrough.moves), now["is_live"]) == (EXPECTED["studio"]["moment"], True)
+    assert now["is_live"]
+    return len(playthrough.moves)
 
 
 def test_stored_shards_are_read_with_all_their_games(stored):
-    plan, games = merge.plan(merge.Options(stored / "shards")), 0
+    assert games_in_the_shards(stored / "shards") == 1000
+
+
+def games_in_the_shards(parent):
+    plan, games = merge.plan(merge.Options(parent)), 0
     for folder in plan.shards:
         path = folder / ".simkit" / "checkpoints.sqlite"
         with closing(sqlite3.connect(path)) as database:
             rows = database.execute("SELECT task, first, stop FROM blocks").fetchall()
         with Store(path) as store:
             games += sum(store.longest_from(*row).games for row in rows)
-    assert games == sum(shard["games"] for shard in plan.shards.values()) == 1000
+    assert games == sum(shard["games"] for shard in plan.shards.values())
+    return games
