@@ -3,7 +3,19 @@
 import platform
 import sys
 
-from benchmarks import batches, footprint, learning, peers, scaling, search, speed, targets, twins, waiting
+from benchmarks import (
+    batches,
+    footprint,
+    growth,
+    learning,
+    peers,
+    scaling,
+    search,
+    speed,
+    targets,
+    twins,
+    waiting,
+)
 from simkit.runner.machines import cores
 
 PARTS = {
@@ -25,6 +37,7 @@ PARTS = {
     "edit": waiting.edit_loop,
     "verdict": waiting.verdict,
     "memory": footprint.memory,
+    "growth": growth.ten_times,
 }
 
 if __name__ == "__main__":
