@@ -1,4 +1,4 @@
-"""What ten times the places, cards or sides cost. Each game is a copy of a shipped one, with a longer sheet."""
+"""What ten times the places, cards or sides cost, in copies of shipped games with longer sheets."""
 
 import tempfile
 import time
@@ -74,4 +74,4 @@ def ten_times() -> Iterator[str]:
             (game, practice), (large_game, large_practice) = (_seconds(*case, times) for times in (1, 10))
             ratios = large_game / game, large_practice / practice
             verdict = "met" if max(ratios) <= 10 else "MISSED"
-            yield f"{case[0]:<8}a game {ratios[0]:.1f}, a short training {ratios[1]:.1f}; target 10: {verdict}"
+            yield f"{case[0]:<8}a game {ratios[0]:.1f}, a training {ratios[1]:.1f}; target 10: {verdict}"

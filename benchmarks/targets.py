@@ -35,7 +35,7 @@ LEARNED = Target("Charter, learned, in yardsticks", 0.2)
 RAIDERS = Target("Raiders, default, in yardsticks", 0.03)
 SURVIVAL = Target("Survival, default, in yardsticks", 0.3)
 ONE_LEARNER = Target("One learner on two cores, against one core", 1.7)
-CONNECT_FOUR = Target("Random Connect Four, against OpenSpiel", 28)
+CONNECT_FOUR = Target("Random Connect Four, against OpenSpiel", 33)
 WARM = Target("A warm small run, in seconds", 1, is_a_time=True)
 FRESH = Target("make run on a fresh machine, in seconds", 44, is_a_time=True)
 _ALL = [each for each in list(globals().values()) if isinstance(each, Target)]

@@ -132,8 +132,7 @@ def test_the_examples_in_the_docs_run_and_print_what_they_say(page, tmp_path, mo
 def test_the_readme_opens_with_a_finding_that_its_command_prints(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     page = ROOT / "README.md"
-    save_files_shown(page, tmp_path)
-    (line,) = re.findall(r"(?m)^    (simkit report .*)", page.read_text())
+    (line,) = re.findall(r"(?m)^    (simkit .*)", page.read_text())
     assert_output_shown_was_printed(page, run_as_shown(line))
 
 
