@@ -43,11 +43,6 @@ def game_code(build: Build) -> list[str]:
     return [*functions, *layouts, game.kind, game.aim, repr(len(game.chance or ()))]
 
 
-def hiding_code(build: Build) -> list[str]:
-    """Of what a game hides, and how it deals that again."""
-    return [build.fingerprint(contract.resample), _described(build.game.state._struct)]
-
-
 def policy_code(policy: Policy, build: Build) -> str:
     if isinstance(policy, OutsidePolicy):
         return policy.unique_key

@@ -15,7 +15,7 @@ from simkit.engine.conformance.budget import BudgetedBuild, OverBudget
 from simkit.engine.conformance.play import same
 from simkit.engine.conformance.secrets import sealed_choices_tell_nothing
 from simkit.engine.conformance.suite import Suite
-from simkit.engine.identity import digest, game_code, hiding_code, policy_code, task_key
+from simkit.engine.identity import digest, game_code, policy_code, task_key
 from simkit.engine.learned.policy import is_learned
 from simkit.engine.learned.shipped import hand_written_part
 from simkit.engine.match import Contender, Match
@@ -45,12 +45,9 @@ def take_a_first_look(match: Match, added: Sequence[str] | None) -> None:
         if (added is None or name in added) and not isinstance(used[name], OutsidePolicy)
     ]
     if policies:
+        code = [*game_code(build), *(policy_code(used[name], build) for name in policies), match.players]
         _once(task_key(Task(replace(match, seed=0), ()), build), build, partial(_play, match))
-        if added is None:
-            _once([*game_code(build), match.players], build, partial(_check_the_rules, match))
-        # Whether a policy peeks lies in its own code and in what is hidden, which few edits to a rule touch.
-        key = [*hiding_code(build), *(policy_code(used[name], build) for name in policies), match.players]
-        _once(key, build, partial(_run_check, "no-peeking", CHECKS["no-peeking"], match, policies))
+        _once(code, build, partial(_run_short_checks, match, policies, added is None))
     if any(policy.choose is search for policy in used.values()):
         refuse_an_unfair_redeal(match)
 
@@ -103,9 +100,11 @@ def _stand_in_for(contender: Contender, game: Game) -> Contender:
     return replace(contender, policy=hand_written_part(contender.policy))
 
 
-def _check_the_rules(match: Match, build: Build) -> None:
-    for name in ("resample", "secrets", "meanings"):
-        _run_check(name, CHECKS[name], match, ["random"], build)
+def _run_short_checks(match: Match, policies: list[str], is_own_game: bool, build: Build) -> None:
+    checks = {name: ["random"] for name in ("resample", "secrets", "meanings") if is_own_game}
+    checks["no-peeking"] = policies
+    for name, only in checks.items():
+        _run_check(name, CHECKS[name], match, only, build)
 
 
 def _run_check(
