@@ -36,7 +36,6 @@ class Mode(Enum):
 class Code:
     call: Callable[..., Any]
     address: int
-    is_draft: bool = False
 
 
 def _never() -> bool:
@@ -270,7 +269,7 @@ class Build:
         with cache.locked_folder(key) as folder:
             cache.clear_unless_sealed(folder)
             try:
-                _LOADED[key] = Code(*load(folder=folder, announce=self._announce), is_draft)
+                _LOADED[key] = Code(*load(folder=folder, announce=self._announce))
             except Exception as error:
                 culprit = next(
                     (f"the policy {each.name!r}" for each in self.game.policies if each.choose is choose),

@@ -26,11 +26,15 @@ def stored(tmp_path):
 
 @pytest.mark.parametrize("name", LATER_STUDIES)
 def test_a_stored_result_opens_whole(name):
-    result = simkit.load(STORED / name)
-    assert _holds(result.to_dict(), json.loads((STORED / name / "summary.json").read_text()))
+    assert_that_it_opens_whole(STORED / name)
+
+
+def assert_that_it_opens_whole(folder):
+    result = simkit.load(folder)
+    assert _holds(result.to_dict(), json.loads((folder / "summary.json").read_text()))
     assert result.to_dict()["title"] in str(result)
-    assert {path.stem for path in (STORED / name).glob("*.csv")} <= set(result.tables)
-    assert_that_it_draws_its_numbers(name, result)
+    assert {path.stem for path in folder.glob("*.csv")} <= set(result.tables)
+    assert_that_it_draws_its_numbers(folder.name, result)
 
 
 def test_a_saved_player_plays_the_same_games():

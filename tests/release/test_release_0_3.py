@@ -8,8 +8,11 @@ import pytest
 
 import simkit
 from tests.release.studies import STUDIES_OF_0_3
-from tests.release.test_promises import _holds, assert_that_it_draws_its_numbers
-from tests.release.test_release_0_2 import games_in_the_shards, moves_in_the_studios_game
+from tests.release.test_release_0_2 import (
+    assert_that_it_opens_whole,
+    games_in_the_shards,
+    moves_in_the_studios_game,
+)
 
 STORED = Path(__file__).with_name("release-0.3")
 EXPECTED = json.loads((STORED / "expected.json").read_text())
@@ -22,11 +25,7 @@ def stored(tmp_path):
 
 @pytest.mark.parametrize("name", STUDIES_OF_0_3)
 def test_a_stored_result_opens_whole(name):
-    result = simkit.load(STORED / name)
-    assert _holds(result.to_dict(), json.loads((STORED / name / "summary.json").read_text()))
-    assert result.to_dict()["title"] in str(result)
-    assert {path.stem for path in (STORED / name).glob("*.csv")} <= set(result.tables)
-    assert_that_it_draws_its_numbers(name, result)
+    assert_that_it_opens_whole(STORED / name)
 
 
 @pytest.mark.parametrize("game", ["fenland", "gauntlet"])
