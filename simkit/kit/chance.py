@@ -42,6 +42,11 @@ def restart(stream: Stream, key: int) -> None:
     stream._position, stream._ahead = position, _mix(position)
 
 
+def has_been_drawn_on(stream: Stream, key: int) -> bool:
+    """Since it was restarted with this key."""
+    return stream._position != wrapping_add(key, _GAMMA)
+
+
 def next_bits(stream: Stream) -> int:
     bits = stream._ahead
     restart(stream, stream._position)

@@ -1,5 +1,6 @@
-"""Where nothing is hidden or left to chance, a player sees a forced win or loss coming, as a person would."""
+"""Where nothing is hidden, a player sees a forced win or loss coming, as a person would."""
 
+from collections.abc import Callable
 from math import isqrt
 from typing import Any
 
@@ -7,14 +8,17 @@ from simkit.engine.contract import apply, legal, winners
 from simkit.engine.ruleset import Ruleset
 from simkit.engine.sides import winning_teams
 from simkit.kit import Array, Context, Game, Int64, List, Moves, Record, copy, field, has, not_inlined
+from simkit.kit.chance import has_been_drawn_on, restart
 from simkit.kit.context import new_context
 from simkit.kit.moves import MAX_MOVES
 from simkit.kit.records import Link, hides, record_of
 
 # The bytes of the states that it may copy for one decision. In practice it looks only two moves ahead.
 _BYTES_FOR_TWO_MOVES, _BYTES_TO_LOOK_FURTHER = 2**15, 2**18
+_BYTES_WITH_CHANCE = 2**10  # where it can see only a win on the spot, which is seldom there
 _DEEPEST = 8  # moves
 _WIDEST = 64
+_ANY_KEY = 0
 _NO, _YES, _UNSETTLED = range(3)
 
 
@@ -35,9 +39,19 @@ class Lookahead(Record):
     ctx: Link[Context]  # notes are off
 
 
-def can_look_ahead(ruleset: Ruleset) -> bool:
+def search_for(ruleset: Ruleset) -> Callable[[Any, Any, Moves, Any], int] | None:
+    """The way in which a player of these rules can look ahead, if any."""
     game = ruleset.game
-    return ruleset.has_rivals and game.aim == "wins" and not game.chance and not hides(game.state._struct)
+    if not ruleset.has_rivals or game.aim != "wins" or hides(game.state._struct):
+        return None
+    if not game.chance:
+        return look_ahead
+    return look_for_a_sure_win if _most_moves(game) > 1 else None
+
+
+def _most_moves(game: Game) -> int:
+    size = game.state._struct.size
+    return _BYTES_WITH_CHANCE // size if game.chance else min(_WIDEST, isqrt(_BYTES_FOR_TWO_MOVES // size))
 
 
 def new_lookahead(game: Game, is_for_practice: bool) -> Any:
@@ -48,10 +62,36 @@ def new_lookahead(game: Game, is_for_practice: bool) -> Any:
     )()
     for depth in range(_DEEPEST):
         lookahead.states[depth] = game.state()
-    lookahead.ctx, size = new_context(0, len(game.events._all)), game.state._struct.size
-    lookahead.most_moves = min(_WIDEST, isqrt(_BYTES_FOR_TWO_MOVES // size))
-    lookahead.most_states = 0 if is_for_practice else _BYTES_TO_LOOK_FURTHER // size
+    lookahead.ctx = new_context(len(game.chance or ()), len(game.events._all))
+    lookahead.most_moves = _most_moves(game)
+    lookahead.most_states = 0 if is_for_practice else _BYTES_TO_LOOK_FURTHER // game.state._struct.size
     return lookahead
+
+
+def look_for_a_sure_win(state: Any, rules: Any, moves: Moves, lookahead: Any) -> int:
+    """Leaves in `sound` a move that wins on the spot without any luck, or else all of them."""
+    sound = lookahead.sound
+    sound.clear()
+    for move in moves:
+        if len(moves) <= lookahead.most_moves and _is_a_sure_win(state, rules, move, lookahead):
+            sound.clear()
+            sound.append(move)
+            break
+        sound.append(move)
+    return len(sound)
+
+
+def _is_a_sure_win(state: Any, rules: Any, move: int, lookahead: Any) -> bool:
+    for stream in lookahead.ctx.chance:
+        restart(stream, _ANY_KEY)
+    _step(state, rules, move, 0, lookahead)
+    after = lookahead.states[0]
+    if not after.over:
+        return False
+    for stream in lookahead.ctx.chance:
+        if has_been_drawn_on(stream, _ANY_KEY):
+            return False
+    return winning_teams(after, winners(after, rules)) == 1 << state.team[state.actor]
 
 
 def look_ahead(state: Any, rules: Any, moves: Moves, lookahead: Any) -> int:

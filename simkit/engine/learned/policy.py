@@ -6,7 +6,7 @@ from typing import Any
 
 from simkit.engine.build import Build, Mode
 from simkit.engine.contract import call_policy, score
-from simkit.engine.learned.lookahead import Lookahead, can_look_ahead, look_ahead, new_lookahead
+from simkit.engine.learned.lookahead import Lookahead, new_lookahead, search_for
 from simkit.engine.learned.shopping import ShoppingList, next_purchase
 from simkit.engine.loop import Table, decide, sit_down
 from simkit.engine.match import Contender, Match
@@ -84,7 +84,7 @@ class Learned(Me):
     games_in_a_block: int
     forward_address: Int64  # where forward_pass() is
     lookahead: Link[Lookahead]
-    lookahead_address: Int64  # where look_ahead() is, or 0 in a game that cannot be looked ahead in
+    lookahead_address: Int64  # where its search is, or 0 in a game that cannot be looked ahead in
     reads_scores: bool
     shopping: ShoppingList
     random_opening: int  # decisions of each game that it makes at random, in practice
@@ -168,7 +168,7 @@ LEARNED = Policy(
     play_as_learned,
     Learned,
     pinned=("decisions", "games", "learners", "seed", "after", "mixed"),
-    version=6,
+    version=7,
 )
 
 
@@ -232,8 +232,8 @@ def equip(me: Any, networks: Sequence[Network], match: Match, build: Build, real
         me.models[number] = _model_of(network, ruleset if network.reads_things else features.ruleset)
     me.model_count, me.reads_scores = len(networks), scores_are_public(ruleset.game)
     layouts = [GameState._struct, NoRules._struct, Table().moves._layout, Workspace._struct]
-    if can_look_ahead(ruleset):
+    if search := search_for(ruleset):
         me.lookahead = lookahead = new_lookahead(ruleset.game, is_for_practice=not networks)
         arguments = [ruleset.game.state._struct, ruleset.game.rules._struct, layouts[2], lookahead._layout]
-        me.lookahead_address = build.code(look_ahead, arguments, int).address
+        me.lookahead_address = build.code(search, arguments, int).address
     me.forward_address = kernel_build(build).code(forward_pass, layouts, int).address
