@@ -234,12 +234,13 @@ class Build:
             )
         from simkit.engine.native import compiler
 
-        def finish(twin: Function, original: Function) -> Any:
-            return compiler.helper(twin, checked, inline="not_inlined" not in vars(original))
+        def finish(twin: Function, original: FunctionType) -> Any:
+            return compiler.helper(twin, original, graph, checked)
 
         checked = mode is not Mode.FAST
         twin_of = partial(compiler.twin_of, checked=checked)
-        return Graph(bindings, twin_of, finish, f"{sys.version}{compiler.TOOLCHAIN}{checked}")
+        graph = Graph(bindings, twin_of, finish, f"{sys.version}{compiler.TOOLCHAIN}{checked}")
+        return graph
 
     def _in_python(self, twin: FunctionType, original: FunctionType) -> Function:
         """What an uncompiled build calls in place of each helper."""

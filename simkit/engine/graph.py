@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from enum import IntEnum
 from functools import cache
 from hashlib import sha256
+from inspect import CO_VARARGS
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -108,6 +109,18 @@ class Graph:
             digest.update(f"{description}{[places[callee] for callee in callees]}".encode())
         return digest.hexdigest()[:32]
 
+    def outline(self, function: FunctionType) -> str | None:
+        """Like a fingerprint, but of a callee it has only the parameters. None if the function recurses."""
+        _, description, callees = self._survey(function)
+        if any(function in self._survey(each)[2] for each in self.reached_from(function)):
+            return None
+        called = [(callees.index(each), self._describe_parameters(each)) for each in callees]
+        return sha256(f"{self._salt}{function.__name__}{description}{called}".encode()).hexdigest()
+
+    def helpers_called_by(self, function: FunctionType) -> list[Any]:
+        """What `finish` has made of each of its callees."""
+        return [self._translate(each) for each in self._survey(function)[2]]
+
     def reached_from(self, function: Function) -> dict[FunctionType, int]:
         """The function and all that it can call, each with its place in the order that they are met."""
         reached = [self._resolve(function, ())]
@@ -149,7 +162,8 @@ class Graph:
         return twin
 
     def _name_for(self, original: FunctionType) -> str:
-        return f"{original.__name__}_{self.fingerprint(original)}"
+        """Only the last part changes with an edit to a callee."""
+        return f"{original.__name__}_{self._survey(original)[1][:8]}_{self.fingerprint(original)}"
 
     def originals(self) -> dict[str, FunctionType]:
         """Each function that has been reached so far, by the name of its copy."""
@@ -214,6 +228,11 @@ class Graph:
             description = f"{_describe_code(code)}{values}{vars(function).get('not_inlined')}"
             self._surveyed[function] = references, sha256(description.encode()).hexdigest(), callees
         return self._surveyed[function]
+
+    def _describe_parameters(self, function: FunctionType) -> str:
+        code, defaults = function.__code__, (function.__defaults__, _Namespace(function.__kwdefaults__ or {}))
+        names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        return f"{names}{code.co_flags & CO_VARARGS}{self._describe(defaults, [])}"
 
     def _describe(self, value: Any, callees: list[FunctionType]) -> str:
         if self._is_followed(value):

@@ -31,8 +31,8 @@ def is_an_authors(file: str) -> bool:
 
 
 def number_for(name: str) -> int:
-    """For a function's name in compiled code."""
-    return int(sha256(name.encode()).hexdigest()[:15], 16)
+    """For a function's name in compiled code, less the fingerprint, since its code outlives a callee's."""
+    return int(sha256(name.rpartition("_")[0].encode()).hexdigest()[:15], 16)
 
 
 def offset_of(line: int, code: CodeType) -> int:

@@ -91,7 +91,8 @@ def _is_a_sure_win(state: Any, rules: Any, move: int, lookahead: Any) -> bool:
     for stream in lookahead.ctx.chance:
         if has_been_drawn_on(stream, _ANY_KEY):
             return False
-    return winning_teams(after, winners(after, rules)) == 1 << state.team[state.actor]
+    team: int = state.team[state.actor]
+    return winning_teams(after, winners(after, rules)) == 1 << team
 
 
 def look_ahead(state: Any, rules: Any, moves: Moves, lookahead: Any) -> int:

@@ -3,8 +3,10 @@
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import llvmlite
@@ -21,7 +23,9 @@ from numba.core.runtime import rtsys
 from numba.cpython import hashing as hashing  # it defines symbols that loaded code may use
 from numba.extending import models, register_model
 
-from simkit.engine.native.linking import AsDraft, AsPart, AsWhole
+from simkit.engine.graph import Graph
+from simkit.engine.native.libraries import load_object_files
+from simkit.engine.native.pipelines import AsDraft, AsHelper, AsWhole
 from simkit.engine.native.refs import ref_type
 from simkit.engine.native.stored_parts import StoredParts
 from simkit.engine.native.twins import twin_of
@@ -83,12 +87,19 @@ def _options(checked: bool) -> dict[str, Any]:
     }
 
 
-def helper(function: Callable[..., Any], checked: bool, inline: bool) -> Any:
+_HELPERS: dict[str, Any] = {}  # by name, which has the fingerprint in it, so that builds share them
+
+
+def helper(twin: Callable[..., Any], original: FunctionType, graph: Graph, checked: bool) -> Any:
     """A function for other compiled code to call. It is compiled only when a caller is."""
-    options = {"forceinline": inline, "no_cpython_wrapper": True}
-    dispatcher = _Helper(function, targetoptions=_options(checked) | options, pipeline_class=AsPart)
-    dispatcher._cache = StoredParts(function.__qualname__)
-    return dispatcher
+    name = twin.__qualname__
+    if name not in _HELPERS:
+        options = {"forceinline": "not_inlined" not in vars(original), "no_cpython_wrapper": True}
+        dispatcher = _Helper(twin, targetoptions=_options(checked) | options, pipeline_class=AsHelper)
+        callees = partial(graph.helpers_called_by, original)
+        dispatcher._cache = StoredParts(name, graph.outline(original), callees)
+        _HELPERS[name] = dispatcher
+    return _HELPERS[name]
 
 
 class _OnCompile(event.Listener):
@@ -150,6 +161,19 @@ def _load_without_the_compiler(cache: Any) -> None:
     cache.load_overload = load
 
 
+def _keep_the_helpers_too(cache: Any) -> None:
+    """A draft's machine code is in many object files, and Numba knows of one."""
+    reduce, rebuild = cache._impl.reduce, cache._impl.rebuild
+
+    def rebuild_all(context: Any, stored: Any) -> Any:
+        object_files, rest = stored
+        load_object_files(object_files, context.codegen())
+        return rebuild(context, rest)
+
+    cache._impl.reduce = lambda result: (result.library.object_files, reduce(result))
+    cache._impl.rebuild = rebuild_all
+
+
 def signature(arguments: Sequence[Row | Struct | type[int]], returns: type[int] | None, checked: bool) -> Any:
     given = (ref_type(each, checked) if isinstance(each, Row | Struct) else types.int64 for each in arguments)
     return (types.none if returns is None else types.int64)(*given)
@@ -178,6 +202,7 @@ def entry(
             numba.config.CACHE_DIR = usual
         _save_only_if_possible(dispatcher._cache)
         _load_without_the_compiler(dispatcher._cache)
+        _keep_the_helpers_too(dispatcher._cache)
         with collector_paused(), _arithmetic_remembered(dispatcher.typingctx):
             call = dispatcher.compile(typed)
         compiled = dispatcher.overloads[typed.args]

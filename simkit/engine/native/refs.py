@@ -29,7 +29,7 @@ from numba.extending import (
 )
 
 from simkit.engine.native.guards import refuse_a_fraction
-from simkit.engine.native.linking import AsPart
+from simkit.engine.native.pipelines import AsBuiltIn
 from simkit.kit.memory import Layout, Pointer, Row, Scalar, Struct
 from simkit.kit.zones.zone import Zone
 
@@ -321,7 +321,7 @@ def resize(typing_context: Any, array: ArrayRef, count: Any) -> Any:
     return types.none(array, types.int64), generate
 
 
-INLINED = {"forceinline": True, "no_cfunc_wrapper": True, "pipeline_class": AsPart}
+INLINED = {"forceinline": True, "no_cfunc_wrapper": True, "pipeline_class": AsBuiltIn}
 
 
 def list_method(name: str) -> Callable[[Callable[..., Any]], None]:

@@ -38,7 +38,8 @@ SHAPING_ENDS = 0.95  # as a share of the training
 LONG_GAME, LONG_GAME_SHAPING = 100, 0.4  # with so many decisions for a seat, this part of SHAPING never fades
 SURE_WIN, SURE_WIN_SHAPING = 0.97, 0.3  # a challenger that wins so often keeps this part of SHAPING
 FIRST_CURIOSITY, LAST_CURIOSITY = 0.05, 0.005
-MIXING_CURIOSITY, MIXING_CHANCE = 0.06, 0.1  # for a seat with a secret, and one decision in a game
+# These three are for a seat with a secret, and one decision in a game.
+FIRST_MIXING_CURIOSITY, LAST_MIXING_CURIOSITY, MIXING_CHANCE = 0.09, 0.027, 0.1
 IN_A_CROWD = 0.15  # in place of FIRM_PLAY, among three rivals or more
 # The work of a decision is the rows that it adds up, and this much for its two layers and for each option.
 _WORK_OF_THE_LAYERS, _WORK_OF_AN_OPTION = 20, 1
@@ -143,6 +144,12 @@ class Iteration:
         )
         return 1 / max(1.0, gauges.decisions_in_a_game) if may_bluff else 0.0
 
+    def _curiosity(self, gauges: Gauges, share: float) -> float:
+        left = 1 - share
+        for_mixing = LAST_MIXING_CURIOSITY + (FIRST_MIXING_CURIOSITY - LAST_MIXING_CURIOSITY) * left
+        least = max(LAST_CURIOSITY, for_mixing * self._mixing(gauges))
+        return least + (FIRST_CURIOSITY - least) * left * left
+
     def _set_hyperparameters(self, gauges: Gauges, share: float) -> None:
         hyperparameters = self.hyperparameters
         as_matrix(hyperparameters.mirror)[:] = as_matrix(self.model.weights)[
@@ -150,10 +157,7 @@ class Iteration:
         ].T
         hyperparameters.trace = GAE_LAMBDA
         youth, scales = max(0.0, 1 - share / SHAPING_ENDS), gauges.scales
-        last_curiosity = max(LAST_CURIOSITY, MIXING_CURIOSITY * self._mixing(gauges))
-        hyperparameters.curiosity = last_curiosity + (FIRST_CURIOSITY - last_curiosity) * (1 - share) * (
-            1 - share
-        )
+        hyperparameters.curiosity = self._curiosity(gauges, share)
         incentives = incentives_for(self.setup)
         fading = youth if incentives.fades_slowly else youth * youth
         # A challenger that always wins would have nothing left to go by, and would forget how it came to.
