@@ -108,6 +108,10 @@ def play_games(state: Any, rules: Any, ctx: Context, table: Table, job: Job, fir
 
     It returns early, at the end of a block, when the totals need emptying.
     """
+    return _play_games(state, rules, ctx, table, job, first, stop)  # a helper's code outlives an edit
+
+
+def _play_games(state: Any, rules: Any, ctx: Context, table: Table, job: Job, first: int, stop: int) -> int:
     totals = job.totals
     deal, seating = divmod(first, job.seating_count)
     for game in range(first, stop):

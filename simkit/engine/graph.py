@@ -110,11 +110,11 @@ class Graph:
         return digest.hexdigest()[:32]
 
     def outline(self, function: FunctionType) -> str | None:
-        """Like a fingerprint, but of a callee it has only the parameters. None if the function recurses."""
+        """Like a fingerprint, but with only the `def` line of each callee. None if the function recurses."""
         _, description, callees = self._survey(function)
         if any(function in self._survey(each)[2] for each in self.reached_from(function)):
             return None
-        called = [(callees.index(each), self._describe_parameters(each)) for each in callees]
+        called = [(callees.index(each), self._describe_heading(each)) for each in callees]
         return sha256(f"{self._salt}{function.__name__}{description}{called}".encode()).hexdigest()
 
     def helpers_called_by(self, function: FunctionType) -> list[Any]:
@@ -229,10 +229,10 @@ class Graph:
             self._surveyed[function] = references, sha256(description.encode()).hexdigest(), callees
         return self._surveyed[function]
 
-    def _describe_parameters(self, function: FunctionType) -> str:
+    def _describe_heading(self, function: FunctionType) -> str:
         code, defaults = function.__code__, (function.__defaults__, _Namespace(function.__kwdefaults__ or {}))
         names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-        return f"{names}{code.co_flags & CO_VARARGS}{self._describe(defaults, [])}"
+        return f"{function.__name__}{names}{code.co_flags & CO_VARARGS}{self._describe(defaults, [])}"
 
     def _describe(self, value: Any, callees: list[FunctionType]) -> str:
         if self._is_followed(value):

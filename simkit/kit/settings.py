@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import Enum, IntEnum
 from functools import cache
 from typing import Any, Literal, TypeAlias, get_args, get_origin
 
@@ -135,6 +135,8 @@ class Knob:
 
 
 def member_names(members: type[IntEnum]) -> tuple[str, ...]:
+    if not issubclass(members, Enum):
+        raise TypeError(f"{members.__name__} must be an IntEnum")
     if [int(member) for member in members] != list(range(len(members))):
         raise TypeError(f"the members of {members.__name__} must be numbered 0, 1, 2 and so on")
     return tuple(member.name.lower() for member in members)

@@ -18,6 +18,7 @@ from simkit.engine.task import Task
 from simkit.errors import InputError
 from simkit.render.progress import announce_compiling
 from simkit.runner.builds import compiled_build
+from simkit.runner.edits import FirstRules
 from simkit.runner.interrupts import CtrlC, begun, interruptible
 from simkit.runner.jobs import Compiling
 from simkit.runner.machines import Machines
@@ -73,23 +74,33 @@ def workload_for(
         # It may keep things between calls, and Python runs one thread at a time anyway.
         machines = replace(machines, threads=1)
 
-    # The first and last matches, and one for each other set of policies.
-    by_policies = {frozenset(each.policy for each in match.contenders): match for match in matches}
-    for match in dict.fromkeys((*tasks[0].matches, *tasks[-1].matches, *by_policies.values())):
-        take_a_first_look(match, shipped.added_policies(game))
-
     def on_compile() -> None:
         announce_compiling(game.title)
         if machines.threads > 1 and not compiled.has_code_for(batch.play_games):
             begun(lambda: compile_large_policies(tasks[0].match, compiled))
 
     compiled = compiled_build(game, unchecked, on_compile)
+    _take_first_looks(tasks, None if uncompiled else compiled)
     searches = any(each.policy.choose is search for match in matches for each in match.all_policies())
     if searches or machines.cluster is not None:  # then a single chunk may take long
         compiled.optimise()
     # Players learn compiled in any case, or it would take days.
     players = PlayerStore(compiled, machines, [*varied_from, *matches], are_variants=bool(varied_from))
     return Workload(tasks, Build(game, Mode.UNCOMPILED) if uncompiled else compiled, machines, players)
+
+
+def _take_first_looks(tasks: Sequence[Task], compiled: Build | None) -> None:
+    """At the first and last matches, and one for each other set of policies."""
+    game, checked = tasks[0].match.game, None
+    first_rules = FirstRules(game) if compiled and compiled.mode is Mode.GUARDED else None
+    if compiled and first_rules and first_rules.have_been_edited():
+        checked = compiled.in_mode(Mode.CHECKED)
+    matches = [match for task in tasks for match in task.matches]
+    by_policies = {frozenset(each.policy for each in match.contenders): match for match in matches}
+    for match in dict.fromkeys((*tasks[0].matches, *tasks[-1].matches, *by_policies.values())):
+        take_a_first_look(match, shipped.added_policies(game), checked)
+    if first_rules:
+        first_rules.note_if_first()
 
 
 def compile_large_policies(match: Match, build: Build) -> None:

@@ -69,19 +69,6 @@ def test_edits_always_take_effect_and_nothing_else_compiles(tmp_path):
     assert run() == (110, True)
 
 
-def test_an_edit_compiles_only_its_own_function_and_the_callers(tmp_path):
-    def parts_after(prize):
-        (tmp_path / "prizes.py").write_text(PRIZES.format(bonus=0, prize=prize))
-        (tmp_path / "game.py").write_text(GAME.format(takes=0))
-        done = python("-B", "game.py", "default", cwd=tmp_path, SIMKIT_CACHE_DIR=str(tmp_path / "cache"))
-        assert float(done.stdout) == prize, done.stderr
-        return {path: path.stat().st_ino for path in (tmp_path / "cache").rglob(f"*{cache.PART_SUFFIX}")}
-
-    first, second = parts_after(1), parts_after(2)
-    assert first.items() <= second.items()
-    assert 0 < len(second) - len(first) < len(first) / 4
-
-
 def test_pruning_keeps_the_newest_helpers_that_fit(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "KEPT_PART_BYTES", 25)
     for age, name in enumerate(("new.nbp", "older.nbp", "oldest.nbp", "notes.txt")):

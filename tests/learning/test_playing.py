@@ -18,7 +18,7 @@ from simkit.stepping.playthrough import Playthrough
 from simkit.studies.common.starting import stepper_for
 from tests.helpers import near_rate
 from tests.kit.test_secrets import BLIND, GUESS, PEEKED, SEALED
-from tests.learning.toys import AUCTION, FINISH, POKER, RACE
+from tests.learning.toys import AUCTION, FINISH, POKER, RACE, Source
 from tests.toys import DUEL
 
 BRIEFLY = "learned:decisions=200000,learners=1"
@@ -164,6 +164,40 @@ def test_what_cannot_work_is_refused(game, policy, message):
 def test_where_nothing_is_hidden_even_a_novice_takes_a_win_and_blocks_one():
     lineup = ["learned:decisions=1000,learners=1", "random"]
     assert simkit.run("connect-four", policy=lineup, games=600).policies["win_rate"][0] > 0.9
+
+
+class Toss(kit.GameState):
+    winner: int
+
+
+class Call(kit.Kinds):
+    HEADS = kit.kind("")
+    TAILS = kit.kind("")
+    CLAIM = kit.kind("")
+
+
+def play_toss(state, rules, ctx):
+    """Whatever luck a player imagines, one of the first two calls wins with it."""
+    call = kit.ask_move(0, Call.HEADS, Call.TAILS, Call.CLAIM)
+    has_won = call == Call.CLAIM or kit.below(ctx.chance[Source.DIE], 2) == call
+    state.winner = 0 if has_won else 1
+
+
+def test_in_a_game_of_dice_even_a_novice_takes_a_sure_win_and_trusts_no_lucky_one():
+    toss = kit.Game(
+        name="toss",
+        title="Toss",
+        help="",
+        players=(2, 2),
+        state=Toss,
+        actions=Call,
+        chance=Source,
+        play=play_toss,
+        score=lambda state, rules, seat: int(state.winner == seat),
+    )
+    lineup = ["learned:decisions=1000,learners=1", "random"]
+    result = simkit.run(toss, policy=lineup, fixed_seats=True, games=400)
+    assert result.to_dict()["seats"][0]["win_rate"] == 1
 
 
 @pytest.mark.parametrize(("columns", "best"), [("ccdd", "be"), ("ccd", "be"), ("ddee", "cf")])

@@ -5,8 +5,8 @@ from enum import IntEnum
 from simkit import kit
 
 
-class Source(kit.Kinds):
-    DIE = kit.kind("")
+class Source(IntEnum):
+    DIE = 0
 
 
 # Kuhn's poker. With best play on both sides, the first seat loses 1/18 of a chip in a hand.

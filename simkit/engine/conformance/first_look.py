@@ -1,9 +1,11 @@
 """Short checks, for the faults in code that we do not ship which no guard would see.
 
-They run in plain Python, which needs no compiling, unless the rules have too much to do for that.
+They run in plain Python, which needs no compiling, unless the rules have too much to do for that. After an
+edit they are tried compiled first, which is then quicker, since all else has been compiled before.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -32,10 +34,11 @@ GAMES = 3
 DECISIONS = 300
 
 
-def take_a_first_look(match: Match, added: Sequence[str] | None) -> None:
+def take_a_first_look(match: Match, added: Sequence[str] | None, compiled: Build | None = None) -> None:
     """Raises RunError for the commonest mistakes. What has passed is not tried again until it changes.
 
     `added` names the user's policies in a shipped game, and is None for a game of their own.
+    `compiled` is a checked build to try first.
     """
     build = Build(match.game, Mode.UNCOMPILED)
     used = {each.policy.name: each.policy for each in match.all_policies()}
@@ -46,8 +49,8 @@ def take_a_first_look(match: Match, added: Sequence[str] | None) -> None:
     ]
     if policies:
         code = [*game_code(build), *(policy_code(used[name], build) for name in policies), match.players]
-        _once(task_key(Task(replace(match, seed=0), ()), build), build, partial(_play, match))
-        _once(code, build, partial(_run_short_checks, match, policies, added is None))
+        _once(task_key(Task(replace(match, seed=0), ()), build), build, partial(_play, match), compiled)
+        _once(code, build, partial(_run_short_checks, match, policies, added is None), compiled)
     if any(policy.choose is search for policy in used.values()):
         refuse_an_unfair_redeal(match)
 
@@ -60,15 +63,23 @@ def refuse_an_unfair_redeal(match: Match) -> None:
         _once(key, build, partial(_run_check, "secrets", sealed_choices_tell_nothing, match, ["random"]))
 
 
-def _once(key: object, build: Build, check: Callable[[Build], None]) -> None:
+def _once(key: object, build: Build, check: Callable[[Build], None], compiled: Build | None = None) -> None:
     with cache.locked_folder(digest([VERSION, key])) as folder:
         if not (folder / "passed").exists():
-            try:
-                check(BudgetedBuild(build.game))
-            except OverBudget:
-                # Compiled, it is quick, and the guards tell a long loop from an endless one.
-                check(build.in_mode(Mode.CHECKED))
+            _try(check, build, compiled)
             (folder / "passed").touch()
+
+
+def _try(check: Callable[[Build], None], build: Build, compiled: Build | None) -> None:
+    if compiled:
+        with suppress(RunError):  # Python says more clearly what is wrong
+            return check(compiled)
+    try:
+        check(BudgetedBuild(build.game))
+    except OverBudget:
+        # Compiled, it is quick, and the guards tell a long loop from an endless one.
+        check(build.in_mode(Mode.CHECKED))
+    return None
 
 
 def _play(match: Match, build: Build) -> None:

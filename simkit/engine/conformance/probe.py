@@ -10,6 +10,16 @@ from simkit.kit import Context, Moves, Stream
 from simkit.kit.chance import restart
 from simkit.kit.memory import duplicate
 
+# An entry is compiled again after any edit, so each of these only calls a helper.
+
+
+def _begin(state: Any, rules: Any, ctx: Context, table: Table, job: batch.Job, deal: int) -> None:
+    batch.begin(state, rules, ctx, table, job, deal, 0)
+
+
+def _play_out(state: Any, rules: Any, ctx: Context, table: Table) -> None:
+    play_out(state, rules, ctx, table)
+
 
 def _list_moves(state: Any, rules: Any, moves: Moves) -> None:
     moves.clear()
@@ -44,7 +54,7 @@ class Probe:
             raise self.simulator.failure(error) from error
 
     def begin(self, deal: int) -> None:
-        self.call(batch.begin, *self.simulator.records, deal, 0)
+        self.call(_begin, *self.simulator.records, deal)
 
     def apply(self, state: Any, move: int, ctx: Context) -> None:
         self.call(_apply, state, self.rules, move, ctx)
@@ -63,7 +73,7 @@ class Probe:
                 seen += 1
                 yield
                 table.max_decisions = 1 + visit * (1 + number % 3) // 4
-                self.call(play_out, *simulator.records[:4], returns=int)
+                self.call(_play_out, *simulator.records[:4])
 
     def moves(self, state: Any) -> Moves:
         self.call(_list_moves, state, self.rules, self._moves)

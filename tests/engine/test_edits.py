@@ -1,0 +1,150 @@
+"""After an edit, as little as possible is compiled again, and the code is still that of the new source."""
+
+import runpy
+
+import pytest
+from numba.core import event
+
+import simkit
+from simkit import games
+from simkit.engine import blame
+from simkit.engine.build import Build, Mode
+from simkit.engine.conformance import first_look
+from simkit.engine.native import compiler
+
+CHAIN = """
+def leaf(a, b=2):
+    return 10 * a + b
+
+def other(a, b=2):
+    return a - b
+
+def caller(n):
+    if n < 0:
+        return 0
+    return leaf(a=n) * 1000 + other(n)
+
+def top(n):
+    return int(2 * caller(n))
+
+def entry(n):
+    return top(n)
+"""
+
+
+@pytest.fixture
+def compile_anew(tmp_path, monkeypatch):
+    """As a new process would. Gives the source's names, its build, its entry and the helpers it compiled."""
+    monkeypatch.setenv("SIMKIT_CACHE_DIR", str(tmp_path / "cache"))
+
+    def compiled(source, drafts=True):
+        monkeypatch.setattr(compiler, "_HELPERS", {})
+        monkeypatch.setattr("simkit.engine.build._LOADED", {})
+        (tmp_path / "chain.py").write_text(source)
+        names = runpy.run_path(str(tmp_path / "chain.py"))
+        build = Build(games.load("pig"), Mode.GUARDED, drafts=drafts)
+        with event.install_recorder("numba:compile") as recorder:
+            call = build.code(names["entry"], [int], int).call
+        functions = {each.data["dispatcher"].py_func.__name__ for _, each in recorder.buffer}
+        return names, build, call, functions & names.keys() - {"entry"}
+
+    assert compiled(CHAIN)[-1] == {"leaf", "other", "caller", "top"}
+    return compiled
+
+
+@pytest.mark.parametrize("drafts", [True, False])
+@pytest.mark.parametrize(
+    ("old", "new", "compiled_again"),
+    [
+        ("10 * a", "20 * a", {"leaf"}),
+        ("* 1000", "* 500", {"caller"}),
+        ("10 * a", "0.25 * a", {"leaf", "caller", "top"}),  # it gives another type
+        ("leaf(a, b=2)", "leaf(a, b=3)", {"leaf", "caller"}),
+        ("def other(a, b=2)", "def other(b, a=2)", {"other", "caller"}),
+        ("a - b", "10 * a + b", {"other"}),
+        ("def other(a, b=2):\n    return a - b", "other = leaf", {"caller"}),
+        (
+            "    return a - b",
+            "    if a > 0:\n        return caller(a - 1)\n    return b",
+            {"other", "caller"},
+        ),
+    ],
+)
+def test_an_edit_compiles_what_it_must_and_no_more(compile_anew, old, new, compiled_again, drafts):
+    assert old in CHAIN
+    names, _, call, compiled = compile_anew(CHAIN.replace(old, new), drafts)
+    assert call(7) == names["entry"](7)
+    assert compiled == compiled_again
+
+
+def test_undoing_an_edit_compiles_no_helper(compile_anew):
+    compile_anew(CHAIN.replace("10 * a", "20 * a"))
+    names, _, call, compiled = compile_anew(CHAIN, drafts=False)
+    assert (call(7), compiled) == (names["entry"](7), set())
+
+
+def test_an_error_names_the_lines_of_callers_that_were_not_compiled_again(compile_anew):
+    _, build, call, compiled = compile_anew("\n" + CHAIN.replace("10 * a", "10 // a"))
+    with pytest.raises(ZeroDivisionError) as caught:
+        call(0)
+    assert compiled == {"leaf"}
+    assert [line.number for line in blame.lines_behind(caught.value, build)][:3] == [4, 12, 15]
+
+
+PLUGIN = """
+from enum import IntEnum
+from simkit import kit
+
+class Card(IntEnum):
+    LOW = 0
+    HIGH = 1
+
+class State(kit.GameState):
+    deck: kit.Zone = kit.zone(Card, seen_by="nobody")
+    hands: kit.Array[kit.Zone] = kit.zone(Card, seen_by="owner", per="seat")
+    total: int
+
+class Action(kit.Kinds):
+    GUESS = kit.kind("{seat} guesses {item}", item=Card)
+
+def play(state, rules, ctx):
+    for card in Card:
+        kit.add_cards(card, state.deck)
+    kit.draw_cards(ctx, state.deck, state.hands[1])
+    state.total = 1 + kit.ask(0, Action.GUESS, Card)
+
+def invariants(state, rules):
+    assert state.total < 5, "the total stays small"
+
+def guess(state, rules, moves, me):
+    return moves[state.total > 0]
+
+GAME = kit.Game(
+    name="guess", title="Guess", help="", players=(2, 2), state=State, actions=Action, play=play,
+    score=lambda state, rules, seat: state.total, invariants=invariants,
+    policies=(kit.Policy("default", "", guess),),
+)
+"""
+
+
+def test_the_first_checks_of_an_edit_run_compiled_and_find_the_same_faults(tmp_path, monkeypatch):
+    in_python = []
+    usual = first_look.BudgetedBuild
+    monkeypatch.setattr(first_look, "BudgetedBuild", lambda game: in_python.append(game) or usual(game))
+    monkeypatch.setenv("SIMKIT_CACHE_DIR", str(tmp_path / "cache"))
+
+    def mean_score(source):
+        in_python.clear()
+        (tmp_path / "guess.py").write_text(source)
+        result = simkit.run("guess", plugin=tmp_path / "guess.py", games=10)
+        return result.to_dict()["seats"][0]["mean_score"]
+
+    assert mean_score(PLUGIN) == 1
+    assert in_python
+    edited = PLUGIN.replace("= 1 +", "= 2 +")
+    assert mean_score(edited) == 2
+    assert not in_python
+    with pytest.raises(simkit.RunError, match="the total stays small"):
+        mean_score(PLUGIN.replace("= 1 +", "= 5 +"))
+    with pytest.raises(simkit.RunError, match="policy 'default' peeks"):
+        mean_score(edited.replace("state.total > 0", "Card.HIGH in state.hands[1]"))
