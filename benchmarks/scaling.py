@@ -1,5 +1,7 @@
 """How well each kind of work uses many cores. `python -m benchmarks.scaling` needs no other engine."""
 
+import os
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -93,8 +95,9 @@ def one_learner() -> Iterator[str]:
     """One learner's speed on two cores against one, beside that of plain play, which shares nothing"""
 
     def learn(threads: int) -> None:
-        policy = f"learned:decisions=3M,learners=1,seed={time.time_ns() % 2**31}"
-        simkit.run("charter", policy=policy, games=100, threads=threads)
+        # The same training each time, so the player must not be found in the cache. The code stays loaded.
+        with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, SIMKIT_CACHE_DIR=empty):
+            simkit.run("charter", policy="learned:decisions=3M,learners=1", games=100, threads=threads)
 
     def play(threads: int) -> None:
         simkit.run(GAME, games=2_000_000, threads=threads)

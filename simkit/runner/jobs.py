@@ -16,7 +16,7 @@ from simkit.engine.identity import task_key, training_key
 from simkit.engine.match import Match
 from simkit.engine.simulator import Chunk, Records, Simulator
 from simkit.engine.task import Task, TaskRunner
-from simkit.engine.training.gradients import CHUNKS
+from simkit.engine.training.batches import chunk_count
 from simkit.engine.training.learner import Learner, TrainingRun
 from simkit.engine.training.progress import Progress
 from simkit.errors import InputError, RunError
@@ -126,7 +126,7 @@ class Training(Job):
         def on_batch(so_far: Progress) -> None:
             self.spent = so_far.spent
 
-        others = min(threads, CHUNKS) - 1
+        others = min(threads, chunk_count(progress)) - 1
         with ThreadPoolExecutor(max(1, others), "simkit") as pool:
             return learner.advance(progress, on_batch, partial(_share_out, pool, others))
 

@@ -159,6 +159,7 @@ def test_parameters_come_before_memory_so_that_a_reset_spares_them():
         (LOTTERY, {"players": (2, 9)}, "between 1 and 8"),
         (DUEL, {"resample": None}, "resample is needed"),
         (LOTTERY, {"chance": IntEnum("Source", "DIE")}, "must be numbered 0, 1, 2"),
+        (LOTTERY, {"chance": LOTTERY.actions}, "must be an IntEnum"),
         (LOTTERY, {"metrics": (Metric("length", "", LotteryEvent.OMEN),)}, "is taken"),
         (LOTTERY, {"metrics": (Metric("waits", "", LotteryAction.WAIT),)}, "one of the game's events"),
         (LOTTERY, {"metrics": (Metric("omens", "", LotteryEvent.OMEN, "total"),)}, "must measure"),

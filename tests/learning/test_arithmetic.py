@@ -11,7 +11,7 @@ from simkit.engine.contract import Flag
 from simkit.engine.network.forward import LOWEST_LOGIT, _exp
 from simkit.engine.network.layout import as_matrix
 from simkit.engine.network.weights import FIXED_ROWS, NO_ROW, SECOND_LAYER
-from simkit.engine.training import gradients
+from simkit.engine.training import batches, gradients
 from simkit.engine.training.iteration import Iteration
 from simkit.engine.training.learner import Learner
 from simkit.engine.training.self_play import Player, SelfPlay
@@ -142,10 +142,12 @@ def test_the_weights_follow_adam_on_the_sum_of_the_chunks():
     optimiser.rate, optimiser.damping = 0.01, 0.5
     expected, mean, square = trainee.weights[row].astype(float), 0, 0
     for step in (1, 2, 3):
-        parts = np.random.RandomState(step).normal(size=(gradients.CHUNKS, WIDTH))
-        for gradient, part in zip(optimiser.gradients, parts, strict=True):
+        parts = np.random.RandomState(step).normal(size=(optimiser.chunks, WIDTH))
+        for chunk, part in enumerate(parts):
+            gradient = optimiser.gradients[chunk]
             as_matrix(gradient.rows)[row], gradient.is_touched[row] = part, True
-        gradients.follow(trainee.iteration.model, optimiser, row + 1)
+        for share in range(3):
+            gradients.follow(trainee.iteration.model, optimiser, share, 3)
         slope = parts.sum(axis=0)
         mean, square = 0.9 * mean + 0.1 * slope, 0.99 * square + 0.01 * slope**2
         expected += 0.01 * mean / np.sqrt(square / (1 - 0.99**step) + 0.5**2)
@@ -176,3 +178,25 @@ def test_the_same_seed_learns_the_same_player_on_any_number_of_threads(tmp_path)
         return (out / "policy.txt").read_bytes()
 
     assert learned(1, 0) == learned(2, 0) == learned(5, 0) != learned(1, 1)
+
+
+def test_a_large_batch_is_cut_into_more_chunks_which_play_the_same_games_in_any_order(monkeypatch):
+    match = read_match("pig", policy="learned:decisions=4M,learners=1")
+    (training_run,) = training_runs_of(match.lineup[0], match)
+    progress = replace(training_run.beginning(), first_chunk=batches.MOST_DECISIONS)
+
+    def backwards(work, parts):
+        return [work(part) for part in reversed(list(parts))][::-1]
+
+    def learned(spread):
+        learner = Learner(training_run.setup, Build(match.game, Mode.FAST), Flag())
+        return learner.advance(progress, spread=spread)
+
+    assert batches.chunk_count(progress) == gradients.MOST_CHUNKS
+    in_many = learned(map)
+    assert learned(backwards) == in_many
+    monkeypatch.setattr(batches, "_DECISIONS_FOR_A_CHUNK", batches.MOST_DECISIONS)
+    in_four = learned(map)
+    assert (in_four.games, in_four.decisions) == (in_many.games, in_many.decisions)
+    fixed = [each.network.rows(FIXED_ROWS) for each in (in_four, in_many)]
+    assert fixed[0] == pytest.approx(fixed[1], abs=1e-4)

@@ -10,7 +10,7 @@ from simkit.kit import NONE, Array, Int64, Record, clear, copy, field
 from simkit.kit.context import UNBOUNDED
 from simkit.kit.records import MAX_SEATS, Link
 
-CHUNKS = 4  # a batch is always played and summed in this many parts, whatever the number of threads
+MOST_CHUNKS = 16  # of a batch, each of which is played and summed by itself
 _MOMENTUM, _MEMORY = 0.9, 0.99  # Adam's two betas
 
 
@@ -56,8 +56,10 @@ class Gradient(Record):
 
 
 class Optimiser(Record):
-    slope: Vector = field(WIDTH)
-    gradients: Array[Link[Gradient]] = field(CHUNKS)
+    slopes: Array[Vector] = field(MOST_CHUNKS, WIDTH)  # scratch, for each share of the rows
+    gradients: Array[Link[Gradient]] = field(MOST_CHUNKS)
+    chunks: int
+    row_count: int
     means: Link[Array[Vector]] = field(UNBOUNDED, WIDTH)
     squares: Link[Array[Vector]] = field(UNBOUNDED, WIDTH)
     forgotten: Link[Array[float]] = field(UNBOUNDED)  # for each row, 1 - _MEMORY ** its updates
@@ -208,20 +210,24 @@ def _into_first_layer(buffer: RolloutBuffer, step: Step, later: Later, gradient:
         _push(gradient, change.row, later.slope, change.sign)
 
 
-def follow(model: Model, optimiser: Optimiser, rows: int) -> None:
-    """Move the rows that the batch touched, clear their gradients, and add up the totals again."""
-    for row in range(NO_ROW + 1, rows):
+def follow(model: Model, optimiser: Optimiser, share: int, shares: int) -> None:
+    """Move the touched rows among one share of them all, and clear their gradients."""
+    slope, rows = optimiser.slopes[share], optimiser.row_count
+    for row in range(max(NO_ROW + 1, rows * share // shares), rows * (share + 1) // shares):
         is_touched = False
-        for chunk in range(CHUNKS):
+        for chunk in range(optimiser.chunks):
             gradient = optimiser.gradients[chunk]
             if gradient.is_touched[row]:
                 if not is_touched:
-                    clear(optimiser.slope)
-                add_scaled(optimiser.slope, gradient.rows[row], 1.0)
+                    clear(slope)
+                add_scaled(slope, gradient.rows[row], 1.0)
                 clear(gradient.rows[row])
                 gradient.is_touched[row], is_touched = False, True
         if is_touched:
-            _move_row(model.weights[row], optimiser, row)
+            _move_row(model.weights[row], slope, optimiser, row)
+
+
+def add_up_totals(model: Model) -> None:
     for number in range(model.part_count):
         part = model.parts[number]
         if number == 0 or model.parts[number - 1].total != part.total:
@@ -229,8 +235,8 @@ def follow(model: Model, optimiser: Optimiser, rows: int) -> None:
         add_scaled(model.weights[part.total], model.weights[part.row], part.sign)
 
 
-def _move_row(weights: Vector, optimiser: Optimiser, row: int) -> None:
-    slope, means, squares = optimiser.slope, optimiser.means[row], optimiser.squares[row]
+def _move_row(weights: Vector, slope: Vector, optimiser: Optimiser, row: int) -> None:
+    means, squares = optimiser.means[row], optimiser.squares[row]
     forgotten = optimiser.forgotten[row] = _MEMORY * optimiser.forgotten[row] + (1 - _MEMORY)
     # The mean is left to start from zero, so that a row's first steps are short.
     rate = optimiser.rate * math.sqrt(forgotten)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,11 +16,12 @@ from simkit.engine.network.records import MOST_THINGS, Model, RolloutBuffer
 from simkit.engine.network.state_features import has_private_knowledge
 from simkit.engine.network.weights import FIRM_PLAY, SECOND_LAYER
 from simkit.engine.training import gradients
-from simkit.engine.training.gradients import CHUNKS, Gradient, Hyperparameters, Optimiser
+from simkit.engine.training.batches import LINEUPS, MOST_DECISIONS, Chunk, chunks_of
+from simkit.engine.training.gradients import Gradient, Hyperparameters, Optimiser
 from simkit.engine.training.lineups import Lineups
 from simkit.engine.training.progress import Gauges, Progress, Scales
 from simkit.engine.training.rewards import Floats, Results
-from simkit.engine.training.self_play import Player, SelfPlay, TrainingSetup
+from simkit.engine.training.self_play import SelfPlay, TrainingSetup
 from simkit.engine.vectors import WIDTH
 from simkit.kit.memory import Row, Scalar, allocate
 from simkit.kit.records import MAX_SEATS
@@ -27,7 +29,6 @@ from simkit.kit.records import MAX_SEATS
 Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # map(), or a pool's
 
 # One set of these serves every game. docs/learning.md says what each is for.
-CHUNK_DECISIONS = 4000
 RATE = 0.007
 RATE_BATCHES = 500  # after three times as many, the rate has halved
 DAMPING = 0.1
@@ -45,7 +46,6 @@ IN_A_CROWD = 0.15  # in place of FIRM_PLAY, among three rivals or more
 _WORK_OF_THE_LAYERS, _WORK_OF_AN_OPTION = 20, 1
 _CLEAR_CORRELATION = 0.4
 _GAUGE_PACE = 0.05
-_GAMES_APART = 2**12  # in number, between the first games of two chunks
 
 
 class Incentives(NamedTuple):
@@ -78,6 +78,7 @@ class Played(NamedTuple):
     trainees: int
     work: float
     wins: int  # of the trainees
+    squared_advantages: float
 
 
 class Iteration:
@@ -88,13 +89,15 @@ class Iteration:
         self.layout = NetworkLayout(progress.network, setup.match.ruleset, is_learning=True)
         self.model = self.layout.model()
         self.lineups = Lineups(setup, progress, self.layout, self.model)
-        self.hyperparameters, self.optimiser = Hyperparameters(), _new_optimiser(len(self.layout.names))
+        self.hyperparameters = Hyperparameters()
+        self.optimiser = _new_optimiser(len(self.layout.names), len(tables))
         code = kernel_build(build).code
         self._add_up = code(
             gradients.add_up,
             [Model._struct, RolloutBuffer._struct, Hyperparameters._struct, Gradient._struct],
         ).call
-        self._follow = code(gradients.follow, [Model._struct, Optimiser._struct, int]).call
+        self._follow = code(gradients.follow, [Model._struct, Optimiser._struct, int, int]).call
+        self._add_up_totals = code(gradients.add_up_totals, [Model._struct]).call
 
     def run(self, stop: int, spread: Spread, on_batch: Callable[[Progress], None]) -> Progress:
         """Practise until so much of the budget is spent in all."""
@@ -102,13 +105,9 @@ class Iteration:
         while progress.spent < stop:
             gauges = progress.gauges
             self._set_hyperparameters(gauges, progress.share)
-            jobs = [(chunk, self.lineups.next(gauges), gauges) for chunk in range(CHUNKS)]
-            # A table at which fewer learn needs more games. It begins first, so that all end together.
-            jobs.sort(key=lambda job: sum(player.is_learning for player in job[1]))
-            played: list[Played] = list(spread(self._play_chunk, jobs))
+            played = self._play_batch(progress, spread)
             # The first batch only finds out the game's scales.
-            self.optimiser.rate = _rate(progress) if gauges.batches else 0.0
-            self._follow(self.model, self.optimiser, len(self.layout.names))
+            self._update(_rate(progress) if gauges.batches else 0.0, spread)
             games = sum(len(each.results.scores) for each in played)
             # Where few moves or none are a choice, the games count, so that the training ends.
             decisions = max(games, sum(each.decisions for each in played))
@@ -123,6 +122,21 @@ class Iteration:
         least_chance = self._least_chance(progress.gauges)
         network = replace(self.layout.network_in(self.model), patience=patience, least_chance=least_chance)
         return replace(progress, network=network)
+
+    def _play_batch(self, progress: Progress, spread: Spread) -> list[Played]:
+        lineups = [self.lineups.next(progress.gauges) for _ in range(LINEUPS)]
+        trainees = 1 if self.setup.meets_only_the_bot else self.setup.match.players
+        chunks = chunks_of(lineups, progress, trainees, len(self.tables))
+        # Those at which more seats learn take longer. They begin first, so that all end together.
+        longest_first = sorted(chunks, key=lambda chunk: -sum(player.is_learning for player in chunk.lineup))
+        played = spread(partial(self._play_chunk, progress.gauges), longest_first)
+        by_number = {chunk.number: each for chunk, each in zip(longest_first, played, strict=True)}
+        return [by_number[chunk.number] for chunk in chunks]
+
+    def _update(self, rate: float, spread: Spread) -> None:
+        self.optimiser.rate, shares = rate, len(self.tables)
+        list(spread(lambda share: self._follow(self.model, self.optimiser, share, shares), range(shares)))
+        self._add_up_totals(self.model)
 
     def _least_chance(self, gauges: Gauges) -> float:
         """Where a seat can choose whom to hurt, firm play hardens into conventions that no people share."""
@@ -172,22 +186,17 @@ class Iteration:
         hyperparameters.advantage_weight = 1 / gauges.advantage_size
         hyperparameters.value_weight = VALUE_WEIGHT / gauges.advantage_size
 
-    def _play_chunk(self, job: tuple[int, list[Player], Gauges]) -> Played:
-        chunk, lineup, gauges = job
-        table, gradient = self.tables[chunk], self.optimiser.gradients[chunk]
-        first, count, max_turns = (gauges.batches * CHUNKS + chunk) * _GAMES_APART, 2, None
-        if gauges.batches:
-            # There is much to learn from a few games at first, so early batches are small.
-            batches = self.progress.earlier_batches + gauges.batches
-            decisions = min(self.progress.first_chunk + batches, CHUNK_DECISIONS)
-            trainees = 1 if self.setup.meets_only_the_bot else len(lineup)
-            count = math.ceil(decisions / max(1.0, gauges.decisions_in_a_game * trainees))
-            max_turns = gauges.most_turns
-        results = table.play(lineup, first, count, max_turns)
+    def _play_chunk(self, gauges: Gauges, chunk: Chunk) -> Played:
+        table, gradient, lineup = (
+            self.tables[chunk.number],
+            self.optimiser.gradients[chunk.number],
+            chunk.lineup,
+        )
+        results = table.play(lineup, chunk.first, chunk.games, gauges.most_turns if gauges.batches else None)
         rewards, standings = results.rewards(gauges.scales), results.standings()
         _fill(gradient.rewards, rewards)
         _fill(gradient.standings, standings)
-        gradient.first_game = first
+        gradient.first_game = chunk.first
         self._add_up(self.model, table.buffer, self.hyperparameters, gradient)
         learning = sum(player.is_learning for player in lineup)
         buffer = table.buffer
@@ -197,7 +206,9 @@ class Iteration:
             + buffer.change_count
         )
         wins = int(results.has_won[:, [player.is_learning for player in lineup]].sum())
-        return Played(results, rewards, standings, buffer.step_count, learning, work, wins)
+        return Played(
+            results, rewards, standings, buffer.step_count, learning, work, wins, gradient.squared_advantages
+        )
 
     def _gauged(self, gauges: Gauges, played: list[Played]) -> Gauges:
         pace = max(_GAUGE_PACE, 1 / (gauges.batches + 1))
@@ -205,10 +216,9 @@ class Iteration:
         def towards(old: float, new: float) -> float:
             return old + pace * (new - old)
 
-        chunks = [self.optimiser.gradients[chunk] for chunk in range(CHUNKS)]
         decisions = sum(each.decisions for each in played)
         seats_played = sum(each.trainees * len(each.results.scores) for each in played)
-        advantage_size = math.sqrt(sum(each.squared_advantages for each in chunks) / max(1, decisions))
+        advantage_size = math.sqrt(sum(each.squared_advantages for each in played) / max(1, decisions))
         scales = _scales_of(played, gauges.scales)
         return Gauges(
             Scales(*map(towards, gauges.scales, scales)),
@@ -223,11 +233,6 @@ class Iteration:
 def _rate(progress: Progress) -> float:
     batches = progress.earlier_batches + progress.gauges.batches
     return RATE * (1 - progress.share) / math.sqrt(1 + batches / RATE_BATCHES)
-
-
-def batches_for(decisions: float) -> int:
-    """About how many it takes to practise so much, since each is a little larger than the last."""
-    return int(math.sqrt(2 * decisions / CHUNKS))
 
 
 def _fill(table: Any, values: Any) -> None:
@@ -265,14 +270,15 @@ def _spread(values: Any) -> float:
     return max(0.5, math.sqrt(exact_mean((values - exact_mean(values)) ** 2)))
 
 
-def _new_optimiser(rows: int) -> Optimiser:
+def _new_optimiser(rows: int, chunks: int) -> Optimiser:
     optimiser = Optimiser()
+    optimiser.row_count, optimiser.chunks = rows, chunks
     optimiser.means, optimiser.squares, optimiser.damping = vectors(rows), vectors(rows), DAMPING
     optimiser.forgotten = allocate(Row(Scalar("d"), rows))
-    for chunk in range(CHUNKS):
+    for chunk in range(chunks):
         gradient = optimiser.gradients[chunk] = Gradient()
         gradient.rows, gradient.is_touched = vectors(rows), allocate(Row(Scalar("?"), rows))
         gradient.things, gradient.thing_slopes = vectors(MOST_THINGS), vectors(MOST_THINGS)
-        by_game = Row(Row(Scalar("d"), MAX_SEATS), CHUNK_DECISIONS)
+        by_game = Row(Row(Scalar("d"), MAX_SEATS), MOST_DECISIONS)
         gradient.rewards, gradient.standings = allocate(by_game), allocate(by_game)
     return optimiser

@@ -20,11 +20,11 @@ from simkit.engine.network.weights import (
     RowName,
     untrained,
 )
+from simkit.engine.training.batches import batches_for, chunk_count
 from simkit.engine.training.duels import Duel, Gains, gains_of, mean_and_error
 from simkit.engine.training.engines import EngineSearch
-from simkit.engine.training.gradients import CHUNKS
 from simkit.engine.training.growth import grown
-from simkit.engine.training.iteration import Iteration, Spread, batches_for, exact_mean
+from simkit.engine.training.iteration import Iteration, Spread, exact_mean
 from simkit.engine.training.progress import Progress
 from simkit.engine.training.self_play import Player, SelfPlay, TrainingSetup
 from simkit.kit import clear
@@ -118,13 +118,16 @@ class TrainingRun:
 
 class Learner:
     def __init__(self, setup: TrainingSetup, build: Build, halt: Flag) -> None:
-        self.setup, self._build = setup, build
-        self._tables = [SelfPlay(setup, build, halt) for _ in range(CHUNKS)]
+        self.setup, self._build, self._halt = setup, build, halt
+        self._tables: list[SelfPlay] = []  # one for each chunk
 
     def advance(
         self, progress: Progress, on_batch: Callable[[Progress], None] = lambda _: None, spread: Spread = map
     ) -> Progress:
         """One more iteration. It depends on nothing but `progress` and the setup."""
+        count = chunk_count(progress)
+        more = [SelfPlay(self.setup, self._build, self._halt) for _ in range(count - len(self._tables))]
+        self._tables = self._tables[:count] + more
         buffers = [table.buffer for table in self._tables]
         for buffer in buffers:
             clear(buffer.sightings)
