@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 
 from simkit.errors import InputError, unknown
 from simkit.kit.kinds import Kind, Kinds, Names
@@ -121,6 +121,7 @@ def _names(verb: Kind, namer: Namer) -> tuple[tuple[str, ...], tuple[str, ...]]:
     return namer(verb.item) if verb.item else (), namer(verb.other) if verb.other else ()
 
 
+@lru_cache(maxsize=4096)  # every variant of the rules reads all their phrases again
 def _place_of(given: str, names: tuple[str, ...]) -> int | None:
     fitting = [name for name in names if re.fullmatch(_words(name), given, re.IGNORECASE)]
     # Two names may differ only by a plural s.

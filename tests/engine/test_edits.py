@@ -83,6 +83,26 @@ def test_undoing_an_edit_compiles_no_helper(compile_anew):
     assert (call(7), compiled) == (names["entry"](7), set())
 
 
+def test_a_draft_never_calls_the_optimised_form_of_a_helper(compile_anew):
+    """The optimiser drops an argument that is not used, from a function that is too long to inline."""
+    steps = "".join(f"    a = (a ^ a >> {shift}) % 1009 * 7\n" for shift in range(1, 60))
+    long = f"@not_inlined\ndef other(unused, a):\n{steps}    return a"
+    source = "from simkit.kit import not_inlined" + CHAIN.replace(
+        "def other(a, b=2):\n    return a - b", long
+    )
+    source = source.replace("other(n)", "other(1, n) + other(2, n + 1)")
+    for factor, drafts in enumerate([False, True, False, True]):
+        names, _, call, _ = compile_anew(source.replace("10 * a", f"{factor} * a"), drafts)
+        assert call(7) == names["entry"](7)
+
+
+def test_an_error_in_a_draft_carries_a_value(compile_anew):
+    source = CHAIN.replace("    return a - b", "    if a:\n        raise ValueError(a)\n    return b")
+    for _ in range(2):
+        with pytest.raises(ValueError, match=r"^7$"):
+            compile_anew(source)[2](7)
+
+
 def test_an_error_names_the_lines_of_callers_that_were_not_compiled_again(compile_anew):
     _, build, call, compiled = compile_anew("\n" + CHAIN.replace("10 * a", "10 // a"))
     with pytest.raises(ZeroDivisionError) as caught:

@@ -14,8 +14,8 @@ from numba.core.environment import lookup_environment
 
 from simkit.engine.native import optimising
 
-# Code with one of these holds an address in this process, or a call that only its own entry can complete.
-_NOT_PORTABLE = ("numba_gil_ensure", "numba.dynamic.globals", RuntimeLinker.PREFIX)
+# Code with one of these needs an object or an address of this process, or a call that its entry completes.
+_NOT_PORTABLE = ("numba_gil_ensure", "__excinfo_unwrap_args", "numba.dynamic.globals", RuntimeLinker.PREFIX)
 _LINKED_AT_ONCE = 16  # modules
 
 
@@ -46,9 +46,10 @@ class _Library(JITCodeLibrary):
         self._hide_all_but(own)
 
     def _hide_all_but(self, names: set[str]) -> None:
+        """LLVM's loader would match a draft's call to a merely internal function of the same name."""
         for function in self.get_defined_functions():
             if function.name not in names and function.name.startswith("_ZN"):
-                function.linkage = "internal"
+                function.linkage = "private"
 
 
 class _Unloaded:

@@ -5,7 +5,9 @@ from simkit.engine.build import Build, Mode
 from simkit.engine.builtin_policies import contender_of
 from simkit.engine.conformance import CHECKS, faults
 from simkit.engine.conformance.suite import Suite
+from simkit.engine.match import Contender
 from simkit.engine.ruleset import Ruleset
+from simkit.engine.search import search
 from simkit.errors import RunError
 from simkit.inputs.files.layers import Reading
 from simkit.inputs.matches import files_given, read_rules
@@ -76,7 +78,7 @@ def _run_checks(plan: Plan) -> list[CheckRow]:
         game, base=plan.ruleset, only=plan.policies, player_counts=plan.player_counts, as_run=as_run
     )
     if cores() > 1:
-        begun(lambda: _optimise_elsewhere(suite, plan))
+        _optimise_elsewhere(suite, plan)
     found: dict[str, list[str]] = {}
     # The one that needs the optimised code comes last, to give that time.
     for name in sorted(plan.checks, key=lambda each: each == "uncompiled"):
@@ -88,9 +90,16 @@ def _run_checks(plan: Plan) -> list[CheckRow]:
 
 
 def _optimise_elsewhere(suite: Suite, plan: Plan) -> None:
-    for contender, _ in suite.contenders():
-        match = replace(suite.match(contender, suite.player_counts[0]), files=plan.files)
-        compile_elsewhere(match, suite.as_run, with_the_rules=True)
+    """A search has the rules inlined, and takes as long as they do. So it gets a process of its own."""
+
+    def optimise(contenders: list[Contender], with_the_rules: bool) -> None:
+        for contender in contenders:
+            match = replace(suite.match(contender, suite.player_counts[0]), files=plan.files)
+            compile_elsewhere(match, suite.as_run, with_the_rules)
+
+    everyone = [contender for contender, _ in suite.contenders()]
+    begun(lambda: optimise([each for each in everyone if each.policy.choose is not search], True))
+    begun(lambda: optimise([each for each in everyone if each.policy.choose is search], False))
 
 
 def _leaks(suite: Suite) -> list[str]:
