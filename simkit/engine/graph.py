@@ -94,6 +94,7 @@ class Graph:
     ) -> None:
         self._bindings, self._fixed, self._finish, self._salt = bindings, fixed, finish, salt
         self._surveyed: dict[FunctionType, tuple[dict[str, Any], str, list[FunctionType]]] = {}
+        self._fingerprints: dict[Function, str] = {}
         self._helpers: dict[FunctionType, Any] = {}
 
     def __len__(self) -> int:
@@ -102,6 +103,11 @@ class Graph:
 
     def fingerprint(self, function: Function) -> str:
         """Changes whenever the function would compile differently: its code, callees or constants."""
+        if function not in self._fingerprints:
+            self._fingerprints[function] = self._digest_of_all_reached(function)
+        return self._fingerprints[function]
+
+    def _digest_of_all_reached(self, function: Function) -> str:
         places = self.reached_from(function)
         digest = sha256(self._salt.encode())
         for each in places:
@@ -114,7 +120,12 @@ class Graph:
         _, description, callees = self._survey(function)
         if any(function in self._survey(each)[2] for each in self.reached_from(function)):
             return None
-        called = [(callees.index(each), self._describe_heading(each)) for each in callees]
+        names = [self._name_for(each) for each in callees]
+        # Callees that are alike share one symbol, so the code holds only while they stay alike.
+        called = [
+            (names.index(name), self._describe_heading(each))
+            for name, each in zip(names, callees, strict=True)
+        ]
         return sha256(f"{self._salt}{function.__name__}{description}{called}".encode()).hexdigest()
 
     def helpers_called_by(self, function: FunctionType) -> list[Any]:

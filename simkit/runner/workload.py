@@ -57,7 +57,7 @@ def workload_for(
     unchecked: bool = False,
     varied_from: Sequence[Match] = (),
 ) -> Workload:
-    """It plays a few games uncompiled, to find faults in the game's code early.
+    """It plays a few games first, to find faults in the game's code early.
 
     `varied_from` is for a study of variants. It has the rules as given, at each size of table. Learned
     players learn those first, and then each variant's.

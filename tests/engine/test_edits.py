@@ -83,6 +83,13 @@ def test_undoing_an_edit_compiles_no_helper(compile_anew):
     assert (call(7), compiled) == (names["entry"](7), set())
 
 
+def test_callees_of_one_name_may_be_alike_and_then_part_or_change_places(compile_anew):
+    source = CHAIN.replace("def caller", "leaf, other = (lambda a: {} * a), (lambda a: {} * a)\n\ndef caller")
+    for factors in ((2, 2), (3, 2), (2, 3), (3, 3), (3, 4)):
+        names, _, call, _ = compile_anew(source.format(*factors))
+        assert call(7) == names["entry"](7)
+
+
 def test_a_draft_never_calls_the_optimised_form_of_a_helper(compile_anew):
     """The optimiser drops an argument that is not used, from a function that is too long to inline."""
     steps = "".join(f"    a = (a ^ a >> {shift}) % 1009 * 7\n" for shift in range(1, 60))

@@ -141,7 +141,7 @@ def _can_be_stored(signature: Any) -> bool:
 def _with_symbols(
     code: Packed, symbols: dict[str, str], callees: list[Helper], codegen: Any
 ) -> Helper | None:
-    """None where two callees have become one, since LLVM then makes up another name for the second."""
+    """None where two callees have changed places, since LLVM then finds a name taken."""
     if all(old == new for old, new in symbols.items()):
         return StoredHelper(codegen, code, callees)
     library = Helper(codegen, "stored")
