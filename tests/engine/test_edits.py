@@ -7,7 +7,7 @@ from numba.core import event
 
 import simkit
 from simkit import games
-from simkit.engine import blame
+from simkit.engine import blame, sites
 from simkit.engine.build import Build, Mode
 from simkit.engine.conformance import first_look
 from simkit.engine.native import compiler
@@ -36,6 +36,8 @@ def entry(n):
 def compile_anew(tmp_path, monkeypatch):
     """As a new process would. Gives the source's names, its build, its entry and the helpers it compiled."""
     monkeypatch.setenv("SIMKIT_CACHE_DIR", str(tmp_path / "cache"))
+
+    monkeypatch.setattr(sites.TRAIL, "sites", [])
 
     def compiled(source, drafts=True):
         monkeypatch.setattr(compiler, "_HELPERS", {})

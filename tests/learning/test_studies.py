@@ -111,7 +111,7 @@ def test_a_replay_with_a_cells_values_tells_the_games_of_that_cell(tmp_path):
 
 def test_a_player_can_practise_against_random_play():
     alone, against = (
-        simkit.run("pig", policy=f"learned:decisions=50000,learners=1{more}", set="goal=20", games=500)
+        simkit.run("pig", policy=f"learned:decisions=50000,learners=1{more}", set="goal=60", games=500)
         for more in ("", ",against=random")
     )
     assert alone.to_dict()["digest"] != against.to_dict()["digest"]

@@ -6,7 +6,7 @@ from typing import Any
 
 from simkit.engine.build import Build, Mode
 from simkit.engine.contract import call_policy, score
-from simkit.engine.learned.lookahead import Lookahead, new_lookahead, search_for
+from simkit.engine.learned.lookahead import Lookahead, look_for_a_sure_win, new_lookahead, search_for
 from simkit.engine.learned.shopping import ShoppingList, next_purchase
 from simkit.engine.loop import Table, decide, sit_down
 from simkit.engine.match import Contender, Match
@@ -232,7 +232,10 @@ def equip(me: Any, networks: Sequence[Network], match: Match, build: Build, real
         me.models[number] = _model_of(network, ruleset if network.reads_things else features.ruleset)
     me.model_count, me.reads_scores = len(networks), scores_are_public(ruleset.game)
     layouts = [GameState._struct, NoRules._struct, Table().moves._layout, Workspace._struct]
-    if search := search_for(ruleset):
+    search = search_for(ruleset)
+    if search is look_for_a_sure_win and not all(each.takes_sure_wins for each in networks):
+        search = None  # a saved player goes on playing as it did
+    if search:
         me.lookahead = lookahead = new_lookahead(ruleset.game, is_for_practice=not networks)
         arguments = [ruleset.game.state._struct, ruleset.game.rules._struct, layouts[2], lookahead._layout]
         me.lookahead_address = build.code(search, arguments, int).address

@@ -19,6 +19,7 @@ def network_as_data(network: Network) -> dict[str, Any]:
         "digest": network.digest,
         "patience": network.patience,
         "least_chance": network.least_chance,
+        "takes_sure_wins": network.takes_sure_wins,
         "usual": dict(network.usual),
         "rows": network.names,
         "type": kind,
@@ -34,9 +35,8 @@ def network_from(data: Any) -> Network:
     cards = tuple(map(str, data["cards"]))
     code, work = str(data.get("code", "")), int(data.get("work", 0))
     history = History(int(data["decisions"]), int(data["games"]), str(data["rules"]), cards, code, work)
-    network = Network(
-        names, weights, data["usual"], data["patience"], history, data.get("least_chance", FIRM_PLAY)
-    )
+    least_chance, takes_sure_wins = data.get("least_chance", FIRM_PLAY), data.get("takes_sure_wins", False)
+    network = Network(names, weights, data["usual"], data["patience"], history, least_chance, takes_sure_wins)
     if network.digest != data["digest"]:
         raise ValueError("its weights do not match their digest")
     return network

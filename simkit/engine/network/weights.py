@@ -68,6 +68,7 @@ class Network:
     patience: int = 0  # after so many decisions in one game, it may be going round in circles
     history: History = History()  # noqa: RUF009 (it is a tuple)
     least_chance: float = FIRM_PLAY
+    takes_sure_wins: bool = False  # in a game with chance, whether it has practised with that look ahead
     earlier_selves: tuple[Network, ...] = ()  # with less practice, to show what skill changes
 
     def __eq__(self, other: object) -> bool:
@@ -83,7 +84,8 @@ class Network:
     @cached_property
     def digest(self) -> str:
         mixing = [] if self.least_chance == FIRM_PLAY else [self.least_chance]  # release 0.2 stored none
-        described = json.dumps([self.names, sorted(self.usual.items()), self.patience, *mixing])
+        looking = ["sure wins"] if self.takes_sure_wins else []
+        described = json.dumps([self.names, sorted(self.usual.items()), self.patience, *mixing, *looking])
         return sha256(described.encode() + self.weights.astype("<f4").tobytes()).hexdigest()[:32]
 
     @cached_property

@@ -10,6 +10,7 @@ import numpy as np
 
 from simkit.engine.build import Build
 from simkit.engine.columns import TRUNCATED
+from simkit.engine.learned.lookahead import look_for_a_sure_win, search_for
 from simkit.engine.learned.policy import kernel_build
 from simkit.engine.network.layout import NetworkLayout, as_matrix, vectors
 from simkit.engine.network.records import MOST_THINGS, Model, RolloutBuffer
@@ -119,8 +120,12 @@ class Iteration:
             )
             on_batch(progress)
         patience = int(4 * progress.gauges.decisions_in_a_game) + 20
-        least_chance = self._least_chance(progress.gauges)
-        network = replace(self.layout.network_in(self.model), patience=patience, least_chance=least_chance)
+        network = replace(
+            self.layout.network_in(self.model),
+            patience=patience,
+            least_chance=self._least_chance(progress.gauges),
+            takes_sure_wins=search_for(self.setup.match.ruleset) is look_for_a_sure_win,
+        )
         return replace(progress, network=network)
 
     def _play_batch(self, progress: Progress, spread: Spread) -> list[Played]:
