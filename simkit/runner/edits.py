@@ -1,19 +1,19 @@
 """Tells the first rules that a user's files have given from an edit of them."""
 
 from simkit.engine import cache
-from simkit.engine.build import Build, Mode
+from simkit.engine.build import Build
 from simkit.engine.identity import digest, game_code
 from simkit.inputs.origins import ORIGINS
-from simkit.kit import Game
 
 
 class FirstRules:
     """They are noted in the cache, so they are forgotten along with their compiled code."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, build: Build) -> None:
+        game = build.game
         self._plugins = [str(each) for each in ORIGINS[game].plugins] if game in ORIGINS else []
         self._key = digest(["first rules", game.name, self._plugins])
-        self._code = digest(game_code(Build(game, Mode.UNCOMPILED))) if self._plugins else ""
+        self._code = digest(game_code(build)) if self._plugins else ""
 
     def have_been_edited(self) -> bool:
         if not self._plugins:

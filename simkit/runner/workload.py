@@ -92,7 +92,7 @@ def workload_for(
 def _take_first_looks(tasks: Sequence[Task], compiled: Build | None) -> None:
     """At the first and last matches, and one for each other set of policies."""
     game, checked = tasks[0].match.game, None
-    first_rules = FirstRules(game) if compiled and compiled.mode is Mode.GUARDED else None
+    first_rules = FirstRules(compiled) if compiled and compiled.mode is Mode.GUARDED else None
     if compiled and first_rules and first_rules.have_been_edited():
         checked = compiled.in_mode(Mode.CHECKED)
     matches = [match for task in tasks for match in task.matches]

@@ -192,11 +192,8 @@ class Iteration:
         hyperparameters.value_weight = VALUE_WEIGHT / gauges.advantage_size
 
     def _play_chunk(self, gauges: Gauges, chunk: Chunk) -> Played:
-        table, gradient, lineup = (
-            self.tables[chunk.number],
-            self.optimiser.gradients[chunk.number],
-            chunk.lineup,
-        )
+        table, lineup = self.tables[chunk.number], chunk.lineup
+        gradient = self.optimiser.gradients[chunk.number]
         results = table.play(lineup, chunk.first, chunk.games, gauges.most_turns if gauges.batches else None)
         rewards, standings = results.rewards(gauges.scales), results.standings()
         _fill(gradient.rewards, rewards)
