@@ -1,45 +1,60 @@
-"""The arithmetic of a network. native/vectors.py has a twin of each function, in vector instructions.
+"""The arithmetic of a network. native/vectors.py compiles it to vector instructions.
 
-Every sum is in 32 bits and in a fixed order, so that all processors, and these twins, agree to the last bit.
+A `Vector` lies in memory. `load` gives its numbers as a value, which compiled code keeps in registers. Such
+values have `+` and `*`, and can be multiplied by a number, with the number second.
+
+Every sum is in 32 bits and in a fixed order, so that all processors, and plain Python, agree to the last bit.
 """
 
 from typing import Annotated, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simkit.kit.memory import Array, Scalar, as_numpy
 
 WIDTH = 64  # units in a layer
-LANES = 2  # of running sums in combine(), so that the additions need not wait for one another
 Float32: TypeAlias = Annotated[float, Scalar("f")]
 Vector: TypeAlias = Array[Float32]
+Loaded: TypeAlias = NDArray[np.float32]
 
 
-def add_scaled(target: Vector, source: Vector, factor: float) -> None:
-    as_numpy(target)[:] += as_numpy(source) * np.float32(factor)
+def zeros() -> Loaded:
+    return np.zeros(WIDTH, np.float32)
 
 
-def add_rows(target: Vector, weights: Array[Vector], rows: Array[int], signs: Array[int], count: int) -> None:
-    """Add the weights of the first `count` rows, in order, each times its sign."""
-    for place in range(count):
-        add_scaled(target, weights[rows[place]], signs[place])
+def load(vector: Vector) -> Loaded:
+    return np.array(as_numpy(vector))
 
 
-def dot(first: Vector, second: Vector) -> float:
-    products = as_numpy(first) * as_numpy(second)
-    while len(products) > 1:
-        half = len(products) // 2
-        products = products[:half] + products[half:]
-    return float(products[0])
+def store(vector: Vector, values: Loaded) -> None:
+    as_numpy(vector)[:] = values
 
 
-def combine(target: Vector, factors: Vector, rows: Array[Vector], first: int) -> None:
-    """Set `target` to the sum of WIDTH rows from `first` on, each times its factor."""
-    lanes = np.zeros((LANES, WIDTH), np.float32)
-    for place, factor in enumerate(as_numpy(factors)):
-        lanes[place % LANES] += as_numpy(rows[first + place]) * factor
-    as_numpy(target)[:] = lanes[0] + lanes[1]
+def sum_of(values: Loaded) -> float:
+    while len(values) > 1:
+        half = len(values) // 2
+        values = values[:half] + values[half:]
+    return float(values[0])
 
 
-def scale_where_negative(target: Vector, signs: Vector, factor: float) -> None:
-    as_numpy(target)[as_numpy(signs) < 0] *= np.float32(factor)
+def where_negative(signs: Loaded, number: float) -> Loaded:
+    """The number in each place whose sign is negative, and 1 in the others."""
+    return np.where(signs < 0, np.float32(number), np.float32(1))
+
+
+# The rest have no twins, and are compiled as they stand.
+
+
+def dot(first: Loaded, second: Vector) -> float:
+    return sum_of(first * load(second))
+
+
+def combined(factors: Vector, rows: Array[Vector], first: int) -> Loaded:
+    """The sum of WIDTH rows from `first` on, each times its factor. Neither half waits for the other."""
+    even = odd = zeros()
+    for place in range(0, WIDTH, 2):
+        even = even + load(rows[first + place]) * factors[place]
+    for place in range(1, WIDTH, 2):
+        odd = odd + load(rows[first + place]) * factors[place]
+    return even + odd

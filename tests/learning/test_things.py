@@ -6,8 +6,8 @@ import pytest
 
 import simkit
 from simkit import games
-from simkit.engine.network.describing import level_of
 from simkit.engine.network.facts import Fact, Facts
+from simkit.engine.network.measuring import level_of
 from simkit.engine.network.thing_records import THRESHOLDS
 from simkit.engine.network.weights import History, untrained
 from simkit.engine.ruleset import Ruleset

@@ -16,10 +16,12 @@ from simkit.engine.network.layout import NetworkLayout, vectors
 from simkit.engine.network.records import (
     MAX_OPTIONS,
     MOST_THINGS,
+    PENDING_ROWS,
+    READINGS_AT_ONCE,
+    SOURCES_AT_ONCE,
     STRANGE_MOVES,
     Change,
     Model,
-    News,
     Option,
     RolloutBuffer,
     Sighting,
@@ -30,7 +32,7 @@ from simkit.engine.network.records import (
 )
 from simkit.engine.network.state_features import scores_are_public
 from simkit.engine.network.thing_layout import thing_layout_of
-from simkit.engine.network.thing_records import Description
+from simkit.engine.network.thing_records import Description, Measured, Memo
 from simkit.engine.network.weights import MAX_LEARNERS, Network
 from simkit.engine.ruleset import Ruleset
 from simkit.engine.search.tree import place_of
@@ -197,7 +199,7 @@ def new_buffer(features: Features, steps: int = 0) -> RolloutBuffer:
     buffer.steps, buffer.options = many(Step, buffer.step_room), many(Option, buffer.option_room)
     buffer.thing_room = steps * _OPTIONS_FOR_A_STEP + 2 * MOST_THINGS
     buffer.changes, buffer.descriptions = (
-        many(Change, buffer.change_room),
+        many(Change, buffer.change_room + PENDING_ROWS),
         many(Description, buffer.thing_room),
     )
     if steps:
@@ -211,23 +213,30 @@ def _model_of(network: Network, ruleset: Ruleset) -> Model:
     return NetworkLayout(network, ruleset).model()
 
 
+def _make_room(workspace: Workspace, ruleset: Ruleset, reads_things: bool) -> None:
+    features = features_of(ruleset)
+    readings = max(features.reading_counts)
+    sources = readings // READINGS_AT_ONCE + SOURCES_AT_ONCE
+    workspace.words, workspace.new_words, workspace.lengths = (numbers(sources) for _ in range(3))
+    workspace.values, workspace.changed = numbers(readings), numbers(readings + 1)
+    workspace.buffer = new_buffer(features)
+    if reads_things:
+        things = thing_layout_of(ruleset)
+        workspace.values, workspace.unit_counts = numbers(things.cell_count), numbers(things.cell_count)
+        workspace.measured = many(Measured, things.thing_count)
+        workspace.offsets = numbers(things.probe_count + 1)
+        workspace.memos, workspace.things = many(Memo, things.memo_count), vectors(things.memo_count + 1)
+
+
 def equip(me: Any, networks: Sequence[Network], match: Match, build: Build, real_game: Context) -> None:
     """Give a new record of the policy all that it needs to play."""
     ruleset = match.ruleset
     features = features_of(ruleset)
     me.real_game, me.games_in_a_block = real_game, len(match.seatings)
-    readings = max(features.reading_counts)
-    if not networks or any(each.reads_things for each in networks):  # a trainee has no networks yet
-        things = thing_layout_of(ruleset)
-        me.workspace.things, me.workspace.memos = vectors(MOST_THINGS), numbers(things.memo_count + 1)
-        readings = things.cell_count
-    workspace = me.workspace
-    workspace.words, workspace.values, workspace.buffer = (
-        numbers(readings),
-        numbers(readings),
-        new_buffer(features),
-    )
-    workspace.changed, workspace.news = numbers(readings + 1), many(News, readings + 1)
+    reads_things = not networks or any(
+        each.reads_things for each in networks
+    )  # a trainee has no networks yet
+    _make_room(me.workspace, ruleset, reads_things)
     for number, network in enumerate(networks):
         me.models[number] = _model_of(network, ruleset if network.reads_things else features.ruleset)
     me.model_count, me.reads_scores = len(networks), scores_are_public(ruleset.game)

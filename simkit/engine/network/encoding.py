@@ -5,6 +5,8 @@ from typing import Any
 from simkit.engine.network.records import (
     PENDING_ROWS,
     READINGS_AT_ONCE,
+    SOURCES_AT_ONCE,
+    Change,
     How,
     Reading,
     RolloutBuffer,
@@ -15,8 +17,8 @@ from simkit.engine.network.records import (
     View,
     Workspace,
 )
-from simkit.engine.vectors import Vector, add_rows
-from simkit.kit import NONE, clear, known_top, members, not_inlined
+from simkit.engine.vectors import Loaded, load, store
+from simkit.kit import NONE, Array, clear, known_top, members, not_inlined
 from simkit.kit.memory import Row, Scalar, viewer, word_of
 from simkit.kit.zones.redeal import zone_at
 
@@ -42,68 +44,81 @@ def rung_of(count: int) -> int:
     return rung if count >= 0 else -rung
 
 
-def encode(state: Any, workspace: Workspace) -> None:
-    """In passes that hardly branch, since a processor cannot guess which few of many things have changed."""
-    view = workspace.model.views[workspace.seat]
+def encode(state: Any, workspace: Workspace) -> int:
+    """Lists the readings that have changed in `workspace.changed`, and gives their count.
+
+    It works in passes that hardly branch, since a processor cannot guess which of many things have changed.
+    """
+    view, buffer = workspace.model.views[workspace.seat], workspace.buffer
     if workspace.is_new_game:
         clear(workspace.sums)
-    sources = _changed_sources(state, view, workspace)
-    readings = _changed_readings(view, sources, workspace)
-    pending = 0
+    _fetch_all(state, view, workspace)
+    readings, stop = _changed_readings(view, workspace), buffer.change_count
     for place in range(readings):
-        pending = _take_in(view, workspace.changed[place], state.players, workspace, pending)
-        if pending > PENDING_ROWS - _MOST_ROWS_FOR_A_READING:
-            add_pending(workspace, workspace.sums, pending)
-            pending = 0
-    add_pending(workspace, workspace.sums, pending)
-    if workspace.buffer.is_kept and workspace.buffer.step_count % _SAMPLE_EVERY == 0:
+        stop = _take_in(view, workspace.changed[place], state.players, workspace, stop)
+        if stop - buffer.change_count > PENDING_ROWS - _MOST_ROWS_FOR_A_READING:
+            store(workspace.sums, with_pending(load(workspace.sums), workspace, stop))
+            stop = buffer.change_count
+    store(workspace.sums, with_pending(load(workspace.sums), workspace, stop))
+    if buffer.is_kept and buffer.step_count % _SAMPLE_EVERY == 0:
         _sample(view, workspace)
+    return readings
 
 
-def _changed_sources(state: Any, view: View, workspace: Workspace) -> int:
-    """Lists them in `workspace.news`, and gives their count. Each is written, and only a changed one kept."""
-    sources, words, news, is_new_game, count = (
-        view.sources,
-        workspace.words,
-        workspace.news,
-        workspace.is_new_game,
-        0,
-    )
+def _fetch_all(state: Any, view: View, workspace: Workspace) -> None:
+    words = workspace.new_words
     for number in range(view.plain_count):
-        word = word_of(state, sources[number].at) & sources[number].mask
-        news[count].source, news[count].word = number, word
-        count += (word != words[number]) | is_new_game
-    for number in range(view.plain_count, view.source_count):
-        word = _fetch(state, workspace, sources[number]) & sources[number].mask
-        news[count].source, news[count].word = number, word
-        count += (word != words[number]) | is_new_game
-    return count
+        words[number] = word_of(state, view.plain_words[number])
+    for number in range(view.list_count):
+        _fetch_list(state, view, number, workspace)
+    for number in range(view.stop_listed, view.source_count):
+        words[number] = _fetch(state, workspace, view.sources[number])
 
 
-def _changed_readings(view: View, sources: int, workspace: Workspace) -> int:
-    """Lists them in `workspace.changed`, in the same way."""
+def _fetch_list(state: Any, view: View, list_number: int, workspace: Workspace) -> None:
+    """Only as far as it reaches, or reached at the last decision. The rest is blank already."""
+    listed = view.lists[list_number]
+    length = word_of(state, view.sources[listed.first_source].length_at)
+    reach = LARGEST_COUNT if workspace.is_new_game else max(length, workspace.lengths[list_number])
+    workspace.lengths[list_number] = length
+    for number in range(listed.first_source, listed.stop_source):
+        source = view.sources[number]
+        if source.first_item >= reach:
+            break
+        bits_in_use = max(0, length - source.first_item) * source.item_bits
+        past_the_end = 0 if bits_in_use >= 64 else _EVERY_BIT << bits_in_use
+        workspace.new_words[number] = word_of(state, source.at) & ~past_the_end | listed.blank & past_the_end
+
+
+def _changed_readings(view: View, workspace: Workspace) -> int:
+    """Each reading of a changed source is written, and only a changed one is kept."""
     readings, words, changed, count = view.readings, workspace.words, workspace.changed, 0
-    for place in range(sources):
-        news = workspace.news[place]
-        changed_bits = _EVERY_BIT if workspace.is_new_game else news.word ^ words[news.source]
-        words[news.source] = news.word
-        first, stop = view.sources[news.source].first_reading, view.sources[news.source].stop_reading
-        while first < stop:
-            for offset in range(READINGS_AT_ONCE):
-                changed[count] = first + offset
-                count += changed_bits & readings[first + offset].mask != 0
-            first += READINGS_AT_ONCE
+    for first_source in range(0, view.source_count, SOURCES_AT_ONCE):
+        for place in members(_changed_sources(view, workspace, first_source)):
+            source = first_source + place
+            changed_bits = (
+                _EVERY_BIT if workspace.is_new_game else workspace.new_words[source] ^ words[source]
+            )
+            words[source] = workspace.new_words[source]
+            first, stop = view.first_readings[source], view.first_readings[source + 1]
+            while first < stop:
+                for offset in range(READINGS_AT_ONCE):
+                    changed[count] = first + offset
+                    count += changed_bits & readings[first + offset].mask != 0
+                first += READINGS_AT_ONCE
     return count
+
+
+def _changed_sources(view: View, workspace: Workspace, first: int) -> int:
+    """As a set, counted from `first`."""
+    changed = _EVERY_BIT if workspace.is_new_game else 0
+    for place in range(SOURCES_AT_ONCE):
+        changed |= (workspace.words[first + place] != workspace.new_words[first + place]) << place
+    return changed & (1 << min(SOURCES_AT_ONCE, view.source_count - first)) - 1
 
 
 def _fetch(state: Any, workspace: Workspace, source: Source) -> int:
     how = source.how
-    if how == How.ITEMS:
-        bits_in_use = max(0, word_of(state, source.length_at) - source.first_item) * source.item_bits
-        word = word_of(state, source.at)
-        return word if bits_in_use >= 64 else word | NONE << bits_in_use
-    if how == How.RECORD:
-        return word_of(state, source.at) if word_of(state, source.length_at) > source.first_item else 0
     if how == How.LAST:
         last = word_of(state, source.length_at) - 1
         bit = last * source.item_bits
@@ -128,8 +143,8 @@ def _lead(players: int, workspace: Workspace) -> int:
     return workspace.scores[workspace.seat] - best
 
 
-def _take_in(view: View, number: int, players: int, workspace: Workspace, pending: int) -> int:
-    """Like those below, it is given the count of the rows that are waiting, and returns the new count."""
+def _take_in(view: View, number: int, players: int, workspace: Workspace, stop: int) -> int:
+    """Like those below, it is given the end of the changes that are waiting, and returns the new end."""
     reading = view.readings[number]
     subject = workspace.model.subjects[reading.subject]
     old, new = workspace.values[number], _value_in(workspace.words[reading.source], reading)
@@ -139,7 +154,9 @@ def _take_in(view: View, number: int, players: int, workspace: Workspace, pendin
         new = _turned(new, reading.turning, workspace.seat, players)
     if workspace.buffer.is_kept:
         _note_sighting(workspace.buffer, reading.subject, 0 if workspace.is_new_game else old, new)
-    return _switch(workspace, subject, subject.usual if workspace.is_new_game else old, new, pending)
+    return _switch(
+        workspace.buffer.changes, subject, subject.usual if workspace.is_new_game else old, new, stop
+    )
 
 
 def _value_in(word: int, reading: Reading) -> int:
@@ -156,59 +173,53 @@ def _turned(value: int, turning: int, seat: int, players: int) -> int:
     return value - seat if value >= seat else value - seat + players
 
 
-def _switch(workspace: Workspace, subject: Subject, old: int, new: int, pending: int) -> int:
+def _switch(changes: Array[Change], subject: Subject, old: int, new: int, stop: int) -> int:
     if subject.equals.row:
-        pending = _add_one(workspace, subject.equals, old, -1, pending)
-        return _add_one(workspace, subject.equals, new, 1, pending)
-    pending = _climb(workspace, subject.reaches, old, new, pending)
+        stop = _add_one(changes, subject.equals, old, -1, stop)
+        return _add_one(changes, subject.equals, new, 1, stop)
+    stop = _climb(changes, subject.reaches, old, new, stop)
     if subject.has.row:
         for bit in members((old ^ new) & _ALL_BUT_THE_SIGN):
-            pending = _add_one(workspace, subject.has, bit, 1 if new >> bit & 1 else -1, pending)
+            stop = _add_one(changes, subject.has, bit, 1 if new >> bit & 1 else -1, stop)
         if (old < 0) != (new < 0):
-            pending = _add_one(workspace, subject.has, 63, 1 if new < 0 else -1, pending)
-    return pending
+            stop = _add_one(changes, subject.has, 63, 1 if new < 0 else -1, stop)
+    return stop
 
 
-def _climb(workspace: Workspace, rungs: Span, old: int, new: int, pending: int) -> int:
+def _climb(changes: Array[Change], rungs: Span, old: int, new: int, stop: int) -> int:
     """It writes a few rungs more than it keeps, so that the usual small changes all take the same path."""
     before, after = _rungs_reached(rungs, old), _rungs_reached(rungs, new)
-    row, sign, stop = (
-        rungs.row + min(before, after),
-        1 if after > before else -1,
-        pending + abs(after - before),
-    )
+    row, sign = rungs.row + min(before, after), 1 if after > before else -1
+    new_stop = stop + abs(after - before)
     while True:
         for offset in range(_RUNGS_AT_ONCE):
-            workspace.rows[pending + offset], workspace.signs[pending + offset] = row + offset, sign
-        pending, row = pending + _RUNGS_AT_ONCE, row + _RUNGS_AT_ONCE
-        if pending >= stop:
-            return stop
+            changes[stop + offset].row, changes[stop + offset].sign = row + offset, sign
+        stop, row = stop + _RUNGS_AT_ONCE, row + _RUNGS_AT_ONCE
+        if stop >= new_stop:
+            return new_stop
 
 
 def _rungs_reached(rungs: Span, count: int) -> int:
     return max(0, min(rung_of(count) + 1, rungs.stop) - rungs.low)
 
 
-def _add_one(workspace: Workspace, span: Span, number: int, sign: int, pending: int) -> int:
+def _add_one(changes: Array[Change], span: Span, number: int, sign: int, stop: int) -> int:
     has_a_row = (span.low <= number) & (number < span.stop)
-    workspace.rows[pending], workspace.signs[pending] = (
-        span.row + (number - span.low if has_a_row else 0),
-        sign,
-    )
-    return pending + has_a_row
+    changes[stop].row, changes[stop].sign = span.row + (number - span.low if has_a_row else 0), sign
+    return stop + has_a_row
 
 
-def add_pending(workspace: Workspace, target: Vector, pending: int) -> None:
-    """A learner notes the rows too, to learn by."""
-    buffer = workspace.buffer
-    add_rows(target, workspace.model.weights, workspace.rows, workspace.signs, pending)
-    if buffer.is_kept and buffer.change_count + pending > buffer.change_room:
+def with_pending(total: Loaded, workspace: Workspace, stop: int) -> Loaded:
+    """Adds the changes that are waiting, up to `stop`. A learner keeps them too, to learn by."""
+    buffer, weights = workspace.buffer, workspace.model.weights
+    for number in range(buffer.change_count, stop):
+        change = buffer.changes[number]
+        total = total + load(weights[change.row]) * change.sign
+    if buffer.is_kept and stop > buffer.change_room:
         buffer.is_full = True
     elif buffer.is_kept:
-        for place in range(pending):
-            change = buffer.changes[buffer.change_count + place]
-            change.row, change.sign = workspace.rows[place], workspace.signs[place]
-        buffer.change_count += pending
+        buffer.change_count = stop
+    return total
 
 
 def _note_sighting(buffer: RolloutBuffer, subject: int, old: int, value: int) -> None:
@@ -224,7 +235,7 @@ def _note_sighting(buffer: RolloutBuffer, subject: int, old: int, value: int) ->
 
 @not_inlined
 def _sample(view: View, workspace: Workspace) -> None:
-    for number in range(view.sources[view.source_count - 1].stop_reading):
+    for number in range(view.first_readings[view.source_count]):
         if view.readings[number].mask == 0:
             continue
         sighting = workspace.buffer.sightings[view.readings[number].subject]

@@ -2,10 +2,22 @@
 
 from collections import deque
 from collections.abc import Collection
+from itertools import accumulate
 from threading import Lock
 from typing import NamedTuple
 
-from simkit.engine.network.records import READINGS_AT_ONCE, How, Reading, Source, Turning, View, many
+from simkit.engine.network.records import (
+    READINGS_AT_ONCE,
+    How,
+    ListedSources,
+    Reading,
+    Source,
+    Turning,
+    View,
+    filled,
+    integers,
+    many,
+)
 from simkit.engine.network.state_features import Feature, Meaning, Style, seat_labels, state_features
 from simkit.engine.network.weights import Label
 from simkit.engine.ruleset import Ruleset
@@ -112,15 +124,17 @@ class Features:
         groups = _by_source(feature_list)
         view, places = View(), _readings_of(groups)
         view.plain_count = sum(group[0].how is How.PLAIN for group in groups)
-        view.source_count = len(groups)
-        view.sources = many(Source, len(groups))
-        view.readings = many(Reading, sum(_room_for(group) for group in groups))
+        view.stop_listed = sum(group[0].how in _IN_WORDS for group in groups)
+        view.source_count, view.sources = len(groups), many(Source, len(groups))
+        view.first_readings = integers([0, *accumulate(_room_for(group) for group in groups)])
+        view.readings = many(Reading, view.first_readings[len(groups)])
         for number, group in enumerate(groups):
-            source = view.sources[number]
-            _fill_source(source, group)
-            source.first_reading, source.stop_reading = places[group[0]], places[group[0]] + _room_for(group)
+            _fill_source(view.sources[number], group[0])
             for feature in group:
                 _fill_reading(view.readings[places[feature]], feature, number, self.subjects[feature.subject])
+        view.plain_words = integers([view.sources[number].at for number in range(view.plain_count)])
+        lists = _lists_in(view)
+        view.lists, view.list_count = filled(ListedSources, lists), len(lists)
         return view
 
 
@@ -179,16 +193,27 @@ def _fill_reading(reading: Reading, feature: Feature, source: int, subject: int)
     reading.sign = 0 if reading.mask < 0 else 2 ** (8 * feature.size - 1)
 
 
-def _fill_source(source: Source, feature_list: list[Feature]) -> None:
-    first = feature_list[0]
-    for feature in feature_list:
-        source.mask |= _mask_of(feature)
+def _fill_source(source: Source, first: Feature) -> None:
+    """From the first of its features."""
     source.how, source.first_item = first.how, first.depth
     source.at = first.at // 8 if first.how in (*_IN_WORDS, How.LAST) else first.at
     if first.listed:
-        source.length_at, source.item_bits = first.listed.length_at // 8, 8 * first.size
+        source.length_at = first.listed.length_at // 8
+        source.item_bits = 64 if first.how is How.RECORD else 8 * first.size
         earlier_in_word = first.at % 8 // first.size if first.how is How.ITEMS else 0
         source.first_item = first.listed.item - earlier_in_word
+
+
+def _lists_in(view: View) -> list[tuple[int, int, int]]:
+    """As in ListedSources."""
+    lists: list[tuple[int, int, int]] = []
+    for number in range(view.plain_count, view.stop_listed):
+        source, before = view.sources[number], view.sources[max(0, number - 1)]
+        is_of_the_same_list = (source.how, source.length_at) == (before.how, before.length_at)
+        goes_on = lists and is_of_the_same_list and source.first_item >= before.first_item
+        first = lists.pop()[1] if goes_on else number
+        lists.append((NONE if source.how == How.ITEMS else 0, first, number + 1))
+    return lists
 
 
 def _turning(meaning: Meaning) -> Turning:

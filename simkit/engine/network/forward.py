@@ -4,6 +4,7 @@ from typing import Any
 
 from simkit.engine.network.describing import describe_move, describe_position
 from simkit.engine.network.encoding import encode
+from simkit.engine.network.measuring import note_changes
 from simkit.engine.network.records import (
     ADVISED_ROW,
     MAX_OPTIONS,
@@ -18,7 +19,7 @@ from simkit.engine.network.records import (
     Workspace,
 )
 from simkit.engine.network.weights import ADVICE, BIAS, NO_ROW, SECOND_LAYER, TOLD_TIMES, VALUE
-from simkit.engine.vectors import Vector, add_rows, add_scaled, combine, dot, scale_where_negative
+from simkit.engine.vectors import Loaded, Vector, combined, dot, load, store, where_negative
 from simkit.kit import NONE, Array, Moves, clear, copy, kind_of, not_inlined
 from simkit.kit.internal.primitives import wrapping_multiply
 
@@ -34,34 +35,22 @@ def forward_pass(state: Any, rules: Any, moves: Moves, workspace: Workspace) -> 
     buffer, weights = workspace.buffer, workspace.model.weights
     step = buffer.steps[buffer.step_count]
     step.first_change = buffer.change_count
-    encode(state, workspace)
+    changed_readings = encode(state, workspace)
     step.stop_change = buffer.change_count
     step.first_option, step.stop_option = buffer.option_count, buffer.option_count + len(moves)
-    step.advised = workspace.advised
-
-    workspace.rows[0], workspace.signs[0] = BIAS, 1
+    step.advised, step.told = workspace.advised, workspace.told
     for place in range(len(moves)):
-        option = buffer.options[step.first_option + place]
-        _recognise(workspace, moves[place], option)
-        workspace.rows[1 + place], workspace.signs[1 + place] = option.offered, 1
-    copy(step.first, workspace.sums)
-    add_rows(step.first, weights, workspace.rows, workspace.signs, 1 + len(moves))
-    step.told = workspace.told
-    if step.told != NO_ROW:
-        add_scaled(step.first, weights[step.told], TOLD_TIMES)
-    if step.advised != NONE:
-        for row in buffer.options[step.first_option + step.advised].rows:
-            if row != NO_ROW:
-                add_scaled(step.first, weights[row + ADVISED_ROW], 1.0)
+        _recognise(workspace, moves[place], buffer.options[step.first_option + place])
+
+    store(step.first, _with_the_moves(load(workspace.sums), step, buffer.options, weights))
     step.first_thing = step.stop_thing = buffer.thing_count
     step.stop_position = step.stop_change
     if workspace.model.reads_things:
-        _read_things(state.players, moves, workspace, step)
-    _activate(step.first)
-    combine(step.second, step.first, weights, SECOND_LAYER)
-    _activate(step.second)
+        _read_things(state.players, changed_readings, moves, workspace, step)
+    _activate(step.first, load(step.first))
+    _activate(step.second, combined(step.first, weights, SECOND_LAYER))
 
-    workspace.outlook = step.value = dot(step.second, weights[VALUE])
+    workspace.outlook = step.value = dot(load(step.second), weights[VALUE])
     _weigh_options(step, workspace)
     is_in_earnest = not workspace.is_exploring and workspace.decisions <= workspace.model.patience
     least_chance = workspace.model.least_chance if is_in_earnest else 0.0
@@ -75,9 +64,23 @@ def forward_pass(state: Any, rules: Any, moves: Moves, workspace: Workspace) -> 
     return step.chosen
 
 
-def _read_things(players: int, moves: Moves, workspace: Workspace, step: Step) -> None:
+def _with_the_moves(total: Loaded, step: Step, options: Array[Option], weights: Array[Vector]) -> Loaded:
+    total = total + load(weights[BIAS])
+    for place in range(step.first_option, step.stop_option):
+        total = total + load(weights[options[place].offered])
+    if step.told != NO_ROW:
+        total = total + load(weights[step.told]) * TOLD_TIMES
+    if step.advised != NONE:
+        for row in options[step.first_option + step.advised].rows:
+            if row != NO_ROW:
+                total = total + load(weights[row + ADVISED_ROW])
+    return total
+
+
+def _read_things(players: int, changed_readings: int, moves: Moves, workspace: Workspace, step: Step) -> None:
     buffer, view = workspace.buffer, workspace.model.thing_views[workspace.seat]
     workspace.forward_passes += 1
+    note_changes(view, workspace, players, changed_readings)
     describe_position(view, workspace, players, step.first)
     step.stop_position = buffer.change_count
     for place in range(len(moves)):
@@ -87,19 +90,16 @@ def _read_things(players: int, moves: Moves, workspace: Workspace, step: Step) -
             )
 
 
-def hidden_layer_of(
-    hidden: Vector, option: Option, step: Step, things: Array[Vector], weights: Array[Vector]
-) -> None:
+def hidden_layer_of(option: Option, step: Step, things: Array[Vector], weights: Array[Vector]) -> Loaded:
     """What a move's things come to together, in this position."""
-    copy(hidden, weights[option.apart])
-    add_scaled(hidden, step.second, CONTEXT)
+    hidden = load(weights[option.apart]) + load(step.second) * CONTEXT
     for number in range(option.thing_count):
-        add_scaled(hidden, things[option.things[number]], 1.0)
-    scale_where_negative(hidden, hidden, LEAK)
+        hidden = hidden + load(things[option.things[number]])
+    return hidden * where_negative(hidden, LEAK)
 
 
-def _activate(layer: Vector) -> None:
-    scale_where_negative(layer, layer, LEAK)
+def _activate(layer: Vector, sums: Loaded) -> None:
+    store(layer, sums * where_negative(sums, LEAK))
     layer[0] = 1.0  # which makes the first weight of each row that reads it a bias
 
 
@@ -149,16 +149,15 @@ def _weigh_options(step: Step, workspace: Workspace) -> None:
         option = options[place]
         if option.rows[0] != kind_row:
             kind_row = option.rows[0]
-            of_kind = dot(step.second, weights[kind_row])
+            of_kind = dot(load(step.second), weights[kind_row])
         logit = of_kind
         for part in range(1, MOVE_PARTS):
             if option.rows[part] != NO_ROW:
-                logit += dot(step.second, weights[option.rows[part]])
+                logit += dot(load(step.second), weights[option.rows[part]])
         if option.judge != NO_ROW:
-            hidden_layer_of(workspace.hidden, option, step, workspace.things, weights)
-            logit += dot(workspace.hidden, weights[option.judge])
+            logit += dot(hidden_layer_of(option, step, workspace.things, weights), weights[option.judge])
         if place - step.first_option == step.advised:
-            logit += dot(step.second, weights[ADVICE])
+            logit += dot(load(step.second), weights[ADVICE])
         option.logit = logit
         highest = max(highest, logit)
     for place in range(step.first_option, step.stop_option):

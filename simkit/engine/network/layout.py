@@ -43,6 +43,12 @@ def as_matrix(rows: Any) -> Weights:
     return np.frombuffer(rows._memory, np.float32).reshape(-1, WIDTH)
 
 
+def _share_arrays(copied: View, view: View) -> None:
+    """A copy has their addresses, but does not keep them alive."""
+    for name in ("sources", "plain_words", "lists", "first_readings", "readings"):
+        setattr(copied, name, getattr(view, name))
+
+
 class NetworkLayout:
     """A network that is to learn reads every subject, so as to notice those that it has no rows for yet."""
 
@@ -76,8 +82,8 @@ class NetworkLayout:
         )
         for seat, view in enumerate(self._views):
             model.views[seat] = view
-            own = model.views[seat]
-            own.sources, own.readings, own.moves = view.sources, view.readings, view.moves  # keeps them alive
+            _share_arrays(model.views[seat], view)
+            model.views[seat].moves = view.moves
         model.patience, model.least_chance = self.network.patience, self.network.least_chance
         model.weights = vectors(len(self.names))
         as_matrix(model.weights)[:] = (network or self.network).rows(self.names)
@@ -134,7 +140,7 @@ class NetworkLayout:
                     named[move] = name
         seen = self.features.view(seat, subjects)
         view = duplicate(seen)
-        view.sources, view.readings = seen.sources, seen.readings
+        _share_arrays(view, seen)
         view.last_slot = 2 ** (4 * len(named)).bit_length() - 1
         view.moves = table = many(KnownMove, view.last_slot + 1)
         for move, name in named.items():

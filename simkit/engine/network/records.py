@@ -3,20 +3,21 @@
 from enum import IntEnum
 from typing import Any
 
-from simkit.engine.network.thing_records import MOST_SLOTS, Description, Part, ThingView
-from simkit.engine.vectors import WIDTH, Vector
-from simkit.kit import Array, Int16, Int64, Record, field
+from simkit.engine.network.thing_records import MOST_SLOTS, Description, Measured, Memo, Part, ThingView
+from simkit.engine.vectors import WIDTH, Float32, Vector
+from simkit.kit import Array, Int64, Record, field
 from simkit.kit.context import UNBOUNDED
-from simkit.kit.memory import Row, allocate
+from simkit.kit.memory import Row, Scalar, allocate, as_numpy, as_table
 from simkit.kit.records import MAX_SEATS, Link
 
 MOVE_PARTS = 4  # a move has rows for its kind, its item, its amount, and the whole of it
 OFFERED_ROW, ADVISED_ROW = 1, 2  # from a part's first row, which is for choosing it
 STRANGE_MOVES = 4096
 MAX_OPTIONS = 1024  # at one decision; with more, practice would take hours
-PENDING_ROWS = 2 * MAX_OPTIONS  # room for a row for each option, and more
+PENDING_ROWS = 2048  # that may be waiting to be added to the first layer
 MOST_THINGS = MOST_SLOTS * MAX_OPTIONS  # that are described for one decision
 READINGS_AT_ONCE = 4  # a source has a multiple of this many, with blank ones to make up the number
+SOURCES_AT_ONCE = 48  # are compared, and those that have changed make one set
 
 
 class How(IntEnum):
@@ -44,14 +45,19 @@ class Turning(IntEnum):
 class Source(Record):
     """Eight bytes that a seat looks at. Most have not changed since it last did."""
 
-    mask: Int64
     how: int
     at: int  # a word of the state; or for some, a byte of it or a seat
     length_at: int  # the word that has the list's length
     first_item: int  # of the list, in these bytes; or the depth in a zone
     item_bits: int
-    first_reading: int
-    stop_reading: int
+
+
+class ListedSources(Record):
+    """Consecutive sources that lie in one list, from its front to its back."""
+
+    blank: Int64  # what they read as past its end
+    first_source: int
+    stop_source: int
 
 
 class Reading(Record):
@@ -91,9 +97,14 @@ class KnownMove(Record):
 class View(Record):
     """All that one seat looks at."""
 
-    plain_count: int  # the plain sources come first
+    plain_count: int  # the plain sources come first, then those of lists, and then the rest
+    stop_listed: int
     source_count: int
     sources: Link[Array[Source]] = field(UNBOUNDED)
+    plain_words: Link[Array[int]] = field(UNBOUNDED)  # their `at` again, which is all that is needed of them
+    lists: Link[Array[ListedSources]] = field(UNBOUNDED)
+    list_count: int
+    first_readings: Link[Array[int]] = field(UNBOUNDED)  # for each source, and then their count
     readings: Link[Array[Reading]] = field(UNBOUNDED)
     last_slot: int
     moves: Link[Array[KnownMove]] = field(UNBOUNDED)  # a hash table
@@ -119,14 +130,7 @@ class Change(Record):
     """A row that was added to a seat's first layer, or taken from it."""
 
     row: int
-    sign: int
-
-
-class News(Record):
-    """A source that has changed."""
-
-    word: Int64
-    source: int
+    sign: Float32
 
 
 class Option(Record):
@@ -134,8 +138,8 @@ class Option(Record):
     offered: int
     judge: int  # as in KindSlots
     apart: int
-    thing_count: Int16
-    things: Array[Int16] = field(MOST_SLOTS)  # counted from the step's first
+    thing_count: int
+    things: Array[int] = field(MOST_SLOTS)  # the numbers of their memos
     logit: float
     chance: float
 
@@ -189,14 +193,15 @@ class RolloutBuffer(Record):
     step_count: int
     step_room: int
     change_count: int
-    change_room: int
+    change_room: int  # PENDING_ROWS more lie beyond it
+    reused_changes: Int64  # the rows of things whose sums served again
     option_count: int
     option_room: int
     thing_count: int
     thing_room: int
     descriptions: Link[Array[Description]] = field(UNBOUNDED)
     steps: Link[Array[Step]] = field(UNBOUNDED)
-    changes: Link[Array[Change]] = field(UNBOUNDED)
+    changes: Link[Array[Change]] = field(UNBOUNDED)  # from `change_count` on, those waiting to be added
     options: Link[Array[Option]] = field(UNBOUNDED)
     sightings: Link[Array[Sighting]] = field(UNBOUNDED)  # for each subject
     strange_moves: Link[Array[StrangeMove]] = field(UNBOUNDED)  # a move takes the slot of its hash
@@ -206,18 +211,22 @@ class Workspace(Record):
     """One seat's working memory."""
 
     sums: Vector = field(WIDTH)  # the rows of all that it saw at its last decision
-    hidden: Vector = field(WIDTH)  # the layer that judges one move's things
-    things: Link[Array[Vector]] = field(UNBOUNDED, WIDTH)  # the sum of each that this decision has described
-    memos: Link[Array[Int64]] = field(UNBOUNDED)  # for each slot and thing, when and where it was described
     forward_passes: Int64
     model: Link[Model]
     buffer: Link[RolloutBuffer]
-    words: Link[Array[Int64]] = field(UNBOUNDED)  # each source, as it then was
-    values: Link[Array[Int64]] = field(UNBOUNDED)  # each reading, likewise
-    news: Link[Array[News]] = field(UNBOUNDED)  # these two are for the passes of encoding.py
-    changed: Link[Array[Int64]] = field(UNBOUNDED)  # readings
-    rows: Array[int] = field(PENDING_ROWS)  # that are waiting to be added to the first layer,
-    signs: Array[int] = field(PENDING_ROWS)  # or with -1 to be taken from it
+    # encoding.py keeps these.
+    words: Link[Array[Int64]] = field(UNBOUNDED)  # each source, as it was at its last decision
+    new_words: Link[Array[Int64]] = field(UNBOUNDED)  # and as it is
+    lengths: Link[Array[Int64]] = field(UNBOUNDED)  # of each list, as it was
+    values: Link[Array[Int64]] = field(UNBOUNDED)  # each reading, and then the other cells
+    changed: Link[Array[Int64]] = field(UNBOUNDED)  # the readings that have just changed
+    # measuring.py keeps these.
+    measured: Link[Array[Measured]] = field(UNBOUNDED)  # for each thing
+    offsets: Link[Array[Int64]] = field(UNBOUNDED)  # for each probe, which of its trait's rows it has
+    unit_counts: Link[Array[Int64]] = field(UNBOUNDED)  # scratch, for each cell
+    # describing.py keeps these, for each slot and thing.
+    memos: Link[Array[Memo]] = field(UNBOUNDED)
+    things: Link[Array[Vector]] = field(UNBOUNDED, WIDTH)
     seat: int
     is_exploring: bool  # it draws among all its moves
     told: int  # the row of a trainee's handicap, or NO_ROW
@@ -238,3 +247,16 @@ class Workspace(Record):
 
 def many(record: type[Record], count: int) -> Any:
     return allocate(Row(record._struct, max(1, count)))
+
+
+def filled(record: type[Record], rows: list[Any]) -> Any:
+    """An array of records of numbers, each from a tuple."""
+    records = many(record, len(rows))
+    as_table(records)[: len(rows)] = rows
+    return records
+
+
+def integers(values: list[int]) -> Any:
+    array = allocate(Row(Scalar("i"), max(1, len(values))))
+    as_numpy(array)[: len(values)] = values
+    return array

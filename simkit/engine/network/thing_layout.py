@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from simkit.engine.network.describing import level_of
 from simkit.engine.network.facts import Fact, Facts
 from simkit.engine.network.features import Features, features_of
-from simkit.engine.network.records import many
+from simkit.engine.network.measuring import level_of
+from simkit.engine.network.records import filled, many
 from simkit.engine.network.thing_records import (
     HIGHEST_LEVEL,
     LOWEST_LEVEL,
     THRESHOLDS,
+    Finding,
     KindSlots,
     Part,
     Slot,
@@ -21,7 +22,7 @@ from simkit.engine.network.thing_records import (
     TraitRows,
     UnitList,
 )
-from simkit.engine.network.things import SeatThings, SlotPlan, filled
+from simkit.engine.network.things import SeatThings, SlotPlan
 from simkit.engine.network.traits import Trait
 from simkit.engine.network.weights import (
     FIXED_ROWS,
@@ -53,6 +54,8 @@ class ThingLayout:
         self.views = [self._view(things) for things in seats]
         self.parts, self.part_count = filled(Part, self._parts), len(self._parts)
         self.cell_count = max(things.traits.cell_count for things in seats)
+        self.thing_count = max(things.tables.thing_count for things in seats)
+        self.probe_count = max(things.tables.probe_count for things in seats)
         self.memo_count = max(things.memo_count for things in seats)
 
     @property
@@ -90,6 +93,8 @@ class ThingLayout:
             plans += things.of_units[number]
         view.slots, view.trait_rows = self._slots(plans, things)
         view.probes, view.terms, view.distances, view.units = things.tables[:4]
+        view.first_dependents, view.dependents = things.tables.first_dependents, things.tables.dependents
+        view.thing_count = things.tables.thing_count
         view.first_census, view.first_recalled = things.traits.first_census, things.traits.first_recalled
         view.stop_recalled = things.traits.cell_count
         return view
@@ -108,6 +113,7 @@ class ThingLayout:
             slot.things, slot.first_memo = len(facts), memos
             slot.traits, slot.first_trait = len(things.traits_of(plan)), traits
             slot.first_probe = things.tables.first_probes.get(plan.sort, 0)
+            slot.first_thing = 0 if plan.finding is Finding.LEVEL else things.tables.first_things[plan.sort]
             slot.first_distance = things.tables.first_distances.get(plan.sort, NONE)
             slot.first_row = self._totals_of(plan.name, facts)
             for trait in things.traits_of(plan):

@@ -6,7 +6,7 @@ A *slot* is one use of a thing, such as the place that a march goes to. Each has
 
 from enum import IntEnum
 
-from simkit.kit import Array, Int16, Record, field
+from simkit.kit import Array, Int16, Int64, Record, field
 from simkit.kit.context import UNBOUNDED
 from simkit.kit.records import Link
 
@@ -54,6 +54,28 @@ class Probe(Record):
     places: int
 
 
+class Dependent(Record):
+    """Some traits of one thing, all of which read a certain cell."""
+
+    traits: Int64  # a set
+    thing: int  # among those of every sort
+
+
+class Measured(Record):
+    """How far the traits of one thing are up to date."""
+
+    stale: Int64  # the set of those that read a cell which has changed since they were worked out
+    changed_at: Int64  # the last forward pass in which one of them came to another row
+
+
+class Memo(Record):
+    """What a seat last made of one thing in one slot. The sum itself is in `Workspace.things`."""
+
+    used_at: Int64  # a forward pass
+    first_change: int  # where its rows lie in the buffer
+    stop_change: int
+
+
 class TraitRows(Record):
     """Consecutive rows, for the values from `low` up to `stop`."""
 
@@ -86,6 +108,7 @@ class Slot(Record):
     unit_list: int
     cell: int  # for a slot of the state, where its thing is read; for one of the last move, where it is noted
     things: int
+    first_thing: int  # among those of every sort
     first_row: int  # there is one for each thing, with its name and its columns
     traits: int
     first_trait: int
@@ -111,6 +134,9 @@ class ThingView(Record):
     trait_rows: Link[Array[TraitRows]] = field(UNBOUNDED)
     probes: Link[Array[Probe]] = field(UNBOUNDED)
     terms: Link[Array[Term]] = field(UNBOUNDED)
+    thing_count: int
+    first_dependents: Link[Array[int]] = field(UNBOUNDED)  # for each cell, and then their count
+    dependents: Link[Array[Dependent]] = field(UNBOUNDED)
     distances: Link[Array[Int16]] = field(UNBOUNDED)
     unit_lists: Link[Array[UnitList]] = field(UNBOUNDED)
     unit_list_count: int
@@ -131,5 +157,6 @@ class Part(Record):
 class Description(Record):
     """Where in a buffer's changes the rows of one thing lie."""
 
+    memo: int
     first_change: int
     stop_change: int

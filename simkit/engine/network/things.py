@@ -1,17 +1,20 @@
 """The slots of one seat: the things that each kind of move names, and those that the state points to."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from simkit.engine.network.facts import Fact, Facts
 from simkit.engine.network.features import Features
-from simkit.engine.network.records import How, many
+from simkit.engine.network.records import How, filled, integers
 from simkit.engine.network.state_features import Style, seat_labels
 from simkit.engine.network.thing_records import (
     THRESHOLDS,
+    Dependent,
     Finding,
     Measure,
     Probe,
@@ -22,7 +25,7 @@ from simkit.engine.network.traits import Question, Trait, Traits
 from simkit.engine.ruleset import Ruleset
 from simkit.kit import NONE
 from simkit.kit.kinds import Kind, Names
-from simkit.kit.memory import Row, Scalar, allocate, as_numpy, as_table
+from simkit.kit.memory import Row, Scalar, allocate, as_numpy
 from simkit.kit.unit import units_of
 
 _PARTS = ("item", "amount", "other")
@@ -57,6 +60,11 @@ class Tables(NamedTuple):
     units: Any
     first_probes: dict[Names | None, int]
     first_distances: dict[Names | None, int]
+    first_things: dict[Names | None, int]
+    thing_count: int
+    probe_count: int
+    first_dependents: Any
+    dependents: Any
 
 
 class SeatThings:
@@ -160,20 +168,35 @@ class SeatThings:
     def _tables(self) -> Tables:
         probes: list[tuple[int, ...]] = []
         terms: list[tuple[int, int]] = []
-        first_probes, maps = {}, _Maps(self.facts)
+        first_probes, first_things, maps = {}, {}, _Maps(self.facts)
+        thing_count = len(THRESHOLDS)  # the first things are the levels, which have no traits
+        reading: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))  # cell, thing: traits
         for sort in dict.fromkeys(slot.sort for slot in self.slots if slot.finding is not Finding.LEVEL):
-            first_probes[sort] = len(probes)
+            first_probes[sort], first_things[sort] = len(probes), thing_count
             maps.add(sort)
             for thing in range(self._count_of(sort)):
-                for trait in self.traits.of(sort):
+                for number, trait in enumerate(self.traits.of(sort)):
                     question, first = trait.questions.get(thing, Question(Measure.SUM)), len(terms)
                     terms += zip(question.cells, question.steps or [0] * len(question.cells), strict=True)
                     probes.append(
                         (question.measure, question.argument, first, len(terms), *maps.add(question.on_map))
                     )
-        units = filled(UnitCells, self._units)
+                    for cell in question.cells:
+                        reading[cell][thing_count] |= 1 << number
+                thing_count += 1
+        by_cell = [reading[cell] for cell in range(self.traits.cell_count)]
         return Tables(
-            filled(Probe, probes), filled(Term, terms), maps.distances(), units, first_probes, maps.starts
+            filled(Probe, probes),
+            filled(Term, terms),
+            maps.distances(),
+            filled(UnitCells, self._units),
+            first_probes,
+            maps.starts,
+            first_things,
+            thing_count,
+            len(probes),
+            integers([0, *accumulate(map(len, by_cell))]),
+            filled(Dependent, [(traits, thing) for things in by_cell for thing, traits in things.items()]),
         )
 
 
@@ -198,10 +221,3 @@ class _Maps:
         steps = allocate(Row(Scalar("h"), sum(each.size for each in self._tables)))
         as_numpy(steps)[:] = np.concatenate(self._tables)
         return steps
-
-
-def filled(record: Any, rows: list[Any]) -> Any:
-    """An array of records of numbers, each from a tuple."""
-    records = many(record, len(rows))
-    as_table(records)[: len(rows)] = rows
-    return records

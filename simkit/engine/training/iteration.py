@@ -13,8 +13,9 @@ from simkit.engine.columns import TRUNCATED
 from simkit.engine.learned.lookahead import look_for_a_sure_win, search_for
 from simkit.engine.learned.policy import kernel_build
 from simkit.engine.network.layout import NetworkLayout, as_matrix, vectors
-from simkit.engine.network.records import MOST_THINGS, Model, RolloutBuffer
+from simkit.engine.network.records import Model, RolloutBuffer
 from simkit.engine.network.state_features import has_private_knowledge
+from simkit.engine.network.thing_layout import thing_layout_of
 from simkit.engine.network.weights import FIRM_PLAY, SECOND_LAYER
 from simkit.engine.training import gradients
 from simkit.engine.training.batches import LINEUPS, MOST_DECISIONS, Chunk, chunks_of
@@ -24,7 +25,7 @@ from simkit.engine.training.progress import Gauges, Progress, Scales
 from simkit.engine.training.rewards import Floats, Results
 from simkit.engine.training.self_play import SelfPlay, TrainingSetup
 from simkit.engine.vectors import WIDTH
-from simkit.kit.memory import Row, Scalar, allocate
+from simkit.kit.memory import Row, Scalar, allocate, numbers
 from simkit.kit.records import MAX_SEATS
 
 Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # map(), or a pool's
@@ -91,7 +92,8 @@ class Iteration:
         self.model = self.layout.model()
         self.lineups = Lineups(setup, progress, self.layout, self.model)
         self.hyperparameters = Hyperparameters()
-        self.optimiser = _new_optimiser(len(self.layout.names), len(tables))
+        memos = thing_layout_of(setup.match.ruleset).memo_count
+        self.optimiser = _new_optimiser(len(self.layout.names), memos, len(tables))
         code = kernel_build(build).code
         self._add_up = code(
             gradients.add_up,
@@ -206,6 +208,7 @@ class Iteration:
             _WORK_OF_THE_LAYERS * buffer.step_count
             + _WORK_OF_AN_OPTION * buffer.option_count
             + buffer.change_count
+            + buffer.reused_changes
         )
         wins = int(results.has_won[:, [player.is_learning for player in lineup]].sum())
         return Played(
@@ -272,7 +275,7 @@ def _spread(values: Any) -> float:
     return max(0.5, math.sqrt(exact_mean((values - exact_mean(values)) ** 2)))
 
 
-def _new_optimiser(rows: int, chunks: int) -> Optimiser:
+def _new_optimiser(rows: int, memos: int, chunks: int) -> Optimiser:
     optimiser = Optimiser()
     optimiser.row_count, optimiser.chunks = rows, chunks
     optimiser.means, optimiser.squares, optimiser.damping = vectors(rows), vectors(rows), DAMPING
@@ -280,7 +283,8 @@ def _new_optimiser(rows: int, chunks: int) -> Optimiser:
     for chunk in range(chunks):
         gradient = optimiser.gradients[chunk] = Gradient()
         gradient.rows, gradient.is_touched = vectors(rows), allocate(Row(Scalar("?"), rows))
-        gradient.things, gradient.thing_slopes = vectors(MOST_THINGS), vectors(MOST_THINGS)
+        gradient.things, gradient.thing_slopes = vectors(memos + 1), vectors(memos + 1)
+        gradient.summed_from, gradient.memo_count = numbers(memos + 1), memos
         by_game = Row(Row(Scalar("d"), MAX_SEATS), MOST_DECISIONS)
         gradient.rewards, gradient.standings = allocate(by_game), allocate(by_game)
     return optimiser

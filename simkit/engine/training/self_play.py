@@ -79,7 +79,7 @@ class SelfPlay:
         """The decisions of those who are learning are left in the buffer."""
         simulator, buffer = self.simulator, self.buffer
         buffer.is_full, buffer.step_count, buffer.change_count, buffer.option_count = False, 0, 0, 0
-        buffer.thing_count = 0
+        buffer.thing_count = buffer.reused_changes = 0
         for seat, player in enumerate(lineup):
             simulator.job.lineup[seat] = self._seated(seat, player)
         simulator.table.max_turns = min(self._max_turns, max_turns or self._max_turns)
