@@ -1,6 +1,8 @@
 """After an edit, as little as possible is compiled again, and the code is still that of the new source."""
 
 import runpy
+import subprocess
+import sys
 
 import pytest
 from numba.core import event
@@ -10,7 +12,9 @@ from simkit import games
 from simkit.engine import blame, sites
 from simkit.engine.build import Build, Mode
 from simkit.engine.conformance import first_look
+from simkit.engine.identity import game_code, policy_code
 from simkit.engine.native import compiler
+from simkit.inputs.plugins import Catalogue
 
 CHAIN = """
 def leaf(a, b=2):
@@ -177,3 +181,17 @@ def test_the_first_checks_of_an_edit_run_compiled_and_find_the_same_faults(tmp_p
         mean_score(PLUGIN.replace("= 1 +", "= 5 +"))
     with pytest.raises(simkit.RunError, match="policy 'default' peeks"):
         mean_score(edited.replace("state.total > 0", "Card.HIGH in state.hands[1]"))
+
+
+@pytest.mark.parametrize("example", ["charter", "gauntlet", "fenland", "floodwatch", "casket"])
+def test_rules_that_are_read_again_are_the_same_code(example, tmp_path, monkeypatch):
+    """Or `--watch` would compile them again, a notebook would train again, and a checkpoint be refused."""
+    monkeypatch.chdir(tmp_path)
+    subprocess.run([sys.executable, "-m", "simkit", "new", "copy", "--from", example], check=True)
+
+    def code():
+        game = Catalogue([tmp_path / "copy"]).game("copy")
+        build = Build(game, Mode.GUARDED)
+        return [*game_code(build), *(policy_code(policy, build) for policy in game.policies)]
+
+    assert code() == code()

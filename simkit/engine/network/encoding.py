@@ -175,21 +175,21 @@ def _turned(value: int, turning: int, seat: int, players: int) -> int:
 
 def _switch(changes: Array[Change], subject: Subject, old: int, new: int, stop: int) -> int:
     if subject.equals.row:
-        stop = _add_one(changes, subject.equals, old, -1, stop)
-        return _add_one(changes, subject.equals, new, 1, stop)
+        stop = _add_one(changes, subject.equals, old, -1.0, stop)
+        return _add_one(changes, subject.equals, new, 1.0, stop)
     stop = _climb(changes, subject.reaches, old, new, stop)
     if subject.has.row:
         for bit in members((old ^ new) & _ALL_BUT_THE_SIGN):
-            stop = _add_one(changes, subject.has, bit, 1 if new >> bit & 1 else -1, stop)
+            stop = _add_one(changes, subject.has, bit, 1.0 if new >> bit & 1 else -1.0, stop)
         if (old < 0) != (new < 0):
-            stop = _add_one(changes, subject.has, 63, 1 if new < 0 else -1, stop)
+            stop = _add_one(changes, subject.has, 63, 1.0 if new < 0 else -1.0, stop)
     return stop
 
 
 def _climb(changes: Array[Change], rungs: Span, old: int, new: int, stop: int) -> int:
     """It writes a few rungs more than it keeps, so that the usual small changes all take the same path."""
     before, after = _rungs_reached(rungs, old), _rungs_reached(rungs, new)
-    row, sign = rungs.row + min(before, after), 1 if after > before else -1
+    row, sign = rungs.row + min(before, after), 1.0 if after > before else -1.0
     new_stop = stop + abs(after - before)
     while True:
         for offset in range(_RUNGS_AT_ONCE):
@@ -203,7 +203,7 @@ def _rungs_reached(rungs: Span, count: int) -> int:
     return max(0, min(rung_of(count) + 1, rungs.stop) - rungs.low)
 
 
-def _add_one(changes: Array[Change], span: Span, number: int, sign: int, stop: int) -> int:
+def _add_one(changes: Array[Change], span: Span, number: int, sign: float, stop: int) -> int:
     has_a_row = (span.low <= number) & (number < span.stop)
     changes[stop].row, changes[stop].sign = span.row + (number - span.low if has_a_row else 0), sign
     return stop + has_a_row
@@ -224,10 +224,9 @@ def with_pending(total: Loaded, workspace: Workspace, stop: int) -> Loaded:
 
 def _note_sighting(buffer: RolloutBuffer, subject: int, old: int, value: int) -> None:
     sighting = buffer.sightings[subject]
-    if old != 0 and value != 0:
-        sighting.changes += 1
-        if old & value == old or old & value == value:
-            sighting.nestings += 1
+    is_a_change = (old != 0) & (value != 0)
+    sighting.changes += is_a_change
+    sighting.nestings += is_a_change & ((old & value == old) | (old & value == value))
     if not sighting.is_seen:
         sighting.is_seen, sighting.lowest, sighting.highest = True, value, value
     sighting.lowest, sighting.highest = min(sighting.lowest, value), max(sighting.highest, value)

@@ -9,7 +9,7 @@ from typing import Any
 from simkit.kit.lowering.jumps import without_labels
 from simkit.kit.translation.code import Assign, Do, For, If, Raise, Statement, While, walk
 from simkit.kit.translation.source import Source
-from simkit.kit.translation.values import HELPERS
+from simkit.kit.translation.values import HELPERS, free_name_for
 
 LAP = "_count_a_lap"
 
@@ -73,12 +73,26 @@ def _compiled(source: Source, parameters: Sequence[str], statements: Sequence[St
     return code.replace(co_name=name, co_qualname=name)
 
 
+def _with_helpers_renamed(code: CodeType) -> tuple[CodeType, dict[str, Any]]:
+    """And those helpers, by their new names.
+
+    A helper's first name depends on all that this process has translated, such as the same rules before an
+    edit. Kept in the code, it would change the fingerprint.
+    """
+    names: list[str] = []
+    helpers: dict[str, Any] = {}
+    for name in code.co_names:
+        names.append(free_name_for(HELPERS[name], helpers) if name in HELPERS else name)
+        if name in HELPERS:
+            helpers[names[-1]] = HELPERS[name]
+    return code.replace(co_names=tuple(names)), helpers
+
+
 def define(source: Source, parameters: Sequence[str], body: Sequence[Statement]) -> FunctionType:
     """Its globals hold the helpers that it names. The caller adds the functions that it calls."""
     statements = without_labels(body)
-    code = _compiled(source, parameters, statements)
-    scope = {name: HELPERS[name] for name in code.co_names if name in HELPERS}
-    function = FunctionType(code, scope | {"__name__": source.function.__module__})
+    code, helpers = _with_helpers_renamed(_compiled(source, parameters, statements))
+    function = FunctionType(code, helpers | {"__name__": source.function.__module__})
     vars(function)["written"] = source, parameters, statements
     if source.parent is None and "not_inlined" in vars(source.function):
         vars(function)["not_inlined"] = True
@@ -90,7 +104,8 @@ def with_laps_counted(function: FunctionType) -> CodeType:
     if "written" not in vars(function):
         return function.__code__
     source, parameters, statements = vars(function)["written"]
-    return _compiled(source, parameters, _counting(statements))
+    code, _ = _with_helpers_renamed(_compiled(source, parameters, _counting(statements)))
+    return code
 
 
 def _counting(statements: Sequence[Statement]) -> list[Statement]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -92,12 +92,16 @@ def any_unknown(*values: Value) -> bool:
 def use(helper: Any) -> str:
     """The name by which translated code calls one of the kit's functions, or raises an exception."""
     if helper not in _NAMES:
-        name = f"_{helper.__module__.rpartition('.')[2]}_{helper.__name__}"
-        name = re.sub(r"\W", "_", name)
-        while name in HELPERS:
-            name += "_"
+        name = free_name_for(helper, HELPERS)
         _NAMES[helper], HELPERS[name] = name, helper
     return _NAMES[helper]
+
+
+def free_name_for(helper: Any, taken: Container[str]) -> str:
+    name = re.sub(r"\W", "_", f"_{helper.__module__.rpartition('.')[2]}_{helper.__name__}")
+    while name in taken:
+        name += "_"
+    return name
 
 
 def call_of(helper: Any, *arguments: object) -> str:
