@@ -235,7 +235,8 @@ class Build:
         from simkit.engine.native import compiler
 
         def finish(twin: Function, original: FunctionType) -> Any:
-            return compiler.helper(twin, original, graph, checked)
+            is_apart = original is self.game.apply and "not_inlined" in vars(original)
+            return compiler.helper(twin, original, graph, checked, is_apart)
 
         checked = mode is not Mode.FAST
         twin_of = partial(compiler.twin_of, checked=checked)

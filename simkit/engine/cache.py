@@ -6,7 +6,7 @@ import re
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import sha256
@@ -69,6 +69,20 @@ def locked_folder(fingerprint: str) -> Iterator[Path]:
 
 def holds_code(fingerprint: str) -> bool:
     return (root() / fingerprint / _SEAL).exists()
+
+
+def stored_code(fingerprint: str, make: Callable[[], bytes]) -> bytes:
+    """One file of machine code, which is made if it is not there."""
+    with locked_folder(fingerprint) as folder:
+        clear_unless_sealed(folder)
+        path = folder / "code.nbo"
+        if path.exists():
+            return path.read_bytes()
+        code = make()
+        with suppress(OSError):  # a full disk only costs time
+            path.write_bytes(code)
+            seal(folder)
+        return code
 
 
 def _digest_of_code(folder: Path) -> str:

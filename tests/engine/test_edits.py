@@ -13,7 +13,7 @@ from simkit.engine import blame, sites
 from simkit.engine.build import Build, Mode
 from simkit.engine.conformance import first_look
 from simkit.engine.identity import game_code, policy_code
-from simkit.engine.native import compiler
+from simkit.engine.native import compiler, optimising
 from simkit.inputs.plugins import Catalogue
 
 CHAIN = """
@@ -195,3 +195,33 @@ def test_rules_that_are_read_again_are_the_same_code(example, tmp_path, monkeypa
         return [*game_code(build), *(policy_code(policy, build) for policy in game.policies)]
 
     assert code() == code()
+
+
+def test_large_rules_are_optimised_once_for_the_loop_and_a_search(tmp_path, monkeypatch):
+    monkeypatch.setenv("SIMKIT_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr("simkit.kit.lowering.machine._MOST_BLOCKS_INLINED", 0)
+    with_the_rules, usual = [], optimising.optimise
+
+    def optimise(module, codegen):
+        defined = [each.name for each in module.functions if not each.is_declaration]
+        with_the_rules.append(any("apply_" in name for name in defined))
+        usual(module, codegen)
+
+    def mean_score(source):
+        (tmp_path / "guess.py").write_text(source)
+        with_the_rules.clear()
+        result = simkit.run("guess", plugin=tmp_path / "guess.py", games=10, policy="search:iterations=20")
+        return result.to_dict()["seats"][0]["mean_score"]
+
+    monkeypatch.setattr(optimising, "optimise", optimise)
+    source = PLUGIN.replace("state.total, invariants", "(state.total - 4) * (seat == 0), invariants")
+    source = source.replace("= 1 +", "= 4 +").replace("< 5", "< 9")
+    assert mean_score(source) == 1  # which it gets only by guessing high
+    assert (len(with_the_rules), sum(with_the_rules)) == (3, 1)
+
+    (stored,) = (tmp_path / "cache").rglob("code.nbo")
+    assert mean_score(source.replace("- 4)", "- 2 - state.players)")) == 1
+    assert with_the_rules == [False, False]
+    stored.write_bytes(stored.read_bytes()[:50])
+    assert mean_score(source.replace("- 4)", "- 2 * state.players)")) == 1
+    assert sum(with_the_rules) == 1

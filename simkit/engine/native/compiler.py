@@ -63,6 +63,13 @@ def _no_address(context: Any, builder: Any, helper_type: Any, dispatcher: Any) -
 
 
 class _Helper(CPUDispatcher):
+    is_optimised_apart = False
+
+    def add_overload(self, compiled: Any) -> None:
+        if self.is_optimised_apart:
+            compiled.library.symbol_if_apart = compiled.fndesc.mangled_name
+        super().add_overload(compiled)
+
     @property
     def _numba_type_(self) -> Any:
         return _HelperType(self)
@@ -90,14 +97,20 @@ def _options(checked: bool) -> dict[str, Any]:
 _HELPERS: dict[str, Any] = {}  # by name, which has the fingerprint in it, so that builds share them
 
 
-def helper(twin: Callable[..., Any], original: FunctionType, graph: Graph, checked: bool) -> Any:
-    """A function for other compiled code to call. It is compiled only when a caller is."""
+def helper(
+    twin: Callable[..., Any], original: FunctionType, graph: Graph, checked: bool, is_apart: bool
+) -> Any:
+    """A function for other compiled code to call. It is compiled only when a caller is.
+
+    With `is_apart`, it is optimised once for all its callers.
+    """
     name = twin.__qualname__
     if name not in _HELPERS:
         options = {"forceinline": "not_inlined" not in vars(original), "no_cpython_wrapper": True}
         dispatcher = _Helper(twin, targetoptions=_options(checked) | options, pipeline_class=AsHelper)
         callees = partial(graph.helpers_called_by, original)
         dispatcher._cache = StoredParts(name, graph.outline(original), callees)
+        dispatcher.is_optimised_apart = is_apart
         _HELPERS[name] = dispatcher
     return _HELPERS[name]
 
@@ -162,7 +175,7 @@ def _load_without_the_compiler(cache: Any) -> None:
 
 
 def _keep_the_helpers_too(cache: Any) -> None:
-    """A draft's machine code is in many object files, and Numba knows of one."""
+    """An entry's machine code may be in many object files, and Numba knows of one."""
     reduce, rebuild = cache._impl.reduce, cache._impl.rebuild
 
     def rebuild_all(context: Any, stored: Any) -> Any:

@@ -39,6 +39,7 @@ _PRIVATE_HOOKS = (
     (Lower, "delvar"),
     (NativeLowering, "lowering_class"),
     (Cache, "_load_overload"),
+    (CPUDispatcher, "add_overload"),
     (CPUDispatcher, "get_call_template"),
     (CPUDispatcher, "_numba_type_"),
     (CPUDispatcher, "fold_argument_types"),
