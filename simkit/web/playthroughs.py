@@ -167,13 +167,8 @@ class Playthroughs:
             moment = (last if playthrough.people else 0) if moment is None else max(0, min(moment, last))
             table = table_at(playthrough, moment, playthrough.viewer if seat is None else seat % players)
             is_edited = has_other_code(saved, playthrough.stepper.match.game)
-            return {
-                "id": key,
-                **table,
-                "note": f"{_EDITED}, and it now follows the new code."
-                if is_edited
-                else playthrough.warning(),
-            }
+            edited = f"{_EDITED}, and it now follows the new code." if is_edited else ""
+            return {"id": key, **table, "note": f"{edited} {playthrough.warning()}".strip()}
 
     def asked(self, key: str, question: str) -> Any:
         """For a hint, the chances of winning, or their curve."""

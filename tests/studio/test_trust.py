@@ -8,6 +8,7 @@ import pytest
 
 import simkit
 from simkit import games, kit
+from simkit.stepping.playthrough import Playthrough
 from tests.helpers import ROOT
 from tests.studio.test_server import Client
 
@@ -119,6 +120,17 @@ def test_after_an_edit_of_the_code_a_finished_game_keeps_its_ending_and_a_runs_g
     assert (now["scores"], now["log"]) == (ended["scores"], ended["log"])
     assert "has been edited" in now["note"]
     assert "has been edited" in client.failure("result/game", {"name": "mine", "index": "7"})
+
+
+def test_the_note_of_an_edit_does_not_hide_that_of_a_leak(bazaar, monkeypatch):
+    client, folder = bazaar
+    key = client("games/bazaar/playthroughs", {"seats": ["person", "default"]})["id"]
+    edit(folder / "__init__.py", "me.coins += 3", "me.coins += 2")
+    client("files")
+    monkeypatch.setattr(Playthrough, "warning", lambda self: "The log leaves out some lines.")
+    note = client(f"playthroughs/{key}/open", {})["note"]
+    assert "follows the new code" in note
+    assert "leaves out some lines" in note
 
 
 def test_the_log_of_playtests_tells_versions_apart_and_the_current_one_is_judged(bazaar):
