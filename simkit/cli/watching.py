@@ -16,7 +16,7 @@ from simkit.studies.run.options import Options
 from simkit.studies.run.since import Version, page_since, page_so_far
 from simkit.studies.run.study import execute, first_part_of, plan
 
-_PAUSE = 0.1  # seconds
+_PAUSE = 0.025  # seconds
 
 
 def watch(options: Options, as_json: bool) -> NoReturn:
