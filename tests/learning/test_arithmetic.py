@@ -8,6 +8,7 @@ import pytest
 import simkit
 from simkit.engine.build import Build, Mode
 from simkit.engine.contract import Flag
+from simkit.engine.network import forward, measuring
 from simkit.engine.network.forward import LOWEST_LOGIT, _exp
 from simkit.engine.network.layout import as_matrix
 from simkit.engine.network.weights import FIXED_ROWS, NO_ROW, SECOND_LAYER
@@ -19,7 +20,7 @@ from simkit.engine.vectors import WIDTH
 from simkit.inputs.matches import read_match
 from simkit.runner.training_runs import training_runs_of
 from tests.helpers import timeless
-from tests.learning.hunt import CATCH, WALK
+from tests.learning.hunt import CATCH, HERD, WALK
 
 GAMES = 3
 
@@ -115,6 +116,28 @@ def test_the_gradient_is_that_of_finite_differences(game, start, expected):
     # A step can cross the kink of a unit, which spoils a few of the differences.
     assert np.quantile(errors, 0.9) < 0.02
     assert max(errors) < 0.3
+
+
+def note_that_all_has_changed(view, workspace, players, changed_readings):
+    measuring.note_changes(view, workspace, players, changed_readings)
+    for thing in range(view.thing_count):
+        workspace.measured[thing].stale = 2**63 - 1
+        workspace.measured[thing].changed_at = workspace.forward_passes
+
+
+@pytest.mark.parametrize(
+    "game", ["charter", "gauntlet", "fenland", HERD], ids=["cards", "units", "map", "units-on-a-map"]
+)
+def test_what_is_kept_of_things_is_what_measuring_them_afresh_would_give(game, monkeypatch):
+    def decisions_and_reuse():
+        trainee = PartlyTrained("learned:decisions=4M,learners=1", game)
+        decisions = [(value, logs.tolist(), chosen) for _, value, logs, chosen in trainee.play()]
+        return decisions, trainee.table.buffer.reused_changes
+
+    kept, reused = decisions_and_reuse()
+    monkeypatch.setattr(forward, "note_changes", note_that_all_has_changed)
+    assert decisions_and_reuse() == (kept, 0)
+    assert reused > 0
 
 
 def test_advantages_are_the_generalised_estimates_of_the_shaped_rewards():

@@ -15,7 +15,7 @@ from simkit.inputs.matches import read_match
 from simkit.runner import budgets
 from simkit.runner.training_runs import training_runs_of
 from tests.helpers import near_rate
-from tests.learning.hunt import CATCH, DIG, ERRAND, POUNCE, WALK
+from tests.learning.hunt import CATCH, DIG, ERRAND, HERD, POUNCE, WALK
 
 
 def wins(game, policy, **arguments):
@@ -43,6 +43,10 @@ def test_it_knows_how_far_away_the_place_is_that_a_card_names():
 
 def test_it_sees_where_a_unit_stands_though_no_move_names_it():
     assert wins(POUNCE, "learned:decisions=60000,learners=1") > 0.95
+
+
+def test_it_follows_units_from_place_to_place():
+    assert wins(HERD, "learned:decisions=120000,learners=1") > 0.95
 
 
 def test_a_hidden_zone_is_no_trait_of_a_place():

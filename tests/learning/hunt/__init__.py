@@ -105,6 +105,18 @@ def play_pounce(state, rules, ctx):
     state.points = pounces == (rules.wood[state.quarries[0].place].y < 2)
 
 
+def play_herd(state, rules, ctx):
+    """Four beasts wander, one at a time. The hunter has to walk to one of them three times running."""
+    for _ in range(4):
+        state.quarries.deploy(0, 0, anywhere(rules, ctx))
+    state.points = 1
+    for turn in range(3):
+        state.turn += 1
+        state.quarries[turn].place = anywhere(rules, ctx)
+        state.at = kit.ask(0, Action.WALK, range(len(rules.wood)))
+        state.points *= len(state.quarries.at(state.at)) > 0
+
+
 def game_of(name, play):
     return kit.Game(
         name=name,
@@ -124,3 +136,4 @@ def game_of(name, play):
 
 WALK, CATCH, DIG = game_of("walk", play_walk), game_of("catch", play_catch), game_of("dig", play_dig)
 ERRAND, POUNCE = game_of("errand", play_errand), game_of("pounce", play_pounce)
+HERD = game_of("herd", play_herd)
