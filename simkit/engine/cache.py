@@ -21,6 +21,7 @@ KEPT_FOLDERS = 500
 KEPT_DAYS = 30
 KEPT_PART_BYTES = 300 * 2**20
 PART_SUFFIX = ".nbp"
+_SECONDS_BETWEEN_PRUNINGS = 300
 _COMPILED = "compiled"
 _SEAL = "digest"
 _OURS = re.compile(r"[0-9a-f]{32}")
@@ -63,8 +64,19 @@ def locked_folder(fingerprint: str) -> Iterator[Path]:
         os.utime(folder)
         yield folder
     if is_new:
-        prune(folder.parent)
-        prune_parts(parts_folder())
+        _prune_if_due(folder.parent)
+
+
+def _prune_if_due(parent: Path) -> None:
+    """A full cache takes a quarter of a second to go through, and each edit makes several folders."""
+    last = parent / "last-pruned"
+    with suppress(OSError):  # it has never been pruned
+        if 0 <= time.time() - last.stat().st_mtime < _SECONDS_BETWEEN_PRUNINGS:
+            return
+    prune(parent)
+    prune_parts(parts_folder())
+    with suppress(OSError):
+        last.touch()
 
 
 def holds_code(fingerprint: str) -> bool:

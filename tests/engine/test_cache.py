@@ -120,6 +120,23 @@ def test_pruning_removes_only_our_own_stale_folders(tmp_path, monkeypatch):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a" * 32, "b" * 32, "notes"]
 
 
+def test_a_new_folder_has_the_cache_pruned_unless_that_was_done_a_moment_ago(tmp_path, monkeypatch):
+    monkeypatch.setenv("SIMKIT_CACHE_DIR", str(tmp_path))
+
+    def is_pruned_by(letter):
+        stale = cache.root() / ("0" * 32)
+        stale.mkdir(exist_ok=True)
+        os.utime(stale, (0, 0))
+        with cache.locked_folder(letter * 32):
+            pass
+        return not stale.exists()
+
+    assert is_pruned_by("a")
+    assert not is_pruned_by("b")
+    os.utime(cache.root() / "last-pruned", (time.time() - 3600,) * 2)
+    assert is_pruned_by("c")
+
+
 def test_two_installations_share_a_cache_without_wiping_each_others_code(tmp_path):
     shutil.copytree(ROOT / "simkit", tmp_path / "second" / "simkit")
     (tmp_path / "prizes.py").write_text(PRIZES.format(bonus=0, prize=1))
