@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 
 import click
@@ -28,6 +29,8 @@ cli.add_command(studio_command())
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a card's name may not fit the terminal's encoding
+    # NumPy and SciPy would each start a busy thread on every core, and simkit has no use for them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # The libraries make many objects that live on. Going through them would take a fifth of a small run.
     gc.set_threshold(200_000)
     try:
