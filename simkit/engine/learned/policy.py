@@ -233,9 +233,8 @@ def equip(me: Any, networks: Sequence[Network], match: Match, build: Build, real
     ruleset = match.ruleset
     features = features_of(ruleset)
     me.real_game, me.games_in_a_block = real_game, len(match.seatings)
-    reads_things = not networks or any(
-        each.reads_things for each in networks
-    )  # a trainee has no networks yet
+    is_a_trainee = not networks
+    reads_things = is_a_trainee or any(each.reads_things for each in networks)
     _make_room(me.workspace, ruleset, reads_things)
     for number, network in enumerate(networks):
         me.models[number] = _model_of(network, ruleset if network.reads_things else features.ruleset)
@@ -245,7 +244,7 @@ def equip(me: Any, networks: Sequence[Network], match: Match, build: Build, real
     if search is look_for_a_sure_win and not all(each.takes_sure_wins for each in networks):
         search = None  # a saved player goes on playing as it did
     if search:
-        me.lookahead = lookahead = new_lookahead(ruleset.game, is_for_practice=not networks)
+        me.lookahead = lookahead = new_lookahead(ruleset.game, is_for_practice=is_a_trainee)
         arguments = [ruleset.game.state._struct, ruleset.game.rules._struct, layouts[2], lookahead._layout]
         me.lookahead_address = build.code(search, arguments, int).address
     me.forward_address = kernel_build(build).code(forward_pass, layouts, int).address

@@ -114,7 +114,9 @@ class Helper(_Part):
         return cache.stored_code(sha256(self.symbol_if_apart.encode()).hexdigest()[:32], optimise)
 
     def mark_as_optimised_in(self, module: Any) -> None:
-        module.get_function(self.symbol_if_apart).name += _OPTIMISED
+        for function in module.functions:
+            if function.name == self.symbol_if_apart:
+                function.name += _OPTIMISED
 
 
 class StoredHelper(Helper):

@@ -1,4 +1,4 @@
-"""The records with which a network describes the things that moves name. describing.py works on them.
+"""The records with which a network describes what moves name. measuring.py and describing.py use them.
 
 A *trait* is one thing to know of every place, card or unit, such as how many of my troops are there.
 A *slot* is one use of a thing, such as the place that a march goes to. Each has its own rows for each trait.
