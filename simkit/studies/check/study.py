@@ -90,7 +90,7 @@ def _run_checks(plan: Plan) -> list[CheckRow]:
 
 
 def _optimise_elsewhere(suite: Suite, plan: Plan) -> None:
-    """A search has the rules inlined, and takes as long as they do. So it gets a process of its own."""
+    """A search is as slow to optimise as small rules, which it inlines. So it gets its own process."""
 
     def optimise(contenders: list[Contender], with_the_rules: bool) -> None:
         for contender in contenders:
