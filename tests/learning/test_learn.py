@@ -37,6 +37,7 @@ def test_it_draws_a_rising_curve_and_says_that_there_is_more_to_learn(saved):
 def test_a_player_with_nothing_left_to_learn_is_called_settled():
     result = simkit.learn(RACE, decisions=2_000_000)
     assert result.verdict == "settled"
+    assert "That does not make it perfect" in str(result)
     assert list(result.against["policy"])[1:3] == ["walker", "random"]
 
 

@@ -11,7 +11,7 @@ from simkit.studies.learn.summary import LearnSummary, RivalRow
 
 _VERDICTS = {
     "improving": "It was still improving",
-    "settled": "It had stopped improving",
+    "settled": "It had levelled off",
     "undecided": "It is not clear whether it was still improving",
 }
 _TONES: dict[str, Tone] = {"improving": "unsure", "settled": "good", "undecided": "unsure"}
@@ -78,6 +78,8 @@ def _answer(summary: LearnSummary) -> Page:
     if summary["verdict"] == "improving":
         millions = ceil(4 * summary["practice_decisions"] / 10**6)
         page.append(Line(f"More practice should make it stronger: try --decisions {millions}M."))
+    elif summary["verdict"] == "settled":
+        page.append(Line("That does not make it perfect: a learner can stall and then gain again.", "quiet"))
     if summary["policy"] == "learned":
         return [*page, Line("It was not saved. Give --out DIR to keep it.")]
     return [
