@@ -251,6 +251,28 @@ def ambush(state, rules, ctx):
 AMBUSH = game_of("ambush", Brawl, ambush, lambda state, rules, seat: len(state.hands[seat]), 4)
 
 
+class Bidding(kit.GameState):
+    bids: kit.Array[kit.Sealed] = kit.field(per="seat")
+    leader: int = kit.field(holds="seat")
+
+
+def bid_to_lead(state, rules, ctx):
+    """The sealed bids are opened, and the seats then act from the highest bidder on."""
+    for _ in range(3):
+        for seat in range(state.players):
+            kit.ask(seat, Action.DO, Deed, sealed=state.bids)
+        offers = [kit.unseal(state.bids[seat]) for seat in range(state.players)]
+        state.leader = kit.NONE
+        for seat in kit.seats_from(state, offers.index(max(offers))):
+            state.turn += 1
+            kit.ask(seat, Action.NAME, range(state.players))
+            if state.leader == kit.NONE:
+                state.leader = seat
+
+
+BIDDING = game_of("bidding", Bidding, bid_to_lead, lambda state, rules, seat: int(state.leader == seat), 3)
+
+
 class PlotAction(kit.Kinds):
     BURY = kit.kind("{seat} buries the {item}", item=Card)
     SHOW = kit.kind("{seat} lays out the {item}", item=Card)

@@ -8,7 +8,7 @@ import pytest
 import simkit
 from simkit.engine.conformance import Suite, faults
 from simkit.inputs.matches import read_match
-from tests.stepping.secret_games import AMBUSH, BRAWL, FAIR_WAYS, HOWL, MISSION, UNFAIR_WAYS, wolf_in
+from tests.stepping.secret_games import AMBUSH, BIDDING, BRAWL, FAIR_WAYS, HOWL, MISSION, UNFAIR_WAYS, wolf_in
 
 
 def first_action(env):
@@ -111,7 +111,7 @@ def test_check_catches_rules_that_show_who_was_asked(slip, message):
 
 
 @pytest.mark.parametrize(
-    ("game", "settings"), [(HOWL, {}), (HOWL, {"slip": "shown"}), (BRAWL, {}), (AMBUSH, {})]
+    ("game", "settings"), [(HOWL, {}), (HOWL, {"slip": "shown"}), (BRAWL, {}), (AMBUSH, {}), (BIDDING, {})]
 )
 def test_check_passes_rules_that_keep_their_secrets_or_show_them_on_purpose(game, settings):
     assert secrets_check(game, **settings) == []

@@ -11,10 +11,11 @@ from simkit.engine.conformance.suite import Suite
 from simkit.engine.other_deals import with_other_secrets
 from simkit.engine.seats import context_for
 from simkit.engine.sight import bits_seen_by, lasting_bits
-from simkit.kit import Context
+from simkit.kit import Context, Sealed
 from simkit.kit.chance import derive, restart
+from simkit.kit.internal.walking import places_in
 from simkit.kit.lowering.assembly import FLOW_FIELD
-from simkit.kit.memory import as_numpy, copy, duplicate
+from simkit.kit.memory import as_numpy, copy, duplicate, plain
 
 _STEPS = 4
 _POSITIONS = 40
@@ -64,7 +65,16 @@ class Twins:
             # Every other time, they differ instead in the actor's first choice, which may move a hidden card.
             chooses_apart = may_choose_apart and key % 2 == 1
             other = duplicate(one) if chooses_apart else probe.resampled(one, one.actor, key)
+            if not may_choose_apart:
+                self._seal_alike(one, other)
             yield self._side_by_side(one, other, key, chooses_apart)
+
+    def _seal_alike(self, one: Any, other: Any) -> None:
+        """A redeal guesses at the sealed choices too, such as bids, which are meant to be opened."""
+        for place in places_in(self._game.state, Sealed):
+            mine, theirs = (state._read(place.offset, place.layout) for state in (one, other))
+            if plain(mine._options) == plain(theirs._options):
+                theirs._choice = mine._choice
 
     def _set_up(self, deal: int, key: int) -> Any:
         with with_other_secrets(self.probe.simulator, key):
