@@ -5,6 +5,7 @@ copies, so the generic loop can be bound to a game, and then compiled or left as
 """
 
 import dis
+import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from enum import IntEnum
@@ -18,6 +19,8 @@ import numpy as np
 
 Function = Callable[..., Any]
 _LIBRARIES = {*sys.stdlib_module_names, "numpy", "numba", "scipy"}
+_CONSTANTS = (int, float, str, range, tuple, list, set, frozenset, dict, np.ndarray)
+_ADDRESS = re.compile(r" at 0x\w+")
 
 
 class _Namespace(dict[str, Any]):
@@ -143,19 +146,15 @@ class Graph:
         return places
 
     def constants_of(self, function: FunctionType) -> str:
-        """The numbers, tuples and enums that it reads by name, as text."""
+        """The numbers, containers and enums that it reads by name, as the same text in any process."""
 
         def constants(value: Any) -> Any:
             if isinstance(value, _Namespace):
                 found = {name: constants(each) for name, each in sorted(value.items())}
                 return {name: each for name, each in found.items() if each}
-            return (
-                self._describe(value, [])
-                if isinstance(value, int | float | str | tuple | np.ndarray)
-                else None
-            )
+            return self._describe(value, []) if isinstance(value, _CONSTANTS) else None
 
-        return repr(constants(_Namespace(self._survey(function)[0])))
+        return _ADDRESS.sub("", repr(constants(_Namespace(self._survey(function)[0]))))
 
     def copy(self, function: Function) -> FunctionType:
         original = self._resolve(function, ())
@@ -253,6 +252,12 @@ class Graph:
             return repr({name: self._describe(each, callees) for name, each in value.items()})
         if isinstance(value, tuple):
             return repr((getattr(value, "_fields", ()), [self._describe(each, callees) for each in value]))
+        if isinstance(value, list):
+            return repr([self._describe(each, callees) for each in value])
+        if isinstance(value, dict):
+            return repr([self._describe(entry, callees) for entry in value.items()])
+        if isinstance(value, set | frozenset):
+            return repr(sorted(self._describe(each, callees) for each in value))
         if isinstance(value, np.ndarray):
             return repr((value.dtype, value.shape, sha256(value.tobytes()).hexdigest()))
         if isinstance(value, type) and hasattr(value, "_fields"):

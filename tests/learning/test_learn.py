@@ -104,15 +104,22 @@ def test_a_file_that_does_not_fit_is_refused_with_the_reason(saved, tmp_path, ed
 STAIRS = """
 from simkit import kit
 TOP = 9
+def rest(steps):
+    return 0
+EXTRA = {1: 0, 2: 0}
+LANDINGS = [{4, 8}]
+EFFECTS = [rest, rest]
 class State(kit.GameState):
     stair: int
+    def go_up(self, steps):
+        self.stair += steps + EXTRA[steps] + EFFECTS[steps - 1](steps) + (self.stair in LANDINGS[0])
 class Action(kit.Kinds):
     CLIMB = kit.kind("")
 def stride(steps):
     return steps
 def play(state, rules, ctx):
     for seat in kit.turns(state):
-        state.stair += stride(kit.ask(seat, Action.CLIMB, range(1, 3)))
+        state.go_up(stride(kit.ask(seat, Action.CLIMB, range(1, 3))))
         if state.stair >= TOP:
             return
 GAME = kit.Game(name="stairs", title="Stairs", help="", players=(1, 1), aim="points", state=State,
@@ -136,6 +143,11 @@ def test_a_saved_player_says_when_the_rules_code_has_changed_but_not_for_a_comme
     assert is_noticed("return steps", "return 3 - steps")
     assert is_noticed("TOP = 9", "TOP = 12")
     assert is_noticed("-state.turn", "state.turn")
+    assert is_noticed("2: 0}", "2: 1}")
+    assert is_noticed("{4, 8}", "{4, 7}")
+    assert not is_noticed("{4, 8}", "{8, 4}")
+    assert is_noticed("return 0", "return 1")
+    assert is_noticed("self.stair += steps", "self.stair += 2 * steps")
 
 
 @pytest.mark.slow

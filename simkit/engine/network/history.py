@@ -3,7 +3,7 @@
 import ast
 import inspect
 import textwrap
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from hashlib import sha256
 from types import FunctionType
@@ -12,7 +12,7 @@ from simkit.engine.contract import primitive
 from simkit.engine.graph import Graph
 from simkit.engine.network.weights import History
 from simkit.engine.ruleset import CAPS, Ruleset
-from simkit.kit import Game
+from simkit.kit import Game, Policy
 from simkit.kit.tables import tables_of
 
 
@@ -40,6 +40,25 @@ def sources_of(game: Game) -> list[str]:
     given = game._assembly.given if game._assembly else {}
     entries = [game.play, game.before_asking, game.prepare]
     entries += [given.get(name) for name in ("setup", "legal", "apply", "score", "winners")]
+    if game._assembly:
+        # A method is called through a value, so only the translator knows which are used.
+        read = game._assembly.translation.program.functions_read()
+        entries += [function for function in read if _is_a_method(function)]
+    return _sources_reached_from(entries)
+
+
+def policy_digest(policy: Policy) -> str:
+    """Like code_digest(). It is the same for all of simkit's own policies, which no user edits."""
+    entries = [] if policy.choose.__module__.startswith("simkit.") else [policy.choose]
+    return sha256(repr(_sources_reached_from(entries)).encode()).hexdigest()[:16]
+
+
+def _is_a_method(function: FunctionType) -> bool:
+    owner = function.__qualname__.rpartition(".")[0]
+    return bool(owner) and not owner.endswith("<locals>")
+
+
+def _sources_reached_from(entries: Iterable[object]) -> list[str]:
     graph, parts = Graph({}, primitive, lambda twin, _: twin, ""), set()
     for entry in entries:
         for function in graph.reached_from(entry) if isinstance(entry, FunctionType) else ():

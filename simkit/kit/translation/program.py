@@ -202,6 +202,9 @@ class Program(Setting):
             self._sources[function] = source_of(function)
         return self._sources[function]
 
+    def functions_read(self) -> list[FunctionType]:
+        return list(self._sources)
+
     def global_named(self, function: FunctionType, name: str) -> Any:
         return self._noted((id(function), name), lambda: global_named(function, name))
 
