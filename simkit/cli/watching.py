@@ -7,13 +7,12 @@ from typing import NoReturn
 import click
 
 from simkit.cli.answering import end_at_once, errors_as_messages
-from simkit.engine.network.history import code_digest
 from simkit.errors import InputError, RunError
 from simkit.inputs.values import several
 from simkit.inputs.watching import WatchedFiles
 from simkit.render.page import Line, printable, show
 from simkit.studies.run.options import Options
-from simkit.studies.run.since import Version, page_since, page_so_far
+from simkit.studies.run.since import Version, code_in, page_since, page_so_far
 from simkit.studies.run.study import execute, first_part_of, plan
 
 _PAUSE = 0.025  # seconds
@@ -51,7 +50,7 @@ def _files_behind(options: Options, as_json: bool) -> WatchedFiles:
 def _answer(options: Options, files: WatchedFiles, last: Version | None) -> Version:
     with files.being_read():
         planned = plan(options)
-        code = code_digest(planned.match.game)
+        code = code_in(planned.match)
     if last and last.code != code and (short := first_part_of(planned)):
         # Optimising the edited code takes longer than all that came before.
         early = Version(planned.match.ruleset, code, execute(short)._summary)

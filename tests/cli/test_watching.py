@@ -61,6 +61,16 @@ def test_each_save_is_answered_with_what_it_did_and_a_mistake_waits_for_the_next
     assert "Every figure is as it was." in of_a_comment and "code of the rules" not in of_a_comment
 
 
+def test_an_edit_to_a_bot_is_named_and_so_are_the_points_that_it_loses(bazaar, monkeypatch):
+    _, after = watched(
+        monkeypatch,
+        ["bazaar", "--plugin", str(bazaar), "--games", "2000"],
+        [(bazaar / "__init__.py", "return wanted if", "return Action.PASS if")],
+    )
+    assert "The code of `default` has changed." in after and "code of the rules" not in after
+    assert re.search(r"Seat 1's mean points .* down\n", after)
+
+
 def test_a_file_of_settings_is_watched_and_a_new_verdict_is_told(tmp_path, monkeypatch):
     rules = tmp_path / "rules.toml"
     rules.write_text("hand_size.seat1 = 6\n")

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+from simkit.engine.match import Match
+from simkit.engine.network.history import code_digest, policy_digest
 from simkit.engine.ruleset import Ruleset
 from simkit.render.page import Line, Page, Table, paragraphs
-from simkit.render.words import with_reach
+from simkit.render.words import counted, with_reach
 from simkit.studies.common.changes import changes_between, changes_table
 from simkit.studies.run.summary import RunSummary, verdicts
 
@@ -18,16 +20,31 @@ class Figure(NamedTuple):
     is_rate: bool = True
 
 
+class Code(NamedTuple):
+    """Digests, which must be taken before a file is saved again."""
+
+    rules: str
+    policies: dict[str, str]  # by name
+
+
 class Version(NamedTuple):
     ruleset: Ruleset
-    code: str  # its digest, which must be taken before the file is saved again
+    code: Code
     summary: RunSummary
+
+
+def code_in(match: Match) -> Code:
+    policies = [each.policy for contender in match.contenders for each in contender.with_inner()]
+    return Code(code_digest(match.game), {policy.name: policy_digest(policy) for policy in policies})
 
 
 def page_since(before: Version, now: Version) -> Page:
     edits: Page = [Line("Since the last result", "strong")]
-    if before.code != now.code:
+    if before.code.rules != now.code.rules:
         edits.append(Line("The code of the rules has changed."))
+    for name, digest in now.code.policies.items():
+        if before.code.policies.get(name, digest) != digest:
+            edits.append(Line(f"The code of `{name}` has changed."))
     if changes := changes_between(before.ruleset, now.ruleset):
         edits.append(changes_table(changes))
     if before.summary["digest"] == now.summary["digest"]:
@@ -48,15 +65,17 @@ def page_so_far(before: Version, early: Version) -> Page:
 
 
 def _figures(before: RunSummary, now: RunSummary) -> Page:
-    headlines, all_metrics = _headlines(now), _metrics(now)
-    old, new = _headlines(before) | _metrics(before), headlines | all_metrics
+    headlines, scores, all_metrics = _headlines(now), _scores(now), _metrics(now)
+    old, new = _headlines(before) | _scores(before) | _metrics(before), headlines | scores | all_metrics
     moved = {name: _distance(old[name], figure) for name, figure in new.items() if name in old}
     metrics = sorted((name for name in all_metrics if moved.get(name)), key=lambda name: -moved[name])
+    shown = [name for name in headlines if name in old] + [name for name in scores if moved.get(name)]
     rows = []
-    for name in [*(name for name in headlines if name in old), *metrics[:_MOST_METRICS]]:
+    for name in [*shown, *metrics[:_MOST_METRICS]]:
         way = "up" if (new[name].value or 0) > (old[name].value or 0) else "down"
         rows.append([name, with_reach(*old[name]), with_reach(*new[name]), way if moved[name] else ""])
-    more = f" So did {len(metrics) - _MOST_METRICS} more metrics." if len(metrics) > _MOST_METRICS else ""
+    left_out = len(metrics) - _MOST_METRICS
+    more = f" So did {counted(left_out, 'more metrics')}." if left_out > 0 else ""
     note = f"A figure has moved if its two intervals do not meet.{more}"
     return [Table(["Figure", ">Before", ">Now", "Moved"], rows), Line(note, "quiet")]
 
@@ -79,6 +98,15 @@ def _headlines(summary: RunSummary) -> dict[str, Figure]:
     length = summary["length"]
     return figures | {
         f"Length in {length['unit']}": Figure(length["mean"], length["low"], length["high"], False)
+    }
+
+
+def _scores(summary: RunSummary) -> dict[str, Figure]:
+    return {
+        f"Seat {seat['seat']}'s mean {summary['score_unit']}": Figure(
+            seat["mean_score"], seat["score_low"], seat["score_high"], False
+        )
+        for seat in summary["seats"]
     }
 
 
