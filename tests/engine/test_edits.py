@@ -200,6 +200,7 @@ def test_rules_that_are_read_again_are_the_same_code(example, tmp_path, monkeypa
 def test_large_rules_are_optimised_once_for_the_loop_and_a_search(tmp_path, monkeypatch):
     monkeypatch.setenv("SIMKIT_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setattr("simkit.kit.lowering.machine._MOST_BLOCKS_INLINED", 0)
+    monkeypatch.setattr("simkit.engine.build._LOADED", {})
     with_the_rules, usual = [], optimising.optimise
 
     def optimise(module, codegen):
@@ -210,14 +211,17 @@ def test_large_rules_are_optimised_once_for_the_loop_and_a_search(tmp_path, monk
     def mean_score(source):
         (tmp_path / "guess.py").write_text(source)
         with_the_rules.clear()
-        result = simkit.run("guess", plugin=tmp_path / "guess.py", games=10, policy="search:iterations=20")
+        # With a second thread, another process would race this one to compile the policies.
+        result = simkit.run(
+            "guess", plugin=tmp_path / "guess.py", games=10, policy="search:iterations=20", threads=1
+        )
         return result.to_dict()["seats"][0]["mean_score"]
 
     monkeypatch.setattr(optimising, "optimise", optimise)
     source = PLUGIN.replace("state.total, invariants", "(state.total - 4) * (seat == 0), invariants")
     source = source.replace("= 1 +", "= 4 +").replace("< 5", "< 9")
     assert mean_score(source) == 1  # which it gets only by guessing high
-    assert (len(with_the_rules), sum(with_the_rules)) == (3, 1)
+    assert (len(with_the_rules), sum(with_the_rules)) == (4, 1)  # they, the loop, a search and its rollouts
 
     (stored,) = (tmp_path / "cache").rglob("code.nbo")
     assert mean_score(source.replace("- 4)", "- 2 - state.players)")) == 1
