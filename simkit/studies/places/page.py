@@ -25,7 +25,7 @@ def places_page(summary: PlacesSummary) -> Page:
         ],
         [Line(f"{finding(summary)}.", "strong")] if summary["starts"] else [],
         starts(summary),
-        [*metrics(summary), Line("--out draws each on the map.", "quiet")]
+        [*metrics(summary), Line("The figures in --out show each on the map.", "quiet")]
         if summary["metrics"]
         else metrics(summary),
         verdict,
