@@ -244,20 +244,25 @@ class Graph:
         names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
         return f"{function.__name__}{names}{code.co_flags & CO_VARARGS}{self._describe(defaults, [])}"
 
-    def _describe(self, value: Any, callees: list[FunctionType]) -> str:
+    def _describe(self, value: Any, callees: list[FunctionType], within: tuple[Any, ...] = ()) -> str:
+        def describe(part: Any) -> str:
+            return self._describe(part, callees, (*within, value))
+
+        if any(value is outer for outer in within):
+            return "itself"
         if self._is_followed(value):
             callees.append(value)
             return "callee"
         if isinstance(value, _Namespace):
-            return repr({name: self._describe(each, callees) for name, each in value.items()})
+            return repr({name: describe(each) for name, each in value.items()})
         if isinstance(value, tuple):
-            return repr((getattr(value, "_fields", ()), [self._describe(each, callees) for each in value]))
+            return repr((getattr(value, "_fields", ()), [describe(each) for each in value]))
         if isinstance(value, list):
-            return repr([self._describe(each, callees) for each in value])
+            return repr([describe(each) for each in value])
         if isinstance(value, dict):
-            return repr([self._describe(entry, callees) for entry in value.items()])
+            return repr([describe(entry) for entry in value.items()])
         if isinstance(value, set | frozenset):
-            return repr(sorted(self._describe(each, callees) for each in value))
+            return repr(sorted(describe(each) for each in value))
         if isinstance(value, np.ndarray):
             return repr((value.dtype, value.shape, sha256(value.tobytes()).hexdigest()))
         if isinstance(value, type) and hasattr(value, "_fields"):

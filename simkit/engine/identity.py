@@ -13,11 +13,12 @@ from simkit.engine.match import Contender, Match
 from simkit.engine.naming import cards_named
 from simkit.engine.network.features import Features, features_of
 from simkit.engine.network.forward import forward_pass
-from simkit.engine.network.history import cards_in, code_digest, rules_digest
+from simkit.engine.network.history import cards_in, rules_digest
 from simkit.engine.network.thing_layout import thing_layout_of
 from simkit.engine.network.weights import Network
 from simkit.engine.outside import OutsidePolicy
 from simkit.engine.ruleset import Ruleset
+from simkit.engine.sources import code_digest
 from simkit.engine.task import Task
 from simkit.engine.training.learner import TrainingRun
 from simkit.engine.watch.cards import decks_of

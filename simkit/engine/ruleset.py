@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 from simkit.engine.row_order import in_the_order_of_an_enum
+from simkit.engine.sources import sources_of
 from simkit.errors import InputError
 from simkit.kit.boards import Hex, Space, Square
 from simkit.kit.cell_faults import faults_in
@@ -163,6 +164,7 @@ class Ruleset:
         for starts in starts_of(self.game.state).values():
             starts.mark(rules, self.players, bool(self.values[RANDOM_STARTS]))
         if self.game.prepare:
+            sources_of(self.game)  # It is remembered now, before `prepare` can fill a global dict or list.
             self.game.prepare(rules, self.players)
 
     def names(self, source: Names) -> tuple[str, ...]:

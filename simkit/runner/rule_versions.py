@@ -8,10 +8,10 @@ from pathlib import Path
 from simkit.engine import cache
 from simkit.engine.identity import digest, learning_code
 from simkit.engine.match import Contender, Match
-from simkit.engine.network.history import sources_of
 from simkit.engine.network.saving import DAMAGE
 from simkit.engine.network.weights import Network
 from simkit.engine.ruleset import CAPS, Ruleset
+from simkit.engine.sources import sources_of
 from simkit.errors import InputError
 from simkit.inputs.roles import read_cast
 from simkit.kit.tables import tables_of

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from simkit.engine.match import Match
-from simkit.engine.network.history import code_digest, rules_digest
+from simkit.engine.network.history import rules_digest
 from simkit.engine.ruleset import Ruleset
+from simkit.engine.sources import code_digest
 from simkit.errors import InputError
 from simkit.inputs.policies import read_policy
 from simkit.kit import Game

@@ -125,6 +125,15 @@ def play(state, rules, ctx):
 GAME = kit.Game(name="stairs", title="Stairs", help="", players=(1, 1), aim="points", state=State,
     actions=Action, play=play, score=lambda state, rules, seat: -state.turn)
 """
+PREPARING = """
+KNOWN = {}
+LOOP = {"rise": 1}
+LOOP["next"] = [LOOP]
+class Rules(kit.Record):
+    height: int = kit.setting(3, "steps in a flight", low=1, high=9)
+def prepare(rules, players):
+    KNOWN[rules.height] = rules.height * LOOP["next"][0]["rise"]
+"""
 
 
 def test_a_saved_player_says_when_the_rules_code_has_changed_but_not_for_a_comment(tmp_path):
@@ -148,6 +157,20 @@ def test_a_saved_player_says_when_the_rules_code_has_changed_but_not_for_a_comme
     assert not is_noticed("{4, 8}", "{8, 4}")
     assert is_noticed("return 0", "return 1")
     assert is_noticed("self.stair += steps", "self.stair += 2 * steps")
+
+
+def test_what_prepare_remembers_is_no_change_to_the_code_but_an_edit_to_what_it_reads_is(tmp_path):
+    source = STAIRS.replace("GAME = kit.Game(", PREPARING + "GAME = kit.Game(rules=Rules, prepare=prepare, ")
+    plugin = tmp_path / "stairs.py"
+
+    def code(text, **settings):
+        plugin.write_text(text)
+        result = simkit.run("stairs", plugin=plugin, policy="random", games=1, uncompiled=True, set=settings)
+        return result.to_dict()["rules"]["code"]
+
+    usual = code(source)
+    assert code(source + "# read again\n", height=4) == usual
+    assert code(source.replace('"rise": 1', '"rise": 2')) != usual
 
 
 @pytest.mark.slow

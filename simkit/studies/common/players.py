@@ -8,10 +8,11 @@ from simkit.engine.builtin_policies import NOBODY, RANDOM
 from simkit.engine.learned.policy import is_learned
 from simkit.engine.learned.shipped import networks_of
 from simkit.engine.match import Contender
-from simkit.engine.network.history import cards_in, code_digest, rules_digest
+from simkit.engine.network.history import cards_in, rules_digest
 from simkit.engine.network.weights import Network
 from simkit.engine.ruleset import Ruleset
 from simkit.engine.search import search
+from simkit.engine.sources import code_digest
 from simkit.render.words import counted, listed, short
 
 _MOST_CARDS_NAMED = 5

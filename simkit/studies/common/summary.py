@@ -8,8 +8,8 @@ from typing import Any, NotRequired, TypedDict
 
 from simkit.engine.columns import TRUNCATED
 from simkit.engine.match import Contender, Match
-from simkit.engine.network.history import code_digest
 from simkit.engine.ruleset import Ruleset
+from simkit.engine.sources import code_digest
 from simkit.engine.tally import Tally
 from simkit.kit.tables import tables_of
 from simkit.runner.playing import Timing

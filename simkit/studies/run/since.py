@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from simkit.engine.match import Match
-from simkit.engine.network.history import code_digest, policy_digest
 from simkit.engine.ruleset import Ruleset
+from simkit.engine.sources import code_digest, policy_digest
 from simkit.render.page import Line, Page, Table, paragraphs
 from simkit.render.words import counted, with_reach
 from simkit.studies.common.changes import changes_between, changes_table
