@@ -11,6 +11,7 @@ from types import FunctionType
 from simkit.engine.contract import primitive
 from simkit.engine.graph import Graph
 from simkit.kit import Game, Policy
+from simkit.kit.policy import comes_with_simkit
 
 
 @lru_cache(maxsize=16)
@@ -34,7 +35,7 @@ def sources_of(game: Game) -> list[str]:
 
 def policy_digest(policy: Policy) -> str:
     """Like code_digest(). It is the same for all of simkit's own policies, which no user edits."""
-    entries = [] if policy.choose.__module__.startswith("simkit.") else [policy.choose]
+    entries = [] if comes_with_simkit(policy) else [policy.choose]
     return sha256(repr(_sources_reached_from(entries)).encode()).hexdigest()[:16]
 
 

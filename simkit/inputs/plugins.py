@@ -29,6 +29,7 @@ from simkit.kit import Game, Policy, StateMetric
 from simkit.kit.internal import registry
 from simkit.kit.internal.paths import note_read
 from simkit.kit.lowering.game_faults import refusal_for
+from simkit.kit.policy import comes_with_simkit
 from simkit.kit.state_metrics import with_metrics
 from simkit.kit.tables import tables_of
 from simkit.kit.translation.faults import FlowError
@@ -68,7 +69,7 @@ def load_file(path: Path) -> list[Any]:
     found = [each for each in found if not (isinstance(each, Game) and games.includes(each))]
     used = [policy for each in found if isinstance(each, Game) for policy in each.policies]
     for policy in (each for each in kept if isinstance(each, Policy) and not each.game and each not in used):
-        if not policy.choose.__module__.startswith("simkit."):
+        if not comes_with_simkit(policy):
             raise InputError(
                 f"--plugin {path}: say which game the policy {policy.name!r} plays, with game=..."
             )

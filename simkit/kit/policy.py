@@ -140,6 +140,10 @@ class Policy:
         register(self.game, self.name, self)
 
 
+def comes_with_simkit(policy: Policy) -> bool:
+    return policy.choose.__module__.startswith("simkit.")
+
+
 def parameters_of(policy: Policy) -> dict[str, Knob]:
     knobs = dict(knobs_of(policy.me))
     for key, value in policy.values.items():
